@@ -1,0 +1,51 @@
+//! Fills the table of a heap game with the fastest kernel that its rules allow.
+
+use crate::error::Result;
+use crate::game::heap::HeapRules;
+use crate::settings::Settings;
+use crate::table::Packed;
+
+/// One way to extend a table of heaps.
+///
+/// A kernel can start from any correct prefix and rebuilds its state from it, so that a saved
+/// table is all that resuming needs.
+trait Kernel: Send {
+    /// Appends at least one final value to `table`, without passing `len` values. Returns within
+    /// a few hundredths of a second where it can, so that the caller may report or stop.
+    fn step(&mut self, table: &mut Packed, len: u64, settings: &Settings) -> Result<()>;
+}
+
+fn choose_kernel(_rules: &HeapRules) -> Box<dyn Kernel> {
+    unimplemented!()
+}
+
+/// A table of heaps 0, 1, 2, … that grows on demand.
+pub(crate) struct HeapFill {
+    table: Packed,
+    kernel: Box<dyn Kernel>,
+}
+
+impl HeapFill {
+    pub(crate) fn new(rules: &HeapRules) -> Self {
+        Self { table: Packed::default(), kernel: choose_kernel(rules) }
+    }
+
+    /// Grows the table to `len` heaps, reporting the heaps done to a stage that the caller began.
+    pub(crate) fn grow(&mut self, len: u64, settings: &Settings) -> Result<()> {
+        while self.table.len() < len {
+            let bytes = Packed::bytes_needed(len, self.table.width());
+            settings.require_memory(bytes, format_args!("a table of {len} heaps"))?;
+            self.kernel.step(&mut self.table, len, settings)?;
+            settings.advance(self.table.len())?;
+        }
+        Ok(())
+    }
+
+    pub(crate) fn values(&self) -> &Packed {
+        &self.table
+    }
+
+    pub(crate) fn into_values(self) -> Packed {
+        self.table
+    }
+}

@@ -1,0 +1,5 @@
+//! How tables are filled.
+
+mod heap;
+
+pub(crate) use heap::HeapFill;

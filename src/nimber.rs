@@ -1,0 +1,50 @@
+//! Nimbers and the mex rule.
+
+use std::fmt;
+use std::ops::BitXor;
+
+/// The value of a position under normal play: the size of the Nim heap that it equals.
+///
+/// The nimber of a sum of games is the xor of its parts' nimbers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Nimber(pub u64);
+
+impl BitXor for Nimber {
+    type Output = Self;
+
+    fn bitxor(self, other: Self) -> Self {
+        Self(self.0 ^ other.0)
+    }
+}
+
+impl fmt::Display for Nimber {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(formatter)
+    }
+}
+
+/// Collects the values of a position's options, and gives the least one absent.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Mex {
+    words: Vec<u64>,
+}
+
+impl Mex {
+    #[inline]
+    pub(crate) fn insert(&mut self, value: u64) {
+        let word = (value / 64) as usize;
+        if word >= self.words.len() {
+            self.words.resize(word + 1, 0);
+        }
+        self.words[word] |= 1 << (value % 64);
+    }
+
+    /// Returns the mex and empties the set for the next position.
+    #[inline]
+    pub(crate) fn take(&mut self) -> u64 {
+        let full = self.words.iter().take_while(|&&word| word == !0).count();
+        let rest = self.words.get(full).map_or(0, |word| word.trailing_ones());
+        self.words.clear();
+        64 * full as u64 + u64::from(rest)
+    }
+}

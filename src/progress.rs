@@ -1,0 +1,20 @@
+//! How a long job reports and is stopped, so that the library never prints.
+
+/// Receives a long job's progress, possibly from several threads, and may stop it.
+pub trait Progress: Send + Sync {
+    /// A stage of at most `total` steps begins. `unit` names the steps, such as "heaps".
+    fn begin(&self, _unit: &str, _total: u64) {}
+
+    /// `done` steps of the current stage are finished.
+    fn advance(&self, _done: u64) {}
+
+    /// Polled between steps. `true` ends the job with [`ErrorKind::Cancelled`](crate::ErrorKind).
+    fn is_cancelled(&self) -> bool {
+        false
+    }
+}
+
+/// Reports nothing and never cancels.
+pub(crate) struct Silent;
+
+impl Progress for Silent {}

@@ -1,0 +1,241 @@
+//! A vector of unsigned values, each as wide as the largest needs.
+
+use std::ops::Range;
+
+/// Spare bytes after the last value, so that any value is one unaligned 16-byte access.
+const SLACK: usize = 16;
+
+/// Values of 1 to 64 bits each, least significant bit first. Storing a larger value widens all.
+#[derive(Clone, Debug)]
+pub(crate) struct Packed {
+    /// Every bit after the last value is zero.
+    bytes: Vec<u8>,
+    width: u32,
+    len: u64,
+}
+
+/// An unsigned type that values are packed from and unpacked to in bulk.
+pub(crate) trait Unsigned:
+    Copy + Default + Into<u64> + std::ops::BitOr<Output = Self>
+{
+    const BITS: u32;
+
+    /// The low bits of `value`.
+    fn truncate(value: u64) -> Self;
+}
+
+macro_rules! unsigned {
+    ($($type:ty),*) => {$(
+        impl Unsigned for $type {
+            const BITS: u32 = <$type>::BITS;
+
+            #[inline]
+            fn truncate(value: u64) -> Self {
+                value as Self
+            }
+        }
+    )*};
+}
+unsigned!(u8, u16, u32, u64);
+
+/// Calls `$function::<_, W>` for a width W of at most 8, where eight values fit one word and
+/// constant shifts make packing several times faster.
+macro_rules! with_narrow_width {
+    ($width:expr, $function:ident($($argument:expr),*)) => {
+        match $width {
+            1 => $function::<_, 1>($($argument),*),
+            2 => $function::<_, 2>($($argument),*),
+            3 => $function::<_, 3>($($argument),*),
+            4 => $function::<_, 4>($($argument),*),
+            5 => $function::<_, 5>($($argument),*),
+            6 => $function::<_, 6>($($argument),*),
+            7 => $function::<_, 7>($($argument),*),
+            _ => $function::<_, 8>($($argument),*),
+        }
+    };
+}
+
+/// The number of bits that `value` takes in a table.
+pub(crate) fn width_of(value: u64) -> u32 {
+    value.max(1).ilog2() + 1
+}
+
+impl Default for Packed {
+    fn default() -> Self {
+        Self::zeros(0, 1)
+    }
+}
+
+impl Packed {
+    /// `len` zeros, `width` bits each.
+    pub(crate) fn zeros(len: u64, width: u32) -> Self {
+        let bytes = vec![0; Self::bytes_needed(len, width) as usize];
+        Self { bytes, width, len }
+    }
+
+    /// The memory that `len` values of `width` bits take.
+    pub(crate) fn bytes_needed(len: u64, width: u32) -> u128 {
+        (u128::from(len) * u128::from(width)).div_ceil(8) + SLACK as u128
+    }
+
+    pub(crate) fn len(&self) -> u64 {
+        self.len
+    }
+
+    /// Bits per value.
+    pub(crate) fn width(&self) -> u32 {
+        self.width
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, index: u64) -> u64 {
+        assert!(index < self.len, "index {index} of {} values", self.len);
+        self.read(index, self.width)
+    }
+
+    /// Stores `value` at `index`, widening the table if it does not fit.
+    #[inline]
+    pub(crate) fn set(&mut self, index: u64, value: u64) {
+        assert!(index < self.len, "index {index} of {} values", self.len);
+        self.widen(width_of(value));
+        self.write(index, value);
+    }
+
+    #[inline]
+    pub(crate) fn push(&mut self, value: u64) {
+        self.resize(self.len + 1);
+        self.set(self.len - 1, value);
+    }
+
+    pub(crate) fn extend_from_slice<T: Unsigned>(&mut self, values: &[T]) {
+        let all_bits = values.iter().fold(T::default(), |bits, &value| bits | value);
+        self.widen(width_of(all_bits.into()));
+        let start = self.len;
+        self.resize(start + values.len() as u64);
+        let (bulk, first_byte) = self.whole_groups(start, values.len());
+        with_narrow_width!(self.width, pack(&values[bulk.clone()], &mut self.bytes[first_byte..]));
+        for offset in (0..bulk.start).chain(bulk.end..values.len()) {
+            self.write(start + offset as u64, values[offset].into());
+        }
+    }
+
+    /// Copies the values from index `start` on into `out`, whose type must be wide enough.
+    pub(crate) fn unpack<T: Unsigned>(&self, start: u64, out: &mut [T]) {
+        assert!(start + out.len() as u64 <= self.len && self.width <= T::BITS);
+        let (bulk, first_byte) = self.whole_groups(start, out.len());
+        with_narrow_width!(self.width, unpack(&self.bytes[first_byte..], &mut out[bulk.clone()]));
+        for offset in (0..bulk.start).chain(bulk.end..out.len()) {
+            out[offset] = T::truncate(self.read(start + offset as u64, self.width));
+        }
+    }
+
+    pub(crate) fn iter(&self) -> impl DoubleEndedIterator<Item = u64> + '_ {
+        (0..self.len).map(|index| self.read(index, self.width))
+    }
+
+    /// Repacks in place, last value first, so that widening never holds two copies.
+    #[inline]
+    pub(crate) fn widen(&mut self, width: u32) {
+        if width > self.width {
+            self.repack(width);
+        }
+    }
+
+    #[cold]
+    fn repack(&mut self, width: u32) {
+        let old = std::mem::replace(&mut self.width, width);
+        self.resize(self.len);
+        for index in (0..self.len).rev() {
+            self.write(index, self.read(index, old));
+        }
+    }
+
+    #[inline]
+    fn resize(&mut self, len: u64) {
+        self.len = len;
+        self.bytes.resize(Self::bytes_needed(len, self.width) as usize, 0);
+    }
+
+    /// Of `count` values from `start`, the offsets that form byte-aligned groups of eight narrow
+    /// values, and the byte at which those begin.
+    fn whole_groups(&self, start: u64, count: usize) -> (Range<usize>, usize) {
+        let first = start.next_multiple_of(8);
+        let head = (first - start) as usize;
+        if self.width > 8 || head >= count {
+            return (0..0, 0);
+        }
+        let first_byte = (first / 8 * u64::from(self.width)) as usize;
+        (head..head + (count - head) / 8 * 8, first_byte)
+    }
+
+    #[inline]
+    fn read(&self, index: u64, width: u32) -> u64 {
+        let bit = index * u64::from(width);
+        let window = self.bytes[(bit / 8) as usize..].first_chunk().expect("slack");
+        (u128::from_le_bytes(*window) >> (bit % 8)) as u64 & (u64::MAX >> (64 - width))
+    }
+
+    #[inline]
+    fn write(&mut self, index: u64, value: u64) {
+        let bit = index * u64::from(self.width);
+        let window = self.bytes[(bit / 8) as usize..].first_chunk_mut().expect("slack");
+        let field = u128::from(u64::MAX >> (64 - self.width)) << (bit % 8);
+        let others = u128::from_le_bytes(*window) & !field;
+        *window = (others | u128::from(value) << (bit % 8)).to_le_bytes();
+    }
+}
+
+/// Writes groups of eight values at the end of a table: each store spills zeros past its group.
+fn pack<T: Unsigned, const WIDTH: usize>(values: &[T], bytes: &mut [u8]) {
+    for (index, group) in values.as_chunks::<8>().0.iter().enumerate() {
+        let word = (0..8).fold(0u64, |word, lane| word | group[lane].into() << (lane * WIDTH));
+        bytes[index * WIDTH..][..8].copy_from_slice(&word.to_le_bytes());
+    }
+}
+
+fn unpack<T: Unsigned, const WIDTH: usize>(bytes: &[u8], values: &mut [T]) {
+    for (index, group) in values.as_chunks_mut::<8>().0.iter_mut().enumerate() {
+        let word = u64::from_le_bytes(*bytes[index * WIDTH..].first_chunk().expect("slack"));
+        *group =
+            std::array::from_fn(|lane| T::truncate(word >> (lane * WIDTH) & ((1 << WIDTH) - 1)));
+    }
+}
+
+impl FromIterator<u64> for Packed {
+    fn from_iter<I: IntoIterator<Item = u64>>(values: I) -> Self {
+        let mut packed = Self::default();
+        values.into_iter().for_each(|value| packed.push(value));
+        packed
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::seeded;
+    use proptest::prelude::*;
+
+    fn run_of_one_width() -> impl Strategy<Value = Vec<u64>> {
+        prop_oneof![1..=9u32, 1..=64u32]
+            .prop_flat_map(|width| prop::collection::vec(0..=u64::MAX >> (64 - width), 0..70))
+    }
+
+    proptest! {
+        #![proptest_config(seeded(500))]
+
+        #[test]
+        fn holds_what_a_vec_holds(runs in prop::collection::vec(run_of_one_width(), 1..5), skip in 0..20usize) {
+            let mut packed = Packed::default();
+            runs.iter().for_each(|run| packed.extend_from_slice(run));
+            let values = runs.concat();
+            prop_assert_eq!(packed.iter().collect::<Vec<_>>(), &values[..]);
+            prop_assert_eq!(packed.width(), width_of(values.iter().copied().max().unwrap_or(0)));
+            prop_assert_eq!(&values.iter().copied().collect::<Packed>().bytes, &packed.bytes);
+
+            let skip = skip.min(values.len());
+            let mut out = vec![0u64; values.len() - skip];
+            packed.unpack(skip as u64, &mut out);
+            prop_assert_eq!(out, &values[skip..]);
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! Which positions a table holds, and in what order.
+
+use std::borrow::Cow;
+use std::fmt::Debug;
+
+/// A set of positions, ranked densely from 0 in table order: lexicographic in the columns.
+///
+/// A position is one integer per column. Where people know a column by name, such as a kind of
+/// heap or a board, the integer is a code and [`Shape::label`] gives the name.
+pub(crate) trait Shape: Debug + Send + Sync {
+    fn columns(&self) -> &[String];
+
+    /// How many positions there are.
+    fn len(&self) -> u64;
+
+    /// The rank of `position`, if the table holds it.
+    fn rank(&self, position: &[i64]) -> Option<u64>;
+
+    /// Writes the position of this rank into `position`, which has one slot per column.
+    fn unrank(&self, rank: u64, position: &mut [i64]);
+
+    /// The name that `coordinate` has in `column`, unless it is a plain number.
+    fn label(&self, _column: usize, _coordinate: i64) -> Option<Cow<'_, str>> {
+        None
+    }
+
+    /// The range of each column, if the positions are all combinations of those.
+    fn axes(&self) -> Option<&[Axis]> {
+        None
+    }
+}
+
+/// Consecutive coordinates.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Axis {
+    pub(crate) first: i64,
+    pub(crate) len: u64,
+}
+
+/// Every combination of one range per column.
+#[derive(Clone, Debug)]
+pub(crate) struct Cuboid {
+    columns: Vec<String>,
+    axes: Vec<Axis>,
+    len: u64,
+}
+
+impl Cuboid {
+    /// `None` if the number of positions overflows.
+    pub(crate) fn new(columns: Vec<String>, axes: Vec<Axis>) -> Option<Self> {
+        let len = axes.iter().try_fold(1u64, |len, axis| len.checked_mul(axis.len))?;
+        Some(Self { columns, axes, len })
+    }
+
+    /// `len` heaps from `first` on, in a column `n`.
+    pub(crate) fn line(first: i64, len: u64) -> Self {
+        let (columns, axes) = (vec!["n".to_owned()], vec![Axis { first, len }]);
+        Self { columns, axes, len }
+    }
+}
+
+impl Shape for Cuboid {
+    fn columns(&self) -> &[String] {
+        &self.columns
+    }
+
+    fn len(&self) -> u64 {
+        self.len
+    }
+
+    #[inline]
+    fn rank(&self, position: &[i64]) -> Option<u64> {
+        self.axes.iter().zip(position).try_fold(0, |rank, (axis, &coordinate)| {
+            let offset = u64::try_from(coordinate.checked_sub(axis.first)?).ok()?;
+            (offset < axis.len).then(|| rank * axis.len + offset)
+        })
+    }
+
+    #[inline]
+    fn unrank(&self, mut rank: u64, position: &mut [i64]) {
+        for (axis, coordinate) in self.axes.iter().zip(position).rev() {
+            *coordinate = axis.first + (rank % axis.len) as i64;
+            rank /= axis.len;
+        }
+    }
+
+    fn axes(&self) -> Option<&[Axis]> {
+        Some(&self.axes)
+    }
+}
