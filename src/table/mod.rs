@@ -1,12 +1,14 @@
 //! Tables: packed values, and the positions that they belong to.
 
 mod packed;
+mod rare;
 mod shape;
 
 use std::sync::Arc;
 
 use crate::nimber::Nimber;
 pub(crate) use packed::{Packed, Unsigned, width_of};
+pub(crate) use rare::RareMask;
 pub(crate) use shape::{Axis, Cuboid, Shape};
 
 /// The value of every position of a game within some bounds.
