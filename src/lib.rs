@@ -1,17 +1,22 @@
 //! Nimber tables, proved periods and pictures for impartial games.
 
+mod analysis;
 mod error;
 mod fill;
 mod game;
 mod nimber;
+mod pattern;
 mod progress;
 mod settings;
 mod table;
 #[cfg(test)]
 mod testing;
 
+pub use analysis::{Bounds, PeriodReport, PeriodSearch, PeriodStatus, period, stats, table};
 pub use error::{Error, ErrorKind, Result};
+pub use game::{CatalogueEntry, Game, catalogue};
 pub use nimber::Nimber;
+pub use pattern::{ObservedPeriod, Periodicity, ProvedPeriod, RareValues, Record, Stats};
 pub use progress::Progress;
 pub use settings::Settings;
 pub use table::Table;

@@ -1,5 +1,9 @@
 //! Fills the table of a heap game with the fastest kernel that its rules allow.
 
+mod cost;
+
+pub(crate) use cost::work_per_heap;
+
 use crate::error::Result;
 use crate::game::heap::HeapRules;
 use crate::settings::Settings;
@@ -15,8 +19,15 @@ trait Kernel: Send {
     fn step(&mut self, table: &mut Packed, len: u64, settings: &Settings) -> Result<()>;
 }
 
-fn choose_kernel(_rules: &HeapRules) -> Box<dyn Kernel> {
-    unimplemented!()
+fn choose_kernel(rules: &HeapRules) -> Box<dyn Kernel> {
+    Box::new(rules.clone())
+}
+
+impl Kernel for HeapRules {
+    fn step(&mut self, table: &mut Packed, len: u64, _: &Settings) -> Result<()> {
+        table.extend_from_slice(&super::naive::table(self, len)[table.len() as usize..]);
+        Ok(())
+    }
 }
 
 /// A table of heaps 0, 1, 2, … that grows on demand.

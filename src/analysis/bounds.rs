@@ -1,0 +1,64 @@
+//! Which part of a game to tabulate.
+
+use crate::error::{Error, Result};
+use crate::table::Axis;
+
+/// The first and last value of each coordinate, both included.
+///
+/// One number bounds every coordinate. A missing bound takes a default that answers at once:
+/// heaps run from 0, to 100 beyond the first.
+///
+/// ```
+/// let bounds = nimbers::Bounds::default().with_from([10]).with_to([20]);
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Bounds {
+    from: Vec<u64>,
+    to: Vec<u64>,
+}
+
+impl Bounds {
+    /// Every coordinate up to `last`.
+    pub fn up_to(last: u64) -> Self {
+        Self::default().with_to([last])
+    }
+
+    /// Sets the first value of each coordinate. An empty list restores the default.
+    #[must_use]
+    pub fn with_from(self, from: impl IntoIterator<Item = u64>) -> Self {
+        Self { from: from.into_iter().collect(), ..self }
+    }
+
+    /// Sets the last value of each coordinate. An empty list restores the default.
+    #[must_use]
+    pub fn with_to(self, to: impl IntoIterator<Item = u64>) -> Self {
+        Self { to: to.into_iter().collect(), ..self }
+    }
+
+    /// The range of each of a game's `columns`. A missing end lies `default_span` past the start.
+    pub(crate) fn axes(&self, columns: &[&str], default_span: u64) -> Result<Vec<Axis>> {
+        for (flag, given) in [("--from", self.from.len()), ("--to", self.to.len())] {
+            if given > 1 && given != columns.len() {
+                return Err(Error::input(format_args!(
+                    "{flag} has {given} numbers; give one, or one for each coordinate ({})",
+                    columns.join(",")
+                )));
+            }
+        }
+        let axis = |column: usize| {
+            let pick = |bounds: &[u64]| bounds.get(column).or(bounds.first()).copied();
+            let first = pick(&self.from).unwrap_or(0);
+            let last = pick(&self.to).unwrap_or(first.saturating_add(default_span));
+            if first > last {
+                return Err(Error::input(format_args!("--from {first} is beyond --to {last}")));
+            }
+            if i64::try_from(last).is_err() {
+                return Err(Error::input(format_args!(
+                    "{last} is too large; bounds stay below 2^63"
+                )));
+            }
+            Ok(Axis { first: first as i64, len: last - first + 1 })
+        };
+        (0..columns.len()).map(axis).collect()
+    }
+}

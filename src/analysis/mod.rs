@@ -1,0 +1,20 @@
+//! The drivers, which join filling to pattern finding.
+
+mod bounds;
+mod period;
+mod search;
+mod stats;
+mod table;
+
+pub use bounds::Bounds;
+pub use period::{PeriodReport, PeriodSearch, PeriodStatus, period};
+pub use stats::stats;
+pub use table::table;
+
+use crate::error::{Error, Result};
+use crate::game::Game;
+use crate::game::heap::HeapRules;
+
+fn heap_rules(game: &Game) -> Result<&HeapRules> {
+    game.rules.heap_rules().ok_or_else(|| Error::input(format_args!("{game} is not a heap game")))
+}

@@ -1,0 +1,142 @@
+//! The search for a game's period.
+
+use super::search::{Reach, grow_until};
+use crate::error::Result;
+use crate::fill::HeapFill;
+use crate::game::Game;
+use crate::pattern::proof::Theorem;
+use crate::pattern::{ObservedPeriod, Periodicity, ProvedPeriod};
+use crate::settings::Settings;
+use crate::table::Packed;
+
+/// The most exceptions that are worth listing.
+const LISTED_EXCEPTIONS: usize = 50;
+
+/// What [`period`] looks for, and how far.
+///
+/// By default it looks at the nimbers, as far as a few seconds of work reach.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct PeriodSearch {
+    max: Option<u64>,
+    outcomes: bool,
+}
+
+impl PeriodSearch {
+    /// Gives up after heap `max`.
+    #[must_use]
+    pub fn with_max(self, max: u64) -> Self {
+        Self { max: Some(max), ..self }
+    }
+
+    /// Looks only at who wins: a value is 0 where the player to move loses, and 1 elsewhere.
+    #[must_use]
+    pub fn with_outcomes(self, outcomes: bool) -> Self {
+        Self { outcomes, ..self }
+    }
+}
+
+/// How sure a period is.
+#[derive(Clone, Debug)]
+pub enum PeriodStatus {
+    /// It holds for every heap.
+    Proved(ProvedPeriod),
+    /// It holds as far as the table was computed.
+    Observed(ObservedPeriod),
+    /// The table shows none.
+    None,
+}
+
+/// What [`period`] found.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct PeriodReport {
+    /// The period, if any, and how sure it is.
+    pub status: PeriodStatus,
+    /// The largest heap computed.
+    pub computed: u64,
+    /// The non-empty heaps whose values depart from the period continued backwards, each with its
+    /// value. `None` if there is no period or there are more than 50.
+    pub exceptions: Option<Vec<(u64, crate::Nimber)>>,
+}
+
+impl PeriodReport {
+    /// The preperiod, period and saltus, whether proved or observed.
+    pub fn periodicity(&self) -> Option<Periodicity> {
+        match &self.status {
+            PeriodStatus::Proved(proved) => Some(proved.periodicity()),
+            PeriodStatus::Observed(observed) => Some(observed.periodicity()),
+            PeriodStatus::None => None,
+        }
+    }
+
+    fn proved(proved: ProvedPeriod, computed: u64) -> Self {
+        let exceptions = proved.periodicity().exceptions(proved.values(), LISTED_EXCEPTIONS);
+        Self { status: PeriodStatus::Proved(proved), computed, exceptions }
+    }
+
+    fn unproved(values: &Packed, with_saltus: bool) -> Self {
+        let observed = ObservedPeriod::find(values, with_saltus);
+        Self {
+            status: observed.map_or(PeriodStatus::None, PeriodStatus::Observed),
+            computed: values.len() - 1,
+            exceptions: observed
+                .and_then(|it| it.periodicity().exceptions(values, LISTED_EXCEPTIONS)),
+        }
+    }
+}
+
+/// Grows a heap game's table until its period is proved or the search's bound is reached.
+///
+/// ```
+/// use nimbers::{Nimber, PeriodSearch, PeriodStatus, Settings};
+///
+/// let report = nimbers::period(&"kayles".parse()?, &PeriodSearch::default(), &Settings::default())?;
+/// let PeriodStatus::Proved(proved) = report.status else { panic!("Kayles is periodic") };
+/// assert_eq!(proved.periodicity().period, 12);
+/// assert_eq!(proved.nimber(10u64.pow(18)), Some(Nimber(1)));
+/// # Ok::<(), nimbers::Error>(())
+/// ```
+pub fn period(game: &Game, search: &PeriodSearch, settings: &Settings) -> Result<PeriodReport> {
+    let rules = super::heap_rules(game)?;
+    let reach =
+        search.max.map_or(Reach::QUICK, |max| Reach { len: max.saturating_add(1), work: None });
+    let theorem = Theorem::covering(rules);
+    if theorem.is_none() {
+        // Nothing can end this search early.
+        let table = format_args!("a table of {} heaps", reach.len);
+        settings
+            .require_memory(Packed::bytes_needed(reach.work.map_or(reach.len, |_| 0), 1), table)?;
+    }
+    let directly = search.outcomes && theorem.is_some_and(Theorem::covers_outcomes);
+    let (mut fill, mut outcomes) = (HeapFill::new(rules), Packed::default());
+    let proof = grow_until(&mut fill, rules, reach, settings, |values| {
+        if !directly {
+            return theorem?.prove(values, "G");
+        }
+        append_outcomes(&mut outcomes, values);
+        theorem?.prove(&outcomes, "outcome")
+    })?;
+    let values = fill.into_values();
+    let computed = values.len() - 1;
+    Ok(match (proof, search.outcomes) {
+        (Some(proof), false) => PeriodReport::proved(proof.with_values(values), computed),
+        (Some(proof), true) if directly => {
+            PeriodReport::proved(proof.with_values(outcomes), computed)
+        }
+        (Some(proof), true) => {
+            PeriodReport::proved(proof.with_values(values).of_outcomes(), computed)
+        }
+        (None, false) => PeriodReport::unproved(&values, true),
+        (None, true) => {
+            append_outcomes(&mut outcomes, &values);
+            PeriodReport::unproved(&outcomes, false)
+        }
+    })
+}
+
+/// Brings `outcomes` up to the length of `values`.
+fn append_outcomes(outcomes: &mut Packed, values: &Packed) {
+    crate::pattern::copy_values(values, outcomes.len()..values.len(), outcomes, |value| {
+        value.min(1)
+    });
+}

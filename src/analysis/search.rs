@@ -1,0 +1,55 @@
+//! Grows a table of heaps until a theorem proves its period.
+
+use crate::error::Result;
+use crate::fill::{HeapFill, work_per_heap};
+use crate::game::heap::HeapRules;
+use crate::pattern::stats::Tally;
+use crate::settings::Settings;
+use crate::table::Packed;
+
+/// The length at which a table is first examined.
+pub(super) const FIRST_LENGTH: u64 = 64;
+
+/// Where a search gives up. It depends on the values alone, never on the clock, so that every run
+/// computes the same heaps.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Reach {
+    pub(super) len: u64,
+    /// In the units of [`work_per_heap`].
+    pub(super) work: Option<u64>,
+}
+
+impl Reach {
+    /// A few seconds.
+    pub(super) const QUICK: Self = Self { len: (1 << 25) + 1, work: Some(4_000_000_000) };
+
+    /// Under a minute, for a heap that nothing but a period can answer.
+    pub(super) const PATIENT: Self = Self { len: (1 << 29) + 1, work: Some(25_000_000_000) };
+}
+
+/// Grows `fill` until `examine` finds something or `reach` is spent. Each step adds an eighth,
+/// which bounds the overshoot and keeps all the examining linear.
+pub(super) fn grow_until<T>(
+    fill: &mut HeapFill,
+    rules: &HeapRules,
+    reach: Reach,
+    settings: &Settings,
+    mut examine: impl FnMut(&Packed) -> Option<T>,
+) -> Result<Option<T>> {
+    settings.progress.begin("heaps", reach.len);
+    let mut tally = Tally::default();
+    loop {
+        let len = fill.values().len();
+        fill.grow((len + len / 8).max(FIRST_LENGTH).min(reach.len), settings)?;
+        let values = fill.values();
+        let found = examine(values);
+        let count_rare = |parity| {
+            tally.catch_up(values, values.len());
+            tally.rare_values(0, parity).map_or(values.len(), |rare| rare.heaps)
+        };
+        let spent = |work| work_per_heap(rules, values.len(), count_rare) > work / values.len();
+        if found.is_some() || values.len() >= reach.len || reach.work.is_some_and(spent) {
+            return Ok(found);
+        }
+    }
+}

@@ -1,0 +1,33 @@
+//! Periods, proofs and statistics: pure functions of tables.
+
+mod period;
+pub(crate) mod proof;
+mod recurrence;
+pub(crate) mod stats;
+
+pub use period::{ObservedPeriod, Periodicity};
+pub use proof::ProvedPeriod;
+pub use stats::{RareValues, Record, Stats};
+
+use std::ops::Range;
+
+use crate::table::Packed;
+
+/// Values unpacked at a time: enough to hide the call, few enough to stay in the first cache.
+const BLOCK: usize = 1024;
+
+/// Appends a range of `source` to `out`, passing each value through `change`.
+pub(crate) fn copy_values(
+    source: &Packed,
+    range: Range<u64>,
+    out: &mut Packed,
+    change: impl Fn(u64) -> u64,
+) {
+    let mut block = [0; BLOCK];
+    for start in range.clone().step_by(BLOCK) {
+        let block = &mut block[..(range.end - start).min(BLOCK as u64) as usize];
+        source.unpack(start, block);
+        block.iter_mut().for_each(|value| *value = change(*value));
+        out.extend_from_slice(block);
+    }
+}

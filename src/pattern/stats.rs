@@ -1,0 +1,214 @@
+//! Statistics of a table, gathered from a stream of blocks.
+
+use std::collections::BTreeMap;
+
+use super::BLOCK;
+use crate::nimber::Nimber;
+use crate::table::{Packed, RareMask, Shape};
+
+/// Values below this are counted in an array, and the rest in a map.
+const SMALL_VALUES: u64 = 1 << 20;
+
+const LISTED_ZEROS: usize = 20;
+
+/// In games like Nim every position sets a record.
+const LISTED_RECORDS: usize = 10_000;
+
+/// A summary of a table. Positions are given by their coordinates.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Stats {
+    /// The names of the coordinates.
+    pub columns: Vec<String>,
+    /// How many positions there are.
+    pub positions: u64,
+    /// The largest value.
+    pub max: Nimber,
+    /// The first position that has it.
+    pub max_at: Vec<i64>,
+    /// How many positions are lost for the player to move.
+    pub zeros: u64,
+    /// The first 20 of them.
+    pub first_zeros: Vec<Vec<i64>>,
+    /// How many positions have a larger value than all before them.
+    pub record_count: u64,
+    /// The first 10,000 of them.
+    pub records: Vec<Record>,
+    /// Each value that occurs, ascending, with how often it does.
+    pub histogram: Vec<(Nimber, u64)>,
+    /// The rare values, in games whose moves split a heap in two at most.
+    pub rare: Option<RareValues>,
+}
+
+/// A position with a larger value than all before it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Record {
+    /// Its coordinates.
+    pub position: Vec<i64>,
+    /// Its value.
+    pub nimber: Nimber,
+}
+
+/// The sparse space that holds the fewest heaps.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct RareValues {
+    /// A heap is rare when its value shares an even number of bits with this mask.
+    pub mask: u64,
+    /// `Some(j)` where parity counts too: heap n is rare when that number plus n + j is even.
+    pub parity: Option<u64>,
+    /// The values of the rare heaps, ascending.
+    pub values: Vec<Nimber>,
+    /// How many heaps are rare, heap 0 included.
+    pub heaps: u64,
+    /// The largest rare heap.
+    pub last_heap: Option<u64>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Occurrences {
+    count: u64,
+    last: u64,
+}
+
+/// Gathers [`Stats`] from values in table order, keeping none of them.
+#[derive(Debug, Default)]
+pub(crate) struct Tally {
+    len: u64,
+    /// By value, then by the parity of the rank.
+    small: Vec<[Occurrences; 2]>,
+    large: BTreeMap<u64, u64>,
+    zeros: Vec<u64>,
+    /// Ranks and values.
+    records: Vec<(u64, u64)>,
+    record_count: u64,
+    max: Option<(u64, u64)>,
+}
+
+impl Tally {
+    /// The memory that a tally of `len` values of `width` bits may take, with its [`Stats`].
+    pub(crate) fn bytes_needed(len: u64, width: u32) -> u128 {
+        64 * u128::from(len).min(1 << width)
+    }
+
+    pub(crate) fn feed(&mut self, block: &[u64]) {
+        let ranked = (self.len..).zip(block.iter().copied());
+        let wanted = LISTED_ZEROS - self.zeros.len();
+        self.zeros.extend(
+            ranked.clone().filter(|&(_, value)| value == 0).map(|(rank, _)| rank).take(wanted),
+        );
+        for (rank, value) in ranked {
+            // `small` reaches just to the largest value, so a record always falls outside it.
+            if value >= self.small.len() as u64 {
+                self.admit(rank, value);
+            }
+            if value < SMALL_VALUES {
+                let slot = &mut self.small[value as usize][(rank % 2) as usize];
+                *slot = Occurrences { count: slot.count + 1, last: rank };
+            }
+        }
+        self.len += block.len() as u64;
+    }
+
+    #[cold]
+    fn admit(&mut self, rank: u64, value: u64) {
+        if value < SMALL_VALUES {
+            self.small.resize(value as usize + 1, Default::default());
+        } else {
+            *self.large.entry(value).or_default() += 1;
+        }
+        if self.max.is_none_or(|(_, max)| value > max) {
+            self.max = Some((rank, value));
+            self.record_count += 1;
+            if self.records.len() < LISTED_RECORDS {
+                self.records.push((rank, value));
+            }
+        }
+    }
+
+    /// Feeds the values from where the tally stands up to rank `end`.
+    pub(crate) fn catch_up(&mut self, values: &Packed, end: u64) {
+        let mut block = [0; BLOCK];
+        while self.len < end {
+            let block = &mut block[..(end - self.len).min(BLOCK as u64) as usize];
+            values.unpack(self.len, block);
+            self.feed(block);
+        }
+    }
+
+    /// The rare values of a table of heaps from `first_heap` on. `parity` is as for
+    /// [`RareMask::best`].
+    pub(crate) fn rare_values(&self, first_heap: u64, parity: Option<bool>) -> Option<RareValues> {
+        if !self.large.is_empty() {
+            return None;
+        }
+        let by_heap_parity = |slots: &[Occurrences; 2]| {
+            [first_heap, first_heap + 1].map(|rank| slots[(rank % 2) as usize].count)
+        };
+        let counts: Vec<_> = self.small.iter().map(by_heap_parity).collect();
+        let (mask, heaps) = RareMask::best(&counts, parity);
+        let (mut values, mut last_heap) = (Vec::new(), None);
+        for (value, slots) in (0..).zip(&self.small) {
+            let lasts =
+                slots.iter().filter(|slot| slot.count > 0).map(|slot| first_heap + slot.last);
+            let last = lasts.filter(|&heap| mask.is_rare(heap, value)).max();
+            values.extend(last.map(|_| Nimber(value)));
+            last_heap = last_heap.max(last);
+        }
+        Some(RareValues {
+            mask: mask.bits,
+            parity: mask.parity.map(u64::from),
+            values,
+            heaps,
+            last_heap,
+        })
+    }
+
+    /// `None` if there were no values.
+    pub(crate) fn finish(self, shape: &dyn Shape, rare: Option<RareValues>) -> Option<Stats> {
+        let position = |rank| {
+            let mut position = vec![0; shape.columns().len()];
+            shape.unrank(rank, &mut position);
+            position
+        };
+        let record = |(rank, value)| Record { position: position(rank), nimber: Nimber(value) };
+        let small = (0..).zip(self.small.iter().map(|[even, odd]| even.count + odd.count));
+        let counts = small.filter(|&(_, count)| count > 0).chain(self.large);
+        let histogram: Vec<_> = counts.map(|(value, count)| (Nimber(value), count)).collect();
+        let max = record(self.max?);
+        Some(Stats {
+            columns: shape.columns().to_vec(),
+            positions: self.len,
+            max: max.nimber,
+            max_at: max.position,
+            zeros: if histogram[0].0 == Nimber(0) { histogram[0].1 } else { 0 },
+            first_zeros: self.zeros.into_iter().map(position).collect(),
+            record_count: self.record_count,
+            records: self.records.into_iter().map(record).collect(),
+            histogram,
+            rare,
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::table::{Axis, Cuboid};
+
+    #[test]
+    fn summarises_a_grid_fed_in_blocks() {
+        let axes = vec![Axis { first: 1, len: 2 }, Axis { first: 0, len: 3 }];
+        let shape = Cuboid::new(vec!["a".into(), "b".into()], axes).unwrap();
+        let mut tally = Tally::default();
+        tally.feed(&[2, 0, u64::MAX, 5]);
+        tally.feed(&[0, u64::MAX]);
+        let stats = tally.finish(&shape, None).unwrap();
+        assert_eq!((stats.max, stats.max_at), (Nimber(u64::MAX), vec![1, 2]));
+        assert_eq!((stats.zeros, stats.first_zeros), (2, vec![vec![1, 1], vec![2, 1]]));
+        assert_eq!((stats.positions, stats.record_count), (6, 2));
+        let expected = [(0, 2), (2, 1), (5, 1), (u64::MAX, 2)];
+        assert_eq!(stats.histogram, expected.map(|(value, count)| (Nimber(value), count)));
+    }
+}
