@@ -1,10 +1,13 @@
 //! Nimber tables, proved periods and pictures for impartial games.
 
 mod analysis;
+mod count;
 mod error;
+mod export;
 mod fill;
 mod game;
 mod nimber;
+mod output;
 mod pattern;
 mod progress;
 mod settings;
@@ -13,9 +16,12 @@ mod table;
 mod testing;
 
 pub use analysis::{Bounds, PeriodReport, PeriodSearch, PeriodStatus, period, stats, table};
+pub use count::{parse_count, parse_size};
 pub use error::{Error, ErrorKind, Result};
+pub use export::{Export, Format, ImageFormat, PlotKind, spreadsheet_text};
 pub use game::{CatalogueEntry, Game, catalogue};
 pub use nimber::Nimber;
+pub use output::OutputFile;
 pub use pattern::{ObservedPeriod, Periodicity, ProvedPeriod, RareValues, Record, Stats};
 pub use progress::Progress;
 pub use settings::Settings;

@@ -5,11 +5,13 @@ mod period;
 mod search;
 mod stats;
 mod table;
+mod table_period;
 
 pub use bounds::Bounds;
 pub use period::{PeriodReport, PeriodSearch, PeriodStatus, period};
 pub use stats::stats;
 pub use table::table;
+pub(crate) use table_period::{TablePeriod, table_period};
 
 use crate::error::{Error, Result};
 use crate::game::Game;

@@ -111,6 +111,10 @@ pub(crate) struct Proof {
 }
 
 impl Proof {
+    pub(crate) fn periodicity(&self) -> Periodicity {
+        self.pattern
+    }
+
     /// `values` must be the table that was checked.
     pub(crate) fn with_values(self, values: Packed) -> ProvedPeriod {
         let Self { pattern, theorem, argument } = self;

@@ -1,0 +1,41 @@
+//! What the formats for people say about a table besides its values.
+
+use super::Export;
+use crate::analysis::{TablePeriod, table_period};
+use crate::error::Result;
+use crate::pattern::Periodicity;
+use crate::settings::Settings;
+
+pub(super) struct Caption {
+    /// One line.
+    pub(super) title: Option<String>,
+    period: Option<TablePeriod>,
+}
+
+impl Caption {
+    pub(super) fn new(export: &Export, settings: &Settings) -> Result<Self> {
+        let title = export.title.clone().or(export.game.map(|game| format!("Nimbers of {game}")));
+        let period = export.game.map(|game| table_period(game, export.table, settings));
+        Ok(Self {
+            title: title.map(|title| title.replace(char::is_control, " ")),
+            period: period.transpose()?.flatten(),
+        })
+    }
+
+    pub(super) fn periodicity(&self) -> Option<Periodicity> {
+        self.period.map(|period| period.periodicity)
+    }
+
+    /// The period in words, with how sure it is.
+    pub(super) fn subtitle(&self) -> Option<String> {
+        let TablePeriod { periodicity, is_proved } = self.period?;
+        let Periodicity { preperiod, period, saltus } = periodicity;
+        let saltus = if saltus == 0 { String::new() } else { format!(", saltus {saltus}") };
+        let status = if is_proved { "proved" } else { "observed, not proved" };
+        Some(format!("Period {period}{saltus}, preperiod {preperiod} ({status})"))
+    }
+
+    pub(super) fn lines(&self) -> impl Iterator<Item = String> {
+        self.title.clone().into_iter().chain(self.subtitle())
+    }
+}

@@ -1,0 +1,43 @@
+//! CSV: a header, then one row per position.
+
+use std::borrow::Cow;
+use std::io::{self, Write};
+
+use super::rows::{Cell, for_each_row, header};
+use crate::error::Result;
+use crate::settings::Settings;
+use crate::table::Table;
+
+pub(super) fn write(table: &Table, out: &mut dyn Write, settings: &Settings) -> Result<()> {
+    let mut writer = csv::WriterBuilder::new().buffer_capacity(1 << 16).from_writer(out);
+    let mut write_row = |row: &[Cell]| Ok(write_cells(&mut writer, row).map_err(io_error)?);
+    write_row(&header(table))?;
+    for_each_row(table, settings, write_row)?;
+    Ok(writer.flush()?)
+}
+
+fn write_cells(writer: &mut csv::Writer<impl Write>, row: &[Cell]) -> csv::Result<()> {
+    for cell in row {
+        match cell {
+            Cell::Text(text) => writer.write_field(spreadsheet_text(text).as_bytes())?,
+            _ => writer.write_field(cell.as_str(&mut itoa::Buffer::new()))?,
+        }
+    }
+    writer.write_record(None::<&[u8]>)
+}
+
+/// `text` as a CSV cell that no spreadsheet runs as a formula: `=1+1` becomes `'=1+1`.
+///
+/// Text that begins with an apostrophe gets another, so that a reader can always drop the first.
+pub fn spreadsheet_text(text: &str) -> Cow<'_, str> {
+    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@', '\'']);
+    if is_formula && text.parse::<i64>().is_err() { format!("'{text}").into() } else { text.into() }
+}
+
+/// The crate's own conversion would hide a closed pipe.
+fn io_error(error: csv::Error) -> io::Error {
+    match error.kind() {
+        csv::ErrorKind::Io(cause) => io::Error::new(cause.kind(), error),
+        _ => io::Error::other(error),
+    }
+}

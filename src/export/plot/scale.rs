@@ -1,0 +1,97 @@
+//! From consecutive integers to pixels, ticks and bins.
+
+use std::ops::Range;
+
+/// The least side of a bin in pixels: one pixel alone is easy to miss.
+const BIN_PIXELS: i32 = 2;
+
+/// Integers along one side of a plot. Each owns an equal stretch of the pixels.
+#[derive(Clone, Debug)]
+pub(super) struct Scale {
+    first: i128,
+    len: i128,
+    /// Where the first integer begins and the last ends. An upward scale has `from > to`.
+    from: i32,
+    to: i32,
+}
+
+impl Scale {
+    pub(super) fn new(integers: Range<i128>, from: i32, to: i32) -> Self {
+        Self { first: integers.start, len: integers.end - integers.start, from, to }
+    }
+
+    pub(super) fn integers(&self) -> Range<i128> {
+        self.first..self.first + self.len
+    }
+
+    pub(super) fn pixels(&self) -> i32 {
+        (self.to - self.from).abs()
+    }
+
+    pub(super) fn centre(&self, integer: i128) -> i32 {
+        self.pixel(2 * (integer - self.first) + 1)
+    }
+
+    /// The pixels of those `integers` that are on the scale: at least enough to be seen.
+    pub(super) fn span(&self, integers: Range<i128>) -> Range<i32> {
+        let [start, end] = [integers.start, integers.end]
+            .map(|integer| self.pixel(2 * (integer - self.first).clamp(0, self.len)));
+        if self.from < self.to {
+            start..end.max(start + BIN_PIXELS)
+        } else {
+            end.min(start - BIN_PIXELS)..start
+        }
+    }
+
+    /// Round numbers at least `gap` pixels apart.
+    pub(super) fn ticks(&self, gap: i32) -> impl Iterator<Item = i128> + use<> {
+        let steps = (0..).flat_map(|exponent| [1, 2, 5].map(|unit| unit * 10i128.pow(exponent)));
+        let mut wide =
+            steps.filter(|step| step * i128::from(self.pixels()) >= self.len * i128::from(gap));
+        let step = wide.next().expect("steps grow without bound");
+        let (start, end) = (self.first + (-self.first).rem_euclid(step), self.first + self.len);
+        (0..).map(move |index| start + index * step).take_while(move |&tick| tick < end)
+    }
+
+    /// Equal bins, as many as can be seen, for the integers from `first` on.
+    pub(super) fn bins(&self, first: i128) -> Bins {
+        let size = (self.len as u128).div_ceil((self.pixels() / BIN_PIXELS) as u128);
+        let count = ((self.first + self.len - first) as u128).div_ceil(size);
+        Bins { first, size: size as u64, count: count as usize }
+    }
+
+    fn pixel(&self, half_steps: i128) -> i32 {
+        self.from + (half_steps * i128::from(self.to - self.from) / (2 * self.len)) as i32
+    }
+}
+
+/// Runs of `size` integers. Sizes are equal, since unequal ones would draw false stripes.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Bins {
+    first: i128,
+    pub(super) size: u64,
+    pub(super) count: usize,
+}
+
+impl Bins {
+    pub(super) fn index(&self, integer: i128) -> usize {
+        ((integer - self.first) as u64 / self.size) as usize
+    }
+
+    pub(super) fn integers(&self, index: usize) -> Range<i128> {
+        let start = self.first + index as i128 * i128::from(self.size);
+        start..start + i128::from(self.size)
+    }
+}
+
+/// A number with its thousands set apart once it has five digits.
+pub(super) fn grouped(number: impl Into<i128>) -> String {
+    let number = number.into();
+    let mut text = number.unsigned_abs().to_string();
+    if text.len() > 4 {
+        for place in (1..text.len() - 2).rev().step_by(3) {
+            text.insert(place, ',');
+        }
+    }
+    if number < 0 { format!("−{text}") } else { text }
+}

@@ -1,0 +1,117 @@
+//! A table as a stream of rows of cells, which is all that most formats need to know of it.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::ops::RangeInclusive;
+
+use crate::error::Result;
+use crate::settings::Settings;
+use crate::table::{Axis, Table, Unsigned};
+
+/// Values unpacked at a time: they stay in cache, and a stop is noticed within milliseconds.
+const BLOCK: u64 = 1 << 16;
+
+/// A coordinate or a value. Text may come from the user, so each format must escape it.
+pub(super) enum Cell<'a> {
+    Coordinate(i64),
+    Number(u64),
+    Text(Cow<'a, str>),
+}
+
+impl Cell<'_> {
+    /// How the table shows a stored value.
+    pub(super) fn of_value(_table: &Table, value: u64) -> Self {
+        Self::Number(value)
+    }
+
+    /// The cell as it reads, unescaped, with `digits` as room for a number.
+    pub(super) fn as_str<'a>(&'a self, digits: &'a mut itoa::Buffer) -> &'a str {
+        match self {
+            Self::Coordinate(coordinate) => digits.format(*coordinate),
+            Self::Number(number) => digits.format(*number),
+            Self::Text(text) => text,
+        }
+    }
+
+    /// The number of characters.
+    pub(super) fn width(&self) -> usize {
+        self.as_str(&mut itoa::Buffer::new()).chars().count()
+    }
+}
+
+impl fmt::Display for Cell<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(self.as_str(&mut itoa::Buffer::new()))
+    }
+}
+
+/// The name of the last column.
+pub(super) fn value_name(_table: &Table) -> &'static str {
+    "nimber"
+}
+
+/// The names of the coordinates, then of the value.
+pub(super) fn header(table: &Table) -> Vec<Cell<'_>> {
+    let names = table.columns().iter().map(String::as_str).chain([value_name(table)]);
+    names.map(|name| Cell::Text(name.into())).collect()
+}
+
+/// The range of the only coordinate, if the table is a sequence over consecutive numbers.
+pub(super) fn sequence_axis(table: &Table) -> Option<Axis> {
+    match table.shape.axes()? {
+        &[axis] if axis.len > 0 && table.shape.label(0, axis.first).is_none() => Some(axis),
+        _ => None,
+    }
+}
+
+/// Visits the values in table order, a block at a time, with the rank of the block's first.
+pub(super) fn for_each_block<T: Unsigned>(
+    table: &Table,
+    settings: &Settings,
+    mut visit: impl FnMut(u64, &[T]) -> Result<()>,
+) -> Result<()> {
+    let len = table.positions();
+    let mut buffer = vec![T::default(); len.min(BLOCK) as usize];
+    settings.progress.begin("values", len);
+    for start in (0..len).step_by(BLOCK as usize) {
+        let block = &mut buffer[..(len - start).min(BLOCK) as usize];
+        table.values.unpack(start, block);
+        visit(start, block)?;
+        settings.advance(start + block.len() as u64)?;
+    }
+    Ok(())
+}
+
+/// Visits the rows in table order. Their cells match the [`header`].
+pub(super) fn for_each_row(
+    table: &Table,
+    settings: &Settings,
+    mut visit: impl FnMut(&[Cell]) -> Result<()>,
+) -> Result<()> {
+    let mut position = vec![0; table.columns().len()];
+    let mut row = Vec::new();
+    for_each_block::<u64>(table, settings, |start, values| {
+        (start..).zip(values).try_for_each(|(rank, &value)| {
+            table.shape.unrank(rank, &mut position);
+            row.clear();
+            row.extend(position.iter().enumerate().map(|(column, &coordinate)| {
+                let label = table.shape.label(column, coordinate);
+                label.map_or(Cell::Coordinate(coordinate), Cell::Text)
+            }));
+            row.push(Cell::of_value(table, value));
+            visit(&row)
+        })
+    })
+}
+
+/// From the least value to the largest, which may need fewer bits than the table stores.
+pub(super) fn value_range(table: &Table, settings: &Settings) -> Result<RangeInclusive<u64>> {
+    let (mut least, mut largest) = (u64::MAX, 0);
+    for_each_block::<u64>(table, settings, |_, values| {
+        for &value in values {
+            (least, largest) = (least.min(value), largest.max(value));
+        }
+        Ok(())
+    })?;
+    Ok(least..=largest)
+}
