@@ -1,0 +1,60 @@
+//! Short results, which are written as text for people or as JSON or CSV for programs.
+
+use std::io::{self, Write};
+
+use serde_json::Value;
+
+use super::context::Context;
+use super::destination::{Destination, FormatName};
+use super::failure::Result;
+
+pub trait Answer {
+    fn text(&self, out: &mut dyn Write) -> io::Result<()>;
+
+    fn json(&self) -> Value;
+
+    /// The rows of the CSV, as objects with the same keys.
+    fn rows(&self) -> impl Iterator<Item = Value>;
+}
+
+#[derive(Clone, Copy)]
+enum Format {
+    Text,
+    Json,
+    Csv,
+}
+
+/// Checks the destination, does the `work` and writes its answer.
+pub fn answer<A: Answer>(context: &Context, work: impl FnOnce() -> Result<A>) -> Result {
+    let formats = [
+        (FormatName::Text, Format::Text),
+        (FormatName::Json, Format::Json),
+        (FormatName::Csv, Format::Csv),
+    ];
+    let destination = Destination::check(context, &formats)?;
+    let (format, answer) = (destination.format, work()?);
+    destination.write(|out| {
+        Ok(match format {
+            Format::Text => answer.text(out),
+            Format::Json => writeln!(out, "{}", answer.json()),
+            Format::Csv => write_csv(answer.rows(), out),
+        }?)
+    })
+}
+
+fn write_csv(rows: impl Iterator<Item = Value>, out: &mut dyn Write) -> io::Result<()> {
+    // Encoded in memory, because the csv crate's errors hide a closed pipe.
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    for (index, row) in rows.enumerate() {
+        let row = row.as_object().expect("a row is an object");
+        if index == 0 {
+            writer.write_record(row.keys())?;
+        }
+        writer.write_record(row.values().map(|value| match value {
+            Value::Null => String::new(),
+            Value::String(text) => nimbers::spreadsheet_text(text).into_owned(),
+            other => other.to_string(),
+        }))?;
+    }
+    out.write_all(&writer.into_inner().map_err(|failed| failed.into_error())?)
+}

@@ -1,0 +1,38 @@
+//! One file per command. Each has a clap `Arguments` with a `run` method.
+
+mod completions;
+mod games;
+mod period;
+mod plot;
+mod stats;
+mod table;
+
+use super::context::Context;
+use super::failure::Result;
+
+macro_rules! commands {
+    ($($name:ident: $module:ident,)*) => {
+        #[derive(clap::Subcommand)]
+        pub enum Command {
+            $($name($module::Arguments),)*
+        }
+
+        impl Command {
+            pub fn run(self, context: &Context) -> Result {
+                match self {
+                    $(Self::$name(arguments) => arguments.run(context),)*
+                }
+            }
+        }
+    };
+}
+
+// In the order of `--help`.
+commands! {
+    Table: table,
+    Period: period,
+    Stats: stats,
+    Plot: plot,
+    Games: games,
+    Completions: completions,
+}

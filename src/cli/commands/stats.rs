@@ -1,0 +1,139 @@
+use std::io::{self, Write};
+
+use nimbers::{Game, Nimber, RareValues, Record, Stats};
+use serde_json::{Value, json};
+
+use crate::cli::answer::{Answer, answer};
+use crate::cli::context::Context;
+use crate::cli::failure::Result;
+use crate::cli::flags::TableFlags;
+use crate::cli::prose::{fact, list};
+
+/// Text shows this many items of a list, and JSON all.
+const LISTED: usize = 24;
+
+/// The longest bar of the histogram, in characters.
+const BAR: u128 = 40;
+
+/// The largest value, records, losing positions, histogram and rare values
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  nimbers stats officers --to 1e5
+  nimbers stats grundy --to 2^20 --json
+  nimbers stats 0.161 --to 1e6 -o histogram.csv")]
+pub struct Arguments {
+    #[command(flatten)]
+    table: TableFlags,
+}
+
+impl Arguments {
+    pub fn run(self, context: &Context) -> Result {
+        let game = self.table.game()?;
+        answer(context, || {
+            let stats = nimbers::stats(&game, &self.table.bounds(), &context.settings)?;
+            Ok(Summary { game, stats })
+        })
+    }
+}
+
+struct Summary {
+    game: Game,
+    stats: Stats,
+}
+
+impl Answer for Summary {
+    fn text(&self, out: &mut dyn Write) -> io::Result<()> {
+        let stats = &self.stats;
+        fact(out, "game", &self.game)?;
+        fact(out, "positions", stats.positions)?;
+        let (columns, max_at) = (stats.columns.join(","), coordinates(&stats.max_at));
+        fact(out, "largest", format_args!("{}, first at {columns} = {max_at}", stats.max))?;
+        let record = |it: &Record| format!("G({})={}", coordinates(&it.position), it.nimber);
+        let records = stats.records.iter().take(LISTED).map(record);
+        fact(out, "records", list(records, stats.record_count))?;
+        let losing = stats.first_zeros.iter().map(|position| match position.len() {
+            1 => coordinates(position),
+            _ => format!("({})", coordinates(position)),
+        });
+        fact(out, "losing", list(losing, stats.zeros))?;
+        if let Some(rare) = &stats.rare {
+            write_rare(rare, out)?;
+        }
+        write_histogram(&stats.histogram, out)
+    }
+
+    fn json(&self) -> Value {
+        let stats = &self.stats;
+        let record = |record: &Record| json!([position(&record.position), record.nimber.0]);
+        json!({
+            "game": self.game.to_string(),
+            "positions": stats.positions,
+            "max": stats.max.0,
+            "max_at": position(&stats.max_at),
+            "zeros": stats.zeros,
+            "first_zeros": Value::from_iter(stats.first_zeros.iter().map(|zero| position(zero))),
+            "record_count": stats.record_count,
+            "records": Value::from_iter(stats.records.iter().map(record)),
+            "histogram": Value::from_iter(
+                stats.histogram.iter().map(|(value, count)| json!([value.0, count]))
+            ),
+            "rare": stats.rare.as_ref().map(|rare| json!({
+                "mask": rare.mask,
+                "parity": rare.parity,
+                "values": Value::from_iter(rare.values.iter().map(|value| value.0)),
+                "heaps": rare.heaps,
+                "last_heap": rare.last_heap,
+            })),
+        })
+    }
+
+    fn rows(&self) -> impl Iterator<Item = Value> {
+        self.stats.histogram.iter().map(|(value, count)| json!({"nimber": value.0, "count": count}))
+    }
+}
+
+fn coordinates(position: &[i64]) -> String {
+    position.iter().map(i64::to_string).collect::<Vec<_>>().join(",")
+}
+
+/// A number where there is one coordinate, and otherwise an array.
+fn position(coordinates: &[i64]) -> Value {
+    match coordinates {
+        &[only] => only.into(),
+        _ => coordinates.into(),
+    }
+}
+
+fn write_rare(rare: &RareValues, out: &mut dyn Write) -> io::Result<()> {
+    let last = rare.last_heap.map_or(String::new(), |heap| format!(", the last at n = {heap}"));
+    let parity = ["", " + n", " + n + 1"][rare.parity.map_or(0, |parity| 1 + parity as usize % 2)];
+    let rule = format!("popcount(G(n) & {:#b}){parity} is even", rare.mask);
+    fact(out, "rare heaps", format_args!("{}{last}: those where {rule}", rare.heaps))?;
+    fact(out, "rare values", list(rare.values.iter().take(LISTED), rare.values.len() as u64))
+}
+
+/// One bar per value, or per range of values where there are many.
+fn write_histogram(histogram: &[(Nimber, u64)], out: &mut dyn Write) -> io::Result<()> {
+    let (Some((least, _)), Some((largest, _))) = (histogram.first(), histogram.last()) else {
+        return Ok(());
+    };
+    let step = ((largest.0 - least.0) / 32 + 1).next_power_of_two();
+    let bars: Vec<(String, u64)> = histogram
+        .chunk_by(|left, right| left.0.0 / step == right.0.0 / step)
+        .map(|values| {
+            let low = values[0].0.0 / step * step;
+            let high = (low + (step - 1)).min(largest.0);
+            let label = if low == high { low.to_string() } else { format!("{low}-{high}") };
+            (label, values.iter().map(|(_, count)| count).sum())
+        })
+        .collect();
+    let most = bars.iter().map(|(_, count)| *count).max().unwrap_or(1);
+    let labels = bars.iter().map(|(label, _)| label.len()).fold("nimber".len(), usize::max);
+    let counts = most.to_string().len().max("count".len());
+    writeln!(out, "\n{:>labels$}  {:>counts$}", "nimber", "count")?;
+    bars.iter().try_for_each(|(label, count)| {
+        let bar = "#".repeat((BAR * u128::from(*count)).div_ceil(most.into()) as usize);
+        writeln!(out, "{label:>labels$}  {count:>counts$}  {bar}")
+    })
+}

@@ -1,0 +1,37 @@
+use nimbers::{Export, Format};
+
+use crate::cli::context::Context;
+use crate::cli::destination::{Destination, FormatName, Formats};
+use crate::cli::failure::Result;
+use crate::cli::flags::TableFlags;
+
+const FORMATS: &Formats<Format> = &[
+    (FormatName::Text, Format::Text),
+    (FormatName::Csv, Format::Csv),
+    (FormatName::Json, Format::Json),
+    (FormatName::Bfile, Format::Bfile),
+    (FormatName::Latex, Format::Latex),
+    (FormatName::Npy, Format::Npy),
+];
+
+/// The value of every position
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  nimbers table kayles                             wrapped at the period
+  nimbers table officers --to 1e6 -o officers.csv  also .json, .tex, .npy and .txt (a b-file)
+  nimbers table 0.16 --from 1e18 --to 1e18         from the proved period")]
+pub struct Arguments {
+    #[command(flatten)]
+    table: TableFlags,
+}
+
+impl Arguments {
+    pub fn run(self, context: &Context) -> Result {
+        let game = self.table.game()?;
+        let destination = Destination::check(context, FORMATS)?;
+        let table = nimbers::table(&game, &self.table.bounds(), &context.settings)?;
+        let (export, format) = (Export::new(&table).with_game(&game), destination.format);
+        destination.write(|out| export.write(format, out, &context.settings))
+    }
+}

@@ -1,0 +1,53 @@
+//! Arguments that several commands share.
+
+use nimbers::{Bounds, Game, parse_count};
+
+use super::failure::Result;
+
+#[derive(clap::Args)]
+pub struct GameFlags {
+    /// A name or a notation, such as kayles, 0.77 or sub:1,3,4; `nimbers games` lists them
+    game: String,
+}
+
+impl GameFlags {
+    pub fn game(&self) -> Result<Game> {
+        Ok(Game::parse(&self.game)?)
+    }
+}
+
+/// A game, and the part of it to tabulate.
+#[derive(clap::Args)]
+pub struct TableFlags {
+    #[command(flatten)]
+    game: GameFlags,
+
+    /// The first heap [default: 0]
+    #[arg(long, value_name = "N", value_parser = bound, allow_negative_numbers = true)]
+    from: Option<Bound>,
+
+    /// The last heap, included [default: 100 past the first]
+    #[arg(long, value_name = "N", value_parser = bound, allow_negative_numbers = true)]
+    to: Option<Bound>,
+}
+
+/// One count, or one for each coordinate.
+type Bound = Vec<u64>;
+
+fn bound(text: &str) -> std::result::Result<Bound, String> {
+    if text.split(',').skip(1).any(|group| group.len() == 3 && group.starts_with('0')) {
+        return Err(format!("commas separate coordinates; write {}", text.replace(',', "_")));
+    }
+    text.split(',').map(|count| parse_count(count).map_err(|error| error.to_string())).collect()
+}
+
+impl TableFlags {
+    pub fn game(&self) -> Result<Game> {
+        self.game.game()
+    }
+
+    pub fn bounds(&self) -> Bounds {
+        let [from, to] = [&self.from, &self.to].map(|bound| bound.iter().flatten().copied());
+        Bounds::default().with_from(from).with_to(to)
+    }
+}

@@ -1,0 +1,119 @@
+//! Progress on standard error: a bar on a terminal, a line now and then in a log.
+
+use std::io::{IsTerminal, Write};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use indicatif::{HumanCount, HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
+
+use super::signals::Signals;
+
+/// A shorter stage shows nothing. The bar is then redrawn this often.
+const BAR_INTERVAL: Duration = Duration::from_millis(400);
+
+/// The wait between lines doubles from the first to the longest, so that a week's log stays short.
+const FIRST_LINE_INTERVAL: Duration = Duration::from_secs(5);
+const LONGEST_LINE_INTERVAL: Duration = Duration::from_secs(600);
+
+pub struct Reporter {
+    signals: Signals,
+    state: Mutex<State>,
+}
+
+struct State {
+    quiet: bool,
+    stage: Option<Stage>,
+}
+
+struct Stage {
+    unit: String,
+    total: u64,
+    /// When the last report was made, and the steps done by then.
+    reported: (Instant, u64),
+    interval: Duration,
+    on_terminal: bool,
+    bar: Option<ProgressBar>,
+}
+
+impl Reporter {
+    pub fn new(quiet: bool, signals: Signals) -> Self {
+        Self { signals, state: Mutex::new(State { quiet, stage: None }) }
+    }
+
+    /// Clears the bar and shows no more, so that nothing is drawn over a result.
+    pub fn stop(&self) {
+        *self.state() = State { quiet: true, stage: None };
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl nimbers::Progress for Reporter {
+    fn begin(&self, unit: &str, total: u64) {
+        let mut state = self.state();
+        let on_terminal = std::io::stderr().is_terminal();
+        state.stage = (!state.quiet).then(|| Stage {
+            unit: unit.to_owned(),
+            total,
+            reported: (Instant::now(), 0),
+            interval: if on_terminal { BAR_INTERVAL } else { FIRST_LINE_INTERVAL },
+            on_terminal,
+            bar: None,
+        });
+    }
+
+    fn advance(&self, done: u64) {
+        if let Some(stage) = &mut self.state().stage {
+            stage.advance(done);
+        }
+    }
+
+    fn is_cancelled(&self) -> bool {
+        self.signals.is_pending()
+    }
+}
+
+impl Stage {
+    fn advance(&mut self, done: u64) {
+        let (elapsed, steps) = (self.reported.0.elapsed(), done.saturating_sub(self.reported.1));
+        if elapsed < self.interval || steps == 0 {
+            return;
+        }
+        self.reported = (Instant::now(), done);
+        // The recent rate, because later heaps often cost more than earlier ones.
+        let status = status(done, self.total, &self.unit, steps as f64 / elapsed.as_secs_f64());
+        if self.on_terminal {
+            let bar = self.bar.get_or_insert_with(|| new_bar(self.total));
+            bar.set_position(done);
+            bar.set_message(status);
+        } else {
+            self.interval = (2 * self.interval).min(LONGEST_LINE_INTERVAL);
+            let _ = writeln!(std::io::stderr(), "{status}");
+        }
+    }
+}
+
+fn new_bar(total: u64) -> ProgressBar {
+    let style = ProgressStyle::with_template("{wide_bar} {msg}").expect("a valid template");
+    ProgressBar::new(total).with_style(style).with_finish(ProgressFinish::AndClear)
+}
+
+fn status(done: u64, total: u64, unit: &str, rate: f64) -> String {
+    let seconds = (total.saturating_sub(done) as f64 / rate).min(u32::MAX.into());
+    let left = HumanDuration(Duration::from_secs_f64(seconds));
+    let rate = if rate < 10.0 { format!("{rate:.2}") } else { HumanCount(rate as u64).to_string() };
+    format!("{} of {} {unit}, {rate}/s, {left} left", HumanCount(done), HumanCount(total))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_status_has_a_rate_and_the_time_left() {
+        let line = status(40_000, 100_000, "heaps", 2000.0);
+        assert_eq!(line, "40,000 of 100,000 heaps, 2,000/s, 30 seconds left");
+    }
+}

@@ -1,0 +1,32 @@
+//! Text for people: labelled facts, wrapped to a fixed width so that logs and terminals agree.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+const LINE_WIDTH: usize = 80;
+const LABEL_WIDTH: usize = 12;
+
+/// Writes `label`, then `value` beside it on as many lines as it takes.
+pub fn fact(out: &mut dyn Write, label: &str, value: impl Display) -> io::Result<()> {
+    let mut line = format!("{label:LABEL_WIDTH$}");
+    for (index, word) in value.to_string().split(' ').enumerate() {
+        if index > 0 && line.chars().count() + 1 + word.chars().count() > LINE_WIDTH {
+            writeln!(out, "{line}")?;
+            line = " ".repeat(LABEL_WIDTH);
+        } else if index > 0 {
+            line.push(' ');
+        }
+        line += word;
+    }
+    writeln!(out, "{line}")
+}
+
+/// Joins `items`, which are some of `total`, and says how many are left out.
+pub fn list(items: impl IntoIterator<Item = impl Display>, total: u64) -> String {
+    let items: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();
+    match total - items.len() as u64 {
+        _ if total == 0 => "none".to_owned(),
+        0 => items.join(", "),
+        more => format!("{} and {more} more", items.join(", ")),
+    }
+}
