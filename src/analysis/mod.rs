@@ -6,6 +6,8 @@ mod search;
 mod stats;
 mod table;
 mod table_period;
+#[cfg(test)]
+mod tests;
 
 pub use bounds::Bounds;
 pub use period::{PeriodReport, PeriodSearch, PeriodStatus, period};

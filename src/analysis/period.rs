@@ -54,7 +54,7 @@ pub struct PeriodReport {
     pub status: PeriodStatus,
     /// The largest heap computed.
     pub computed: u64,
-    /// The non-empty heaps whose values depart from the period continued backwards, each with its
+    /// The heaps whose values depart from the period continued backwards, each with its
     /// value. `None` if there is no period or there are more than 50.
     pub exceptions: Option<Vec<(u64, crate::Nimber)>>,
 }

@@ -47,7 +47,7 @@ pub(super) fn grow_until<T>(
             tally.catch_up(values, values.len());
             tally.rare_values(0, parity).map_or(values.len(), |rare| rare.heaps)
         };
-        let spent = |work| work_per_heap(rules, values.len(), count_rare) > work / values.len();
+        let spent = |work| work_per_heap(rules, values, count_rare) > work / values.len();
         if found.is_some() || values.len() >= reach.len || reach.work.is_some_and(spent) {
             return Ok(found);
         }

@@ -1,6 +1,6 @@
 //! The definition of a nimber, run as it stands: the oracle for every kernel.
 
-use crate::game::code::Digit;
+use crate::game::code::{Digit, Modifier};
 use crate::game::heap::HeapRules;
 use crate::nimber::Mex;
 
@@ -50,7 +50,7 @@ fn split(
     visit: &mut impl FnMut(&[u64]),
 ) {
     if count == 0 {
-        if rest == 0 && digit.modifier.permits(heaps) {
+        if rest == 0 && permits(digit.modifier, heaps) {
             visit(heaps);
         }
         return;
@@ -60,5 +60,16 @@ fn split(
         heaps.push(size);
         split(digit, rest - size, count - 1, heaps, visit);
         heaps.pop();
+    }
+}
+
+/// Whether a move may leave the ascending `heaps`.
+fn permits(modifier: Modifier, heaps: &[u64]) -> bool {
+    let mut equal = heaps.windows(2).map(|pair| pair[0] == pair[1]);
+    match modifier {
+        Modifier::None => true,
+        Modifier::Distinct => !equal.any(|equal| equal),
+        Modifier::NotAllEqual => heaps.len() < 2 || !equal.all(|equal| equal),
+        Modifier::AllEqual => equal.all(|equal| equal),
     }
 }

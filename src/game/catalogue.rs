@@ -59,7 +59,7 @@ const CATALOGUE: &[CatalogueEntry] = &[
     alias("grundy", "4!.0", "split a heap into two unequal heaps (4!.0)"),
     alias("lasker", "4.[3]", "remove any number of tokens, or split a heap in two (4.[3])"),
     entry("D.DDD", "0.161", "take-and-break code: bit i of digit j allows removing j tokens and leaving i heaps", Reading::Code),
-    entry("D.{COUNTS}", "0.{2,3}", "a digit as a list of how many heaps may remain; {2+} is two or more", Reading::Code),
+    entry("D.{COUNTS}", "0.{2+}", "a digit as a list of how many heaps may remain; {2+} is two or more", Reading::Code),
     entry("D.D[DD]", "0.7[03]", "the digits in brackets repeat for ever", Reading::Code),
     entry("D.D! D.D? D.D=", "0.7!7", "the heaps left are pairwise unequal (!), not all equal (?) or all equal (=)", Reading::Code),
     entry("sub:SET", "sub:1,3,4", "remove a number in SET: a list, 1..5, squares, primes, fibonacci or factorials", Reading::Family(subtraction)),

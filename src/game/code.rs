@@ -1,6 +1,6 @@
 //! Take-and-break codes: digit j says how many heaps may remain after removing j tokens.
 
-/// What a digit demands of the heaps that a move leaves.
+/// What a digit demands of the heaps that a move leaves, if it leaves two or more.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Modifier {
     #[default]
@@ -30,19 +30,6 @@ pub(crate) struct Code {
     pub(crate) digits: Vec<Digit>,
     /// Repeats for ever after `digits`. Empty for a finite code.
     pub(crate) tail: Vec<Digit>,
-}
-
-impl Modifier {
-    /// Whether a move may leave `heaps`, which are in order. Fewer than two heaps always pass.
-    pub(crate) fn permits(self, heaps: &[u64]) -> bool {
-        let mut equal = heaps.windows(2).map(|pair| pair[0] == pair[1]);
-        match self {
-            Self::None => true,
-            Self::Distinct => !equal.any(|equal| equal),
-            Self::NotAllEqual => heaps.len() < 2 || !equal.all(|equal| equal),
-            Self::AllEqual => equal.all(|equal| equal),
-        }
-    }
 }
 
 impl Digit {

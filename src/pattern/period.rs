@@ -49,10 +49,10 @@ impl Periodicity {
     }
 
     /// The heaps whose values depart from the pattern continued backwards, unless there are more
-    /// than `most`. As in the literature, the empty heap is not counted.
+    /// than `most`. The empty heap counts, as it does in the literature.
     pub(crate) fn exceptions(self, values: &Packed, most: usize) -> Option<Vec<(u64, Nimber)>> {
         let departs = |&(heap, Nimber(value)): &_| self.predict(values, heap) != Some(value);
-        let early = (1..self.preperiod).map(|heap| (heap, Nimber(values.get(heap))));
+        let early = (0..self.preperiod).map(|heap| (heap, Nimber(values.get(heap))));
         let heaps: Vec<_> = early.filter(departs).take(most + 1).collect();
         (heaps.len() <= most).then_some(heaps)
     }

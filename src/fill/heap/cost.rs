@@ -1,27 +1,35 @@
 //! Rough costs of the kernels, from which searches take their default bounds.
 
+use crate::game::code::Modifier;
 use crate::game::heap::HeapRules;
 use crate::game::removals::Sequence;
+use crate::table::Packed;
 
-/// About how many nanoseconds each heap of a table of `len` takes.
+/// About how many nanoseconds each heap of `table` took.
 ///
 /// `count_rare` gives the table's number of rare heaps, given the parity of the splitting moves.
 pub(crate) fn work_per_heap(
     rules: &HeapRules,
-    len: u64,
+    table: &Packed,
     count_rare: impl FnOnce(Option<bool>) -> u64,
 ) -> u64 {
+    let (len, words) = (table.len(), 1u64 << table.width().saturating_sub(6));
     20 + match rules {
-        HeapRules::Subtraction(set) | HeapRules::AllBut(set) => 5 * set.runs().len() as u64,
-        HeapRules::Sequence(Sequence::Primes) => len / 32,
-        HeapRules::Sequence(Sequence::Squares) => 2 * len.isqrt(),
+        HeapRules::Subtraction(set) | HeapRules::AllBut(set) => 10 * set.runs().len() as u64,
+        HeapRules::Sequence(Sequence::Primes) => len / 128,
+        HeapRules::Sequence(Sequence::Squares) => 3 * len.isqrt(),
         HeapRules::Sequence(Sequence::Fibonacci | Sequence::Factorials) => 200,
-        HeapRules::Code(code) => match (code.most_heaps(), code.largest_removal()) {
-            (Some(0 | 1), _) => 10 * code.all_digits().count() as u64,
-            (Some(2), Some(_)) => count_rare(code.splitting_parity()),
-            (Some(2), None) => 2 * len,
-            // The sets of values of three or more heaps may grow with the table.
-            _ => len.saturating_mul(4 + len / 512),
-        },
+        HeapRules::Code(code) => {
+            let digits = code.all_digits().count() as u64;
+            let distinct = code.all_digits().any(|digit| digit.modifier == Modifier::Distinct);
+            match (code.most_heaps(), code.largest_removal()) {
+                (Some(0 | 1), Some(_)) => 10 * digits,
+                (Some(0 | 1), None) => 200 + words,
+                (Some(2), Some(_)) => count_rare(code.splitting_parity()),
+                (Some(2), None) => len * digits,
+                (Some(3), Some(_)) if !distinct => len * (digits + words / 8),
+                (most, _) => (len * words).saturating_mul(20 * most.unwrap_or(4)),
+            }
+        }
     }
 }

@@ -1,6 +1,11 @@
 //! Fills the table of a heap game with the fastest kernel that its rules allow.
 
 mod cost;
+mod sequence;
+mod sliding;
+#[cfg(test)]
+mod tests;
+mod value_sets;
 
 pub(crate) use cost::work_per_heap;
 
@@ -8,6 +13,8 @@ use crate::error::Result;
 use crate::game::heap::HeapRules;
 use crate::settings::Settings;
 use crate::table::Packed;
+use sliding::Sliding;
+use value_sets::ValueSets;
 
 /// One way to extend a table of heaps.
 ///
@@ -20,13 +27,14 @@ trait Kernel: Send {
 }
 
 fn choose_kernel(rules: &HeapRules) -> Box<dyn Kernel> {
-    Box::new(rules.clone())
-}
-
-impl Kernel for HeapRules {
-    fn step(&mut self, table: &mut Packed, len: u64, _: &Settings) -> Result<()> {
-        table.extend_from_slice(&super::naive::table(self, len)[table.len() as usize..]);
-        Ok(())
+    match rules {
+        HeapRules::Subtraction(set) => Box::new(Sliding::subtraction(set)),
+        HeapRules::AllBut(set) => Box::new(Sliding::all_but(set)),
+        HeapRules::Sequence(sequence) => sequence::kernel(*sequence),
+        HeapRules::Code(code) => match Sliding::code(code) {
+            Some(kernel) => Box::new(kernel),
+            None => Box::new(ValueSets::new(code)),
+        },
     }
 }
 
