@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use serde::Serialize;
 use serde_json::Value;
 
 use super::context::Context;
@@ -11,7 +12,7 @@ use super::failure::Result;
 pub trait Answer {
     fn text(&self, out: &mut dyn Write) -> io::Result<()>;
 
-    fn json(&self) -> Value;
+    fn json(&self) -> impl Serialize;
 
     /// The rows of the CSV, as objects with the same keys.
     fn rows(&self) -> impl Iterator<Item = Value>;
@@ -36,10 +37,15 @@ pub fn answer<A: Answer>(context: &Context, work: impl FnOnce() -> Result<A>) ->
     destination.write(|out| {
         Ok(match format {
             Format::Text => answer.text(out),
-            Format::Json => writeln!(out, "{}", answer.json()),
+            Format::Json => write_json(&answer.json(), out),
             Format::Csv => write_csv(answer.rows(), out),
         }?)
     })
+}
+
+fn write_json(json: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
+    serde_json::to_writer(&mut *out, json)?;
+    writeln!(out)
 }
 
 fn write_csv(rows: impl Iterator<Item = Value>, out: &mut dyn Write) -> io::Result<()> {

@@ -1,6 +1,7 @@
 use std::io::{self, Write};
 
 use nimbers::CatalogueEntry;
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::cli::answer::{Answer, answer};
@@ -33,8 +34,8 @@ impl Answer for &[CatalogueEntry] {
         })
     }
 
-    fn json(&self) -> Value {
-        self.rows().collect()
+    fn json(&self) -> impl Serialize {
+        Value::from_iter(self.rows())
     }
 
     fn rows(&self) -> impl Iterator<Item = Value> {

@@ -1,6 +1,7 @@
 use std::io::{self, Write};
 
 use nimbers::{Game, Nimber, PeriodReport, PeriodSearch, PeriodStatus, parse_count};
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::cli::answer::{Answer, answer};
@@ -106,7 +107,7 @@ impl Answer for Found {
         Ok(())
     }
 
-    fn json(&self) -> Value {
+    fn json(&self) -> impl Serialize {
         let pairs = |list: &Vec<(u64, Nimber)>| -> Value {
             list.iter().map(|(heap, value)| json!([heap, value.0])).collect()
         };

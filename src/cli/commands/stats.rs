@@ -1,6 +1,7 @@
 use std::io::{self, Write};
 
 use nimbers::{Game, Nimber, RareValues, Record, Stats};
+use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use crate::cli::answer::{Answer, answer};
@@ -9,7 +10,7 @@ use crate::cli::failure::Result;
 use crate::cli::flags::TableFlags;
 use crate::cli::prose::{fact, list};
 
-/// Text shows this many items of a list, and JSON all.
+/// Text shows this many items of a list, and JSON more.
 const LISTED: usize = 24;
 
 /// The longest bar of the histogram, in characters.
@@ -42,6 +43,19 @@ struct Summary {
     stats: Stats,
 }
 
+#[derive(Serialize)]
+struct Json<'a> {
+    #[serde(flatten)]
+    summary: Value,
+    /// Streamed, because in games like Nim it is as long as the table.
+    #[serde(serialize_with = "pairs")]
+    histogram: &'a [(Nimber, u64)],
+}
+
+fn pairs<S: Serializer>(list: &[(Nimber, u64)], out: S) -> std::result::Result<S::Ok, S::Error> {
+    out.collect_seq(list.iter().map(|(value, count)| (value.0, count)))
+}
+
 impl Answer for Summary {
     fn text(&self, out: &mut dyn Write) -> io::Result<()> {
         let stats = &self.stats;
@@ -63,10 +77,10 @@ impl Answer for Summary {
         write_histogram(&stats.histogram, out)
     }
 
-    fn json(&self) -> Value {
+    fn json(&self) -> impl Serialize {
         let stats = &self.stats;
         let record = |record: &Record| json!([position(&record.position), record.nimber.0]);
-        json!({
+        let summary = json!({
             "game": self.game.to_string(),
             "positions": stats.positions,
             "max": stats.max.0,
@@ -75,9 +89,6 @@ impl Answer for Summary {
             "first_zeros": Value::from_iter(stats.first_zeros.iter().map(|zero| position(zero))),
             "record_count": stats.record_count,
             "records": Value::from_iter(stats.records.iter().map(record)),
-            "histogram": Value::from_iter(
-                stats.histogram.iter().map(|(value, count)| json!([value.0, count]))
-            ),
             "rare": stats.rare.as_ref().map(|rare| json!({
                 "mask": rare.mask,
                 "parity": rare.parity,
@@ -85,7 +96,8 @@ impl Answer for Summary {
                 "heaps": rare.heaps,
                 "last_heap": rare.last_heap,
             })),
-        })
+        });
+        Json { summary, histogram: &stats.histogram }
     }
 
     fn rows(&self) -> impl Iterator<Item = Value> {

@@ -1,4 +1,4 @@
-//! Pictures. Each kind turns a table into a [`Drawing`], which `render` writes as PNG or SVG.
+//! Pictures. Each kind turns a table into a `Drawing`, which `render` writes as PNG or SVG.
 
 mod drawing;
 mod frame;
@@ -13,7 +13,6 @@ use super::Export;
 use super::caption::Caption;
 use crate::error::Result;
 use crate::settings::Settings;
-use drawing::Drawing;
 
 /// What a plot shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,7 +42,7 @@ impl Export<'_> {
         settings: &Settings,
     ) -> Result<()> {
         let caption = Caption::new(self, settings)?;
-        let drawing: Drawing = match kind {
+        let drawing = match kind {
             PlotKind::Values => values::draw(self.table, &caption, settings)?,
         };
         match format {

@@ -12,7 +12,10 @@ pub(super) const FAINT_INK: Colour = hex(0x666666);
 pub(super) const GRID: Colour = hex(0xe4e4e4);
 pub(super) const HIGHLIGHT: Colour = hex(0xfaf0b4);
 
-/// The value 0, and nothing else. This and [`VALUE`] are from Okabe and Ito's palette.
+/// A line across the data, light enough that a dark cell shows on it.
+pub(super) const BOUNDARY: Colour = hex(0xcc79a7);
+
+/// The value 0, and nothing else.
 pub(super) const ZERO: Colour = hex(0xd55e00);
 pub(super) const VALUE: Colour = hex(0x0072b2);
 

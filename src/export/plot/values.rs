@@ -34,7 +34,7 @@ pub(super) fn draw(table: &Table, caption: &Caption, settings: &Settings) -> Res
         mark_period(&mut frame, pattern);
     }
     mark_records(&mut frame, table, settings)?;
-    if axis.len <= frame.x.pixels() as u64 {
+    if axis.len <= frame.area.x.len() as u64 {
         draw_dots(&mut frame, table);
     } else {
         draw_density(&mut frame, table, settings)?;
@@ -63,8 +63,10 @@ fn mark_period(frame: &mut Frame, pattern: Periodicity) {
         }
     }
     if start == preperiod {
-        frame.add(Mark::fill(band.start - 1..band.start + 1, height, palette::INK));
-        frame.legend.push((Key::Line(palette::INK), format!("preperiod {}", grouped(preperiod))));
+        frame.add(Mark::fill(band.start - 1..band.start + 1, height, palette::BOUNDARY));
+        frame
+            .legend
+            .push((Key::Line(palette::BOUNDARY), format!("preperiod {}", grouped(preperiod))));
     }
 }
 
