@@ -1,0 +1,26 @@
+//! Benchmarks of the public calls. One binary with a module per topic; `cargo bench -- fill` runs one.
+
+mod export;
+mod fill;
+mod pattern;
+
+use std::time::Duration;
+
+use criterion::{Criterion, criterion_group, criterion_main};
+use nimbers::{Bounds, Game, Settings, Table};
+
+fn game(notation: &str) -> Game {
+    Game::parse(notation).expect("a valid game")
+}
+
+fn table(game: &Game, last: u64, settings: &Settings) -> Table {
+    nimbers::table(game, &Bounds::up_to(last), settings).expect("a table that fits")
+}
+
+criterion_group! {
+    name = benches;
+    config = Criterion::default().sample_size(10).warm_up_time(Duration::from_millis(500));
+    targets = fill::kernels, fill::threads, pattern::periods, pattern::stats, export::formats,
+        export::plots
+}
+criterion_main!(benches);

@@ -1,0 +1,19 @@
+//! The `console` blocks of the README and the docs. `TRYCMD=overwrite cargo test` refreshes them.
+
+use std::path::Path;
+
+#[test]
+fn the_examples_print_what_they_show() {
+    // Examples write files, and trycmd runs them in this process's folder.
+    std::env::set_current_dir(env!("CARGO_TARGET_TMPDIR")).unwrap();
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let cases = trycmd::TestCases::new();
+    cases.register_bin("nimbers", Path::new(env!("CARGO_BIN_EXE_nimbers")));
+    cases.case(root.join("README.md"));
+    for page in root.join("docs").read_dir().unwrap() {
+        let page = page.unwrap().path();
+        if page.extension().is_some_and(|extension| extension == "md") {
+            cases.case(page);
+        }
+    }
+}

@@ -1,0 +1,51 @@
+//! The program as its users run it. One binary with a module per topic, since linking is slow.
+
+mod commands;
+mod docs;
+mod errors;
+#[cfg(unix)]
+mod files;
+#[cfg(unix)]
+mod signals;
+
+use std::path::Path;
+use std::process::Command;
+
+use assert_cmd::assert::{Assert, OutputAssertExt};
+
+/// `nimbers` with the arguments of `line`, which are separated by spaces.
+fn command(line: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_nimbers"));
+    command.args(line.split_whitespace()).current_dir(env!("CARGO_TARGET_TMPDIR"));
+    command
+}
+
+fn run_in(folder: &Path, line: &str) -> Assert {
+    command(line).current_dir(folder).assert()
+}
+
+/// What a command prints, provided that it succeeds and has nothing to say on standard error.
+fn stdout(line: &str) -> String {
+    let done = command(line).arg("--quiet").assert().success().stderr("");
+    String::from_utf8(done.get_output().stdout.clone()).unwrap()
+}
+
+fn json(line: &str) -> serde_json::Value {
+    serde_json::from_str(&stdout(&format!("{line} --json"))).unwrap()
+}
+
+/// Checks that a command ends with `code`, no result, and a message that contains `words`.
+#[track_caller]
+fn fails(done: Assert, code: i32, words: &str) {
+    let done = done.code(code).stdout("");
+    let message = String::from_utf8_lossy(&done.get_output().stderr);
+    assert!(message.contains(words), "`{words}` is not in: {message}");
+}
+
+fn file_names(folder: &Path) -> Vec<String> {
+    let entries = folder.read_dir().unwrap();
+    let mut names: Vec<_> =
+        entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+    names.sort();
+    names
+}
