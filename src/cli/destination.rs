@@ -4,7 +4,7 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
-use nimbers::OutputFile;
+use nimbers::{ErrorKind, OutputFile};
 
 use super::context::Context;
 use super::failure::{Failure, Result};
@@ -131,8 +131,11 @@ impl<'a, F: Copy> Destination<'a, F> {
             None => {
                 self.context.reporter.stop();
                 let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
-                contents(&mut out)?;
-                Ok(out.flush().map_err(nimbers::Error::from)?)
+                let written = contents(&mut out).and_then(|()| Ok(out.flush()?));
+                written.map_err(|error| match error.kind() {
+                    ErrorKind::Io => Failure::limit(format!("cannot write the output: {error}")),
+                    _ => error.into(),
+                })
             }
         }
     }

@@ -17,3 +17,10 @@ fn the_examples_print_what_they_show() {
         }
     }
 }
+
+/// trycmd turns backslashes into slashes, so this example is not in a `console` block.
+#[test]
+fn the_latex_example_is_what_the_program_writes() {
+    let latex = crate::stdout("table sub:1,2 --to 17 --format latex");
+    assert!(include_str!("../../docs/formats.md").contains(&format!("```latex\n{latex}```")));
+}
