@@ -137,32 +137,14 @@ proptest! {
     }
 }
 
-/// Run with `--release --ignored --nocapture`: Austin's conditions are quoted second-hand.
+/// Austin's conditions are quoted second-hand, and few random codes meet them.
 #[test]
-#[ignore = "takes a minute"]
-fn austin_holds_for_all_short_hexadecimal_codes() {
-    let mut proofs = 0;
-    let four_digits = (0..0x1_0000).step_by(11).map(|code| format!("0.{code:04X}"));
-    for text in (0..0x1000).map(|code| format!("0.{code:03X}")).chain(four_digits) {
-        if !text.contains(|digit| digit >= '8') {
-            continue;
-        }
-        let report = search(&text, 700, false);
-        let PeriodStatus::Proved(proved) = report.status else { continue };
-        if proved.theorem() == "Austin" {
-            // The kernel alone, which never looks at a period.
-            let mut fill = crate::fill::HeapFill::new(game(&text).rules.heap_rules().unwrap());
-            fill.grow((8 * report.computed).max(3000), &Settings::default()).unwrap();
-            for (heap, value) in (0..).zip(fill.values().iter()) {
-                assert_eq!(proved.nimber(heap), Some(Nimber(value)), "heap {heap} of {text}");
-            }
-            assert!(
-                report.computed > 100
-                    || naive_table(&text, 400).into_iter().eq(fill.values().iter().take(400))
-            );
-            proofs += 1;
-        }
-    }
-    println!("{proofs} proofs held");
-    assert!(proofs > 0);
+fn austin_holds_for_two_digit_codes() {
+    let by_austin = |text: &String| match search(text, 120, false).status {
+        PeriodStatus::Proved(proved) => proved.theorem() == "Austin",
+        _ => false,
+    };
+    let codes: Vec<_> = (0..0x100).map(|code| format!("0.{code:02X}")).filter(by_austin).collect();
+    assert!(!codes.is_empty());
+    codes.iter().for_each(|text| assert_sound(text, 120, false));
 }

@@ -6,6 +6,7 @@ use std::ops::RangeInclusive;
 
 use bitvec::prelude::*;
 
+use crate::count::parse_count;
 use crate::error::{Error, Result};
 
 /// Keeps sums and doubles of removals far from overflow.
@@ -80,7 +81,7 @@ fn parse_run(item: &str) -> Result<RangeInclusive<u64>> {
 }
 
 fn parse_member(text: &str) -> Result<u64> {
-    match text.replace('_', "").parse() {
+    match parse_count(text) {
         Ok(0) => Err(Error::input("removing 0 tokens is no move; the numbers start at 1")),
         Ok(member @ ..=LARGEST_MEMBER) => Ok(member),
         _ => Err(Error::input(

@@ -36,6 +36,15 @@ fn method(digit: Digit, in_tail: bool) -> Method {
     }
 }
 
+/// The splits in three that one digit offers a heap.
+struct Triples {
+    tokens: usize,
+    /// The largest heap to try beside a pair.
+    largest: usize,
+    /// Where the last search ended. Neighbouring values are mostly reached through neighbouring heaps.
+    resume: usize,
+}
+
 pub(super) struct ValueSets {
     code: Code,
     /// The heaps that the sets below have taken in.
@@ -135,11 +144,15 @@ impl ValueSets {
             if method == Method::Triples {
                 // The heaps are not all equal exactly when one is below a third.
                 let strict = usize::from(digit.modifier == Modifier::NotAllEqual);
-                triples.push((tokens, tokens.saturating_sub(strict) / 3));
+                triples.push(Triples {
+                    tokens,
+                    largest: tokens.saturating_sub(strict) / 3,
+                    resume: 1,
+                });
             }
         }
         let mut candidate = set::mex(&options, 0);
-        while let Some((pairs, value)) = self.find_triple(&triples, candidate) {
+        while let Some((pairs, value)) = self.find_triple(&mut triples, candidate) {
             // A heap that reaches one missing value tends to reach many.
             set::add_xored(&mut options, pairs, value);
             candidate = set::mex(&options, candidate);
@@ -148,13 +161,14 @@ impl ValueSets {
     }
 
     /// A heap's value, and the values of the pairs beside it, which together reach `wanted`.
-    /// `triples` lists the tokens to split, each with the largest heap to try.
-    fn find_triple(&self, triples: &[(usize, usize)], wanted: u64) -> Option<(&[u64], u64)> {
+    fn find_triple(&self, triples: &mut [Triples], wanted: u64) -> Option<(&[u64], u64)> {
         let pairs = self.pairs.as_ref()?;
-        triples.iter().find_map(|&(tokens, largest)| {
-            let beside = |size: usize| &pairs[(tokens - size) * self.words..][..self.words];
-            let mut splits = (1..=largest).map(|size| (beside(size), u64::from(self.values[size])));
-            splits.find(|&(pairs, value)| set::contains(pairs, wanted ^ value))
+        triples.iter_mut().find_map(|Triples { tokens, largest, resume }| {
+            let beside = |size: usize| &pairs[(*tokens - size) * self.words..][..self.words];
+            let value = |size: usize| u64::from(self.values[size]);
+            let mut sizes = (*resume..*largest + 1).chain(1..*resume);
+            *resume = sizes.find(|&size| set::contains(beside(size), wanted ^ value(size)))?;
+            Some((beside(*resume), value(*resume)))
         })
     }
 
