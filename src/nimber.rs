@@ -24,11 +24,13 @@ impl fmt::Display for Nimber {
 }
 
 /// Collects the values of a position's options, and gives the least one absent.
+#[cfg(test)]
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Mex {
     words: Vec<u64>,
 }
 
+#[cfg(test)]
 impl Mex {
     #[inline]
     pub(crate) fn insert(&mut self, value: u64) {

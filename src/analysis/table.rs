@@ -39,7 +39,8 @@ pub fn table(game: &Game, bounds: &Bounds, settings: &Settings) -> Result<Table>
     let axis = bounds.axes(&["n"], DEFAULT_HEAPS)?[0];
     let heaps = axis.first as u64..axis.first as u64 + axis.len;
     let values = heap_values(super::heap_rules(game)?, heaps, settings)?;
-    Ok(Table::new(Arc::new(Cuboid::line(axis.first, axis.len)), values))
+    let shape = Cuboid::new(vec!["n".to_owned()], vec![axis]).expect("one axis cannot overflow");
+    Ok(Table::new(Arc::new(shape), values))
 }
 
 fn heap_values(rules: &HeapRules, heaps: Range<u64>, settings: &Settings) -> Result<Packed> {

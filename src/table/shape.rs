@@ -53,6 +53,7 @@ impl Cuboid {
     }
 
     /// `len` heaps from `first` on, in a column `n`.
+    #[cfg(test)]
     pub(crate) fn line(first: i64, len: u64) -> Self {
         let (columns, axes) = (vec!["n".to_owned()], vec![Axis { first, len }]);
         Self { columns, axes, len }
