@@ -1,6 +1,7 @@
 //! Fills the table of a heap game with the fastest kernel that its rules allow.
 
 mod cost;
+mod pairs;
 mod sequence;
 mod sliding;
 #[cfg(test)]
@@ -13,6 +14,7 @@ use crate::error::Result;
 use crate::game::heap::HeapRules;
 use crate::settings::Settings;
 use crate::table::Packed;
+use pairs::Pairs;
 use sliding::Sliding;
 use value_sets::ValueSets;
 
@@ -33,7 +35,7 @@ fn choose_kernel(rules: &HeapRules) -> Box<dyn Kernel> {
         HeapRules::Sequence(sequence) => sequence::kernel(*sequence),
         HeapRules::Code(code) => match Sliding::code(code) {
             Some(kernel) => Box::new(kernel),
-            None => Box::new(ValueSets::new(code)),
+            None => Pairs::or(code, Box::new(ValueSets::new(code))),
         },
     }
 }

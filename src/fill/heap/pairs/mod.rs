@@ -1,0 +1,91 @@
+//! Finite codes that leave at most two heaps: the choice between the dense and the sparse kernel.
+//!
+//! The choice rests on the table alone. It is reviewed as a dense table grows, and whenever a
+//! sparse one has gained many rare heaps.
+
+mod certify;
+mod dense;
+mod moves;
+mod near;
+mod planes;
+mod search;
+mod sieve;
+mod space;
+mod sparse;
+mod speculate;
+#[cfg(test)]
+mod tests;
+mod tuning;
+mod vectors;
+mod witness;
+
+use super::Kernel;
+use crate::error::Result;
+use crate::game::code::Code;
+use crate::settings::Settings;
+use crate::table::Packed;
+use dense::Dense;
+use moves::Moves;
+use space::Space;
+use sparse::Sparse;
+use tuning::{FIRST_REVIEW, SPARSE_WIDTH, dense_cycles};
+
+pub(super) struct Pairs {
+    moves: Moves,
+    dense: Dense,
+    sparse: Option<Sparse>,
+    /// The table length at which a dense table is next searched for a sparse space.
+    review: u64,
+    /// Takes over when the values outgrow 16 bits.
+    general: Box<dyn Kernel>,
+}
+
+impl Pairs {
+    /// The fastest kernel for `code`: this one if it applies, and otherwise `general`.
+    pub(super) fn or(code: &Code, general: Box<dyn Kernel>) -> Box<dyn Kernel> {
+        let Some(moves) = Moves::of(code) else { return general };
+        // The sparse kernel knows nothing of removing a heap whole.
+        let review = FIRST_REVIEW.max(moves.largest_removal as u64 + 1);
+        Box::new(Self { moves, dense: Dense::default(), sparse: None, review, general })
+    }
+
+    /// The sparse kernel, if it promises to be the faster one.
+    fn review(&mut self, table: &Packed, settings: &Settings) -> Option<Sparse> {
+        let len = table.len();
+        if len < self.review || table.width() > SPARSE_WIDTH {
+            return None;
+        }
+        let space = Space::survey(&self.moves, table, len / 4);
+        let space =
+            space.filter(|space| space.cycles(&self.moves, len) < dense_cycles(&self.moves, len));
+        let Some(space) = space else {
+            self.review = len + len / 4;
+            return None;
+        };
+        self.dense = Dense::default();
+        Some(Sparse::new(&self.moves, space, table, settings))
+    }
+}
+
+impl Kernel for Pairs {
+    fn step(&mut self, table: &mut Packed, len: u64, settings: &Settings) -> Result<()> {
+        if table.width() > dense::MAX_WIDTH {
+            return self.general.step(table, len, settings);
+        }
+        let sparse =
+            self.sparse.take().and_then(|sparse| sparse.resume(&self.moves, table, len, settings));
+        self.sparse = sparse.or_else(|| self.review(table, settings));
+        if let Some(sparse) = &mut self.sparse {
+            sparse.step(&self.moves, table, len, settings);
+            return Ok(());
+        }
+        let bytes = u128::from(table.len() * dense::BYTES_PER_HEAP);
+        settings.require_memory(
+            bytes,
+            format_args!("going past heap {} of a game that is not sparse", table.len()),
+        )?;
+        let end = if table.len() < self.review { len.min(self.review) } else { len };
+        self.dense.step(&self.moves, table, end, settings.vectors);
+        Ok(())
+    }
+}

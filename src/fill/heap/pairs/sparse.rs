@@ -1,0 +1,169 @@
+//! The sparse kernel: one thread speculates a run of heaps while the others certify the run before.
+//!
+//! Only certified values reach the table. When a run is refuted, the table gains the rare heap
+//! that refuted it, and speculation starts again from there.
+
+use super::certify::{Certifier, Refutation};
+use super::moves::Moves;
+use super::space::Space;
+use super::speculate::{Context, Speculator};
+use super::tuning::{RUN_BITS, RUN_LENGTHS, SAMPLE, SHARED_CYCLES, SPARSE_WIDTH, STEP_CYCLES};
+use crate::settings::Settings;
+use crate::table::Packed;
+
+pub(super) struct Sparse {
+    space: Space,
+    speculator: Speculator,
+    certifier: Certifier,
+    /// Speculated values that follow the table, and a spare buffer for those after them.
+    run: Vec<u16>,
+    next_run: Vec<u16>,
+    longest_run: usize,
+    /// Expected cycles per heap.
+    cycles: f64,
+    /// The length that the table had after the last step.
+    len: u64,
+    /// The table length at which the statistics that guide the kernel are renewed.
+    renewal: u64,
+    /// The number of rare heaps at which the mask may no longer be the best.
+    most_rare: usize,
+}
+
+/// Each of speculation and certification may use this much for its window.
+fn window_memory(settings: &Settings) -> u64 {
+    settings.memory / 8
+}
+
+impl Sparse {
+    pub(super) fn new(moves: &Moves, space: Space, table: &Packed, settings: &Settings) -> Self {
+        let most_rare = space.rare.len() * 3 / 2 + 32;
+        Self::with_limit(moves, space, table, settings, most_rare)
+    }
+
+    fn with_limit(
+        moves: &Moves,
+        space: Space,
+        table: &Packed,
+        settings: &Settings,
+        most_rare: usize,
+    ) -> Self {
+        let len = table.len();
+        let context = Context { moves, space: &space, table, level: settings.vectors };
+        let renewal = if len < 2 * SAMPLE { 2 * len } else { len.saturating_mul(8) };
+        let longest_run = (RUN_BITS / (usize::from(space.largest) + 1))
+            .min(renewal as usize)
+            .clamp(RUN_LENGTHS.0, RUN_LENGTHS.1);
+        Self {
+            speculator: Speculator::new(context, window_memory(settings)),
+            certifier: Certifier::new(context, longest_run, window_memory(settings)),
+            run: Vec::new(),
+            next_run: Vec::new(),
+            longest_run,
+            cycles: space.cycles(moves, len),
+            space,
+            len,
+            renewal,
+            most_rare,
+        }
+    }
+
+    /// Readies the kernel to extend `table` to `len`. `None` if the choice of kernel is due for review.
+    pub(super) fn resume(
+        mut self,
+        moves: &Moves,
+        table: &Packed,
+        len: u64,
+        settings: &Settings,
+    ) -> Option<Self> {
+        let astray = table.len() != self.len || self.len + self.run.len() as u64 > len;
+        if astray || self.space.rare.len() > self.most_rare || table.width() > SPARSE_WIDTH {
+            return None;
+        }
+        if self.len < self.renewal {
+            return Some(self);
+        }
+        self.space.sample(table);
+        let Self { space, most_rare, speculator, certifier, .. } = self;
+        drop((speculator, certifier));
+        Some(Self::with_limit(moves, space, table, settings, most_rare))
+    }
+
+    pub(super) fn step(
+        &mut self,
+        moves: &Moves,
+        table: &mut Packed,
+        len: u64,
+        settings: &Settings,
+    ) {
+        let heaps = (len.min(self.renewal) - self.len) as f64;
+        let shared = rayon::current_num_threads() > 1 && heaps * self.cycles > 10.0 * SHARED_CYCLES;
+        let mut fill = || self.fill(moves, table, len, settings, shared);
+        // Inside the pool, each run starts without waking a thread for it.
+        if shared {
+            rayon::scope(|_| fill())
+        } else {
+            fill()
+        }
+        self.len = table.len();
+    }
+
+    fn fill(
+        &mut self,
+        moves: &Moves,
+        table: &mut Packed,
+        len: u64,
+        settings: &Settings,
+        shared: bool,
+    ) {
+        let level = settings.vectors;
+        let (start, end) = (table.len(), len.min(self.renewal));
+        let pause = end.min(start + (STEP_CYCLES / self.cycles) as u64 + 1);
+        while table.len() < pause
+            && self.space.rare.len() <= self.most_rare
+            && table.width() <= SPARSE_WIDTH
+        {
+            let context = Context { moves, space: &self.space, table, level };
+            let ahead = table.len() + self.run.len() as u64;
+            // A rare heap is about as likely as the last one is recent.
+            let calm = ahead - self.space.rare.last().map_or(0, |&(heap, _)| heap);
+            let count =
+                (calm as usize / 4 + 1).next_multiple_of(RUN_LENGTHS.0).min(self.longest_run);
+            let count =
+                count.min(self.speculator.longest_run()).min(end.saturating_sub(ahead) as usize);
+            let overlap = shared && count as f64 * self.cycles > SHARED_CYCLES / 2.0;
+            if self.run.is_empty() {
+                self.speculator.run(context, count, &mut self.run);
+                continue;
+            }
+            let mut speculate = |count| self.speculator.run(context, count, &mut self.next_run);
+            let mut certify = || self.certifier.certify(context, &self.run);
+            let refutation = if overlap {
+                rayon::join(|| speculate(count), certify).1
+            } else {
+                speculate(0);
+                certify()
+            };
+            let stale = self.accept(table, refutation);
+            let context = Context { moves, space: &self.space, table, level };
+            if stale && !self.speculator.rewind(context)
+                || self.run.is_empty() && self.speculator.is_outgrown()
+            {
+                self.speculator = Speculator::new(context, window_memory(settings));
+            }
+        }
+    }
+
+    /// Moves what was certified into `table`. Returns whether speculation went wrong.
+    fn accept(&mut self, table: &mut Packed, refutation: Option<Refutation>) -> bool {
+        if let Some(Refutation { offset, value }) = refutation {
+            self.run.truncate(offset);
+            self.run.push(value);
+            self.next_run.clear();
+            self.space.rare.push((table.len() + offset as u64, value));
+        }
+        table.extend_from_slice(&self.run);
+        self.space.largest = self.run.iter().copied().fold(self.space.largest, u16::max);
+        std::mem::swap(&mut self.run, &mut self.next_run);
+        refutation.is_some()
+    }
+}
