@@ -38,19 +38,19 @@ macro_rules! unsigned {
 }
 unsigned!(u8, u16, u32, u64);
 
-/// Calls `$function::<_, W>` for a width W of at most 8, where eight values fit one word and
-/// constant shifts make packing several times faster.
+/// The widest values that are packed eight at a time.
+const GROUP_WIDTH: u32 = 12;
+
+/// Calls `$function::<_, W>` for a width W up to [`GROUP_WIDTH`]: constant shifts make packing
+/// several times faster.
 macro_rules! with_narrow_width {
-    ($width:expr, $function:ident($($argument:expr),*)) => {
+    ($width:expr, $function:ident $arguments:tt) => {
+        with_narrow_width!($width, $function $arguments, 1 2 3 4 5 6 7 8 9 10 11 12)
+    };
+    ($width:expr, $function:ident $arguments:tt, $($narrow:literal)*) => {
         match $width {
-            1 => $function::<_, 1>($($argument),*),
-            2 => $function::<_, 2>($($argument),*),
-            3 => $function::<_, 3>($($argument),*),
-            4 => $function::<_, 4>($($argument),*),
-            5 => $function::<_, 5>($($argument),*),
-            6 => $function::<_, 6>($($argument),*),
-            7 => $function::<_, 7>($($argument),*),
-            _ => $function::<_, 8>($($argument),*),
+            $($narrow => $function::<_, $narrow> $arguments,)*
+            _ => {}
         }
     };
 }
@@ -161,7 +161,7 @@ impl Packed {
     fn whole_groups(&self, start: u64, count: usize) -> (Range<usize>, usize) {
         let first = start.next_multiple_of(8);
         let head = (first - start) as usize;
-        if self.width > 8 || head >= count {
+        if self.width > GROUP_WIDTH || head >= count {
             return (0..0, 0);
         }
         let first_byte = (first / 8 * u64::from(self.width)) as usize;
@@ -188,16 +188,27 @@ impl Packed {
 /// Writes groups of eight values at the end of a table: each store spills zeros past its group.
 fn pack<T: Unsigned, const WIDTH: usize>(values: &[T], bytes: &mut [u8]) {
     for (index, group) in values.as_chunks::<8>().0.iter().enumerate() {
-        let word = (0..8).fold(0u64, |word, lane| word | group[lane].into() << (lane * WIDTH));
-        bytes[index * WIDTH..][..8].copy_from_slice(&word.to_le_bytes());
+        let half = |first: usize| {
+            (0..4).fold(0u64, |half, lane| half | group[first + lane].into() << (lane * WIDTH))
+        };
+        let bits = u128::from(half(0)) | u128::from(half(4)) << (4 * WIDTH);
+        let len = WIDTH.next_multiple_of(8);
+        bytes[index * WIDTH..][..len].copy_from_slice(&bits.to_le_bytes()[..len]);
     }
 }
 
 fn unpack<T: Unsigned, const WIDTH: usize>(bytes: &[u8], values: &mut [T]) {
     for (index, group) in values.as_chunks_mut::<8>().0.iter_mut().enumerate() {
-        let word = u64::from_le_bytes(*bytes[index * WIDTH..].first_chunk().expect("slack"));
-        *group =
-            std::array::from_fn(|lane| T::truncate(word >> (lane * WIDTH) & ((1 << WIDTH) - 1)));
+        let bits = u128::from_le_bytes(*bytes[index * WIDTH..].first_chunk().expect("slack"));
+        for (half, word) in [bits as u64, (bits >> (4 * WIDTH)) as u64].into_iter().enumerate() {
+            // Moving four values to 16 bits apart takes two steps, where one by one takes four.
+            let pairs = word & ((1 << (2 * WIDTH)) - 1) | word >> (2 * WIDTH) << 32;
+            let field = ((1 << WIDTH) - 1) * 0x1_0000_0001;
+            let spread = pairs & field | (pairs >> WIDTH & field) << 16;
+            for lane in 0..4 {
+                group[4 * half + lane] = T::truncate(spread >> (16 * lane) & 0xFFFF);
+            }
+        }
     }
 }
 
@@ -216,7 +227,7 @@ mod tests {
     use proptest::prelude::*;
 
     fn run_of_one_width() -> impl Strategy<Value = Vec<u64>> {
-        prop_oneof![1..=9u32, 1..=64u32]
+        prop_oneof![1..=13u32, 1..=64u32]
             .prop_flat_map(|width| prop::collection::vec(0..=u64::MAX >> (64 - width), 0..70))
     }
 

@@ -16,7 +16,7 @@ use rayon::prelude::*;
 use super::search::{Found, History, find_option};
 use super::space::for_each_heap;
 use super::speculate::Context;
-use super::tuning::{SHARED_CYCLES, WITNESS_REACH};
+use super::tuning::{SHARED_CYCLES, TURN_COVER, TURN_DECAY, WITNESS_REACH};
 use super::vectors::with_vectors;
 use super::witness::{Granule, Layout, OVERREAD, STRIP_BYTES, Witnesses};
 
@@ -84,7 +84,7 @@ impl Certifier {
         let Context { moves, space, table, .. } = context;
         let (heap, rows) = (table.len(), usize::from(space.largest) + 1);
         // A value that was out of reach until lately is likely to have few witnesses.
-        let wanted = 8 * space.rare.last().map_or(0, |&(rare, _)| rare);
+        let wanted = 3 * space.rare.last().map_or(0, |&(rare, _)| rare);
         let affordable = 4 * memory / rows as u64;
         let reach = (wanted.min(4 * heap).min(affordable) as usize)
             .clamp(WITNESS_REACH.0, WITNESS_REACH.1)
@@ -183,9 +183,20 @@ impl Certifier {
     }
 
     fn witnesses_for(&self, target: usize) -> Witnesses {
-        let candidates = self.partners.iter().flat_map(|&(partner, share)| {
-            let distances = self.distances.get(partner ^ target).into_iter().flatten();
-            distances.map(move |&distance| (partner, share, distance as usize))
+        // Witnesses with one partner tend to miss the same heaps, so partners take turns.
+        let mut turns = Vec::new();
+        for &(partner, share) in &self.partners {
+            let Some(distances) = self.distances.get(partner ^ target) else { continue };
+            let per_turn = (TURN_COVER / share).ceil() as usize;
+            let mut worth = share;
+            for distances in distances.chunks(per_turn).take(64) {
+                turns.push((worth, partner, share, distances));
+                worth *= TURN_DECAY;
+            }
+        }
+        turns.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let candidates = turns.into_iter().flat_map(|(_, partner, share, distances)| {
+            distances.iter().map(move |&distance| (partner, share, distance as usize))
         });
         Witnesses::new(self.bitmaps.layout, candidates)
     }

@@ -26,19 +26,25 @@ pub(super) struct Rows {
     /// Bytes in a set of keys: a power of two.
     pub(super) set_bytes: usize,
     bytes: Vec<u8>,
+    /// The sets at distance 1 again, inverted and as whole words, for the shortest chain.
+    unreached: Vec<u64>,
 }
 
 impl Rows {
     /// Rows for the keys of `planes` planes, whose sets cover the first `pulled`.
     pub(super) fn new(planes: usize, pulled: usize) -> Self {
         let set_bytes = pulled.next_power_of_two().max(2);
-        Self { set_bytes, bytes: vec![0; 8 * planes * ROW_SETS * set_bytes] }
+        let bytes = vec![0; 8 * planes * ROW_SETS * set_bytes];
+        Self { set_bytes, bytes, unreached: vec![!0; 8 * planes * set_bytes.div_ceil(8)] }
     }
 
-    /// The rows by key. `W` is `set_bytes`.
+    /// The rows and `unreached` of the first `keys` keys. `W` is `set_bytes`.
     #[inline(always)]
-    pub(super) fn by_key<const W: usize>(&self) -> &[Row<W>] {
-        self.bytes.as_chunks().0.as_chunks().0
+    pub(super) fn by_key<const W: usize, const N: usize>(
+        &self,
+        keys: usize,
+    ) -> (&[Row<W>], &[[u64; N]]) {
+        (&self.bytes.as_chunks().0.as_chunks().0[..keys], &self.unreached.as_chunks().0[..keys])
     }
 
     /// Adds a term whose distance is below [`BLOCK`].
@@ -49,6 +55,10 @@ impl Rows {
             let reached = key ^ usize::from(term.key);
             if let Some(byte) = set.get_mut(reached / 8) {
                 *byte |= 1 << (reached % 8);
+                if term.distance == 1 {
+                    self.unreached[key * self.set_bytes.div_ceil(8) + reached / 64] &=
+                        !(1 << (reached % 64));
+                }
             }
         }
     }
@@ -112,12 +122,18 @@ impl<const W: usize, const N: usize> Pending<W, N> {
 
     /// Gives the key of `row` to the next heap, which is heap `lane` of the block.
     #[inline(always)]
-    pub(super) fn push<S: Simd>(&mut self, simd: S, row: &Row<W>, lane: usize) {
+    pub(super) fn push<S: Simd>(
+        &mut self,
+        simd: S,
+        row: &Row<W>,
+        unreached: &[u64; N],
+        lane: usize,
+    ) {
         let row = row.as_flattened();
-        let (first, second) = (Self::set(row, BLOCK + 1), Self::set(row, BLOCK + 2));
+        let second = Self::set(row, BLOCK + 2);
         let waiting = Self::set(self.vectors.as_flattened(), (lane + 2) % BLOCK);
         for word in 0..N {
-            self.free[word] = !(self.following[word] | first[word]);
+            self.free[word] = !self.following[word] & unreached[word];
             self.following[word] = waiting[word] | second[word];
         }
         let shifted = row[(BLOCK - lane) * W..][..BLOCK * W].as_chunks::<BLOCK>().0;

@@ -159,7 +159,7 @@ impl Space {
             plane_shares[usize::from(self.key(value)) / 8] += f64::from(share);
         }
         // Leaving the vector code has a fixed cost, which matters when there are few terms.
-        let scalar = SCALAR_CYCLES + 200.0 / (terms + 1) as f64;
+        let scalar = SCALAR_CYCLES + 500.0 / (terms + 1) as f64;
         let cost = |pulled: usize| {
             pulled as f64 * PULL_CYCLES + plane_shares[pulled..].iter().sum::<f64>() * scalar
         };

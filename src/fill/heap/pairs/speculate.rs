@@ -268,24 +268,24 @@ impl Speculator {
             let mut pending = Pending::<W, N>::new(simd, &reached);
             let mut lane = 0;
             while lane < BLOCK {
-                let (rows, keys) =
-                    (self.rows.by_key::<W>(), &mut self.planes.keys[column..][..BLOCK]);
-                let pulled_rows = &rows[..8 * pulled];
+                let (rows, unreached) = self.rows.by_key::<W, N>(8 * pulled);
+                let keys = &mut self.planes.keys[column..][..BLOCK];
                 while lane < BLOCK
                     && let key = pending.mex()
-                    && let Some(row) = pulled_rows.get(key)
+                    && key < rows.len()
                 {
                     keys[lane] = key as u16;
-                    pending.push(simd, row, lane);
+                    pending.push(simd, &rows[key], &unreached[key], lane);
                     lane += 1;
                 }
                 if lane < BLOCK {
                     let key = self.scalar_key(context, start + lane);
                     self.planes.keys[column + lane] = key as u16;
-                    let Some(row) = self.rows.by_key::<W>().get(key) else {
+                    let (rows, unreached) = self.rows.by_key::<W, N>(8 * self.planes.count);
+                    if key >= rows.len() {
                         return Some(start + lane);
-                    };
-                    pending.push(simd, row, lane);
+                    }
+                    pending.push(simd, &rows[key], &unreached[key], lane);
                     lane += 1;
                 }
             }
@@ -301,13 +301,20 @@ impl Speculator {
         let ceiling = (8 * self.planes.count).max(1 << context.table.width()).next_power_of_two();
         let mut strays = Vec::new();
         self.for_each_stray(context, self.heap + offset as u64, 1, |_, key| strays.push(key));
-        let (seen, column) = (&mut *self.seen, self.column + offset);
+        let (seen, keys) = (&mut *self.seen, &self.planes.keys[..self.column + offset]);
         seen[..=ceiling].fill(0);
         strays.into_iter().for_each(|key| seen[usize::from(key)] = 1);
-        for term in &self.terms {
-            seen[usize::from(self.planes.keys[column - term.distance as usize] ^ term.key)] = 1;
+        let option =
+            |term: &Term| usize::from(keys[keys.len() - term.distance as usize] ^ term.key);
+        let (eights, rest) = self.terms.as_chunks::<8>();
+        for eight in eights {
+            // All loads come first: a load may have to wait for the address of every earlier store.
+            let options: [usize; 8] = std::array::from_fn(|index| option(&eight[index]));
+            options.into_iter().for_each(|key| seen[key] = 1);
         }
-        seen.iter().position(|&seen| seen == 0).expect("the ceiling is unmarked")
+        rest.iter().for_each(|term| seen[option(term)] = 1);
+        let full = seen.as_chunks::<8>().0.iter().take_while(|&&eight| eight == [1; 8]).count();
+        8 * full + seen[8 * full..].iter().take_while(|&&seen| seen == 1).count()
     }
 }
 

@@ -40,14 +40,19 @@ pub(super) const PLANE_ROOM: usize = 1 << 14;
 /// Planes reach at least this far back before any term is left to scalar code.
 pub(super) const LEAST_CUT_REACH: usize = 1 << 15;
 
-/// One term in this many may lie beyond the planes: scalar code is about that much slower.
-pub(super) const REMOTE_SHARE: usize = 32;
+/// One term in this many may lie beyond the planes: scalar code is far slower.
+pub(super) const REMOTE_SHARE: usize = 128;
 
 /// The least and greatest distance at which witnesses are kept.
 pub(super) const WITNESS_REACH: (usize, usize) = (1 << 12, 1 << 20);
 
 /// A list of witnesses is long enough when it should cover each heap this many times over.
 pub(super) const WITNESS_COVER: f32 = 24.0;
+
+/// The share of heaps that one partner's witnesses should cover in a turn, and how much less its
+/// next turn is worth.
+pub(super) const TURN_COVER: f32 = 0.2;
+pub(super) const TURN_DECAY: f32 = 0.75;
 
 /// The most batches of witnesses kept for one value.
 pub(super) const WITNESS_BATCHES: usize = 512;
@@ -59,7 +64,7 @@ pub(super) const STALL: usize = 4;
 pub(super) const PULL_CYCLES: f64 = 0.05;
 
 /// Cycles per heap for one term in scalar code.
-pub(super) const SCALAR_CYCLES: f64 = 2.0;
+pub(super) const SCALAR_CYCLES: f64 = 3.0;
 
 /// Cycles per heap of the dense kernel.
 pub(super) fn dense_cycles(moves: &Moves, heap: u64) -> f64 {

@@ -89,12 +89,15 @@ impl Batch {
     #[inline(always)]
     fn cover_granules(&self, window: &[u8], granules: &mut Vec<Granule>) -> bool {
         let (mut kept, mut cleared) = (0, 0);
-        let sources =
-            self.offsets.map(|offset| &window[offset as usize..][..STRIP_BYTES + OVERREAD]);
+        let mut sources = [&[0; STRIP_BYTES + OVERREAD]; BATCH];
+        for (source, &offset) in sources.iter_mut().zip(&self.offsets) {
+            *source = window[offset as usize..].first_chunk().expect("rows end with room to spare");
+        }
         for index in 0..granules.len() {
             let Granule { byte, heaps } = granules[index];
-            let union =
-                sources.iter().fold(0, |union, source| union | word_at(source, byte % STRIP_BYTES));
+            let union = sources
+                .iter()
+                .fold(0, |union, source| union | word_at(*source, byte % STRIP_BYTES));
             let covered = heaps & union >> self.shift;
             cleared |= covered;
             granules[kept] = Granule { byte, heaps: heaps ^ covered };
