@@ -15,14 +15,14 @@ mod table;
 #[cfg(test)]
 mod testing;
 
-pub use analysis::{Bounds, PeriodReport, PeriodSearch, PeriodStatus, period, stats, table};
+pub use analysis::{PeriodReport, PeriodSearch, PeriodStatus, period, stats, table};
 pub use count::{parse_count, parse_size};
 pub use error::{Error, ErrorKind, Result};
 pub use export::{Export, Format, ImageFormat, PlotKind, spreadsheet_text};
 pub use game::{CatalogueEntry, Game, catalogue};
-pub use nimber::Nimber;
+pub use nimber::{Nimber, Outcome};
 pub use output::OutputFile;
 pub use pattern::{ObservedPeriod, Periodicity, ProvedPeriod, RareValues, Record, Stats};
 pub use progress::Progress;
 pub use settings::Settings;
-pub use table::Table;
+pub use table::{Bounds, Table};

@@ -23,14 +23,40 @@ impl fmt::Display for Nimber {
     }
 }
 
+/// Who wins a position with best play.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Outcome {
+    /// The previous player wins: the player to move loses.
+    P,
+    /// The next player, who is to move, wins.
+    N,
+    /// A draw, which only a game graph can have.
+    D,
+}
+
+impl Outcome {
+    /// The outcome that a table of outcomes stores as `value`.
+    pub(crate) fn from_stored(value: u64) -> Self {
+        [Self::P, Self::N, Self::D][value as usize]
+    }
+
+    pub(crate) fn letter(self) -> &'static str {
+        ["P", "N", "D"][self as usize]
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(self.letter())
+    }
+}
+
 /// Collects the values of a position's options, and gives the least one absent.
-#[cfg(test)]
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Mex {
     words: Vec<u64>,
 }
 
-#[cfg(test)]
 impl Mex {
     #[inline]
     pub(crate) fn insert(&mut self, value: u64) {

@@ -1,6 +1,5 @@
 //! The drivers, which join filling to pattern finding.
 
-mod bounds;
 mod period;
 mod search;
 mod stats;
@@ -9,7 +8,6 @@ mod table_period;
 #[cfg(test)]
 mod tests;
 
-pub use bounds::Bounds;
 pub use period::{PeriodReport, PeriodSearch, PeriodStatus, period};
 pub use stats::stats;
 pub use table::table;
@@ -18,6 +16,7 @@ pub(crate) use table_period::{TablePeriod, table_period};
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::game::heap::HeapRules;
+use crate::table::Bounds;
 
 fn heap_rules(game: &Game) -> Result<&HeapRules> {
     game.rules.heap_rules().ok_or_else(|| Error::input(format_args!("{game} is not a heap game")))

@@ -1,20 +1,17 @@
 //! A game's table, from its rules and, once one is proved, from its period.
 
 use std::ops::Range;
-use std::sync::Arc;
 
 use super::Bounds;
 use super::search::{FIRST_LENGTH, Reach, grow_until};
 use crate::error::{Error, Result};
-use crate::fill::HeapFill;
+use crate::fill::{HeapFill, Search};
 use crate::game::Game;
 use crate::game::heap::HeapRules;
 use crate::pattern::proof::Theorem;
 use crate::pattern::{ProvedPeriod, copy_values};
 use crate::settings::Settings;
-use crate::table::{Cuboid, Packed, Table, width_of};
-
-const DEFAULT_HEAPS: u64 = 100;
+use crate::table::{Packed, Table, width_of};
 
 /// Periods are looked for only in this fraction of a table, at doubling lengths, so that a game
 /// without one pays next to nothing.
@@ -36,11 +33,18 @@ const COPY_STEP: u64 = 1 << 22;
 /// # Ok::<(), nimbers::Error>(())
 /// ```
 pub fn table(game: &Game, bounds: &Bounds, settings: &Settings) -> Result<Table> {
-    let axis = bounds.axes(&["n"], DEFAULT_HEAPS)?[0];
-    let heaps = axis.first as u64..axis.first as u64 + axis.len;
-    let values = heap_values(super::heap_rules(game)?, heaps, settings)?;
-    let shape = Cuboid::new(vec!["n".to_owned()], vec![axis]).expect("one axis cannot overflow");
-    Ok(Table::new(Arc::new(shape), values))
+    let shape = game.rules.shape(bounds)?;
+    if let (Some(rules), Some(&[axis])) = (game.rules.heap_rules(), shape.axes()) {
+        let heaps = axis.first as u64..axis.first as u64 + axis.len;
+        return Ok(Table::new(shape, heap_values(rules, heaps, settings)?));
+    }
+    let (mut search, mut values) = (Search::new(&*game.rules, settings), Packed::default());
+    let mut position = vec![0; game.rules.dimension()];
+    for rank in 0..shape.len() {
+        shape.unrank(rank, &mut position);
+        values.push(search.nimber(&position)?);
+    }
+    Ok(Table::new(shape, values))
 }
 
 fn heap_values(rules: &HeapRules, heaps: Range<u64>, settings: &Settings) -> Result<Packed> {

@@ -8,11 +8,15 @@ use super::failure::Result;
 pub struct GameFlags {
     /// A name or a notation, such as kayles, 0.77 or sub:1,3,4; `nimbers games` lists them
     game: String,
+
+    /// The player who cannot move wins; gives outcomes, P or N, in place of nimbers
+    #[arg(long, alias = "misère")]
+    misere: bool,
 }
 
 impl GameFlags {
     pub fn game(&self) -> Result<Game> {
-        Ok(Game::parse(&self.game)?)
+        Ok(Game::parse(&self.game)?.with_misere(self.misere))
     }
 }
 

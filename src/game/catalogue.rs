@@ -2,8 +2,14 @@
 
 use super::Game;
 use super::code::Code;
+use super::grid::Grid;
 use super::heap::HeapRules;
+use super::markers::Markers;
+use super::marking::{MarkingBoard, MarkingGaps};
+use super::nim::Nim;
 use super::removals::{self, NumberSet};
+use super::wythoff::Wythoff;
+use crate::count::parse_count;
 use crate::error::{Error, Result};
 
 /// A named game or a notation for a family of games.
@@ -64,6 +70,13 @@ const CATALOGUE: &[CatalogueEntry] = &[
     entry("D.D! D.D? D.D=", "0.7!7", "the heaps left are pairwise unequal (!), not all equal (?) or all equal (=)", Reading::Code),
     entry("sub:SET", "sub:1,3,4", "remove a number in SET: a list, 1..5, squares, primes, fibonacci or factorials", Reading::Family(subtraction)),
     entry("allbut:SET", "allbut:2,3,7", "remove any number that is not in the list", Reading::Family(all_but)),
+    entry("nim:HEAPS", "nim:3", "every position of Nim with that many heaps", Reading::Family(nim_heaps)),
+    entry("wythoff", "wythoff", "remove any number from one of two heaps, or the same number from both", Reading::Name(|| Game::new(Wythoff))),
+    entry("grid:RxC:STEPS", "grid:4x4:1,2", "move a token right by one of STEPS (or `any`), or to the start of the row above", Reading::Family(|text| Grid::parse(text).map(Game::new))),
+    entry("markers", "markers", "move a marker left along the number line, without passing another", Reading::Name(|| Game::new(Markers { count: None }))),
+    entry("markers:COUNT", "markers:3", "every position of that many markers", Reading::Family(markers)),
+    entry("marking", "marking", "mark a square of an n×2 board and block three opposite: the four kinds of gap", Reading::Name(|| Game::new(MarkingGaps))),
+    entry("marking:ROWS", "marking:12", "every legal marking of a board with that many rows", Reading::Family(marking_board)),
 ];
 
 /// Every named game and notation that [`Game::parse`] reads.
@@ -94,6 +107,29 @@ fn subtraction(set: &str) -> Result<Game> {
 
 fn all_but(set: &str) -> Result<Game> {
     Ok(Game::new(HeapRules::AllBut(NumberSet::parse(set)?)))
+}
+
+fn nim_heaps(count: &str) -> Result<Game> {
+    Ok(Game::new(Nim { heaps: dimension(count, "heaps")? }))
+}
+
+fn markers(count: &str) -> Result<Game> {
+    Ok(Game::new(Markers { count: Some(dimension(count, "markers")?) }))
+}
+
+fn dimension(count: &str, things: &str) -> Result<usize> {
+    match parse_count(count) {
+        Ok(count @ 1..=1000) => Ok(count as usize),
+        _ => Err(Error::input(format_args!("after the colon, give 1 to 1000 {things}"))),
+    }
+}
+
+fn marking_board(size: &str) -> Result<Game> {
+    let rows = ["x2", "X2", "×2"].iter().find_map(|width| size.strip_suffix(width));
+    match parse_count(rows.unwrap_or(size).trim()) {
+        Ok(rows @ 1..=0x7fff_ffff_ffff_ffff) => Ok(Game::new(MarkingBoard { rows })),
+        _ => Err(Error::input("after the colon, give a positive number of rows")),
+    }
 }
 
 impl CatalogueEntry {

@@ -1,8 +1,14 @@
 //! Games whose positions are heaps of tokens.
 
+use std::sync::Arc;
+
 use super::code::Code;
 use super::removals::{NumberSet, Sequence};
-use super::{Ruleset, one_of};
+use super::{Ruleset, Visit, Visited, heap_options, one_of};
+use crate::error::Result;
+use crate::table::{Bounds, Cuboid, Shape};
+
+const DEFAULT_HEAPS: u64 = 100;
 
 /// The rules of a heap game, in the forms that kernels and theorems can rely on.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -44,6 +50,23 @@ impl Ruleset for HeapRules {
             }
         };
         format!("From one heap, remove {removal}.")
+    }
+
+    fn dimension(&self) -> usize {
+        1
+    }
+
+    fn options(&self, position: &[i64], visit: &mut Visit) -> Visited {
+        heap_options::visit(self, position[0] as u64, visit)
+    }
+
+    fn splits(&self) -> bool {
+        matches!(self, Self::Code(code) if code.most_heaps().is_none_or(|heaps| heaps > 1))
+    }
+
+    fn shape(&self, bounds: &Bounds) -> Result<Arc<dyn Shape>> {
+        let axes = bounds.axes(&["n"], DEFAULT_HEAPS)?;
+        Ok(Arc::new(Cuboid::within_limit(vec!["n".to_owned()], axes)?))
     }
 
     fn heap_rules(&self) -> Option<&HeapRules> {

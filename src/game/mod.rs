@@ -3,8 +3,16 @@
 mod catalogue;
 pub(crate) mod code;
 mod code_notation;
+pub(crate) mod grid;
 pub(crate) mod heap;
+mod heap_options;
+pub(crate) mod markers;
+pub(crate) mod marking;
+pub(crate) mod nim;
+pub(crate) mod plan;
 pub(crate) mod removals;
+mod ruleset;
+pub(crate) mod wythoff;
 
 use std::fmt;
 use std::str::FromStr;
@@ -12,21 +20,7 @@ use std::sync::Arc;
 
 use crate::error::{Error, Result};
 pub use catalogue::{CatalogueEntry, catalogue};
-use heap::HeapRules;
-
-/// The rules of one game. A method that returns an `Option` is an ability that not all games have.
-pub(crate) trait Ruleset: fmt::Debug + Send + Sync {
-    /// The notation that all spellings of these rules share.
-    fn canonical(&self) -> String;
-
-    /// The rules in whole sentences.
-    fn describe(&self) -> String;
-
-    /// The rules as a heap game, if a position is one heap of tokens.
-    fn heap_rules(&self) -> Option<&HeapRules> {
-        None
-    }
-}
+pub(crate) use ruleset::{Halt, Ruleset, Visit, Visited};
 
 /// An impartial game. Cloning is cheap, and it displays as the name that it was given by.
 ///
@@ -40,6 +34,7 @@ pub(crate) trait Ruleset: fmt::Debug + Send + Sync {
 pub struct Game {
     name: Arc<str>,
     pub(crate) rules: Arc<dyn Ruleset>,
+    misere: bool,
 }
 
 impl Game {
@@ -58,9 +53,21 @@ impl Game {
         self.rules.describe()
     }
 
+    /// Chooses misère play, in which the player who cannot move wins. Its tables hold outcomes,
+    /// because nimbers do not add there.
+    #[must_use]
+    pub fn with_misere(self, misere: bool) -> Self {
+        Self { misere, ..self }
+    }
+
+    /// Whether the player who cannot move wins.
+    pub fn is_misere(&self) -> bool {
+        self.misere
+    }
+
     /// A game that goes by its canonical notation.
     fn new(rules: impl Ruleset + 'static) -> Self {
-        Self { name: rules.canonical().into(), rules: Arc::new(rules) }
+        Self { name: rules.canonical().into(), rules: Arc::new(rules), misere: false }
     }
 }
 
@@ -83,5 +90,13 @@ fn one_of(items: &[String]) -> String {
     match items {
         [most @ .., last] if !most.is_empty() => format!("{} or {last}", most.join(", ")),
         _ => items.concat(),
+    }
+}
+
+/// `a`, `b`, `c`, …, or `h1`, `h2`, … for more than six.
+fn coordinate_names(count: usize) -> Vec<String> {
+    match count {
+        ..=6 => ('a'..).take(count).map(String::from).collect(),
+        _ => (1..=count).map(|index| format!("h{index}")).collect(),
     }
 }

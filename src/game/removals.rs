@@ -61,6 +61,19 @@ impl NumberSet {
         self.runs.iter().any(|run| run.contains(&number))
     }
 
+    /// Visits the members up to `last`, ascending, until `visit` fails.
+    #[inline]
+    pub(crate) fn try_each_up_to<E>(
+        &self,
+        last: u64,
+        mut visit: impl FnMut(u64) -> Result<(), E>,
+    ) -> Result<(), E> {
+        for run in self.runs.iter().take_while(|run| *run.start() <= last) {
+            (*run.start()..last.min(*run.end()) + 1).try_for_each(&mut visit)?;
+        }
+        Ok(())
+    }
+
     /// The members, with `through` between the ends of each run of three or more.
     pub(super) fn listed(&self, through: &str) -> Vec<String> {
         let spell = |run: &RangeInclusive<u64>| match run.end() - run.start() {

@@ -1,12 +1,20 @@
 //! Tables: packed values, and the positions that they belong to.
 
+mod ascending;
+mod boards;
+mod bounds;
+mod kinds;
 mod packed;
 mod rare;
 mod shape;
 
 use std::sync::Arc;
 
-use crate::nimber::Nimber;
+use crate::nimber::{Nimber, Outcome};
+pub(crate) use ascending::Ascending;
+pub(crate) use boards::{Board, Boards};
+pub use bounds::Bounds;
+pub(crate) use kinds::Kinds;
 pub(crate) use packed::{Packed, Unsigned, width_of};
 pub(crate) use rare::RareMask;
 pub(crate) use shape::{Axis, Cuboid, Shape};
@@ -17,12 +25,23 @@ pub struct Table {
     pub(crate) shape: Arc<dyn Shape>,
     /// One value per position, by rank.
     pub(crate) values: Packed,
+    holds_outcomes: bool,
 }
 
 impl Table {
     pub(crate) fn new(shape: Arc<dyn Shape>, values: Packed) -> Self {
         assert_eq!(shape.len(), values.len(), "one value per position");
-        Self { shape, values }
+        Self { shape, values, holds_outcomes: false }
+    }
+
+    /// A table whose values are each an [`Outcome`] as a number: 0 for P, as with nimbers.
+    pub(crate) fn of_outcomes(shape: Arc<dyn Shape>, values: Packed) -> Self {
+        Self { holds_outcomes: true, ..Self::new(shape, values) }
+    }
+
+    /// Whether the table says only who wins, as under misère play and for a game graph.
+    pub fn holds_outcomes(&self) -> bool {
+        self.holds_outcomes
     }
 
     /// The names of a position's coordinates.
@@ -37,9 +56,19 @@ impl Table {
 
     /// The nimber of the position with these coordinates, if the table holds it.
     pub fn nimber(&self, position: &[i64]) -> Option<Nimber> {
+        self.value(position).filter(|_| !self.holds_outcomes).map(Nimber)
+    }
+
+    /// Who wins the position with these coordinates, if the table holds it.
+    pub fn outcome(&self, position: &[i64]) -> Option<Outcome> {
+        let value = self.value(position)?;
+        Some(Outcome::from_stored(if self.holds_outcomes { value } else { value.min(1) }))
+    }
+
+    fn value(&self, position: &[i64]) -> Option<u64> {
         if position.len() != self.columns().len() {
             return None;
         }
-        Some(Nimber(self.values.get(self.shape.rank(position)?)))
+        Some(self.values.get(self.shape.rank(position)?))
     }
 }

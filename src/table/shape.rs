@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::fmt::Debug;
 
+use crate::error::{Error, Result};
+
 /// A set of positions, ranked densely from 0 in table order: lexicographic in the columns.
 ///
 /// A position is one integer per column. Where people know a column by name, such as a kind of
@@ -18,6 +20,11 @@ pub(crate) trait Shape: Debug + Send + Sync {
 
     /// Writes the position of this rank into `position`, which has one slot per column.
     fn unrank(&self, rank: u64, position: &mut [i64]);
+
+    /// As [`Shape::unrank`], where `position` holds the rank just before (`forward`) or just after.
+    fn step(&self, rank: u64, _forward: bool, position: &mut [i64]) {
+        self.unrank(rank, position);
+    }
 
     /// The name that `coordinate` has in `column`, unless it is a plain number.
     fn label(&self, _column: usize, _coordinate: i64) -> Option<Cow<'_, str>> {
@@ -37,6 +44,28 @@ pub(crate) struct Axis {
     pub(crate) len: u64,
 }
 
+impl Axis {
+    /// How far `coordinate` lies from the first, if it is in range.
+    #[inline]
+    pub(crate) fn offset(self, coordinate: i64) -> Option<u64> {
+        Some(coordinate.wrapping_sub(self.first) as u64).filter(|&offset| offset < self.len)
+    }
+
+    #[inline]
+    pub(crate) fn last(self) -> i64 {
+        self.first.wrapping_add_unsigned(self.len).wrapping_sub(1)
+    }
+
+    /// From 0 to the same last coordinate.
+    pub(crate) fn extended_to_zero(self) -> Self {
+        Self { first: 0, len: self.first as u64 + self.len }
+    }
+}
+
+pub(super) fn too_many_positions() -> Error {
+    Error::limit("the table has over 2^64 positions; lower --to, or choose a smaller game")
+}
+
 /// Every combination of one range per column.
 #[derive(Clone, Debug)]
 pub(crate) struct Cuboid {
@@ -50,6 +79,19 @@ impl Cuboid {
     pub(crate) fn new(columns: Vec<String>, axes: Vec<Axis>) -> Option<Self> {
         let len = axes.iter().try_fold(1u64, |len, axis| len.checked_mul(axis.len))?;
         Some(Self { columns, axes, len })
+    }
+
+    /// As [`Cuboid::new`], with an error for the user.
+    pub(crate) fn within_limit(columns: Vec<String>, axes: Vec<Axis>) -> Result<Self> {
+        Self::new(columns, axes).ok_or_else(too_many_positions)
+    }
+
+    /// With every axis from 0.
+    pub(crate) fn extended_to_zero(self) -> Result<Self> {
+        Self::within_limit(
+            self.columns,
+            self.axes.into_iter().map(Axis::extended_to_zero).collect(),
+        )
     }
 
     /// `len` heaps from `first` on, in a column `n`.
@@ -72,8 +114,7 @@ impl Shape for Cuboid {
     #[inline]
     fn rank(&self, position: &[i64]) -> Option<u64> {
         self.axes.iter().zip(position).try_fold(0, |rank, (axis, &coordinate)| {
-            let offset = u64::try_from(coordinate.checked_sub(axis.first)?).ok()?;
-            (offset < axis.len).then(|| rank * axis.len + offset)
+            axis.offset(coordinate).map(|offset| rank * axis.len + offset)
         })
     }
 
@@ -82,6 +123,15 @@ impl Shape for Cuboid {
         for (axis, coordinate) in self.axes.iter().zip(position).rev() {
             *coordinate = axis.first + (rank % axis.len) as i64;
             rank /= axis.len;
+        }
+    }
+
+    #[inline]
+    fn step(&self, rank: u64, forward: bool, position: &mut [i64]) {
+        match (self.axes.last(), position.last_mut()) {
+            (Some(axis), Some(last)) if forward && *last < axis.last() => *last += 1,
+            (Some(axis), Some(last)) if !forward && *last > axis.first => *last -= 1,
+            _ => self.unrank(rank, position),
         }
     }
 

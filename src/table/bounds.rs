@@ -1,12 +1,14 @@
 //! Which part of a game to tabulate.
 
+use std::borrow::Borrow;
+
+use super::Axis;
 use crate::error::{Error, Result};
-use crate::table::Axis;
 
 /// The first and last value of each coordinate, both included.
 ///
 /// One number bounds every coordinate. A missing bound takes a default that answers at once:
-/// heaps run from 0, to 100 beyond the first.
+/// heaps run from 0, to 100 beyond the first, and a game of fixed size is taken whole.
 ///
 /// ```
 /// let bounds = nimbers::Bounds::default().with_from([10]).with_to([20]);
@@ -36,7 +38,35 @@ impl Bounds {
     }
 
     /// The range of each of a game's `columns`. A missing end lies `default_span` past the start.
-    pub(crate) fn axes(&self, columns: &[&str], default_span: u64) -> Result<Vec<Axis>> {
+    pub(crate) fn axes(
+        &self,
+        columns: &[impl Borrow<str>],
+        default_span: u64,
+    ) -> Result<Vec<Axis>> {
+        self.ranges(columns, |_, first| first.saturating_add(default_span))
+    }
+
+    /// The same for a game of fixed size, whose coordinates stay below `lengths`.
+    pub(crate) fn axes_within(&self, columns: &[&str], lengths: &[u64]) -> Result<Vec<Axis>> {
+        let mut axes = self.ranges(columns, |column, first| first.max(lengths[column] - 1))?;
+        for ((axis, &length), name) in axes.iter_mut().zip(lengths).zip(columns) {
+            if axis.first as u64 >= length {
+                return Err(Error::input(format_args!(
+                    "--from {} is beyond the last {name}, which is {}",
+                    axis.first,
+                    length - 1
+                )));
+            }
+            axis.len = axis.len.min(length - axis.first as u64);
+        }
+        Ok(axes)
+    }
+
+    fn ranges(
+        &self,
+        columns: &[impl Borrow<str>],
+        default_last: impl Fn(usize, u64) -> u64,
+    ) -> Result<Vec<Axis>> {
         for (flag, given) in [("--from", self.from.len()), ("--to", self.to.len())] {
             if given > 1 && given != columns.len() {
                 return Err(Error::input(format_args!(
@@ -48,7 +78,7 @@ impl Bounds {
         let axis = |column: usize| {
             let pick = |bounds: &[u64]| bounds.get(column).or(bounds.first()).copied();
             let first = pick(&self.from).unwrap_or(0);
-            let last = pick(&self.to).unwrap_or(first.saturating_add(default_span));
+            let last = pick(&self.to).unwrap_or(default_last(column, first));
             if first > last {
                 return Err(Error::input(format_args!("--from {first} is beyond --to {last}")));
             }

@@ -1,0 +1,139 @@
+//! Depth-first search with a memory, for positions that come in no known order.
+
+use std::collections::HashMap;
+
+use crate::error::{Error, Result};
+use crate::game::{Halt, Ruleset};
+use crate::nimber::Mex;
+use crate::settings::Settings;
+
+/// What a remembered position costs besides its coordinates, with room for the map to double.
+const ENTRY_BYTES: usize = 112;
+
+/// Options visited between two looks at the memory and at a request to stop.
+const CHECK_EVERY: u32 = 1 << 14;
+
+/// A way to value a position from the values of its options' parts.
+pub(super) trait Valuation {
+    /// Notes one option of the position in hand.
+    fn option(&mut self, parts: &[u64]);
+
+    /// The value of the position in hand, whose options are then forgotten.
+    fn finish(&mut self) -> u64;
+
+    /// The memory that the valuation holds.
+    fn bytes(&self) -> usize {
+        0
+    }
+}
+
+impl Valuation for Mex {
+    fn option(&mut self, parts: &[u64]) {
+        self.insert(parts.iter().fold(0, |sum, part| sum ^ part));
+    }
+
+    fn finish(&mut self) -> u64 {
+        self.take()
+    }
+}
+
+/// Values any position of one game, and remembers all that it meets. The stack is its own, so
+/// a long game cannot overflow the thread's.
+pub(crate) struct Search<'a> {
+    rules: &'a dyn Ruleset,
+    settings: &'a Settings,
+    /// `None` for the positions on the path to the one in hand.
+    known: HashMap<Box<[i64]>, Option<u64>>,
+    until_check: u32,
+}
+
+impl<'a> Search<'a> {
+    pub(crate) fn new(rules: &'a dyn Ruleset, settings: &'a Settings) -> Self {
+        Self { rules, settings, known: HashMap::new(), until_check: CHECK_EVERY }
+    }
+
+    pub(crate) fn nimber(&mut self, position: &[i64]) -> Result<u64> {
+        self.value(position, &mut Mex::default())
+    }
+
+    /// Every call on one search must use the same valuation.
+    pub(super) fn value(
+        &mut self,
+        position: &[i64],
+        valuation: &mut impl Valuation,
+    ) -> Result<u64> {
+        let value = self.descend(position, valuation);
+        if value.is_err() {
+            self.known.retain(|_, value| value.is_some());
+        }
+        value
+    }
+
+    fn descend(&mut self, root: &[i64], valuation: &mut impl Valuation) -> Result<u64> {
+        let dimension = root.len().max(1);
+        // A position is opened to push its unknown parts, and valued when it is on top again.
+        let mut stack: Vec<(Box<[i64]>, bool)> = vec![(root.into(), false)];
+        let mut parts = Vec::new();
+        while let Some((position, is_open)) = stack.pop() {
+            if !is_open {
+                if self.known.contains_key(&position) {
+                    continue;
+                }
+                self.known.insert(position.clone(), None);
+                stack.push((position.clone(), true));
+            }
+            let rules = self.rules;
+            let visited = rules.options(&position, &mut |option| {
+                self.check(stack.len(), dimension, valuation.bytes())?;
+                parts.clear();
+                for part in option.chunks(dimension) {
+                    match self.known.get(part) {
+                        Some(&Some(value)) => parts.push(value),
+                        Some(None) => return Err(cycle(&stack, part).into()),
+                        None => stack.push((part.into(), false)),
+                    }
+                }
+                if is_open {
+                    valuation.option(&parts);
+                }
+                Ok(())
+            });
+            visited.or_else(Halt::into_result)?;
+            if is_open {
+                self.known.insert(position, Some(valuation.finish()));
+            }
+        }
+        Ok(self.known[root].expect("the root is valued last"))
+    }
+
+    fn check(&mut self, stacked: usize, dimension: usize, other_bytes: usize) -> Result<()> {
+        self.until_check -= 1;
+        if self.until_check > 0 {
+            return Ok(());
+        }
+        self.until_check = CHECK_EVERY;
+        let positions = self.known.len() + stacked;
+        let bytes = positions * (ENTRY_BYTES + 8 * dimension) + other_bytes;
+        let what = format_args!("a search that has met {positions} positions");
+        self.settings.require_memory(bytes as u128, what)?;
+        self.settings.check_cancelled()
+    }
+}
+
+/// The error for a move back to `again`, which is open on the `stack`.
+fn cycle(stack: &[(Box<[i64]>, bool)], again: &[i64]) -> Error {
+    const SHOWN: usize = 12;
+    let path = stack.iter().filter(|(_, is_open)| *is_open).map(|(position, _)| &**position);
+    let spell = |position: &[i64]| {
+        format!("({})", position.iter().map(i64::to_string).collect::<Vec<_>>().join(", "))
+    };
+    let mut path: Vec<_> = path.skip_while(|&it| it != again).take(SHOWN + 1).map(spell).collect();
+    if let Some(beyond) = path.get_mut(SHOWN) {
+        *beyond = "…".to_owned();
+    }
+    Error::input(format_args!(
+        "the moves go round in a cycle, so play need not end: {} -> {}",
+        path.join(" -> "),
+        spell(again)
+    ))
+}

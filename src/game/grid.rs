@@ -1,0 +1,125 @@
+//! A token on a grid, which moves right along its row or to the start of the row above.
+
+use std::sync::Arc;
+
+use super::plan::{LONGEST_RUN, Lines, Plan, Run};
+use super::removals::NumberSet;
+use super::{Ruleset, Visit, Visited, one_of};
+use crate::count::parse_count;
+use crate::error::{Error, Result};
+use crate::table::{Axis, Bounds, Cuboid, Shape};
+
+const COLUMNS: [&str; 2] = ["row", "col"];
+
+/// A position is the token's row and column, from 0 at the top left.
+#[derive(Clone, Debug)]
+pub(crate) struct Grid {
+    pub(crate) rows: u64,
+    pub(crate) cols: u64,
+    /// How far the token may move right. `None` allows any distance.
+    pub(crate) steps: Option<NumberSet>,
+}
+
+impl Grid {
+    /// Reads `4x4:1,2`, `4×4:any` or `4,4:1..3`.
+    pub(super) fn parse(text: &str) -> Result<Self> {
+        let form =
+            || Error::input("give rows, columns and steps, as in grid:4x4:1,2 or grid:4x4:any");
+        let (size, steps) = text.split_once(':').ok_or_else(form)?;
+        let (rows, cols) = size.split_once(['x', 'X', '×', ',']).ok_or_else(form)?;
+        let side = |text: &str| match parse_count(text.trim())? {
+            0 => Err(Error::input("a grid has at least one row and one column")),
+            side if i64::try_from(side).is_err() => Err(Error::input("a side stays below 2^63")),
+            side => Ok(side),
+        };
+        let steps = match steps.trim() {
+            any if any.eq_ignore_ascii_case("any") => None,
+            set => Some(NumberSet::parse(set).map_err(|_| {
+                Error::input("the steps are `any` or positive numbers, as in 1,2 or 1..5")
+            })?),
+        };
+        Ok(Self { rows: side(rows)?, cols: side(cols)?, steps })
+    }
+
+    fn cuboid(axes: Vec<Axis>) -> Result<Arc<dyn Shape>> {
+        Ok(Arc::new(Cuboid::within_limit(COLUMNS.map(String::from).into(), axes)?))
+    }
+}
+
+impl Ruleset for Grid {
+    fn canonical(&self) -> String {
+        let steps = self.steps.as_ref().map_or("any".to_owned(), NumberSet::to_string);
+        format!("grid:{}x{}:{steps}", self.rows, self.cols)
+    }
+
+    fn describe(&self) -> String {
+        let distance = match &self.steps {
+            None => "any number of squares".to_owned(),
+            Some(steps) if steps.largest() == 1 => "1 square".to_owned(),
+            Some(steps) => format!("{} squares", one_of(&steps.listed(" to "))),
+        };
+        format!(
+            "On a {}×{} grid, move the token right by {distance}, or to the leftmost square of \
+             the row above.",
+            self.rows, self.cols
+        )
+    }
+
+    fn dimension(&self) -> usize {
+        2
+    }
+
+    fn options(&self, position: &[i64], visit: &mut Visit) -> Visited {
+        let (row, col) = (position[0], position[1]);
+        let room = self.cols - 1 - col as u64;
+        let mut step = |step: u64| visit(&[row, col + step as i64]);
+        match &self.steps {
+            Some(steps) => steps.try_each_up_to(room, step)?,
+            None => (1..=room).try_for_each(&mut step)?,
+        }
+        if row > 0 { visit(&[row - 1, 0]) } else { Ok(()) }
+    }
+
+    fn shape(&self, bounds: &Bounds) -> Result<Arc<dyn Shape>> {
+        Self::cuboid(bounds.axes_within(&COLUMNS, &[self.rows, self.cols])?)
+    }
+
+    /// Each row needs the whole of the row above, so no two runs are independent.
+    fn plan(&self, bounds: &Bounds) -> Result<Option<Plan>> {
+        let rows = bounds.axes_within(&COLUMNS, &[self.rows, self.cols])?[0].extended_to_zero();
+        let cols = self.cols;
+        let shape = Self::cuboid(vec![rows, Axis { first: 0, len: cols }])?;
+        let layers = (0..rows.len).flat_map(move |row| {
+            (0..cols.div_ceil(LONGEST_RUN)).rev().map(move |piece| {
+                let (first, end) = (piece * LONGEST_RUN, cols.min((piece + 1) * LONGEST_RUN));
+                vec![Run { ranks: row * cols + first..row * cols + end, descending: true }]
+            })
+        });
+        let lines = self.steps.is_none().then(|| Box::new(RowLines { rows: rows.len, cols }) as _);
+        Ok(Some(Plan { shape, layers: Box::new(layers), lines }))
+    }
+}
+
+/// One line for each row, which begins at the leftmost square of the row above.
+struct RowLines {
+    rows: u64,
+    cols: u64,
+}
+
+impl Lines for RowLines {
+    fn count(&self) -> u64 {
+        self.rows + 1
+    }
+
+    fn most_options(&self) -> u64 {
+        self.cols
+    }
+
+    fn through(&self, position: &[i64], lines: &mut Vec<u64>) {
+        lines.push(position[0] as u64);
+    }
+
+    fn begins(&self, position: &[i64]) -> Option<u64> {
+        (position[1] == 0).then_some(position[0] as u64 + 1)
+    }
+}

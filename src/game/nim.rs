@@ -1,0 +1,74 @@
+//! Nim with a fixed number of heaps.
+
+use std::sync::Arc;
+
+use super::plan::{AxisLines, Plan, all_but};
+use super::{Ruleset, Visit, Visited, coordinate_names};
+use crate::error::Result;
+use crate::table::{Axis, Bounds, Cuboid, Shape};
+
+/// Take any positive number of tokens from one of `heaps` heaps.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Nim {
+    pub(crate) heaps: usize,
+}
+
+impl Nim {
+    pub(super) fn cuboid(self, bounds: &Bounds) -> Result<Cuboid> {
+        // A few hundred positions, where the number of heaps allows it.
+        let default_span = [15, 15, 7, 3, 2].get(self.heaps - 1).copied().unwrap_or(1);
+        let columns = coordinate_names(self.heaps);
+        let axes = bounds.axes(&columns, default_span)?;
+        Cuboid::within_limit(columns, axes)
+    }
+
+    pub(super) fn lines(axes: &[Axis]) -> Option<AxisLines<Cuboid>> {
+        let most_options = axes.iter().try_fold(0u64, |sum, axis| sum.checked_add(axis.len))?;
+        AxisLines::new(axes.len(), most_options, |heap| Cuboid::new(vec![], all_but(axes, heap)))
+    }
+}
+
+impl Ruleset for Nim {
+    fn canonical(&self) -> String {
+        format!("nim:{}", self.heaps)
+    }
+
+    fn describe(&self) -> String {
+        "From one heap, remove any positive number of tokens.".to_owned()
+    }
+
+    fn dimension(&self) -> usize {
+        self.heaps
+    }
+
+    fn options(&self, position: &[i64], visit: &mut Visit) -> Visited {
+        lower_one(position, |_| 0, visit)
+    }
+
+    fn shape(&self, bounds: &Bounds) -> Result<Arc<dyn Shape>> {
+        Ok(Arc::new(self.cuboid(bounds)?))
+    }
+
+    fn plan(&self, bounds: &Bounds) -> Result<Option<Plan>> {
+        let cuboid = self.cuboid(bounds)?.extended_to_zero()?;
+        let lines = cuboid.axes().and_then(Self::lines).map(|lines| Box::new(lines) as _);
+        Ok(Some(Plan::by_coordinate_sum(Arc::new(cuboid), lines)))
+    }
+}
+
+/// Visits each way to lower one coordinate, the one at `index` as far as `floor(index)`.
+pub(super) fn lower_one(
+    position: &[i64],
+    floor: impl Fn(usize) -> i64,
+    visit: &mut Visit,
+) -> Visited {
+    let mut option = position.to_vec();
+    for (index, &coordinate) in position.iter().enumerate() {
+        for lower in floor(index)..coordinate {
+            option[index] = lower;
+            visit(&option)?;
+        }
+        option[index] = coordinate;
+    }
+    Ok(())
+}

@@ -1,0 +1,77 @@
+//! What every game tells the algorithms about its positions and moves.
+
+use std::any::Any;
+use std::fmt::Debug;
+use std::sync::Arc;
+
+use super::heap::HeapRules;
+use super::plan::Plan;
+use crate::error::{Error, Result};
+use crate::table::{Bounds, Shape};
+
+/// The rules of one game. A method that returns an `Option` is an ability that not all games have.
+///
+/// A position is one integer for each of the game's columns.
+pub(crate) trait Ruleset: Any + Debug + Send + Sync {
+    /// The notation that all spellings of these rules share.
+    fn canonical(&self) -> String;
+
+    /// The rules in whole sentences.
+    fn describe(&self) -> String;
+
+    /// How many integers make a position.
+    fn dimension(&self) -> usize;
+
+    /// Visits what each move from the legal `position` leaves: a sum of positions, laid end to
+    /// end. The empty sum is the finished game. An option may be visited more than once.
+    fn options(&self, position: &[i64], visit: &mut Visit) -> Visited;
+
+    /// Whether an option can be a sum of two or more positions.
+    fn splits(&self) -> bool {
+        false
+    }
+
+    /// The positions that a table within `bounds` shows. Their options may lie outside it.
+    fn shape(&self, bounds: &Bounds) -> Result<Arc<dyn Shape>>;
+
+    /// An order in which to fill a table that includes `shape(bounds)`. Without one, positions
+    /// are searched depth first, which suits any rules that have no cycle.
+    fn plan(&self, _bounds: &Bounds) -> Result<Option<Plan>> {
+        Ok(None)
+    }
+
+    /// The rules as a heap game, if a position is one heap of tokens.
+    fn heap_rules(&self) -> Option<&HeapRules> {
+        None
+    }
+}
+
+/// Receives one option, and may halt the visit.
+pub(crate) type Visit<'a> = dyn FnMut(&[i64]) -> Visited + 'a;
+
+/// Small enough to be returned in registers, once for every move.
+pub(crate) type Visited = Result<(), Halt>;
+
+/// Why a visit ended before the last option.
+#[derive(Debug)]
+pub(crate) enum Halt {
+    /// The visitor has seen what it needs.
+    Enough,
+    Failed(Box<Error>),
+}
+
+impl Halt {
+    /// For `Result::or_else`: having seen enough is no failure.
+    pub(crate) fn into_result(self) -> Result<()> {
+        match self {
+            Self::Enough => Ok(()),
+            Self::Failed(error) => Err(*error),
+        }
+    }
+}
+
+impl From<Error> for Halt {
+    fn from(error: Error) -> Self {
+        Self::Failed(Box::new(error))
+    }
+}
