@@ -4,6 +4,7 @@ mod analysis;
 mod count;
 mod error;
 mod export;
+mod expr;
 mod fill;
 mod game;
 mod nimber;

@@ -1,0 +1,152 @@
+//! Checking names, and working out what is constant.
+
+use super::operators::{Binary, Unary};
+use super::program::{NoTables, Node, Program, Stop};
+use super::source::{Source, Span};
+use super::syntax::{Expr, Kind};
+use crate::error::{Error, Result};
+
+/// The names that an expression may use. Functions have names of their own.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Scope {
+    /// In the order in which evaluation is given their values. They hide constants.
+    pub(crate) variables: Vec<String>,
+    pub(crate) constants: Vec<(String, i64)>,
+    /// The name and number of arguments of each [`Lookup`](super::Lookup) function, by index.
+    pub(crate) functions: Vec<(String, usize)>,
+}
+
+impl Scope {
+    pub(crate) fn of<S: AsRef<str>>(variables: impl IntoIterator<Item = S>) -> Self {
+        let variables = variables.into_iter().map(|name| name.as_ref().to_owned()).collect();
+        Self { variables, ..Self::default() }
+    }
+
+    /// Compiles `expr`, whose spans point into `source`. One that was built has the default source.
+    pub(crate) fn compile(&self, expr: &Expr, source: &Source) -> Result<Program> {
+        let root = Compiler { scope: self, source }.node(expr, true)?;
+        Ok(Program { root, source: source.clone() })
+    }
+
+    /// The value of an expression in the constants alone.
+    pub(crate) fn constant(&self, expr: &Expr, source: &Source) -> Result<i64> {
+        let scope = Self { constants: self.constants.clone(), ..Self::default() };
+        let program = scope.compile(expr, source)?;
+        let value = program.evaluate(&[], &NoTables);
+        Ok(value.map_err(|fault| program.error(fault, "this place"))?.unwrap_or_default())
+    }
+}
+
+struct Compiler<'a> {
+    scope: &'a Scope,
+    source: &'a Source,
+}
+
+impl Compiler<'_> {
+    /// A fault in a constant part that is `always` evaluated is an error now, before any work.
+    fn node(&self, expr: &Expr, always: bool) -> Result<Node> {
+        let children = expr.children();
+        let unguarded = match expr.kind {
+            Kind::And(_) | Kind::Or(_) | Kind::If { .. } => 1,
+            Kind::Compare(..) => 2,
+            _ => children.len(),
+        };
+        let mut operands = Vec::with_capacity(children.len());
+        for (index, child) in children.into_iter().enumerate() {
+            operands.push(self.node(child, always && index < unguarded)?);
+        }
+        self.assemble(expr, operands, always)
+    }
+
+    fn assemble(&self, expr: &Expr, operands: Vec<Node>, always: bool) -> Result<Node> {
+        let constant = operands.iter().all(|operand| operand.constant().is_some());
+        let mut operands = operands.into_iter();
+        let mut next = || operands.next().expect("an operand per child");
+        let node = match &expr.kind {
+            Kind::Number(value) => Node::Constant(*value),
+            Kind::Name(name) => return self.name(name, expr.span),
+            Kind::Call(name, _) => return self.call(name, operands.collect(), expr.span),
+            Kind::Set(name) => {
+                let hint = "a set, such as {1, 4}, follows `in` or stands in min, max or gcd";
+                return Err(self.source.error(expr.span, format!("`{name}` cannot go here"), hint));
+            }
+            Kind::Unary(operator, _) => Node::Unary(*operator, next().into(), expr.span),
+            Kind::Binary(operator, ..) => {
+                Node::Binary(*operator, [next(), next()].into(), expr.span)
+            }
+            Kind::Compare(_, links) => {
+                Node::Compare(next().into(), links.iter().map(|link| (link.0, next())).collect())
+            }
+            Kind::In(..) => {
+                let sought = next().into();
+                let mut constants: Vec<_> =
+                    operands.as_slice().iter().filter_map(Node::constant).collect();
+                constants.sort_unstable();
+                Node::In(sought, constants, operands.filter(|o| o.constant().is_none()).collect())
+            }
+            Kind::And(_) => Node::Until(false, operands.collect()),
+            Kind::Or(_) => Node::Until(true, operands.collect()),
+            Kind::If { .. } => Node::If([next(), next(), next()].into()),
+        };
+        match constant.then(|| node.value(&[], &NoTables)) {
+            Some(Ok(value)) => Ok(Node::Constant(value)),
+            Some(Err(Stop::Fault(fault))) if always => {
+                let (cause, hint) = fault.cause.in_words();
+                Err(self.source.error(fault.span, cause, hint))
+            }
+            _ => Ok(node),
+        }
+    }
+
+    fn name(&self, name: &str, span: Span) -> Result<Node> {
+        let Scope { variables, constants, .. } = self.scope;
+        if let Some(index) = variables.iter().position(|variable| variable == name) {
+            return Ok(Node::Variable(index));
+        }
+        if let Some((_, value)) = constants.iter().find(|constant| constant.0 == name) {
+            return Ok(Node::Constant(*value));
+        }
+        let known = variables.iter().chain(constants.iter().map(|constant| &constant.0));
+        let known: Vec<_> = known.map(String::as_str).collect();
+        if self.functions().contains(&name) && !known.contains(&&*name.to_lowercase()) {
+            let message = format!("`{name}` is a function");
+            return Err(self.source.error(span, message, format!("call it, as in {name}(n)")));
+        }
+        Err(self.unknown("name", name, span, &known))
+    }
+
+    fn call(&self, name: &str, arguments: Vec<Node>, span: Span) -> Result<Node> {
+        let functions = &self.scope.functions;
+        let Some(index) = functions.iter().position(|function| function.0 == name) else {
+            let span = Span { end: span.end.min(span.start + name.len()), ..span };
+            return Err(self.unknown("function", name, span, &self.functions()));
+        };
+        let (wanted, given) = (functions[index].1, arguments.len());
+        if wanted != given {
+            let plural = if wanted == 1 { "" } else { "s" };
+            let message = format!("`{name}` takes {wanted} argument{plural}, not {given}");
+            return Err(self.source.error(span, message, "give one number per coordinate"));
+        }
+        Ok(Node::Lookup(index, arguments))
+    }
+
+    fn functions(&self) -> Vec<&str> {
+        let given = self.scope.functions.iter().map(|function| function.0.as_str());
+        let built_in = Unary::FUNCTIONS.map(Unary::spelling).into_iter();
+        given
+            .chain(built_in.chain(Binary::FUNCTIONS.map(Binary::spelling)).map(|f| f as _))
+            .collect()
+    }
+
+    fn unknown(&self, what: &str, name: &str, span: Span, known: &[&str]) -> Error {
+        let likeness =
+            |other: &str| strsim::jaro_winkler(&name.to_lowercase(), &other.to_lowercase());
+        let closest = known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+        let hint = match closest {
+            Some(closest) if likeness(closest) > 0.85 => format!("did you mean `{closest}`?"),
+            Some(_) => format!("the {what}s here are {}", known[..known.len().min(20)].join(", ")),
+            None => "only numbers can go here".to_owned(),
+        };
+        self.source.error(span, format!("unknown {what} `{name}`"), hint)
+    }
+}

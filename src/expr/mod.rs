@@ -1,0 +1,25 @@
+//! The expression language of claims, filters, families and rule files.
+//!
+//! Text becomes an [`Expr`], which can be inspected, built and printed. With a [`Scope`] that
+//! becomes a [`Program`], which evaluates one position, or through an [`Evaluator`] a batch.
+//! All values are 64-bit integers, and whatever does not fit is a [`Fault`].
+
+mod batch;
+mod compile;
+mod operators;
+mod parse;
+mod print;
+mod program;
+mod source;
+mod syntax;
+#[cfg(test)]
+mod tests;
+mod token;
+
+pub(crate) use batch::{BATCH, Column, Evaluator};
+pub(crate) use compile::Scope;
+pub(crate) use operators::{Binary, Comparison, Unary};
+pub(crate) use parse::Parser;
+pub(crate) use program::{Fault, Lookup, NoTables, Program};
+pub(crate) use source::{LARGEST_SOURCE, Source, Span};
+pub(crate) use syntax::{Binding, Expr, Kind, Members};

@@ -1,0 +1,114 @@
+//! Writing an expression so that it reads back the same.
+
+use std::fmt::{Display, Formatter, Result};
+
+use super::operators::{Binary, Precedence, Unary};
+use super::syntax::{Binding, Expr, Kind};
+
+/// An expression, in parentheses if it binds more loosely than its place demands.
+struct Operand<'a>(&'a Expr, Precedence);
+
+impl Display for Operand<'_> {
+    fn fmt(&self, out: &mut Formatter<'_>) -> Result {
+        let Self(expr, needed) = *self;
+        if expr.precedence() < needed { write!(out, "({expr})") } else { expr.fmt(out) }
+    }
+}
+
+fn joined(out: &mut Formatter<'_>, parts: &[Expr], between: &str, needed: Precedence) -> Result {
+    parts.iter().enumerate().try_for_each(|(index, part)| {
+        write!(out, "{}{}", if index == 0 { "" } else { between }, Operand(part, needed))
+    })
+}
+
+impl Expr {
+    fn precedence(&self) -> Precedence {
+        match &self.kind {
+            Kind::Number(..0) | Kind::Unary(Unary::Negate, _) => Precedence::Sign,
+            Kind::Unary(Unary::Not, _) => Precedence::Not,
+            Kind::Binary(operator, ..) => operator.precedence(),
+            Kind::Compare(..) | Kind::In(..) => Precedence::Compare,
+            Kind::And(_) => Precedence::And,
+            Kind::Or(_) => Precedence::Or,
+            Kind::If { .. } => Precedence::If,
+            _ => Precedence::Atom,
+        }
+    }
+
+    /// Writes this as the arguments of `function`, so that `max(max(a, b), c)` is one call.
+    fn arguments(&self, function: Binary, out: &mut Formatter<'_>) -> Result {
+        match &self.kind {
+            Kind::Binary(found, left, right) if *found == function => {
+                left.arguments(function, out)?;
+                if matches!(left.kind, Kind::Set(_)) && left == right {
+                    return Ok(());
+                }
+                write!(out, ", {right}")
+            }
+            _ => self.fmt(out),
+        }
+    }
+}
+
+impl Display for Expr {
+    fn fmt(&self, out: &mut Formatter<'_>) -> Result {
+        let own = self.precedence();
+        match &self.kind {
+            Kind::Number(value) => write!(out, "{value}"),
+            Kind::Name(name) | Kind::Set(name) => out.write_str(name),
+            Kind::Unary(Unary::Negate, operand) => write!(out, "-{}", Operand(operand, own)),
+            Kind::Unary(Unary::Not, operand) => write!(out, "not {}", Operand(operand, own)),
+            Kind::Unary(function, argument) => write!(out, "{}({argument})", function.spelling()),
+            Kind::Binary(function, ..) if own == Precedence::Atom => {
+                write!(out, "{}(", function.spelling())?;
+                self.arguments(*function, out)?;
+                out.write_str(")")
+            }
+            Kind::Binary(operator, left, right) => {
+                let left =
+                    Operand(left, if own == Precedence::Power { Precedence::Atom } else { own });
+                let right = Operand(right, own.of_right_operand());
+                match operator {
+                    Binary::Multiply | Binary::Power => {
+                        write!(out, "{left}{}{right}", operator.spelling())
+                    }
+                    _ => write!(out, "{left} {} {right}", operator.spelling()),
+                }
+            }
+            Kind::Compare(first, links) => {
+                Operand(first, Precedence::BitOr).fmt(out)?;
+                links.iter().try_for_each(|(comparison, next)| {
+                    write!(out, " {} {}", comparison.spelling(), Operand(next, Precedence::BitOr))
+                })
+            }
+            Kind::In(value, members) => {
+                write!(out, "{} in {{", Operand(value, Precedence::BitOr))?;
+                joined(out, members, ", ", Precedence::BitOr)?;
+                out.write_str("}")
+            }
+            Kind::And(parts) => joined(out, parts, " and ", Precedence::And),
+            Kind::Or(parts) => joined(out, parts, " or ", Precedence::Or),
+            Kind::If { condition, then, otherwise } => {
+                let [then, condition] = [then, condition].map(|part| Operand(part, Precedence::Or));
+                write!(out, "{then} if {condition} else {otherwise}")
+            }
+            Kind::Call(name, arguments) => {
+                write!(out, "{name}(")?;
+                joined(out, arguments, ", ", Precedence::If)?;
+                out.write_str(")")
+            }
+        }
+    }
+}
+
+impl Display for Binding {
+    fn fmt(&self, out: &mut Formatter<'_>) -> Result {
+        match self {
+            Self::Number(value) => write!(out, "{value}"),
+            Self::Set(members) => {
+                let members: Vec<_> = members.iter().map(i64::to_string).collect();
+                write!(out, "{{{}}}", members.join(","))
+            }
+        }
+    }
+}

@@ -1,0 +1,151 @@
+//! A compiled expression, and its plain evaluation, which the batches must agree with.
+
+use std::fmt::Display;
+
+use super::operators::{Binary, Comparison, Unary, Undefined};
+use super::source::{Source, Span};
+use crate::error::Error;
+
+/// The tables behind the functions of a [`Scope`](super::Scope).
+pub(crate) trait Lookup {
+    /// The value of the function with this index, or `None` outside its table.
+    fn get(&self, function: usize, arguments: &[i64]) -> Option<i64>;
+}
+
+/// For a scope without functions.
+pub(crate) struct NoTables;
+
+impl Lookup for NoTables {
+    fn get(&self, _: usize, _: &[i64]) -> Option<i64> {
+        None
+    }
+}
+
+/// An operation that has no value, such as a division by zero. See [`Program::error`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Fault {
+    pub(super) cause: Undefined,
+    pub(super) span: Span,
+}
+
+/// Why an evaluation ended without a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Stop {
+    Outside,
+    Fault(Fault),
+}
+
+impl Stop {
+    pub(super) fn at(span: Span) -> impl Fn(Undefined) -> Self {
+        move |cause| Self::Fault(Fault { cause, span })
+    }
+}
+
+/// An expression with its names resolved and its constant parts worked out.
+#[derive(Clone, Debug)]
+pub(crate) struct Program {
+    pub(super) root: Node,
+    pub(super) source: Source,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Node {
+    Constant(i64),
+    Variable(usize),
+    Unary(Unary, Box<Node>, Span),
+    Binary(Binary, Box<[Node; 2]>, Span),
+    Compare(Box<Node>, Vec<(Comparison, Node)>),
+    /// The value, the constant members in ascending order, and the other members.
+    In(Box<Node>, Vec<i64>, Vec<Node>),
+    /// `or` if the truth that ends it is `true`, and otherwise `and`.
+    Until(bool, Vec<Node>),
+    /// The condition, then the two branches.
+    If(Box<[Node; 3]>),
+    Lookup(usize, Vec<Node>),
+}
+
+impl Program {
+    /// The value for one setting of the scope's variables; `None` if a lookup left its table.
+    #[inline]
+    pub(crate) fn evaluate(
+        &self,
+        variables: &[i64],
+        tables: &impl Lookup,
+    ) -> Result<Option<i64>, Fault> {
+        match self.root.value(variables, tables) {
+            Ok(value) => Ok(Some(value)),
+            Err(Stop::Outside) => Ok(None),
+            Err(Stop::Fault(fault)) => Err(fault),
+        }
+    }
+
+    /// The value, if it depends on no variable or table.
+    pub(crate) fn constant(&self) -> Option<i64> {
+        self.root.constant()
+    }
+
+    /// The error for a fault at `position`, which is worded like "n=5".
+    pub(crate) fn error(&self, fault: Fault, position: impl Display) -> Error {
+        let (cause, hint) = fault.cause.in_words();
+        self.source.error(fault.span, format_args!("{cause} at {position}"), hint)
+    }
+}
+
+impl Node {
+    pub(super) fn constant(&self) -> Option<i64> {
+        if let Self::Constant(value) = *self { Some(value) } else { None }
+    }
+
+    #[inline(always)]
+    pub(super) fn value(&self, variables: &[i64], tables: &impl Lookup) -> Result<i64, Stop> {
+        match *self {
+            Self::Constant(value) => Ok(value),
+            Self::Variable(index) => Ok(variables[index]),
+            _ => self.compound(variables, tables),
+        }
+    }
+
+    fn compound(&self, variables: &[i64], tables: &impl Lookup) -> Result<i64, Stop> {
+        let value = |node: &Self| node.value(variables, tables);
+        match self {
+            Self::Constant(_) | Self::Variable(_) => value(self),
+            Self::Unary(operator, operand, span) => {
+                operator.exact(value(operand)?).map_err(Stop::at(*span))
+            }
+            Self::Binary(operator, operands, span) => {
+                operator.exact(value(&operands[0])?, value(&operands[1])?).map_err(Stop::at(*span))
+            }
+            Self::Compare(first, links) => {
+                let mut left = value(first)?;
+                for (comparison, next) in links {
+                    let right = value(next)?;
+                    if !comparison.holds(left, right) {
+                        return Ok(0);
+                    }
+                    left = right;
+                }
+                Ok(1)
+            }
+            Self::In(sought, constants, others) => {
+                let sought = value(sought)?;
+                let found = i64::from(constants.binary_search(&sought).is_ok());
+                others
+                    .iter()
+                    .try_fold(found, |found, other| Ok(found | i64::from(value(other)? == sought)))
+            }
+            Self::Until(ending, parts) => {
+                for part in parts {
+                    if (value(part)? != 0) == *ending {
+                        return Ok((*ending).into());
+                    }
+                }
+                Ok((!ending).into())
+            }
+            Self::If(parts) => value(&parts[if value(&parts[0])? != 0 { 1 } else { 2 }]),
+            Self::Lookup(function, arguments) => {
+                let arguments = arguments.iter().map(value).collect::<Result<Vec<_>, _>>()?;
+                tables.get(*function, &arguments).ok_or(Stop::Outside)
+            }
+        }
+    }
+}

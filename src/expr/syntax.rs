@@ -1,0 +1,168 @@
+//! The syntax tree.
+
+use super::operators::{Binary, Comparison, Unary};
+use super::source::Span;
+
+/// An expression. Equality ignores spans, and it displays with as few parentheses as it can.
+#[derive(Clone, Debug, Eq)]
+pub(crate) struct Expr {
+    pub(crate) kind: Kind,
+    pub(crate) span: Span,
+}
+
+/// Truth is any number but 0. Comparisons, `in`, `and`, `or` and `not` give 1 or 0.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Number(i64),
+    Name(String),
+    Unary(Unary, Box<Expr>),
+    /// `max(a, b, c)` is `max(max(a, b), c)`.
+    Binary(Binary, Box<Expr>, Box<Expr>),
+    /// `a < b <= c`, which stops at the first link that fails.
+    Compare(Box<Expr>, Vec<(Comparison, Expr)>),
+    /// `a in {b, c}`, which evaluates every member. `a in b..c` is read as `b <= a <= c`.
+    In(Box<Expr>, Vec<Expr>),
+    /// A set by its name, as in `a in S` or `max(S)`. [`Expr::substitute`] removes it.
+    Set(String),
+    And(Vec<Expr>),
+    Or(Vec<Expr>),
+    If {
+        condition: Box<Expr>,
+        then: Box<Expr>,
+        otherwise: Box<Expr>,
+    },
+    /// A table lookup, such as `G(n - 1)`.
+    Call(String, Vec<Expr>),
+}
+
+/// What follows `in`: single numbers, and ranges that include both ends.
+pub(crate) type Members = Vec<(Expr, Option<Expr>)>;
+
+/// What a parameter or a name of a family stands for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Binding {
+    Number(i64),
+    /// Ascending, and not empty.
+    Set(Vec<i64>),
+}
+
+impl PartialEq for Expr {
+    fn eq(&self, other: &Self) -> bool {
+        self.kind == other.kind
+    }
+}
+
+impl From<Kind> for Expr {
+    fn from(kind: Kind) -> Self {
+        Self { kind, span: Span::default() }
+    }
+}
+
+impl Expr {
+    pub(crate) fn number(value: i64) -> Self {
+        Kind::Number(value).into()
+    }
+
+    pub(crate) fn name(name: &str) -> Self {
+        Kind::Name(name.to_owned()).into()
+    }
+
+    pub(crate) fn unary(operator: Unary, operand: Self) -> Self {
+        Self { span: operand.span, kind: Kind::Unary(operator, operand.into()) }
+    }
+
+    pub(crate) fn binary(operator: Binary, left: Self, right: Self) -> Self {
+        let span = left.span.to(right.span);
+        Self { span, kind: Kind::Binary(operator, left.into(), right.into()) }
+    }
+
+    pub(crate) fn compare(left: Self, comparison: Comparison, right: Self) -> Self {
+        let span = left.span.to(right.span);
+        Self { span, kind: Kind::Compare(left.into(), vec![(comparison, right)]) }
+    }
+
+    /// `then if condition else otherwise`.
+    pub(crate) fn conditional(then: Self, condition: Self, otherwise: Self) -> Self {
+        let span = then.span.to(otherwise.span);
+        let (condition, then, otherwise) = (condition.into(), then.into(), otherwise.into());
+        Self { span, kind: Kind::If { condition, then, otherwise } }
+    }
+
+    /// The expressions directly inside this one.
+    pub(crate) fn children(&self) -> Vec<&Self> {
+        match &self.kind {
+            Kind::Number(_) | Kind::Name(_) | Kind::Set(_) => Vec::new(),
+            Kind::Unary(_, operand) => vec![operand],
+            Kind::Binary(_, left, right) => vec![left, right],
+            Kind::Compare(first, links) => {
+                [&**first].into_iter().chain(links.iter().map(|link| &link.1)).collect()
+            }
+            Kind::In(value, members) => [&**value].into_iter().chain(members).collect(),
+            Kind::And(parts) | Kind::Or(parts) | Kind::Call(_, parts) => parts.iter().collect(),
+            Kind::If { condition, then, otherwise } => vec![condition, then, otherwise],
+        }
+    }
+
+    /// Whether `test` holds for this expression or any inside it.
+    pub(crate) fn contains(&self, test: &impl Fn(&Self) -> bool) -> bool {
+        test(self) || self.children().into_iter().any(|child| child.contains(test))
+    }
+
+    /// Whether the variable `name` occurs.
+    pub(crate) fn mentions(&self, name: &str) -> bool {
+        self.contains(&|expr| matches!(&expr.kind, Kind::Name(found) if found == name))
+    }
+
+    /// A copy with numbers in the place of the bound names.
+    pub(crate) fn substitute(&self, bindings: &[(String, Binding)]) -> Self {
+        let bound =
+            |name: &str| bindings.iter().find(|entry| entry.0 == name).map(|entry| &entry.1);
+        let set = |expr: &Self| match &expr.kind {
+            Kind::Set(name) | Kind::Name(name) => match bound(name) {
+                Some(Binding::Set(members)) => Some(members),
+                _ => None,
+            },
+            _ => None,
+        };
+        let number = |value: i64| Self { kind: Kind::Number(value), span: self.span };
+        let inner = |expr: &Self| Box::new(expr.substitute(bindings));
+        let each = |parts: &[Self]| parts.iter().map(|part| part.substitute(bindings)).collect();
+        let kind = match &self.kind {
+            Kind::Name(name) => match bound(name) {
+                Some(&Binding::Number(value)) => Kind::Number(value),
+                Some(Binding::Set(_)) => Kind::Set(name.clone()),
+                None => self.kind.clone(),
+            },
+            Kind::Number(_) | Kind::Set(_) => self.kind.clone(),
+            Kind::Unary(operator, operand) => Kind::Unary(*operator, inner(operand)),
+            Kind::Binary(operator, left, right) => {
+                let operand = |expr: &Self| {
+                    let members = set(expr).filter(|_| Binary::FUNCTIONS.contains(operator));
+                    let join = |a, b| operator.exact(a, b).unwrap_or(a);
+                    let joined = members.and_then(|members| members.iter().copied().reduce(join));
+                    joined.map_or_else(|| inner(expr), |value| number(value).into())
+                };
+                Kind::Binary(*operator, operand(left), operand(right))
+            }
+            Kind::Compare(first, links) => {
+                let links = links.iter().map(|(comparison, next)| (*comparison, *inner(next)));
+                Kind::Compare(inner(first), links.collect())
+            }
+            Kind::In(value, members) => {
+                let spliced = members.iter().flat_map(|member| match set(member) {
+                    Some(members) => members.iter().copied().map(number).collect(),
+                    None => vec![*inner(member)],
+                });
+                Kind::In(inner(value), spliced.collect())
+            }
+            Kind::And(parts) => Kind::And(each(parts)),
+            Kind::Or(parts) => Kind::Or(each(parts)),
+            Kind::If { condition, then, otherwise } => {
+                let (condition, then) = (inner(condition), inner(then));
+                Kind::If { condition, then, otherwise: inner(otherwise) }
+            }
+            Kind::Call(name, arguments) => Kind::Call(name.clone(), each(arguments)),
+        };
+        Self { kind, span: self.span }
+    }
+}
