@@ -12,6 +12,7 @@ mod output;
 mod pattern;
 mod progress;
 mod settings;
+mod store;
 mod table;
 #[cfg(test)]
 mod testing;

@@ -1,5 +1,6 @@
 //! The drivers, which join filling to pattern finding.
 
+mod exhaustive;
 mod period;
 mod search;
 mod stats;

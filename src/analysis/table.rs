@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::Bounds;
 use super::search::{FIRST_LENGTH, Reach, grow_until};
 use crate::error::{Error, Result};
-use crate::fill::{HeapFill, Search};
+use crate::fill::HeapFill;
 use crate::game::Game;
 use crate::game::heap::HeapRules;
 use crate::pattern::proof::Theorem;
@@ -33,18 +33,13 @@ const COPY_STEP: u64 = 1 << 22;
 /// # Ok::<(), nimbers::Error>(())
 /// ```
 pub fn table(game: &Game, bounds: &Bounds, settings: &Settings) -> Result<Table> {
+    let Some(rules) = game.rules.heap_rules().filter(|_| !game.is_misere()) else {
+        return super::exhaustive::table(game, bounds, settings);
+    };
     let shape = game.rules.shape(bounds)?;
-    if let (Some(rules), Some(&[axis])) = (game.rules.heap_rules(), shape.axes()) {
-        let heaps = axis.first as u64..axis.first as u64 + axis.len;
-        return Ok(Table::new(shape, heap_values(rules, heaps, settings)?));
-    }
-    let (mut search, mut values) = (Search::new(&*game.rules, settings), Packed::default());
-    let mut position = vec![0; game.rules.dimension()];
-    for rank in 0..shape.len() {
-        shape.unrank(rank, &mut position);
-        values.push(search.nimber(&position)?);
-    }
-    Ok(Table::new(shape, values))
+    let axis = shape.axes().expect("heaps lie on one axis")[0];
+    let heaps = axis.first as u64..axis.first as u64 + axis.len;
+    Ok(Table::new(shape, heap_values(rules, heaps, settings)?))
 }
 
 fn heap_values(rules: &HeapRules, heaps: Range<u64>, settings: &Settings) -> Result<Packed> {

@@ -28,7 +28,7 @@ pub(crate) fn table_period(
         return Ok(None);
     };
     let from_start = (axis.first == 0).then_some(&table.values);
-    if let Some(theorem) = Theorem::covering(rules) {
+    if let Some(theorem) = Theorem::covering(rules).filter(|_| !table.holds_outcomes()) {
         let prove = |values: &Packed| Some(theorem.prove(values, "G")?.periodicity());
         let mut fill = HeapFill::new(rules);
         let early = match grow_until(&mut fill, rules, GLANCE, settings, prove) {
@@ -42,6 +42,7 @@ pub(crate) fn table_period(
             return Ok(Some(TablePeriod { periodicity, is_proved: true }));
         }
     }
-    let observed = from_start.and_then(|values| ObservedPeriod::find(values, true));
+    let observed =
+        from_start.and_then(|values| ObservedPeriod::find(values, !table.holds_outcomes()));
     Ok(observed.map(|it| TablePeriod { periodicity: it.periodicity(), is_proved: false }))
 }

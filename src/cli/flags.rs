@@ -12,11 +12,15 @@ pub struct GameFlags {
     /// The player who cannot move wins; gives outcomes, P or N, in place of nimbers
     #[arg(long, alias = "misère")]
     misere: bool,
+
+    /// Who is to move in a game graph, 1 or 2
+    #[arg(long, value_name = "PLAYER", default_value_t = 1)]
+    to_move: u8,
 }
 
 impl GameFlags {
     pub fn game(&self) -> Result<Game> {
-        Ok(Game::parse(&self.game)?.with_misere(self.misere))
+        Ok(Game::parse(&self.game)?.with_misere(self.misere).with_player_to_move(self.to_move)?)
     }
 }
 
@@ -26,11 +30,11 @@ pub struct TableFlags {
     #[command(flatten)]
     game: GameFlags,
 
-    /// The first heap [default: 0]
+    /// The first value of every coordinate, or one for each, as in 0,0,2 [default: the least]
     #[arg(long, value_name = "N", value_parser = bound, allow_negative_numbers = true)]
     from: Option<Bound>,
 
-    /// The last heap, included [default: 100 past the first]
+    /// The last value, included; one or one for each [default: a screenful, or the whole board]
     #[arg(long, value_name = "N", value_parser = bound, allow_negative_numbers = true)]
     to: Option<Bound>,
 }

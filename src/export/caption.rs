@@ -3,6 +3,7 @@
 use super::Export;
 use crate::analysis::{TablePeriod, table_period};
 use crate::error::Result;
+use crate::game::Game;
 use crate::pattern::Periodicity;
 use crate::settings::Settings;
 
@@ -14,7 +15,7 @@ pub(super) struct Caption {
 
 impl Caption {
     pub(super) fn new(export: &Export, settings: &Settings) -> Result<Self> {
-        let title = export.title.clone().or(export.game.map(|game| format!("Nimbers of {game}")));
+        let title = export.title.clone().or(export.game.map(default_title));
         let period = export.game.map(|game| table_period(game, export.table, settings));
         Ok(Self {
             title: title.map(|title| title.replace(char::is_control, " ")),
@@ -38,4 +39,14 @@ impl Caption {
     pub(super) fn lines(&self) -> impl Iterator<Item = String> {
         self.title.clone().into_iter().chain(self.subtitle())
     }
+}
+
+fn default_title(game: &Game) -> String {
+    let subject = match (game.is_misere(), game.rules.graph()) {
+        (true, _) => "Misère outcomes",
+        (false, Some(_)) => "Outcomes",
+        (false, None) => "Nimbers",
+    };
+    let turn = game.rules.graph().map(|_| format!(", player {} to move", game.to_move as u8 + 1));
+    format!("{subject} of {game}{}", turn.unwrap_or_default())
 }

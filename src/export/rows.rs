@@ -5,6 +5,7 @@ use std::fmt;
 use std::ops::RangeInclusive;
 
 use crate::error::Result;
+use crate::nimber::Outcome;
 use crate::settings::Settings;
 use crate::table::{Axis, Table, Unsigned};
 
@@ -20,7 +21,10 @@ pub(super) enum Cell<'a> {
 
 impl Cell<'_> {
     /// How the table shows a stored value.
-    pub(super) fn of_value(_table: &Table, value: u64) -> Self {
+    pub(super) fn of_value(table: &Table, value: u64) -> Self {
+        if table.holds_outcomes() {
+            return Self::Text(Outcome::from_stored(value).letter().into());
+        }
         Self::Number(value)
     }
 
@@ -46,8 +50,8 @@ impl fmt::Display for Cell<'_> {
 }
 
 /// The name of the last column.
-pub(super) fn value_name(_table: &Table) -> &'static str {
-    "nimber"
+pub(super) fn value_name(table: &Table) -> &'static str {
+    if table.holds_outcomes() { "outcome" } else { "nimber" }
 }
 
 /// The names of the coordinates, then of the value.

@@ -1,9 +1,14 @@
 //! How tables are filled.
 
 mod heap;
+pub(crate) mod layered;
+mod misere;
 #[cfg(test)]
 pub(crate) mod naive;
+mod retrograde;
 mod search;
 
 pub(crate) use heap::{HeapFill, work_per_heap};
+pub(crate) use misere::{MisereSums, misere_heaps};
+pub(crate) use retrograde::Retrograde;
 pub(crate) use search::Search;

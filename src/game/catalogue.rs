@@ -77,6 +77,7 @@ const CATALOGUE: &[CatalogueEntry] = &[
     entry("markers:COUNT", "markers:3", "every position of that many markers", Reading::Family(markers)),
     entry("marking", "marking", "mark a square of an n×2 board and block three opposite: the four kinds of gap", Reading::Name(|| Game::new(MarkingGaps))),
     entry("marking:ROWS", "marking:12", "every legal marking of a board with that many rows", Reading::Family(marking_board)),
+    entry("graph:FILE", "graph:data/crossroads.csv", "a CSV file of moves, with cycles, draws and moves for one player", Reading::Family(|path| super::graph_file::read(path).map(Game::new))),
 ];
 
 /// Every named game and notation that [`Game::parse`] reads.

@@ -148,7 +148,7 @@ impl Ruleset for MarkingBoard {
     }
 
     fn shape(&self, bounds: &Bounds) -> Result<Arc<dyn Shape>> {
-        if *bounds != Bounds::default() {
+        if bounds.is_given() {
             return Err(Error::input(format_args!(
                 "{} lists every board and takes no --from or --to; `marking --to N` gives the gaps",
                 self.canonical()

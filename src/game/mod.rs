@@ -3,6 +3,8 @@
 mod catalogue;
 pub(crate) mod code;
 mod code_notation;
+pub(crate) mod graph;
+pub(crate) mod graph_file;
 pub(crate) mod grid;
 pub(crate) mod heap;
 mod heap_options;
@@ -20,6 +22,7 @@ use std::sync::Arc;
 
 use crate::error::{Error, Result};
 pub use catalogue::{CatalogueEntry, catalogue};
+use graph::Player;
 pub(crate) use ruleset::{Halt, Ruleset, Visit, Visited};
 
 /// An impartial game. Cloning is cheap, and it displays as the name that it was given by.
@@ -35,6 +38,7 @@ pub struct Game {
     name: Arc<str>,
     pub(crate) rules: Arc<dyn Ruleset>,
     misere: bool,
+    pub(crate) to_move: Player,
 }
 
 impl Game {
@@ -60,6 +64,21 @@ impl Game {
         Self { misere, ..self }
     }
 
+    /// Chooses who is to move in a game graph: player 1, as by default, or player 2.
+    pub fn with_player_to_move(self, player: u8) -> Result<Self> {
+        let to_move = match (player, self.rules.graph()) {
+            (1, _) => Player::One,
+            (2, Some(_)) => Player::Two,
+            (2, None) => {
+                return Err(Error::input(format_args!(
+                    "both players have the same moves in {self}; --to-move is for graph:FILE.csv"
+                )));
+            }
+            _ => return Err(Error::input("the player to move is 1 or 2")),
+        };
+        Ok(Self { to_move, ..self })
+    }
+
     /// Whether the player who cannot move wins.
     pub fn is_misere(&self) -> bool {
         self.misere
@@ -67,7 +86,12 @@ impl Game {
 
     /// A game that goes by its canonical notation.
     fn new(rules: impl Ruleset + 'static) -> Self {
-        Self { name: rules.canonical().into(), rules: Arc::new(rules), misere: false }
+        Self {
+            name: rules.canonical().into(),
+            rules: Arc::new(rules),
+            misere: false,
+            to_move: Player::One,
+        }
     }
 }
 

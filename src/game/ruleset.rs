@@ -4,6 +4,7 @@ use std::any::Any;
 use std::fmt::Debug;
 use std::sync::Arc;
 
+use super::graph::Graph;
 use super::heap::HeapRules;
 use super::plan::Plan;
 use crate::error::{Error, Result};
@@ -42,6 +43,11 @@ pub(crate) trait Ruleset: Any + Debug + Send + Sync {
 
     /// The rules as a heap game, if a position is one heap of tokens.
     fn heap_rules(&self) -> Option<&HeapRules> {
+        None
+    }
+
+    /// The game as a list of moves, if it has outcomes only.
+    fn graph(&self) -> Option<&Graph> {
         None
     }
 }

@@ -17,6 +17,8 @@ use crate::error::{Error, Result};
 pub struct Bounds {
     from: Vec<u64>,
     to: Vec<u64>,
+    /// Replaces the game's own default.
+    default_span: Option<u64>,
 }
 
 impl Bounds {
@@ -37,13 +39,25 @@ impl Bounds {
         Self { to: to.into_iter().collect(), ..self }
     }
 
+    /// For a job that needs a longer or a shorter table than the game gives by default. The
+    /// first such wish stands.
+    pub(crate) fn with_default_span(&self, span: u64) -> Self {
+        Self { default_span: self.default_span.or(Some(span)), ..self.clone() }
+    }
+
+    pub(crate) fn is_given(&self) -> bool {
+        !self.from.is_empty() || !self.to.is_empty()
+    }
+
     /// The range of each of a game's `columns`. A missing end lies `default_span` past the start.
     pub(crate) fn axes(
         &self,
         columns: &[impl Borrow<str>],
         default_span: u64,
     ) -> Result<Vec<Axis>> {
-        self.ranges(columns, |_, first| first.saturating_add(default_span))
+        self.ranges(columns, |_, first| {
+            first.saturating_add(self.default_span.unwrap_or(default_span))
+        })
     }
 
     /// The same for a game of fixed size, whose coordinates stay below `lengths`.

@@ -4,10 +4,12 @@ mod ascending;
 mod boards;
 mod bounds;
 mod kinds;
+mod names;
 mod packed;
 mod rare;
 mod shape;
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use crate::nimber::{Nimber, Outcome};
@@ -15,6 +17,7 @@ pub(crate) use ascending::Ascending;
 pub(crate) use boards::{Board, Boards};
 pub use bounds::Bounds;
 pub(crate) use kinds::Kinds;
+pub(crate) use names::Names;
 pub(crate) use packed::{Packed, Unsigned, width_of};
 pub(crate) use rare::RareMask;
 pub(crate) use shape::{Axis, Cuboid, Shape};
@@ -47,6 +50,20 @@ impl Table {
     /// The names of a position's coordinates.
     pub fn columns(&self) -> &[String] {
         self.shape.columns()
+    }
+
+    /// The name that a coordinate stands for, where it is a kind, a board or a graph's position.
+    pub fn label(&self, column: usize, coordinate: i64) -> Option<Cow<'_, str>> {
+        self.shape.label(column, coordinate)
+    }
+
+    /// The positions, in table order.
+    pub fn iter_positions(&self) -> impl Iterator<Item = Vec<i64>> + '_ {
+        (0..self.positions()).map(|rank| {
+            let mut position = vec![0; self.columns().len()];
+            self.shape.unrank(rank, &mut position);
+            position
+        })
     }
 
     /// How many positions the table holds.

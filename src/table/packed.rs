@@ -110,10 +110,18 @@ impl Packed {
     pub(crate) fn extend_from_slice<T: Unsigned>(&mut self, values: &[T]) {
         let all_bits = values.iter().fold(T::default(), |bits, &value| bits | value);
         self.widen(width_of(all_bits.into()));
-        let start = self.len;
-        self.resize(start + values.len() as u64);
+        self.overwrite(self.len, values);
+    }
+
+    /// Stores `values`, which must fit the width, from index `start` on. Zeros fill any gap
+    /// after the present end.
+    pub(crate) fn overwrite<T: Unsigned>(&mut self, start: u64, values: &[T]) {
+        self.resize(self.len.max(start + values.len() as u64));
         let (bulk, first_byte) = self.whole_groups(start, values.len());
+        let after = first_byte + bulk.len() / 8 * self.width as usize;
+        let spared: [u8; SLACK] = *self.bytes[after..].first_chunk().expect("slack");
         with_narrow_width!(self.width, pack(&values[bulk.clone()], &mut self.bytes[first_byte..]));
+        self.bytes[after..][..SLACK].copy_from_slice(&spared);
         for offset in (0..bulk.start).chain(bulk.end..values.len()) {
             self.write(start + offset as u64, values[offset].into());
         }
@@ -143,11 +151,16 @@ impl Packed {
 
     #[cold]
     fn repack(&mut self, width: u32) {
-        let old = std::mem::replace(&mut self.width, width);
-        self.resize(self.len);
-        for index in (0..self.len).rev() {
-            self.write(index, self.read(index, old));
+        let (old, mut block) = (self.width, [0u64; 1024]);
+        for index in (0..self.len.div_ceil(block.len() as u64)).rev() {
+            let start = index * block.len() as u64;
+            let count = block.len().min((self.len - start) as usize);
+            self.width = old;
+            self.unpack(start, &mut block[..count]);
+            self.width = width;
+            self.overwrite(start, &block[..count]);
         }
+        self.width = width;
     }
 
     #[inline]
@@ -185,7 +198,7 @@ impl Packed {
     }
 }
 
-/// Writes groups of eight values at the end of a table: each store spills zeros past its group.
+/// Writes groups of eight values. Each store spills zeros past its group.
 fn pack<T: Unsigned, const WIDTH: usize>(values: &[T], bytes: &mut [u8]) {
     for (index, group) in values.as_chunks::<8>().0.iter().enumerate() {
         let half = |first: usize| {

@@ -1,0 +1,182 @@
+//! Fills a table from the bottom up, sharing the runs of each layer among threads.
+//!
+//! ```text
+//! for each layer:
+//!     in parallel, for each run: value its positions in order, into a buffer of its own
+//!     pack the buffers into the table
+//! ```
+//!
+//! The table is only read while the threads work, so it needs no locks and can be widened.
+
+mod lines;
+#[cfg(test)]
+mod tests;
+
+use rayon::prelude::*;
+
+use crate::error::{Error, Result};
+use crate::game::plan::{Plan, Run};
+use crate::game::{Halt, Ruleset};
+use crate::nimber::Mex;
+use crate::settings::Settings;
+use crate::table::{Packed, Shape, width_of};
+use lines::LineSets;
+
+/// The most positions that wait unpacked, at four bytes each.
+const BATCH: u64 = 1 << 20;
+
+/// Where the line sets do not fit in memory, options are visited one by one if there are no more
+/// than this, which is some minutes of work.
+const MOST_VISITS: u128 = 100_000_000_000;
+
+/// The value of every position of the plan's shape: its nimber, or under `misere` its outcome.
+/// Misère play needs rules that never split.
+pub(crate) fn fill(
+    rules: &dyn Ruleset,
+    plan: Plan,
+    misere: bool,
+    settings: &Settings,
+) -> Result<Packed> {
+    let len = plan.shape.len();
+    let require = |width: u32, line_bytes: u128| {
+        let bytes = Packed::bytes_needed(len, width).saturating_add(line_bytes);
+        settings.require_memory(bytes, format_args!("a table of {len} positions"))
+    };
+    require(1, 0)?;
+    let (mut lines, mut line_bytes) = (None, 0);
+    if let Some(all) = plan.lines.as_deref() {
+        let (largest, bytes) = LineSets::size(all, misere);
+        match require(width_of(largest), bytes) {
+            Ok(()) => (lines, line_bytes) = (Some(all), bytes),
+            Err(_) if u128::from(len) * u128::from(all.most_options()) <= MOST_VISITS => {}
+            Err(error) => return Err(error),
+        }
+    }
+    let mut words = vec![0; (line_bytes / 8) as usize];
+    let lines = lines.map(|lines| LineSets::new(lines, misere, &mut words));
+    let engine = Engine { rules, shape: &*plan.shape, lines, misere };
+
+    settings.progress.begin("positions", len);
+    let (mut table, mut done) = (Packed::default(), 0);
+    for layer in plan.layers {
+        for batch in batches(&layer) {
+            let value = |run| engine.run(run, &table);
+            let buffers: Vec<_> = match batch {
+                [run] => vec![value(run)?],
+                _ => batch.par_iter().with_max_len(1).map(value).collect::<Result<_>>()?,
+            };
+            let width = buffers.iter().fold(table.width(), |width, (_, own)| width.max(*own));
+            if width > table.width() {
+                require(width, line_bytes)?;
+                table.widen(width);
+            }
+            for (run, (values, _)) in batch.iter().zip(&buffers) {
+                table.overwrite(run.ranks.start, values);
+                done += values.len() as u64;
+            }
+            settings.advance(done)?;
+        }
+    }
+    assert_eq!(done, len, "the layers cover the shape");
+    Ok(table)
+}
+
+fn batches(mut layer: &[Run]) -> impl Iterator<Item = &[Run]> {
+    std::iter::from_fn(move || {
+        let mut size = 0;
+        let has_room = |run: &&Run| {
+            let before = size;
+            size += run.ranks.end - run.ranks.start;
+            before < BATCH
+        };
+        let count = layer.iter().take_while(has_room).count();
+        layer.split_off(..count).filter(|batch| !batch.is_empty())
+    })
+}
+
+struct Engine<'a> {
+    rules: &'a dyn Ruleset,
+    shape: &'a dyn Shape,
+    lines: Option<LineSets<'a>>,
+    misere: bool,
+}
+
+impl Engine<'_> {
+    /// The values of one run by rank, and the bits that they need.
+    fn run(&self, run: &Run, table: &Packed) -> Result<(Vec<u32>, u32)> {
+        let start = run.ranks.start;
+        if let Some(lines) = &self.lines {
+            let mut through = Vec::new();
+            return self.walk(run, |position, _| Ok(lines.settle(position, &mut through)));
+        }
+        let (dimension, mut mex) = (self.rules.dimension(), Mex::default());
+        self.walk(run, |position, own| {
+            let value_of = |part: &[i64]| {
+                let rank = self.shape.rank(part).expect("a plan's shape holds every option");
+                let own = own.get(rank.wrapping_sub(start) as usize);
+                own.map_or_else(|| table.get(rank), |&value| value.into())
+            };
+            // Values below 64 are the rule, and one word is far cheaper than a set.
+            let (mut low, mut has_high) = (0u64, false);
+            let visited = self.rules.options(position, &mut |option| {
+                let value = if option.len() == dimension {
+                    value_of(option)
+                } else {
+                    option
+                        .chunks(dimension)
+                        .fold(u64::from(self.misere), |sum, it| sum ^ value_of(it))
+                };
+                if value < 64 {
+                    low |= 1 << value;
+                } else {
+                    has_high = true;
+                    mex.insert(value);
+                }
+                if self.misere && value == 0 { Err(Halt::Enough) } else { Ok(()) }
+            });
+            visited.or_else(Halt::into_result)?;
+            Ok(match (self.misere, has_high) {
+                (true, _) => misere_outcome(low),
+                (false, false) => low.trailing_ones().into(),
+                (false, true) => {
+                    mex.insert_word(low);
+                    mex.take()
+                }
+            })
+        })
+    }
+
+    /// Calls `value` on each position in the run's order, with the run's values so far.
+    #[inline]
+    fn walk(
+        &self,
+        run: &Run,
+        mut value: impl FnMut(&[i64], &[u32]) -> Result<u64>,
+    ) -> Result<(Vec<u32>, u32)> {
+        let len = (run.ranks.end - run.ranks.start) as usize;
+        let (mut values, mut position) = (vec![0; len], vec![0; self.rules.dimension()]);
+        let mut all_bits = 0;
+        for done in 0..len {
+            let offset = if run.descending { len - 1 - done } else { done };
+            let rank = run.ranks.start + offset as u64;
+            match done {
+                0 => self.shape.unrank(rank, &mut position),
+                _ => self.shape.step(rank, !run.descending, &mut position),
+            }
+            let value = value(&position, &values)?;
+            all_bits |= value;
+            values[offset] = value as u32;
+        }
+        match width_of(all_bits) {
+            width @ ..=32 => Ok((values, width)),
+            _ => Err(Error::limit("the nimbers exceed 32 bits; lower --to")),
+        }
+    }
+}
+
+/// The outcome of a position whose options have the outcomes in the bit set `seen`. The player
+/// to move loses only where there is a move and every move reaches an N-position.
+#[inline]
+fn misere_outcome(seen: u64) -> u64 {
+    u64::from(seen != 0b10)
+}

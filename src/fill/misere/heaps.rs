@@ -1,0 +1,78 @@
+//! Misère outcomes of a heap game that never splits: each P-position marks the heaps that reach it.
+
+use std::ops::RangeInclusive;
+
+use bitvec::prelude::*;
+
+use crate::error::Result;
+use crate::game::heap::HeapRules;
+use crate::settings::Settings;
+use crate::table::Packed;
+
+/// Heaps between two progress reports.
+const STEP: usize = 1 << 12;
+
+/// The outcomes of heaps `0..len`.
+pub(crate) fn misere_heaps(rules: &HeapRules, len: u64, settings: &Settings) -> Result<Packed> {
+    let require = |more: usize| {
+        let bytes = 2 * Packed::bytes_needed(len, 1) + more as u128;
+        settings.require_memory(bytes, format_args!("a table of {len} heaps"))
+    };
+    require(0)?;
+    let removals = removals(rules, len);
+    require(size_of_val(&removals[..]))?;
+    let least = removals.first().map_or(u64::MAX, |run| *run.start());
+    let can_move = |heap: u64| match rules {
+        HeapRules::Code(code) => heap > least || (heap > 0 && code.digit(heap).allows(0)),
+        _ => heap >= least,
+    };
+    settings.progress.begin("heaps", len);
+    let (mut wins, mut outcomes) = (bitvec![0; len as usize], Packed::default());
+    let mut block = Vec::with_capacity(STEP);
+    for start in (0..len).step_by(STEP) {
+        block.clear();
+        for heap in start..len.min(start + STEP as u64) {
+            let loses = !wins[heap as usize] && can_move(heap);
+            block.push(u8::from(!loses));
+            for run in removals.iter().take_while(|run| loses && heap + run.start() < len) {
+                let (first, last) = (heap + run.start(), (heap + run.end()).min(len - 1));
+                if first == last {
+                    wins.set(first as usize, true);
+                } else {
+                    wins[first as usize..=last as usize].fill(true);
+                }
+            }
+        }
+        outcomes.extend_from_slice(&block);
+        settings.advance(outcomes.len())?;
+    }
+    Ok(outcomes)
+}
+
+/// The numbers up to `last` whose removal may leave a heap, ascending.
+fn removals(rules: &HeapRules, last: u64) -> Vec<RangeInclusive<u64>> {
+    match rules {
+        HeapRules::Subtraction(set) => set.runs().to_vec(),
+        HeapRules::AllBut(set) => {
+            let starts = std::iter::once(1).chain(set.runs().iter().map(|run| run.end() + 1));
+            let ends = set.runs().iter().map(|run| run.start() - 1).chain([last]);
+            starts.zip(ends).map(|(start, end)| start..=end).filter(|run| !run.is_empty()).collect()
+        }
+        HeapRules::Sequence(sequence) => joined(sequence.up_to(last).into_iter()),
+        HeapRules::Code(code) => {
+            let removed = 1..=last.min(code.largest_removal().unwrap_or(last));
+            joined(removed.filter(|&removed| code.digit(removed).allows(1)))
+        }
+    }
+}
+
+fn joined(ascending: impl Iterator<Item = u64>) -> Vec<RangeInclusive<u64>> {
+    let mut runs: Vec<RangeInclusive<u64>> = Vec::new();
+    for number in ascending {
+        match runs.last_mut() {
+            Some(run) if run.end() + 1 == number => *run = *run.start()..=number,
+            _ => runs.push(number..=number),
+        }
+    }
+    runs
+}

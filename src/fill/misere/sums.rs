@@ -1,0 +1,152 @@
+//! Misère outcomes of sums, which only a search can give, since misère values do not add.
+//!
+//! Positions with the same game tree are one part, whatever game they come from. A sum drops its
+//! parts that have no move, and pairs of ∗, because ∗ + ∗ = 0 holds in misère play too.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use crate::error::{Error, Result};
+use crate::fill::search::{Search, Valuation};
+use crate::nimber::Outcome;
+use crate::settings::{Settings, size_in_words};
+
+/// A game tree, as an index into the trees met so far.
+pub(crate) type Tree = u32;
+
+/// The tree with no move.
+const ZERO: Tree = 0;
+
+/// The tree with one move, which ends it.
+const STAR: Tree = 1;
+
+/// What a stored sum costs besides its parts, with room for the map to double.
+const SUM_BYTES: usize = 96;
+
+/// Sums searched between two looks at the memory and at a request to stop.
+const CHECK_EVERY: usize = 1 << 10;
+
+/// Parts in ascending order.
+type Sum = Box<[Tree]>;
+
+/// Finds who wins sums of positions under misère play, and remembers all that it meets.
+pub(crate) struct MisereSums<'a> {
+    settings: &'a Settings,
+    /// The options of each tree.
+    trees: Vec<Arc<[Sum]>>,
+    tree_with: HashMap<Arc<[Sum]>, Tree>,
+    /// The options so far of the tree being built.
+    pending: Vec<Sum>,
+    wins: HashMap<Sum, bool>,
+    bytes: usize,
+}
+
+/// A sum being searched, and the move to try next.
+struct Frame {
+    sum: Sum,
+    part: usize,
+    option: usize,
+}
+
+impl<'a> MisereSums<'a> {
+    pub(crate) fn new(settings: &'a Settings) -> Self {
+        let trees: Vec<Arc<[Sum]>> = vec![Arc::new([]), Arc::new([Sum::default()])];
+        let tree_with = trees.iter().cloned().zip([ZERO, STAR]).collect();
+        // With no part left there is no move, and the player who has none wins.
+        let wins = HashMap::from([(Sum::default(), true)]);
+        Self { settings, trees, tree_with, pending: Vec::new(), wins, bytes: 0 }
+    }
+
+    /// The tree of a position. `search` is over its game, and must serve nothing but this call.
+    pub(crate) fn tree(&mut self, search: &mut Search, position: &[i64]) -> Result<Tree> {
+        self.pending.clear();
+        Ok(search.value(position, self)? as Tree)
+    }
+
+    /// Who wins the sum of `parts`.
+    pub(crate) fn outcome(&mut self, parts: &[Tree]) -> Result<Outcome> {
+        let mut next = parts.to_vec();
+        reduce(&mut next);
+        let root: Sum = next.as_slice().into();
+        let mut stack = Vec::new();
+        if !self.wins.contains_key(&root) {
+            stack.push(Frame { sum: root.clone(), part: 0, option: 0 });
+        }
+        while let Some(frame) = stack.last_mut() {
+            let Some(wins) = self.decide(frame, &mut next) else {
+                stack.push(Frame { sum: next.as_slice().into(), part: 0, option: 0 });
+                continue;
+            };
+            let sum = std::mem::take(&mut frame.sum);
+            stack.pop();
+            self.bytes += SUM_BYTES + size_of_val(&*sum);
+            self.wins.insert(sum, wins);
+            if self.wins.len().is_multiple_of(CHECK_EVERY) {
+                self.check()?;
+            }
+        }
+        Ok(if self.wins[&root] { Outcome::N } else { Outcome::P })
+    }
+
+    /// Whether the frame's sum is won, or `None` if that waits on the sum left in `next`.
+    fn decide(&self, frame: &mut Frame, next: &mut Vec<Tree>) -> Option<bool> {
+        while let Some(&tree) = frame.sum.get(frame.part) {
+            while let Some(option) = self.trees[tree as usize].get(frame.option) {
+                next.clear();
+                next.extend_from_slice(&frame.sum);
+                next.remove(frame.part);
+                next.extend_from_slice(option);
+                reduce(next);
+                if !*self.wins.get(next.as_slice())? {
+                    return Some(true);
+                }
+                frame.option += 1;
+            }
+            (frame.part, frame.option) = (frame.sum.partition_point(|&part| part <= tree), 0);
+        }
+        Some(false)
+    }
+
+    fn check(&self) -> Result<()> {
+        if self.bytes as u64 > self.settings.memory {
+            return Err(Error::limit(format_args!(
+                "misère values do not add, so every sum must be searched, and {} sums have filled \
+                 the memory limit of {}; ask for smaller positions or raise --memory",
+                self.wins.len(),
+                size_in_words(self.settings.memory.into())
+            )));
+        }
+        self.settings.check_cancelled()
+    }
+}
+
+impl Valuation for MisereSums<'_> {
+    fn option(&mut self, parts: &[u64]) {
+        let mut sum = parts.iter().map(|&tree| tree as Tree).collect();
+        reduce(&mut sum);
+        self.bytes += SUM_BYTES / 2 + size_of_val(&*sum);
+        self.pending.push(sum.into());
+    }
+
+    fn finish(&mut self) -> u64 {
+        self.pending.sort_unstable();
+        self.pending.dedup();
+        let options: Arc<[Sum]> = self.pending.drain(..).collect();
+        let tree = self.tree_with.entry(options).or_insert_with_key(|options| {
+            self.trees.push(options.clone());
+            self.trees.len() as Tree - 1
+        });
+        (*tree).into()
+    }
+
+    fn bytes(&self) -> usize {
+        self.bytes
+    }
+}
+
+fn reduce(sum: &mut Vec<Tree>) {
+    sum.sort_unstable();
+    let zeros = sum.partition_point(|&tree| tree == ZERO);
+    let stars = sum.partition_point(|&tree| tree <= STAR) - zeros;
+    sum.drain(..zeros + stars / 2 * 2);
+}

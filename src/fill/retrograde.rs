@@ -1,0 +1,69 @@
+//! Solves a game graph backwards from its ends. What that never reaches is a draw.
+
+use crate::game::graph::{Ending, Graph, Player};
+use crate::nimber::Outcome;
+
+/// The outcome of every position of a graph, for either player to move.
+pub(crate) struct Retrograde {
+    /// By [`state`].
+    outcomes: Vec<Outcome>,
+    /// The order in which the states were decided, which is breadth first.
+    order: Vec<u32>,
+}
+
+fn state(position: usize, player: Player) -> usize {
+    2 * position + player as usize
+}
+
+impl Retrograde {
+    pub(crate) fn new(graph: &Graph, misere: bool) -> Self {
+        let states = || (0..graph.len()).flat_map(|at| Player::BOTH.map(|player| (at, player)));
+        let mut outcomes = vec![Outcome::D; 2 * graph.len()];
+        // Each move as the states after and before it, and each state's moves not yet known to lose.
+        let (mut moves, mut hopes) = (Vec::new(), vec![0u32; outcomes.len()]);
+        let mut decided = Vec::new();
+        for (position, player) in states() {
+            let here = state(position, player);
+            for next in graph.moves(position, player) {
+                moves.push((state(next, player.other()) as u32, here as u32));
+                hopes[here] += 1;
+            }
+            let wins = match graph.ending(position, player) {
+                Some(Ending::Win(winner)) => winner == player,
+                None if hopes[here] == 0 => misere,
+                _ => continue,
+            };
+            outcomes[here] = if wins { Outcome::N } else { Outcome::P };
+            decided.push(here as u32);
+        }
+        moves.sort_unstable();
+        let mut done = 0;
+        while let Some(&after) = decided.get(done) {
+            done += 1;
+            let is_lost = outcomes[after as usize] == Outcome::P;
+            let into = moves[moves.partition_point(|&(to, _)| to < after)..].iter();
+            for &(_, before) in into.take_while(|&&(to, _)| to == after) {
+                let (outcome, hopes) =
+                    (&mut outcomes[before as usize], &mut hopes[before as usize]);
+                *hopes -= 1;
+                if *outcome == Outcome::D && (is_lost || *hopes == 0) {
+                    *outcome = if is_lost { Outcome::N } else { Outcome::P };
+                    decided.push(before);
+                }
+            }
+        }
+        let mut order = vec![u32::MAX; outcomes.len()];
+        (0..).zip(decided).for_each(|(turn, state)| order[state as usize] = turn);
+        Self { outcomes, order }
+    }
+
+    pub(crate) fn outcome(&self, position: usize, player: Player) -> Outcome {
+        self.outcomes[state(position, player)]
+    }
+
+    /// Grows with the number of moves that best play still lasts, and is largest for a draw. A
+    /// winner who always moves to the P-position with the least of these cannot go round a cycle.
+    pub(crate) fn remoteness(&self, position: usize, player: Player) -> u32 {
+        self.order[state(position, player)]
+    }
+}

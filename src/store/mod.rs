@@ -1,0 +1,4 @@
+//! Reading the files that people bring.
+
+pub(crate) mod sheet;
+pub(crate) mod text;
