@@ -21,7 +21,7 @@ pub use analysis::{PeriodReport, PeriodSearch, PeriodStatus, period, stats, tabl
 pub use count::{parse_count, parse_size};
 pub use error::{Error, ErrorKind, Result};
 pub use export::{Export, Format, ImageFormat, PlotKind, spreadsheet_text};
-pub use game::{CatalogueEntry, Game, catalogue};
+pub use game::{CatalogueEntry, Family, Game, Member, catalogue};
 pub use nimber::{Nimber, Outcome};
 pub use output::OutputFile;
 pub use pattern::{ObservedPeriod, Periodicity, ProvedPeriod, RareValues, Record, Stats};

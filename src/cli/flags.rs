@@ -1,13 +1,17 @@
 //! Arguments that several commands share.
 
-use nimbers::{Bounds, Game, parse_count};
+use nimbers::{Bounds, Family, Game, parse_count};
 
-use super::failure::Result;
+use super::failure::{Failure, Result};
 
 #[derive(clap::Args)]
 pub struct GameFlags {
     /// A name or a notation, such as kayles, 0.77 or sub:1,3,4; `nimbers games` lists them
     game: String,
+
+    /// Let a name in GAME range over values, such as a=1..30 or 'S=subsets(1..9)'; repeat to nest
+    #[arg(long = "for", value_name = "NAME=VALUES")]
+    ranges: Vec<String>,
 
     /// The player who cannot move wins; gives outcomes, P or N, in place of nimbers
     #[arg(long, alias = "misère")]
@@ -19,8 +23,18 @@ pub struct GameFlags {
 }
 
 impl GameFlags {
+    pub fn family(&self) -> Result<Family> {
+        let family = Family::parse(&self.game, &self.ranges)?.with_misere(self.misere);
+        Ok(family.with_player_to_move(self.to_move)?)
+    }
+
     pub fn game(&self) -> Result<Game> {
-        Ok(Game::parse(&self.game)?.with_misere(self.misere).with_player_to_move(self.to_move)?)
+        self.family()?.only_game()?.ok_or_else(|| {
+            Failure::input(
+                "this command takes one game, so give each --for one value and a code no `x`; \
+                 table, stats, plot, verify and guess take a family",
+            )
+        })
     }
 }
 
@@ -52,6 +66,10 @@ fn bound(text: &str) -> std::result::Result<Bound, String> {
 impl TableFlags {
     pub fn game(&self) -> Result<Game> {
         self.game.game()
+    }
+
+    pub fn family(&self) -> Result<Family> {
+        self.game.family()
     }
 
     pub fn bounds(&self) -> Bounds {

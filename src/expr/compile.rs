@@ -1,9 +1,11 @@
 //! Checking names, and working out what is constant.
 
+use std::ops::RangeInclusive;
+
 use super::operators::{Binary, Unary};
 use super::program::{NoTables, Node, Program, Stop};
 use super::source::{Source, Span};
-use super::syntax::{Expr, Kind};
+use super::syntax::{Binding, Expr, Kind, Members};
 use crate::error::{Error, Result};
 
 /// The names that an expression may use. Functions have names of their own.
@@ -28,12 +30,46 @@ impl Scope {
         Ok(Program { root, source: source.clone() })
     }
 
-    /// The value of an expression in the constants alone.
-    pub(crate) fn constant(&self, expr: &Expr, source: &Source) -> Result<i64> {
-        let scope = Self { constants: self.constants.clone(), ..Self::default() };
-        let program = scope.compile(expr, source)?;
+    /// The value of an expression whose names are all bound.
+    pub(crate) fn value(
+        expr: &Expr,
+        bindings: &[(String, Binding)],
+        source: &Source,
+    ) -> Result<i64> {
+        // Nothing is left for these names to resolve, but a hint can list them.
+        let constants = bindings.iter().map(|(name, _)| (name.clone(), 0)).collect();
+        let scope = Self { constants, ..Self::default() };
+        let program = scope.compile(&expr.substitute(bindings), source)?;
         let value = program.evaluate(&[], &NoTables);
         Ok(value.map_err(|fault| program.error(fault, "this place"))?.unwrap_or_default())
+    }
+
+    /// The numbers of a set whose names are all bound, as ascending ranges that share none.
+    pub(crate) fn runs(
+        members: &Members,
+        bindings: &[(String, Binding)],
+        source: &Source,
+    ) -> Result<Vec<RangeInclusive<i64>>> {
+        let mut runs = Vec::new();
+        for (first, last) in members {
+            if let (Some(set), None) = (first.as_set(bindings), last) {
+                runs.extend(set.iter().map(|&member| member..=member));
+                continue;
+            }
+            let first = Self::value(first, bindings, source)?;
+            let last =
+                last.as_ref().map_or(Ok(first), |last| Self::value(last, bindings, source))?;
+            runs.extend((first <= last).then_some(first..=last));
+        }
+        runs.sort_by_key(|run| *run.start());
+        runs.dedup_by(|next, run| {
+            let overlaps = next.start() <= run.end();
+            if overlaps {
+                *run = *run.start()..=*run.end().max(next.end());
+            }
+            overlaps
+        });
+        Ok(runs)
     }
 }
 
@@ -67,7 +103,8 @@ impl Compiler<'_> {
             Kind::Name(name) => return self.name(name, expr.span),
             Kind::Call(name, _) => return self.call(name, operands.collect(), expr.span),
             Kind::Set(name) => {
-                let hint = "a set, such as {1, 4}, follows `in` or stands in min, max or gcd";
+                let hint =
+                    "a set, such as {1, 4}, follows `in`, or stands in min or max if not empty";
                 return Err(self.source.error(expr.span, format!("`{name}` cannot go here"), hint));
             }
             Kind::Unary(operator, _) => Node::Unary(*operator, next().into(), expr.span),

@@ -145,6 +145,18 @@ impl<'a> Parser<'a> {
         }
     }
 
+    /// A set, whose braces may be left out.
+    pub(crate) fn listed_members(&mut self) -> Result<Members> {
+        if self.sees(0, "{") || self.sees(0, "[") {
+            return self.members();
+        }
+        let mut members = vec![self.member()?];
+        while self.take(",") {
+            members.push(self.member()?);
+        }
+        Ok(members)
+    }
+
     /// A number, or a range such as `1..n`.
     pub(crate) fn member(&mut self) -> Result<(Expr, Option<Expr>)> {
         let first = self.operand(Precedence::BitOr)?;

@@ -42,7 +42,7 @@ pub(crate) type Members = Vec<(Expr, Option<Expr>)>;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Binding {
     Number(i64),
-    /// Ascending, and not empty.
+    /// Ascending.
     Set(Vec<i64>),
 }
 
@@ -113,17 +113,19 @@ impl Expr {
         self.contains(&|expr| matches!(&expr.kind, Kind::Name(found) if found == name))
     }
 
+    /// The members, if this is the name of a bound set.
+    pub(crate) fn as_set<'a>(&self, bindings: &'a [(String, Binding)]) -> Option<&'a [i64]> {
+        let (Kind::Set(name) | Kind::Name(name)) = &self.kind else { return None };
+        match bindings.iter().find(|entry| entry.0 == *name)? {
+            (_, Binding::Set(members)) => Some(members),
+            _ => None,
+        }
+    }
+
     /// A copy with numbers in the place of the bound names.
     pub(crate) fn substitute(&self, bindings: &[(String, Binding)]) -> Self {
-        let bound =
-            |name: &str| bindings.iter().find(|entry| entry.0 == name).map(|entry| &entry.1);
-        let set = |expr: &Self| match &expr.kind {
-            Kind::Set(name) | Kind::Name(name) => match bound(name) {
-                Some(Binding::Set(members)) => Some(members),
-                _ => None,
-            },
-            _ => None,
-        };
+        let bound = |name: &str| bindings.iter().find(|entry| entry.0 == name).map(|it| &it.1);
+        let set = |expr: &Self| expr.as_set(bindings);
         let number = |value: i64| Self { kind: Kind::Number(value), span: self.span };
         let inner = |expr: &Self| Box::new(expr.substitute(bindings));
         let each = |parts: &[Self]| parts.iter().map(|part| part.substitute(bindings)).collect();
@@ -142,7 +144,10 @@ impl Expr {
                     let joined = members.and_then(|members| members.iter().copied().reduce(join));
                     joined.map_or_else(|| inner(expr), |value| number(value).into())
                 };
-                Kind::Binary(*operator, operand(left), operand(right))
+                let is_void = |expr| set(expr) == Some(&[]) && Binary::FUNCTIONS.contains(operator);
+                let [left, right] = [(left, right), (right, left)]
+                    .map(|(own, other)| operand(if is_void(own) { other } else { own }));
+                Kind::Binary(*operator, left, right)
             }
             Kind::Compare(first, links) => {
                 let links = links.iter().map(|(comparison, next)| (*comparison, *inner(next)));

@@ -174,13 +174,36 @@ fn read(text: &str) -> Result<Game> {
     Err(Error::input(format_args!("{hint}`nimbers games` lists every name and notation")))
 }
 
+/// How a family's names enter what follows the colon of a notation.
+#[derive(Clone, Copy)]
+pub(super) enum Arguments {
+    /// As expressions between commas.
+    Expressions,
+    /// The same, after a size such as `4x4`.
+    Sized,
+    /// One by one, because `-` and `+` have a meaning of their own.
+    Words,
+}
+
+/// `None` unless `text` is a notation that takes numbers.
+pub(super) fn arguments_of(text: &str) -> Option<Arguments> {
+    let prefix = format!("{}:", plain_name(text.split_once(':')?.0));
+    let entry = CATALOGUE.iter().find(|entry| entry.notation.starts_with(&prefix))?;
+    match &entry.notation[prefix.len()..] {
+        arguments if arguments.starts_with("FILE") => None,
+        arguments if arguments.starts_with("RxC") || arguments == "ROWS" => Some(Arguments::Sized),
+        _ if entry.example.contains(['-', '+']) => Some(Arguments::Words),
+        _ => Some(Arguments::Expressions),
+    }
+}
+
 /// Reads `Dawson's Chess` and `dawson_chess` as `dawson-chess`.
 fn plain_name(text: &str) -> String {
     let text = text.to_lowercase().replace('’', "'").replace("'s", "").replace('_', " ");
     text.split_whitespace().collect::<Vec<_>>().join("-")
 }
 
-fn looks_like_code(text: &str) -> bool {
+pub(super) fn looks_like_code(text: &str) -> bool {
     let before_point = text.split_once(['.', '·']).map(|(before, _)| before);
     text.starts_with(|first: char| first.is_ascii_digit() || first == '{')
         || before_point.is_some_and(|before| before.trim_end_matches(['!', '?', '=']).len() <= 1)

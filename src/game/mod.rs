@@ -3,6 +3,7 @@
 mod catalogue;
 pub(crate) mod code;
 mod code_notation;
+mod family;
 pub(crate) mod graph;
 pub(crate) mod graph_file;
 pub(crate) mod grid;
@@ -22,6 +23,7 @@ use std::sync::Arc;
 
 use crate::error::{Error, Result};
 pub use catalogue::{CatalogueEntry, catalogue};
+pub use family::{Family, Member};
 use graph::Player;
 pub(crate) use ruleset::{Halt, Ruleset, Visit, Visited};
 

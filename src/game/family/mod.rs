@@ -1,0 +1,206 @@
+//! Families of games: a notation with names in it, and the values that the names range over.
+
+mod ranges;
+mod template;
+#[cfg(test)]
+mod tests;
+
+use std::fmt;
+
+use super::Game;
+use crate::error::{Error, Result};
+use crate::expr::Binding;
+use crate::table::Bounds;
+use ranges::{Range, Values};
+use template::Template;
+
+/// Games that differ in some numbers or sets. It displays as its notation.
+///
+/// ```
+/// let family = nimbers::Family::parse("sub:a,b,a+b", ["a=1..2", "b=a+1..3"])?;
+/// let games = family.members().map(|member| Ok(member?.game().to_string()));
+/// assert_eq!(games.collect::<nimbers::Result<Vec<_>>>()?, ["sub:1..3", "sub:1,3,4", "sub:2,3,5"]);
+/// # Ok::<(), nimbers::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Family {
+    notation: String,
+    template: Template,
+    ranges: Vec<Range>,
+    misere: bool,
+}
+
+/// One game of a [`Family`]. It displays as the values of the names, such as `a=1, b=3`.
+#[derive(Clone, Debug)]
+pub struct Member {
+    pub(crate) bindings: Vec<(String, Binding)>,
+    pub(crate) game: Game,
+}
+
+impl Family {
+    /// Reads a game's notation and its `ranges`, outermost first, such as `a=1..30`, `b=a+1..60`
+    /// or `S=subsets(1..9)`. In a code, each `x` ranges over the octal digits.
+    pub fn parse(notation: &str, ranges: impl IntoIterator<Item: AsRef<str>>) -> Result<Self> {
+        let mut parsed = Vec::new();
+        for text in ranges {
+            parsed.push(Range::parse(text.as_ref(), &parsed)?);
+        }
+        let notation = notation.trim_start_matches('\u{feff}').trim().to_owned();
+        let names: Vec<_> = parsed.iter().map(|range| range.name.as_str()).collect();
+        let template = Template::parse(&notation, &names)?;
+        let family = Self { notation, template, ranges: parsed, misere: false };
+        let first = family.members().next().unwrap_or_else(|| {
+            Err(Error::input("the family has no members; a range a..b is empty when a > b"))
+        })?;
+        if !family.ranges.is_empty()
+            && let Ok(shape) = first.game.rules.shape(&Bounds::default())
+        {
+            family.ranges.iter().try_for_each(|range| range.refuse_hiding(shape.columns()))?;
+        }
+        Ok(family)
+    }
+
+    /// Chooses misère play for every member.
+    #[must_use]
+    pub fn with_misere(self, misere: bool) -> Self {
+        Self { misere, ..self }
+    }
+
+    /// As [`Game::with_player_to_move`].
+    pub fn with_player_to_move(mut self, player: u8) -> Result<Self> {
+        let first = self.members().next().expect("a family has a member")?;
+        let game = first.game.with_player_to_move(player)?;
+        if let Template::Fixed(fixed) = &mut self.template {
+            *fixed = game;
+        }
+        Ok(self)
+    }
+
+    /// The names that the ranges bind, outermost first.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.ranges.iter().map(|range| range.name.as_str())
+    }
+
+    /// The members, one at a time and always in the same order: lexicographic in the names'
+    /// values, and then in the digits for `x`. An error ends the list.
+    pub fn members(&self) -> impl Iterator<Item = Result<Member>> + Send + '_ {
+        Members { family: self, levels: Vec::new(), bindings: Vec::new(), variant: None }
+    }
+
+    /// The game, if the family has one member and no more.
+    pub fn only_game(&self) -> Result<Option<Game>> {
+        let mut members = self.members();
+        let first = members.next().transpose()?;
+        Ok(first.filter(|_| members.next().is_none()).map(|member| member.game))
+    }
+
+    /// Whether the members differ in the digits of a code, which no name records.
+    pub(crate) fn has_free_digits(&self) -> bool {
+        self.template.variants() > 1
+    }
+}
+
+impl From<Game> for Family {
+    fn from(game: Game) -> Self {
+        let (notation, misere) = (game.to_string(), game.is_misere());
+        Self { notation, template: Template::Fixed(game), ranges: Vec::new(), misere }
+    }
+}
+
+impl fmt::Display for Family {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.template {
+            Template::Fixed(game) => game.fmt(formatter),
+            _ => formatter.pad(&self.notation),
+        }
+    }
+}
+
+impl Member {
+    /// The game.
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+}
+
+impl fmt::Display for Member {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.bindings[..] {
+            [] => self.game.fmt(formatter),
+            bindings => formatter.pad(&in_words(bindings)),
+        }
+    }
+}
+
+fn in_words(bindings: &[(String, Binding)]) -> String {
+    let each = bindings.iter().map(|(name, value)| format!("{name}={value}"));
+    each.collect::<Vec<_>>().join(", ")
+}
+
+/// Outer values in a row that may lead to no member before the family is taken for a mistake.
+const MOST_DEAD_ENDS: u32 = 1 << 22;
+
+/// An odometer over the ranges.
+struct Members<'a> {
+    family: &'a Family,
+    /// The values still to come of each range that is open.
+    levels: Vec<Values>,
+    bindings: Vec<(String, Binding)>,
+    /// The next choice of digits for these bindings. `None` before the first member.
+    variant: Option<u64>,
+}
+
+impl Members<'_> {
+    /// Moves to the next full set of bindings, from the start if `fresh`.
+    fn turn(&mut self, fresh: bool) -> Result<bool> {
+        let (ranges, mut descend) = (&self.family.ranges, fresh);
+        for _ in 0..MOST_DEAD_ENDS {
+            if descend {
+                let Some(range) = ranges.get(self.levels.len()) else { return Ok(true) };
+                self.levels.push(range.values(&self.bindings)?);
+            }
+            let Some(depth) = self.levels.len().checked_sub(1) else { return Ok(false) };
+            self.bindings.truncate(depth);
+            let value = self.levels[depth].next();
+            descend = value.is_some();
+            match value {
+                Some(value) => self.bindings.push((ranges[depth].name.clone(), value)),
+                None => self.levels.truncate(depth),
+            }
+        }
+        Err(Error::limit("millions of values of --for lead to no game; narrow the outer ranges"))
+    }
+
+    fn advance(&mut self) -> Result<Option<Member>> {
+        let Family { template, misere, .. } = self.family;
+        loop {
+            let pending = self.variant;
+            let variant = match pending {
+                Some(variant) if variant < template.variants() => variant,
+                spent if self.turn(spent.is_none())? => 0,
+                _ => return Ok(None),
+            };
+            self.variant = Some(variant + 1);
+            if let Some(game) = template.game(&self.bindings, variant)? {
+                let (bindings, game) = (self.bindings.clone(), game.with_misere(*misere));
+                return Ok(Some(Member { bindings, game }));
+            }
+        }
+    }
+}
+
+impl Iterator for Members<'_> {
+    type Item = Result<Member>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let member = self.advance().map_err(|error| match &self.bindings[..] {
+            [] => error,
+            bindings => error.within(format_args!("for {}", in_words(bindings))),
+        });
+        if !matches!(member, Ok(Some(_))) {
+            self.levels.clear();
+            self.variant = Some(u64::MAX);
+        }
+        member.transpose()
+    }
+}

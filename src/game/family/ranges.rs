@@ -1,0 +1,109 @@
+//! What a name of a family ranges over.
+
+use std::ops::RangeInclusive;
+
+use crate::error::Result;
+use crate::expr::{Binding, Expr, Members, Parser, Scope, Source, Span};
+
+const FORM: &str = "write it as in a=1..30, a={1,2,5} or S=subsets(1..9)";
+
+/// The most numbers whose subsets may be taken.
+const LARGEST_GROUND: usize = 4096;
+
+/// Names that claims give a meaning of their own.
+const RESERVED: [&str; 5] = ["g", "P", "period", "preperiod", "saltus"];
+
+#[derive(Clone, Debug)]
+pub(super) struct Range {
+    pub(super) name: String,
+    name_span: Span,
+    source: Source,
+    members: Members,
+    takes: Takes,
+}
+
+#[derive(Clone, Debug)]
+enum Takes {
+    Numbers,
+    Subsets { size: Option<Expr> },
+}
+
+pub(super) type Values = Box<dyn Iterator<Item = Binding> + Send>;
+
+impl Range {
+    pub(super) fn parse(text: &str, earlier: &[Self]) -> Result<Self> {
+        let source = Source::new("--for", text);
+        let mut parser = Parser::new(&source)?;
+        let (name, name_span) = parser.name().ok_or_else(|| parser.expected("a name", FORM))?;
+        if RESERVED.contains(&name) || earlier.iter().any(|range| range.name == name) {
+            return Err(source.error(
+                name_span,
+                format!("`{name}` is taken"),
+                "choose another name",
+            ));
+        }
+        if !parser.take("in") {
+            parser.expect("=", FORM)?;
+        }
+        let (members, takes) = if parser.sees(1, "(") && parser.take("subsets") {
+            parser.take("(");
+            let members = parser.members()?;
+            let size = parser.take(",").then(|| parser.expression()).transpose()?;
+            parser.expect(")", "write it as in subsets(1..9), or subsets(1..9, 3) for one size")?;
+            (members, Takes::Subsets { size })
+        } else {
+            (parser.listed_members()?, Takes::Numbers)
+        };
+        parser.finish()?;
+        Ok(Self { name: name.to_owned(), name_span, source: source.clone(), members, takes })
+    }
+
+    pub(super) fn refuse_hiding(&self, coordinates: &[String]) -> Result<()> {
+        if !coordinates.contains(&self.name) {
+            return Ok(());
+        }
+        let message = format!("`{}` hides a coordinate of the game", self.name);
+        let hint = format!("choose a name other than {}", coordinates.join(", "));
+        Err(self.source.error(self.name_span, message, hint))
+    }
+
+    /// The values, ascending, when the outer names have these `bindings`.
+    pub(super) fn values(&self, bindings: &[(String, Binding)]) -> Result<Values> {
+        let runs = Scope::runs(&self.members, bindings, &self.source)?;
+        let numbers = runs.into_iter().flat_map(RangeInclusive::into_iter);
+        let Takes::Subsets { size } = &self.takes else {
+            return Ok(Box::new(numbers.map(Binding::Number)));
+        };
+        let ground: Vec<_> = numbers.take(LARGEST_GROUND + 1).collect();
+        if ground.len() > LARGEST_GROUND {
+            let hint = format!("take subsets of at most {LARGEST_GROUND} numbers");
+            return Err(self.source.error(self.name_span, "too many subsets", hint));
+        }
+        let size = size.as_ref().map(|size| Scope::value(size, bindings, &self.source));
+        let size = size.transpose()?.map(|size| usize::try_from(size).unwrap_or(usize::MAX));
+        Ok(Box::new(subsets(ground, size).map(Binding::Set)))
+    }
+}
+
+/// The subsets of `ground`, of one size or of all, in dictionary order.
+fn subsets(ground: Vec<i64>, size: Option<usize>) -> impl Iterator<Item = Vec<i64>> {
+    let len = ground.len();
+    let first = (size.unwrap_or(0) <= len).then(|| (0..size.unwrap_or(0)).collect::<Vec<_>>());
+    let indices = std::iter::successors(first, move |chosen| {
+        let mut chosen = chosen.clone();
+        let following = chosen.last().map_or(0, |last| last + 1);
+        if size.is_none() && following < len {
+            chosen.push(following);
+            return Some(chosen);
+        }
+        loop {
+            let raised = chosen.pop()? + 1;
+            let end = raised + size.map_or(1, |size| size - chosen.len());
+            if end <= len {
+                chosen.extend(raised..end);
+                return Some(chosen);
+            }
+        }
+    });
+    indices.map(move |chosen| chosen.into_iter().map(|index| ground[index]).collect())
+}
