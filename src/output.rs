@@ -37,6 +37,11 @@ impl OutputFile {
         self.replaces.is_some()
     }
 
+    /// The regular file that the path leads to, or `None` for a device or pipe.
+    pub(crate) fn into_target(self) -> Option<PathBuf> {
+        self.replaces
+    }
+
     /// Gives the file what `contents` writes, provided that it succeeds.
     pub fn write(&self, contents: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
         let fill = |file: &File| -> Result<()> {
@@ -97,7 +102,7 @@ fn file_to_replace(path: &Path) -> io::Result<Option<PathBuf>> {
     Ok(Some(target))
 }
 
-fn folder_of(path: &Path) -> &Path {
+pub(crate) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 

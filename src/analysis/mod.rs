@@ -1,14 +1,19 @@
 //! The drivers, which join filling to pattern finding.
 
+mod checkpoint;
 mod exhaustive;
 mod period;
+mod run;
 mod search;
 mod stats;
 mod table;
 mod table_period;
 #[cfg(test)]
 mod tests;
+#[cfg(test)]
+mod window_tests;
 
+pub use checkpoint::Checkpoint;
 pub use period::{PeriodReport, PeriodSearch, PeriodStatus, period};
 pub use stats::stats;
 pub use table::table;

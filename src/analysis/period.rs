@@ -1,10 +1,11 @@
 //! The search for a game's period.
 
+use super::run::{Run, Stage, Turn, Windowed};
 use super::search::{Reach, grow_until};
-use crate::error::Result;
-use crate::fill::HeapFill;
+use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::pattern::proof::Theorem;
+use crate::pattern::proof::window::Repeat;
 use crate::pattern::{ObservedPeriod, Periodicity, ProvedPeriod};
 use crate::settings::Settings;
 use crate::table::Packed;
@@ -22,7 +23,8 @@ pub struct PeriodSearch {
 }
 
 impl PeriodSearch {
-    /// Gives up after heap `max`.
+    /// Gives up after heap `max`. A sparse game whose table would not fit in memory goes on in
+    /// constant memory.
     #[must_use]
     pub fn with_max(self, max: u64) -> Self {
         Self { max: Some(max), ..self }
@@ -55,7 +57,7 @@ pub struct PeriodReport {
     /// The largest heap computed.
     pub computed: u64,
     /// The heaps whose values depart from the period continued backwards, each with its
-    /// value. `None` if there is no period or there are more than 50.
+    /// value. `None` if there is no period, there are more than 50, or they are no longer held.
     pub exceptions: Option<Vec<(u64, crate::Nimber)>>,
 }
 
@@ -97,26 +99,53 @@ impl PeriodReport {
 /// # Ok::<(), nimbers::Error>(())
 /// ```
 pub fn period(game: &Game, search: &PeriodSearch, settings: &Settings) -> Result<PeriodReport> {
-    let rules = super::heap_rules(game)?;
+    heap_period(Run::of(game)?, search, settings)
+}
+
+pub(super) fn heap_period(
+    run: Run,
+    search: &PeriodSearch,
+    settings: &Settings,
+) -> Result<PeriodReport> {
+    let rules = run.rules;
     let reach =
         search.max.map_or(Reach::QUICK, |max| Reach { len: max.saturating_add(1), work: None });
     let theorem = Theorem::covering(rules);
-    if theorem.is_none() {
+    let may_window = run.may_window() && search.max.is_some() && !search.outcomes;
+    if theorem.is_none() && !may_window {
         // Nothing can end this search early.
         let table = format_args!("a table of {} heaps", reach.len);
         settings
             .require_memory(Packed::bytes_needed(reach.work.map_or(reach.len, |_| 0), 1), table)?;
     }
-    let directly = search.outcomes && theorem.is_some_and(Theorem::covers_outcomes);
-    let (mut fill, mut outcomes) = (HeapFill::new(rules), Packed::default());
-    let proof = grow_until(&mut fill, rules, reach, settings, |values| {
-        if !directly {
-            return theorem?.prove(values, "G");
+    let mut fill = match run.resume(reach.len, settings)? {
+        Stage::Whole(fill) => fill,
+        Stage::Windowed(_) if search.outcomes => {
+            return Err(Error::input(
+                "--outcomes needs the whole table, and this checkpoint holds a window on it; name another file",
+            ));
         }
-        append_outcomes(&mut outcomes, values);
-        theorem?.prove(&outcomes, "outcome")
+        Stage::Windowed(windowed) => return windowed_period(windowed, reach.len, settings),
+    };
+    let directly = search.outcomes && theorem.is_some_and(Theorem::covers_outcomes);
+    let mut outcomes = Packed::default();
+    let turn = grow_until(&mut fill, rules, reach, settings, |values| {
+        if directly {
+            append_outcomes(&mut outcomes, values);
+            return theorem?.prove(&outcomes, "outcome").map(Turn::Proved);
+        }
+        let proof = theorem.and_then(|theorem| theorem.prove(values, "G")).map(Turn::Proved);
+        proof.or_else(|| may_window.then(|| run.window_after(values, reach.len, settings))?)
     })?;
-    let values = fill.into_values();
+    let proof = match turn {
+        Some(Turn::Windowed(windowed)) => {
+            drop(fill);
+            return windowed_period(windowed, reach.len, settings);
+        }
+        Some(Turn::Proved(proof)) => Some(proof),
+        None => None,
+    };
+    let values = fill.finish()?;
     let computed = values.len() - 1;
     Ok(match (proof, search.outcomes) {
         (Some(proof), false) => PeriodReport::proved(proof.with_values(values), computed),
@@ -132,6 +161,30 @@ pub fn period(game: &Game, search: &PeriodSearch, settings: &Settings) -> Result
             PeriodReport::unproved(&outcomes, false)
         }
     })
+}
+
+/// Goes on to `end` heaps in constant memory.
+fn windowed_period(mut windowed: Windowed, end: u64, settings: &Settings) -> Result<PeriodReport> {
+    let mut repeat = None;
+    let proved = windowed.grow_until(end, settings, |window| {
+        if repeat.is_none() {
+            repeat = Repeat::find(&window.trail, settings)?;
+        }
+        repeat.map_or(Ok(None), |repeat| repeat.prove(window, settings))
+    })?;
+    let (trail, len) = (&windowed.window.trail, windowed.window.len());
+    let status = match (proved, repeat) {
+        (Some(proved), _) => PeriodStatus::Proved(proved),
+        (None, Some(repeat)) => {
+            ObservedPeriod::if_convincing(repeat.periodicity(trail, settings)?, len)
+                .map_or(PeriodStatus::None, PeriodStatus::Observed)
+        }
+        (None, None) => PeriodStatus::None,
+    };
+    let mut report = PeriodReport { status, computed: len - 1, exceptions: None };
+    let held = report.periodicity().filter(|it| it.preperiod + it.period <= trail.prefix.len());
+    report.exceptions = held.and_then(|it| it.exceptions(&trail.prefix, LISTED_EXCEPTIONS));
+    Ok(report)
 }
 
 /// Brings `outcomes` up to the length of `values`.

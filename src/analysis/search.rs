@@ -27,8 +27,15 @@ impl Reach {
     pub(super) const PATIENT: Self = Self { len: (1 << 29) + 1, work: Some(25_000_000_000) };
 }
 
-/// Grows `fill` until `examine` finds something or `reach` is spent. Each step adds an eighth,
-/// which bounds the overshoot and keeps all the examining linear.
+/// The lengths from `from` to `end` at which a growing table is examined. Each adds an eighth,
+/// which bounds the overshoot and keeps all the examining linear. They do not depend on `from`, so
+/// a resumed run gives the same answer as an unbroken one.
+pub(super) fn lengths(from: u64, end: u64) -> impl Iterator<Item = u64> {
+    let all = std::iter::successors(Some(FIRST_LENGTH), |len| len.checked_add(len / 8));
+    all.skip_while(move |&len| len < from).take_while(move |&len| len < end).chain([end])
+}
+
+/// Grows `fill` until `examine` finds something or `reach` is spent.
 pub(super) fn grow_until<T>(
     fill: &mut HeapFill,
     rules: &HeapRules,
@@ -38,9 +45,8 @@ pub(super) fn grow_until<T>(
 ) -> Result<Option<T>> {
     settings.progress.begin("heaps", reach.len);
     let mut tally = Tally::default();
-    loop {
-        let len = fill.values().len();
-        fill.grow((len + len / 8).max(FIRST_LENGTH).min(reach.len), settings)?;
+    for len in lengths(fill.values().len(), reach.len) {
+        fill.grow(len, settings)?;
         let values = fill.values();
         let found = examine(values);
         let count_rare = |parity| {
@@ -48,8 +54,9 @@ pub(super) fn grow_until<T>(
             tally.rare_values(0, parity).map_or(values.len(), |rare| rare.heaps)
         };
         let spent = |work| work_per_heap(rules, values, count_rare) > work / values.len();
-        if found.is_some() || values.len() >= reach.len || reach.work.is_some_and(spent) {
+        if found.is_some() || reach.work.is_some_and(spent) {
             return Ok(found);
         }
     }
+    Ok(None)
 }

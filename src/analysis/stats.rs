@@ -1,18 +1,31 @@
 //! The statistics of a game's table.
 
+use std::ops::Range;
+
 use super::Bounds;
+use super::run::{Run, Stage, Turn, Windowed, fits};
+use super::search::{Reach, grow_until};
+use super::table::{from_period, heap_values};
 use crate::error::{Error, Result};
+use crate::fill::{HeapFill, Window};
 use crate::game::Game;
 use crate::game::heap::HeapRules;
-use crate::pattern::Stats;
+use crate::pattern::proof::Theorem;
 use crate::pattern::stats::Tally;
+use crate::pattern::{Periodicity, ProvedPeriod, RareValues, Stats};
 use crate::settings::Settings;
-use crate::table::Packed;
+use crate::table::{Packed, Shape};
 
 /// Values counted between two checks for a stop.
 const STEP: u64 = 1 << 24;
 
+/// A second or so, which shows whether a table that is too large can do without being held.
+const TRIAL: Reach = Reach { len: 1 << 20, work: Some(1_000_000_000) };
+
 /// The largest value, records, losing positions, histogram and rare values within `bounds`.
+///
+/// A heap game whose table would not fit in memory is counted from its period if that is proved,
+/// and in constant memory if it is sparse.
 ///
 /// ```
 /// use nimbers::{Bounds, Nimber, Settings};
@@ -22,22 +35,106 @@ const STEP: u64 = 1 << 24;
 /// # Ok::<(), nimbers::Error>(())
 /// ```
 pub fn stats(game: &Game, bounds: &Bounds, settings: &Settings) -> Result<Stats> {
-    let table = super::table(game, bounds, settings)?;
-    let (len, width) = (table.positions(), table.values.width());
-    let bytes = Packed::bytes_needed(len, width) + Tally::bytes_needed(len, width);
-    settings.require_memory(bytes, format_args!("a histogram of {len} positions"))?;
-    let mut tally = Tally::default();
-    for step in 1..=len.div_ceil(STEP) {
-        tally.catch_up(&table.values, len.min(step * STEP));
-        settings.check_cancelled()?;
+    if game.rules.heap_rules().is_some() && !game.is_misere() {
+        return heap_stats(Run::of(game)?, bounds, settings);
     }
-    let rare = match (game.rules.heap_rules(), table.shape.axes()) {
-        (Some(HeapRules::Code(code)), Some([axis])) if code.most_heaps() == Some(2) => {
-            tally.rare_values(axis.first as u64, code.splitting_parity())
+    let table = super::table(game, bounds, settings)?;
+    finish(tally_of(&table.values, 0..table.positions(), settings)?, &*table.shape, None)
+}
+
+pub(super) fn heap_stats(run: Run, bounds: &Bounds, settings: &Settings) -> Result<Stats> {
+    let (shape, heaps) = run.heaps(bounds)?;
+    let tally = match run.resume(heaps.end, settings)? {
+        Stage::Whole(fill) => tally_heaps(run, fill, heaps.clone(), settings)?,
+        Stage::Windowed(windowed) => tally_windowed(windowed, heaps.clone(), settings)?,
+    };
+    let rare = match run.rules {
+        HeapRules::Code(code) if code.most_heaps() == Some(2) => {
+            tally.rare_values(heaps.start, code.splitting_parity())
         }
         _ => None,
     };
-    tally
-        .finish(&*table.shape, rare)
-        .ok_or_else(|| Error::input("no position lies within the bounds"))
+    finish(tally, &*shape, rare)
+}
+
+fn finish(tally: Tally, shape: &dyn Shape, rare: Option<RareValues>) -> Result<Stats> {
+    tally.finish(shape, rare).ok_or_else(|| Error::input("no position lies within the bounds"))
+}
+
+fn tally_of(values: &Packed, ranks: Range<u64>, settings: &Settings) -> Result<Tally> {
+    let (len, width) = (ranks.end - ranks.start, values.width());
+    let bytes = Packed::bytes_needed(values.len(), width) + Tally::bytes_needed(len, width);
+    settings.require_memory(bytes, format_args!("a histogram of {len} positions"))?;
+    let mut tally = Tally::default();
+    for start in ranks.clone().step_by(STEP as usize) {
+        tally.feed_range(values, start..ranks.end.min(start + STEP));
+        settings.check_cancelled()?;
+    }
+    Ok(tally)
+}
+
+/// From a whole table where that fits, and otherwise from a period or a window.
+fn tally_heaps(
+    run: Run,
+    mut fill: HeapFill,
+    heaps: Range<u64>,
+    settings: &Settings,
+) -> Result<Tally> {
+    let from_table = |fill: HeapFill| {
+        let values = heap_values(fill, run.rules, heaps.clone(), settings)?;
+        tally_of(&values, 0..values.len(), settings)
+    };
+    // Any sparse table is narrower than this.
+    if fits(&Packed::zeros(0, u16::BITS), heaps.end - heaps.start, settings) {
+        return from_table(fill);
+    }
+    let theorem = Theorem::covering(run.rules);
+    let examine = |values: &Packed| {
+        let proof = theorem.and_then(|theorem| theorem.prove(values, "G"));
+        proof.map(Turn::Proved).or_else(|| run.window_after(values, heaps.end, settings))
+    };
+    let trial = Reach { len: TRIAL.len.min(heaps.end), ..TRIAL };
+    let mut turn = grow_until(&mut fill, run.rules, trial, settings, examine)?;
+    if turn.is_none() {
+        if !matches!(run.rules, HeapRules::Code(code) if Window::is_promising(code, fill.values()))
+        {
+            return from_table(fill);
+        }
+        let reach = Reach { len: heaps.end, work: None };
+        turn = grow_until(&mut fill, run.rules, reach, settings, examine)?;
+    }
+    match turn {
+        Some(Turn::Windowed(windowed)) => {
+            drop(fill);
+            tally_windowed(windowed, heaps, settings)
+        }
+        Some(Turn::Proved(proof)) => {
+            tally_period(&proof.with_values(fill.finish()?), heaps, settings)
+        }
+        None => tally_of(&fill.finish()?, heaps, settings),
+    }
+}
+
+fn tally_windowed(mut windowed: Windowed, heaps: Range<u64>, settings: &Settings) -> Result<Tally> {
+    if heaps.start == 0 && windowed.window.len() <= heaps.end {
+        windowed.grow_until(heaps.end, settings, |_| Ok(None::<()>))?;
+        return Ok(windowed.tally);
+    }
+    let mut tally = Tally::default();
+    windowed.replay(heaps, settings, |block| tally.feed(block))?;
+    Ok(tally)
+}
+
+/// Without a saltus, whole periods are counted rather than laid out.
+fn tally_period(proved: &ProvedPeriod, heaps: Range<u64>, settings: &Settings) -> Result<Tally> {
+    let Periodicity { preperiod, period, saltus } = proved.periodicity();
+    let (start, cycle) = (preperiod.clamp(heaps.start, heaps.end), 2 * period);
+    let times = if saltus == 0 { (heaps.end - start) / cycle } else { 0 };
+    let next = heaps.end - times * cycle;
+    let first = from_period(proved, heaps.start..next, settings)?;
+    let mut tally = tally_of(&first, 0..first.len(), settings)?;
+    if times > 0 {
+        tally.feed_cycle(&from_period(proved, next..next + cycle, settings)?, times);
+    }
+    Ok(tally)
 }

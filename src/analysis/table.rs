@@ -3,13 +3,14 @@
 use std::ops::Range;
 
 use super::Bounds;
+use super::run::{Run, Stage};
 use super::search::{FIRST_LENGTH, Reach, grow_until};
 use crate::error::{Error, Result};
 use crate::fill::HeapFill;
 use crate::game::Game;
 use crate::game::heap::HeapRules;
+use crate::pattern::ProvedPeriod;
 use crate::pattern::proof::Theorem;
-use crate::pattern::{ProvedPeriod, copy_values};
 use crate::settings::Settings;
 use crate::table::{Packed, Table, width_of};
 
@@ -33,24 +34,39 @@ const COPY_STEP: u64 = 1 << 22;
 /// # Ok::<(), nimbers::Error>(())
 /// ```
 pub fn table(game: &Game, bounds: &Bounds, settings: &Settings) -> Result<Table> {
-    let Some(rules) = game.rules.heap_rules().filter(|_| !game.is_misere()) else {
+    if game.rules.heap_rules().is_none() || game.is_misere() {
         return super::exhaustive::table(game, bounds, settings);
-    };
-    let shape = game.rules.shape(bounds)?;
-    let axis = shape.axes().expect("heaps lie on one axis")[0];
-    let heaps = axis.first as u64..axis.first as u64 + axis.len;
-    Ok(Table::new(shape, heap_values(rules, heaps, settings)?))
+    }
+    heap_table(Run::of(game)?, bounds, settings)
 }
 
-fn heap_values(rules: &HeapRules, heaps: Range<u64>, settings: &Settings) -> Result<Packed> {
+pub(super) fn heap_table(run: Run, bounds: &Bounds, settings: &Settings) -> Result<Table> {
+    let (shape, heaps) = run.heaps(bounds)?;
+    let values = match run.resume(heaps.end, settings)? {
+        Stage::Whole(fill) => heap_values(fill, run.rules, heaps, settings)?,
+        Stage::Windowed(mut windowed) => {
+            require_room(shape.len(), windowed.window.trail.states.width(), settings)?;
+            let mut values = Packed::default();
+            windowed.replay(heaps, settings, |block| values.extend_from_slice(block))?;
+            values
+        }
+    };
+    Ok(Table::new(shape, values))
+}
+
+pub(super) fn heap_values(
+    mut fill: HeapFill,
+    rules: &HeapRules,
+    heaps: Range<u64>,
+    settings: &Settings,
+) -> Result<Packed> {
     let theorem = Theorem::covering(rules);
-    let mut fill = HeapFill::new(rules);
     settings.progress.begin("heaps", heaps.end);
-    let mut len = FIRST_LENGTH;
+    let mut len = FIRST_LENGTH.max(fill.values().len());
     while len <= heaps.end / SEARCHED_FRACTION {
         fill.grow(len, settings)?;
         if let Some(proof) = theorem.and_then(|theorem| theorem.prove(fill.values(), "G")) {
-            return from_period(&proof.with_values(fill.into_values()), heaps, settings);
+            return from_period(&proof.with_values(fill.finish()?), heaps, settings);
         }
         let width = fill.values().width();
         require_room(heaps.end - heaps.start, width, settings)?;
@@ -64,13 +80,13 @@ fn heap_values(rules: &HeapRules, heaps: Range<u64>, settings: &Settings) -> Res
         len *= 2;
     }
     fill.grow(heaps.end, settings)?;
-    let values = fill.into_values();
+    let values = fill.finish()?;
     if heaps.start == 0 {
         return Ok(values);
     }
     require_room(heaps.end + (heaps.end - heaps.start), values.width(), settings)?;
     let mut part = Packed::default();
-    copy_values(&values, heaps, &mut part, |value| value);
+    part.extend_from(&values, heaps);
     Ok(part)
 }
 
@@ -96,12 +112,16 @@ fn distant_period(
         Theorem::covering(rules).ok_or_else(|| out_of_reach("no theorem covers these rules"))?;
     let prove = |values: &Packed| theorem.prove(values, "G");
     match grow_until(&mut fill, rules, Reach::PATIENT, settings, prove)? {
-        Some(proof) => Ok(proof.with_values(fill.into_values())),
+        Some(proof) => Ok(proof.with_values(fill.finish()?)),
         None => Err(out_of_reach(&format!("the first {} heaps prove none", fill.values().len()))),
     }
 }
 
-fn from_period(proved: &ProvedPeriod, heaps: Range<u64>, settings: &Settings) -> Result<Packed> {
+pub(super) fn from_period(
+    proved: &ProvedPeriod,
+    heaps: Range<u64>,
+    settings: &Settings,
+) -> Result<Packed> {
     let largest = proved.bound_before(heaps.end).ok_or_else(|| {
         Error::limit(format_args!("the values near heap {} exceed 64 bits", heaps.end - 1))
     })?;

@@ -63,6 +63,23 @@ impl OutputFlags {
         self.output.as_deref().filter(|&path| path != Path::new("-"))
     }
 
+    /// Whether `-o` names `other`, which need not exist yet.
+    pub fn writes_to(&self, other: &Path) -> bool {
+        let resolved = |path: &Path| {
+            let in_folder = || {
+                Some(
+                    Path::new(".")
+                        .join(path.parent()?)
+                        .canonicalize()
+                        .ok()?
+                        .join(path.file_name()?),
+                )
+            };
+            path.canonicalize().ok().or_else(in_folder)
+        };
+        self.path().and_then(resolved).is_some_and(|path| Some(path) == resolved(other))
+    }
+
     /// Whether the user said anything about the output.
     pub fn is_given(&self) -> bool {
         self.output.is_some() || self.format.is_some() || self.json

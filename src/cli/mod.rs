@@ -1,6 +1,7 @@
 //! The command line: a thin layer on the library's public calls.
 
 mod answer;
+mod checkpoint;
 mod commands;
 mod context;
 mod destination;

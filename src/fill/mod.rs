@@ -8,7 +8,7 @@ pub(crate) mod naive;
 mod retrograde;
 mod search;
 
-pub(crate) use heap::{HeapFill, work_per_heap};
+pub(crate) use heap::{HeapFill, Keeper, Trail, Window, WindowParts, work_per_heap};
 pub(crate) use misere::{MisereSums, misere_heaps};
 pub(crate) use retrograde::Retrograde;
 pub(crate) use search::Search;

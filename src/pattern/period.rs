@@ -77,16 +77,18 @@ pub struct ObservedPeriod(Periodicity);
 impl ObservedPeriod {
     pub(crate) fn find(values: &Packed, with_saltus: bool) -> Option<Self> {
         let len = values.len();
-        let convincing = |pattern: Periodicity| {
-            let covered = len - pattern.preperiod;
-            2 * covered >= len && covered >= 3 * pattern.period
-        };
         // Such a pattern repeats two thirds of the last half. No period of a third of the table
         // can hide behind a shorter one that repeats as much (Fine–Wilf), so the first decides.
         let window = len.div_ceil(3);
         let repeats = |pattern: Periodicity| pattern.preperiod + pattern.period + window <= len;
         let least = Periodicity::find(values, window, with_saltus, repeats)?;
-        convincing(least).then_some(Self(least))
+        Self::if_convincing(least, len)
+    }
+
+    /// `pattern` must hold up to the end of a table of `len` values.
+    pub(crate) fn if_convincing(pattern: Periodicity, len: u64) -> Option<Self> {
+        let covered = len - pattern.preperiod;
+        (2 * covered >= len && covered >= 3 * pattern.period).then_some(Self(pattern))
     }
 
     /// The preperiod, period and saltus within the table.

@@ -1,12 +1,14 @@
 //! The theorems that turn a pattern in a finite table into one that holds for ever.
 
 mod austin;
+pub(crate) mod window;
 
 use std::ops::Range;
 use std::sync::Arc;
 
 use super::period::Periodicity;
 use super::{BLOCK, copy_values};
+use crate::fill::Trail;
 use crate::game::code::Modifier;
 use crate::game::heap::HeapRules;
 use crate::nimber::Nimber;
@@ -18,8 +20,10 @@ pub struct ProvedPeriod {
     pattern: Periodicity,
     theorem: &'static str,
     argument: String,
-    /// Reaches at least to the end of the first period.
+    /// Reaches at least to the end of the first period, unless there is a `trail`.
     values: Arc<Packed>,
+    /// Gives the other values of a table that did not fit in memory.
+    trail: Option<Arc<Trail>>,
 }
 
 impl ProvedPeriod {
@@ -40,12 +44,21 @@ impl ProvedPeriod {
 
     /// The nimber of any heap, or `None` if it exceeds 64 bits.
     ///
-    /// A period of outcomes gives 0 where the player to move loses and 1 elsewhere.
+    /// A period of outcomes gives 0 where the player to move loses and 1 elsewhere. After a run
+    /// in constant memory, each call computes up to a hundredth of the table again.
     pub fn nimber(&self, heap: u64) -> Option<Nimber> {
         if heap < self.values.len() {
             return Some(Nimber(self.values.get(heap)));
         }
-        self.pattern.predict(&self.values, heap).map(Nimber)
+        let Some(trail) = &self.trail else {
+            return self.pattern.predict(&self.values, heap).map(Nimber);
+        };
+        let Periodicity { preperiod, period, .. } = self.pattern;
+        let mut value = [0];
+        trail
+            .replay(heap.checked_sub(preperiod).map_or(heap, |past| preperiod + past % period))
+            .read(&mut value);
+        Some(Nimber(value[0].into()))
     }
 
     pub(crate) fn values(&self) -> &Packed {
@@ -99,7 +112,7 @@ impl ProvedPeriod {
              one period of the nimbers shows their least period.",
             self.argument
         );
-        Self { pattern, theorem: self.theorem, argument, values: Arc::new(outcomes) }
+        Self { pattern, theorem: self.theorem, argument, values: Arc::new(outcomes), trail: None }
     }
 }
 
@@ -118,7 +131,7 @@ impl Proof {
     /// `values` must be the table that was checked.
     pub(crate) fn with_values(self, values: Packed) -> ProvedPeriod {
         let Self { pattern, theorem, argument } = self;
-        ProvedPeriod { pattern, theorem, argument, values: Arc::new(values) }
+        ProvedPeriod { pattern, theorem, argument, values: Arc::new(values), trail: None }
     }
 }
 

@@ -1,10 +1,13 @@
 //! Statistics of a table, gathered from a stream of blocks.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
 
 use super::BLOCK;
 use crate::nimber::Nimber;
-use crate::table::{Packed, RareMask, Shape};
+use crate::table::{Packed, RareMask, Shape, Unsigned};
 
 /// Values below this are counted in an array, and the rest in a map.
 const SMALL_VALUES: u64 = 1 << 20;
@@ -66,18 +69,22 @@ pub struct RareValues {
     pub last_heap: Option<u64>,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 struct Occurrences {
     count: u64,
     last: u64,
 }
 
 /// Gathers [`Stats`] from values in table order, keeping none of them.
-#[derive(Debug, Default)]
+///
+/// Checkpoints hold its fields by name, so a change to them needs a new format version.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Tally {
     len: u64,
     /// By value, then by the parity of the rank.
     small: Vec<[Occurrences; 2]>,
+    /// Always empty in a checkpoint, whose values are small.
+    #[serde(skip)]
     large: BTreeMap<u64, u64>,
     zeros: Vec<u64>,
     /// Ranks and values.
@@ -92,8 +99,13 @@ impl Tally {
         64 * u128::from(len).min(1 << width)
     }
 
-    pub(crate) fn feed(&mut self, block: &[u64]) {
-        let ranked = (self.len..).zip(block.iter().copied());
+    /// How many values it has seen.
+    pub(crate) fn len(&self) -> u64 {
+        self.len
+    }
+
+    pub(crate) fn feed<T: Unsigned>(&mut self, block: &[T]) {
+        let ranked = (self.len..).zip(block.iter().map(|&value| value.into()));
         let wanted = LISTED_ZEROS - self.zeros.len();
         self.zeros.extend(
             ranked.clone().filter(|&(_, value)| value == 0).map(|(rank, _)| rank).take(wanted),
@@ -129,11 +141,42 @@ impl Tally {
 
     /// Feeds the values from where the tally stands up to rank `end`.
     pub(crate) fn catch_up(&mut self, values: &Packed, end: u64) {
-        let mut block = [0; BLOCK];
-        while self.len < end {
-            let block = &mut block[..(end - self.len).min(BLOCK as u64) as usize];
-            values.unpack(self.len, block);
+        self.feed_range(values, self.len..end);
+    }
+
+    pub(crate) fn feed_range(&mut self, values: &Packed, range: Range<u64>) {
+        let mut block = [0u64; BLOCK];
+        for start in range.clone().step_by(BLOCK) {
+            let block = &mut block[..(range.end - start).min(BLOCK as u64) as usize];
+            values.unpack(start, block);
             self.feed(block);
+        }
+    }
+
+    /// Feeds `cycle`, whose length is even, `times` times over, in time that does not grow with
+    /// `times`.
+    pub(crate) fn feed_cycle(&mut self, cycle: &Packed, times: u64) {
+        let mut rest = times;
+        // Only the lists of first zeros and records need to see the values again.
+        while rest > 0 {
+            let before = self.clone();
+            self.feed_range(cycle, 0..cycle.len());
+            rest -= 1;
+            if self.zeros.len() == before.zeros.len() && self.record_count == before.record_count {
+                for (slot, old) in
+                    self.small.iter_mut().flatten().zip(before.small.iter().flatten())
+                {
+                    if slot.count > old.count {
+                        slot.count += rest * (slot.count - old.count);
+                        slot.last += rest * cycle.len();
+                    }
+                }
+                for (value, count) in &mut self.large {
+                    *count += rest * (*count - before.large.get(value).unwrap_or(&0));
+                }
+                self.len += rest * cycle.len();
+                return;
+            }
         }
     }
 

@@ -127,6 +127,66 @@ impl Packed {
         }
     }
 
+    /// Appends a range of `source`.
+    pub(crate) fn extend_from(&mut self, source: &Self, range: Range<u64>) {
+        let mut block = [0u64; 1024];
+        for start in range.clone().step_by(block.len()) {
+            let block = &mut block[..(range.end - start).min(1024) as usize];
+            source.unpack(start, block);
+            self.extend_from_slice(block);
+        }
+    }
+
+    /// Cuts out `range`, whose ends must be multiples of eight.
+    pub(crate) fn remove(&mut self, range: Range<u64>) {
+        assert!(
+            range.start.is_multiple_of(8) && range.end.is_multiple_of(8) && range.end <= self.len
+        );
+        let byte = |index: u64| (index / 8 * u64::from(self.width)) as usize;
+        self.bytes.drain(byte(range.start)..byte(range.end));
+        self.len -= range.end - range.start;
+    }
+
+    /// Keeps at most `len` values, as narrow as they allow.
+    pub(crate) fn truncate(&mut self, len: u64) {
+        if len >= self.len {
+            return;
+        }
+        self.len = len;
+        let width = width_of(self.iter().max().unwrap_or(0));
+        let old = std::mem::replace(&mut self.width, width);
+        if width < old {
+            (0..len).for_each(|index| self.write(index, self.read(index, old)));
+        }
+        self.resize(len);
+        self.clear_slack();
+    }
+
+    /// The values as little-endian bytes, the last one padded with zeros.
+    pub(crate) fn as_bytes(&self) -> &[u8] {
+        &self.bytes[..self.bytes.len() - SLACK]
+    }
+
+    /// `len` values of `width` bits, whose bytes `fill` supplies as [`Self::as_bytes`] gives them.
+    pub(crate) fn from_bytes<E>(
+        len: u64,
+        width: u32,
+        fill: impl FnOnce(&mut [u8]) -> Result<(), E>,
+    ) -> Result<Self, E> {
+        let mut packed = Self::zeros(len, width);
+        let end = packed.as_bytes().len();
+        fill(&mut packed.bytes[..end])?;
+        packed.clear_slack();
+        Ok(packed)
+    }
+
+    fn clear_slack(&mut self) {
+        let bits = self.len * u64::from(self.width);
+        let rest = &mut self.bytes[(bits / 8) as usize..];
+        rest[0] &= (1 << (bits % 8)) - 1;
+        rest[1..].fill(0);
+    }
+
     /// Copies the values from index `start` on into `out`, whose type must be wide enough.
     pub(crate) fn unpack<T: Unsigned>(&self, start: u64, out: &mut [T]) {
         assert!(start + out.len() as u64 <= self.len && self.width <= T::BITS);
@@ -260,6 +320,9 @@ mod tests {
             let mut out = vec![0u64; values.len() - skip];
             packed.unpack(skip as u64, &mut out);
             prop_assert_eq!(out, &values[skip..]);
+
+            packed.truncate(skip as u64);
+            prop_assert_eq!(&values[..skip].iter().copied().collect::<Packed>().bytes, &packed.bytes);
         }
     }
 }

@@ -31,7 +31,7 @@ fn bad_input_exits_2_and_names_the_cause() {
 #[test]
 fn a_table_too_large_is_refused_with_its_size() {
     fails(command("table officers --to 1e15 -o x.npy").assert(), 3, "TiB");
-    fails(command("stats officers --to 1e8 --memory 1M").assert(), 3, "1.0 MiB");
+    fails(command("stats 0.06 --to 1e8 --memory 1M").assert(), 3, "1.0 MiB");
 }
 
 /// The memory limit would be the complaint if the work came first.

@@ -1,5 +1,7 @@
 //! The program as its users run it. One binary with a module per topic, since linking is slow.
 
+#[cfg(unix)]
+mod checkpoints;
 mod commands;
 mod docs;
 mod errors;

@@ -9,7 +9,7 @@ use assert_cmd::assert::OutputAssertExt;
 
 use crate::{command, file_names};
 
-fn stop(child: &mut Child, signal: &str) -> Option<i32> {
+pub fn stop(child: &mut Child, signal: &str) -> Option<i32> {
     Command::new("sh").arg("-c").arg(format!("kill -{signal} {}", child.id())).assert().success();
     child.wait().unwrap().code()
 }

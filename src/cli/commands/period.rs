@@ -5,6 +5,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::cli::answer::{Answer, answer};
+use crate::cli::checkpoint::CheckpointFlags;
 use crate::cli::context::Context;
 use crate::cli::failure::Result;
 use crate::cli::flags::GameFlags;
@@ -29,6 +30,9 @@ pub struct Arguments {
     /// Look only at who wins, and not at the nimbers
     #[arg(long)]
     outcomes: bool,
+
+    #[command(flatten)]
+    checkpoint: CheckpointFlags,
 }
 
 impl Arguments {
@@ -39,7 +43,10 @@ impl Arguments {
             search = search.with_max(max);
         }
         answer(context, || {
-            let report = nimbers::period(&game, &search, &context.settings)?;
+            let settings = &context.settings;
+            let plain = || nimbers::period(&game, &search, settings);
+            let report =
+                self.checkpoint.run(context, &game, plain, |run| run.period(&search, settings))?;
             Ok(Found { game, report, outcomes: self.outcomes })
         })
     }

@@ -5,6 +5,7 @@ use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use crate::cli::answer::{Answer, answer};
+use crate::cli::checkpoint::CheckpointFlags;
 use crate::cli::context::Context;
 use crate::cli::failure::Result;
 use crate::cli::flags::TableFlags;
@@ -26,13 +27,19 @@ Examples:
 pub struct Arguments {
     #[command(flatten)]
     table: TableFlags,
+
+    #[command(flatten)]
+    checkpoint: CheckpointFlags,
 }
 
 impl Arguments {
     pub fn run(self, context: &Context) -> Result {
         let game = self.table.game()?;
         answer(context, || {
-            let stats = nimbers::stats(&game, &self.table.bounds(), &context.settings)?;
+            let (bounds, settings) = (self.table.bounds(), &context.settings);
+            let plain = || nimbers::stats(&game, &bounds, settings);
+            let stats =
+                self.checkpoint.run(context, &game, plain, |run| run.stats(&bounds, settings))?;
             Ok(Summary { game, stats })
         })
     }

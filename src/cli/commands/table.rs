@@ -1,5 +1,6 @@
 use nimbers::{Export, Format};
 
+use crate::cli::checkpoint::CheckpointFlags;
 use crate::cli::context::Context;
 use crate::cli::destination::{Destination, FormatName, Formats};
 use crate::cli::failure::Result;
@@ -24,13 +25,19 @@ Examples:
 pub struct Arguments {
     #[command(flatten)]
     table: TableFlags,
+
+    #[command(flatten)]
+    checkpoint: CheckpointFlags,
 }
 
 impl Arguments {
     pub fn run(self, context: &Context) -> Result {
         let game = self.table.game()?;
         let destination = Destination::check(context, FORMATS)?;
-        let table = nimbers::table(&game, &self.table.bounds(), &context.settings)?;
+        let (bounds, settings) = (self.table.bounds(), &context.settings);
+        let plain = || nimbers::table(&game, &bounds, settings);
+        let table =
+            self.checkpoint.run(context, &game, plain, |run| run.table(&bounds, settings))?;
         let (export, format) = (Export::new(&table).with_game(&game), destination.format);
         destination.write(|out| export.write(format, out, &context.settings))
     }

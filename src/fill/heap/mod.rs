@@ -9,6 +9,9 @@ mod tests;
 mod value_sets;
 
 pub(crate) use cost::work_per_heap;
+pub(crate) use pairs::{Trail, Window, WindowParts};
+
+use std::sync::Arc;
 
 use crate::error::Result;
 use crate::game::heap::HeapRules;
@@ -40,26 +43,58 @@ fn choose_kernel(rules: &HeapRules) -> Box<dyn Kernel> {
     }
 }
 
+/// Saves a growing table.
+pub(crate) trait Keeper: Send + Sync {
+    /// Saves `values` if that is due, or if it is `urgent` because the run is ending.
+    fn keep(&self, values: &Packed, urgent: bool) -> Result<()>;
+}
+
 /// A table of heaps 0, 1, 2, … that grows on demand.
 pub(crate) struct HeapFill {
     table: Packed,
     kernel: Box<dyn Kernel>,
+    keeper: Option<Arc<dyn Keeper>>,
 }
 
 impl HeapFill {
     pub(crate) fn new(rules: &HeapRules) -> Self {
-        Self { table: Packed::default(), kernel: choose_kernel(rules) }
+        Self::resume(rules, Packed::default(), None)
+    }
+
+    /// Continues `table`, the game's values from heap 0 on.
+    pub(crate) fn resume(
+        rules: &HeapRules,
+        table: Packed,
+        keeper: Option<Arc<dyn Keeper>>,
+    ) -> Self {
+        Self { table, kernel: choose_kernel(rules), keeper }
     }
 
     /// Grows the table to `len` heaps, reporting the heaps done to a stage that the caller began.
     pub(crate) fn grow(&mut self, len: u64, settings: &Settings) -> Result<()> {
         while self.table.len() < len {
-            let bytes = Packed::bytes_needed(len, self.table.width());
-            settings.require_memory(bytes, format_args!("a table of {len} heaps"))?;
-            self.kernel.step(&mut self.table, len, settings)?;
-            settings.advance(self.table.len())?;
+            let stepped = self.step(len, settings);
+            self.keep(stepped.is_err())?;
+            stepped?;
         }
         Ok(())
+    }
+
+    fn step(&mut self, len: u64, settings: &Settings) -> Result<()> {
+        let bytes = Packed::bytes_needed(len, self.table.width());
+        settings.require_memory(bytes, format_args!("a table of {len} heaps"))?;
+        self.kernel.step(&mut self.table, len, settings)?;
+        settings.advance(self.table.len())
+    }
+
+    fn keep(&self, urgent: bool) -> Result<()> {
+        self.keeper.as_ref().map_or(Ok(()), |keeper| keeper.keep(&self.table, urgent))
+    }
+
+    /// Saves the table, if it has a keeper, and gives it up.
+    pub(crate) fn finish(self) -> Result<Packed> {
+        self.keep(true)?;
+        Ok(self.into_values())
     }
 
     pub(crate) fn values(&self) -> &Packed {

@@ -21,7 +21,7 @@ use super::vectors::with_vectors;
 use super::witness::{Granule, Layout, OVERREAD, STRIP_BYTES, Witnesses};
 
 /// Runs are aligned down to a whole vector of bits.
-const ALIGN: usize = 256;
+pub(super) const ALIGN: usize = 256;
 
 /// The first heap of a run whose speculated value is wrong.
 #[derive(Clone, Copy)]
@@ -89,6 +89,7 @@ impl Certifier {
         let reach = (wanted.min(4 * heap).min(affordable) as usize)
             .clamp(WITNESS_REACH.0, WITNESS_REACH.1)
             .next_multiple_of(ALIGN);
+        let reach = context.horizon.min(reach as u64) as usize;
         let room = longest_run.max(reach) + 2 * ALIGN;
         // Odd in cache lines, so that the rows fall into different cache sets.
         let stride = 64 * (((reach + room) / 8 + STRIP_BYTES + 2 * OVERREAD).div_ceil(64) | 1);
@@ -270,7 +271,7 @@ impl Check<'_> {
             return None;
         }
         let history = History { table: self.context.table, run: &self.run[..offset] };
-        let found = find_option(self.context.moves, history, target, self.context.level);
+        let found = find_option(self.context, history, target);
         if found.is_none() {
             self.failure.fetch_min((offset as u64) << 16 | u64::from(target), Relaxed);
         }

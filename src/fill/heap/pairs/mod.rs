@@ -15,8 +15,10 @@ mod sparse;
 mod speculate;
 #[cfg(test)]
 mod tests;
+mod trail;
 mod tuning;
 mod vectors;
+mod window;
 mod witness;
 
 use super::Kernel;
@@ -29,6 +31,9 @@ use moves::Moves;
 use space::Space;
 use sparse::Sparse;
 use tuning::{FIRST_REVIEW, SPARSE_WIDTH, dense_cycles};
+
+pub(crate) use trail::Trail;
+pub(crate) use window::{Window, WindowParts};
 
 pub(super) struct Pairs {
     moves: Moves,

@@ -1,8 +1,6 @@
 //! The last resort of certification: trying every move of one heap for one value.
 
-use fearless_simd::Level;
-
-use super::moves::Moves;
+use super::speculate::Context;
 use super::vectors::with_vectors;
 use crate::table::Packed;
 
@@ -37,13 +35,9 @@ pub(super) struct Found {
 }
 
 /// Looks for an option with value `target` of the heap that follows `history`, which must exceed
-/// every removal.
-pub(super) fn find_option(
-    moves: &Moves,
-    history: History,
-    target: u16,
-    level: Level,
-) -> Option<Found> {
+/// every removal, among those whose larger heap lies within the horizon.
+pub(super) fn find_option(context: Context, history: History, target: u16) -> Option<Found> {
+    let Context { moves, horizon, level, .. } = context;
     let heap = history.table.len() + history.run.len() as u64;
     for &removal in &moves.singles {
         let mut value = [0];
@@ -53,11 +47,15 @@ pub(super) fn find_option(
         }
     }
     let (mut small, mut large) = ([0; SLAB], [0; SLAB]);
-    for first in (1..=heap / 2).step_by(SLAB) {
+    for first in (1..=horizon.min(heap / 2)).step_by(SLAB) {
         history.read(first, &mut small[..(heap - first).min(SLAB as u64) as usize]);
-        for split in moves.splits.iter().filter(|split| split.largest_part(heap) >= first) {
-            let count = (split.largest_part(heap) + 1 - first).min(SLAB as u64) as usize;
+        for split in &moves.splits {
             let removal = split.removal as u64;
+            let last = split.largest_part(heap).min(horizon - removal);
+            if last < first {
+                continue;
+            }
+            let count = (last + 1 - first).min(SLAB as u64) as usize;
             history.read(heap - removal - first + 1 - count as u64, &mut large[..count]);
             let hits = small[..count]
                 .iter()

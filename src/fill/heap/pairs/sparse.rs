@@ -27,6 +27,8 @@ pub(super) struct Sparse {
     renewal: u64,
     /// The number of rare heaps at which the mask may no longer be the best.
     most_rare: usize,
+    /// As in [`Context`].
+    horizon: u64,
 }
 
 /// Each of speculation and certification may use this much for its window.
@@ -37,18 +39,43 @@ fn window_memory(settings: &Settings) -> u64 {
 impl Sparse {
     pub(super) fn new(moves: &Moves, space: Space, table: &Packed, settings: &Settings) -> Self {
         let most_rare = space.rare.len() * 3 / 2 + 32;
-        Self::with_limit(moves, space, table, settings, most_rare)
+        Self::build(moves, space, table, settings, most_rare, u64::MAX)
     }
 
-    fn with_limit(
+    /// For a table whose middle is cut out: it holds the heaps up to `horizon` from either end.
+    /// No new rare heap can be confirmed there, so [`Self::is_stuck`] tells of one.
+    pub(super) fn windowed(
+        moves: &Moves,
+        space: Space,
+        table: &Packed,
+        settings: &Settings,
+        horizon: u64,
+    ) -> Self {
+        let most_rare = space.rare.len();
+        Self { renewal: u64::MAX, ..Self::build(moves, space, table, settings, most_rare, horizon) }
+    }
+
+    /// Whether the next heap of a windowed table cannot be certified.
+    pub(super) fn is_stuck(&self) -> bool {
+        self.space.rare.len() > self.most_rare
+    }
+
+    /// Follows the table when `count` heaps, a multiple of `ALIGN`, are cut out of its middle.
+    pub(super) fn renumber(&mut self, count: u64) {
+        self.len -= count;
+        self.speculator.renumber(count);
+    }
+
+    fn build(
         moves: &Moves,
         space: Space,
         table: &Packed,
         settings: &Settings,
         most_rare: usize,
+        horizon: u64,
     ) -> Self {
         let len = table.len();
-        let context = Context { moves, space: &space, table, level: settings.vectors };
+        let context = Context { moves, space: &space, table, horizon, level: settings.vectors };
         let renewal = if len < 2 * SAMPLE { 2 * len } else { len.saturating_mul(8) };
         let longest_run = (RUN_BITS / (usize::from(space.largest) + 1))
             .min(renewal as usize)
@@ -64,6 +91,7 @@ impl Sparse {
             len,
             renewal,
             most_rare,
+            horizon,
         }
     }
 
@@ -85,7 +113,7 @@ impl Sparse {
         self.space.sample(table);
         let Self { space, most_rare, speculator, certifier, .. } = self;
         drop((speculator, certifier));
-        Some(Self::with_limit(moves, space, table, settings, most_rare))
+        Some(Self::build(moves, space, table, settings, most_rare, u64::MAX))
     }
 
     pub(super) fn step(
@@ -122,7 +150,8 @@ impl Sparse {
             && self.space.rare.len() <= self.most_rare
             && table.width() <= SPARSE_WIDTH
         {
-            let context = Context { moves, space: &self.space, table, level };
+            let context =
+                Context { moves, space: &self.space, table, horizon: self.horizon, level };
             let ahead = table.len() + self.run.len() as u64;
             // A rare heap is about as likely as the last one is recent.
             let calm = ahead - self.space.rare.last().map_or(0, |&(heap, _)| heap);
@@ -144,7 +173,11 @@ impl Sparse {
                 certify()
             };
             let stale = self.accept(table, refutation);
-            let context = Context { moves, space: &self.space, table, level };
+            if self.horizon != u64::MAX && stale {
+                return;
+            }
+            let context =
+                Context { moves, space: &self.space, table, horizon: self.horizon, level };
             if stale && !self.speculator.rewind(context)
                 || self.run.is_empty() && self.speculator.is_outgrown()
             {
@@ -157,7 +190,8 @@ impl Sparse {
     fn accept(&mut self, table: &mut Packed, refutation: Option<Refutation>) -> bool {
         if let Some(Refutation { offset, value }) = refutation {
             self.run.truncate(offset);
-            self.run.push(value);
+            // Within a horizon, a value that was not found may yet be reached from further back.
+            self.run.extend((self.horizon == u64::MAX).then_some(value));
             self.next_run.clear();
             self.space.rare.push((table.len() + offset as u64, value));
         }

@@ -32,6 +32,8 @@ pub(super) struct Context<'a> {
     pub(super) space: &'a Space,
     /// The certified values.
     pub(super) table: &'a Packed,
+    /// The greatest distance at which the table is whole: `u64::MAX` unless its middle is cut out.
+    pub(super) horizon: u64,
     pub(super) level: Level,
 }
 
@@ -132,6 +134,11 @@ impl Speculator {
         self.planes.keys[self.column - 1] = NO_KEY;
         self.crossings = space.crossings(moves, self.heap);
         true
+    }
+
+    /// Follows the table when `count` heaps are cut out of its middle.
+    pub(super) fn renumber(&mut self, count: u64) {
+        self.heap -= count;
     }
 
     pub(super) fn is_outgrown(&self) -> bool {

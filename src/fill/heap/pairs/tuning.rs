@@ -60,6 +60,14 @@ pub(super) const WITNESS_BATCHES: usize = 512;
 /// After this many batches in a row cover nothing, the next that does moves forward.
 pub(super) const STALL: usize = 4;
 
+/// A window is at least this long, and this many times the last rare heap. Values with no witness
+/// so near are then all but unknown, and the window still takes only a few megabytes.
+pub(super) const LEAST_HORIZON: u64 = 1 << 20;
+pub(super) const HORIZON_FACTOR: u64 = 64;
+
+/// The most states that a trail keeps. Recalling a heap replays up to two in this many heaps.
+pub(super) const MOST_STATES: u64 = 256;
+
 /// Cycles per heap for one term and one plane.
 pub(super) const PULL_CYCLES: f64 = 0.05;
 

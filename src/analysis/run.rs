@@ -1,0 +1,147 @@
+//! Where the filling of a heap game starts from, and how it goes on when memory runs short.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::search::lengths;
+use crate::error::Result;
+use crate::fill::{HeapFill, Keeper, Window};
+use crate::game::Game;
+use crate::game::heap::HeapRules;
+use crate::pattern::proof::Proof;
+use crate::pattern::stats::Tally;
+use crate::settings::Settings;
+use crate::store::checkpoint::{CheckpointFile, Saved};
+use crate::table::{Bounds, Packed, Shape};
+
+/// A heap game, and the checkpoint that its values are kept in, if any.
+#[derive(Clone, Copy)]
+pub(super) struct Run<'a> {
+    pub(super) game: &'a Game,
+    pub(super) rules: &'a HeapRules,
+    pub(super) checkpoint: Option<&'a Arc<CheckpointFile>>,
+}
+
+/// What a run holds.
+pub(super) enum Stage<'a> {
+    Whole(HeapFill),
+    Windowed(Windowed<'a>),
+}
+
+/// Why a whole table need not grow any further.
+pub(super) enum Turn<'a> {
+    Proved(Proof),
+    Windowed(Windowed<'a>),
+}
+
+/// Whether `len` values like those of `table` leave the kernels a quarter of the memory.
+pub(super) fn fits(table: &Packed, len: u64, settings: &Settings) -> bool {
+    Packed::bytes_needed(len, table.width()) <= u128::from(settings.memory) * 3 / 4
+}
+
+impl<'a> Run<'a> {
+    pub(super) fn of(game: &'a Game) -> Result<Self> {
+        Ok(Self { game, rules: super::heap_rules(game)?, checkpoint: None })
+    }
+
+    /// The shape of the table within `bounds`, and its heaps.
+    pub(super) fn heaps(self, bounds: &Bounds) -> Result<(Arc<dyn Shape>, Range<u64>)> {
+        let shape = self.game.rules.shape(bounds)?;
+        let axis = shape.axes().expect("heaps lie on one axis")[0];
+        Ok((shape, axis.first as u64..axis.first as u64 + axis.len))
+    }
+
+    /// Takes up the checkpoint, or starts afresh. A whole table is cut to `len` heaps, so that
+    /// the answer is the same as without it.
+    pub(super) fn resume(self, len: u64, settings: &Settings) -> Result<Stage<'a>> {
+        let Some(checkpoint) = self.checkpoint else {
+            return Ok(Stage::Whole(HeapFill::new(self.rules)));
+        };
+        Ok(match checkpoint.load(self.rules, settings)? {
+            Saved::Table(mut values) => {
+                values.truncate(len);
+                let keeper: Arc<dyn Keeper> = checkpoint.clone();
+                Stage::Whole(HeapFill::resume(self.rules, values, Some(keeper)))
+            }
+            Saved::Window(window, tally) => Stage::Windowed(Windowed { window, tally, run: self }),
+        })
+    }
+
+    /// Whether a window could ever follow this game.
+    pub(super) fn may_window(self) -> bool {
+        matches!(self.rules, HeapRules::Code(code) if Window::suits(code))
+    }
+
+    /// The window that replaces `table`, once that is as long as memory allows on the way to `end`
+    /// heaps. The longer the whole table is kept, the more late rare heaps it can confirm.
+    pub(super) fn window_after(
+        self,
+        table: &Packed,
+        end: u64,
+        settings: &Settings,
+    ) -> Option<Turn<'a>> {
+        let HeapRules::Code(code) = self.rules else { return None };
+        if fits(table, end, settings) || fits(table, table.len() + table.len() / 2, settings) {
+            return None;
+        }
+        let window = Box::new(Window::continuing(code, table)?);
+        let mut tally = Tally::default();
+        tally.catch_up(table, table.len());
+        Some(Turn::Windowed(Windowed { window, tally, run: self }))
+    }
+}
+
+/// A run in constant memory.
+pub(super) struct Windowed<'a> {
+    pub(super) window: Box<Window>,
+    /// Of every heap so far.
+    pub(super) tally: Tally,
+    run: Run<'a>,
+}
+
+impl Windowed<'_> {
+    /// Grows towards `end` heaps, by the steps that a whole table takes, until `examine` finds
+    /// something. Saves at the end, however it ends.
+    pub(super) fn grow_until<T>(
+        &mut self,
+        end: u64,
+        settings: &Settings,
+        mut examine: impl FnMut(&Window) -> Result<Option<T>>,
+    ) -> Result<Option<T>> {
+        settings.progress.begin("heaps", end);
+        let found = lengths(self.window.len(), end).find_map(|len| {
+            self.grow(len, settings).and_then(|()| examine(&self.window)).transpose()
+        });
+        self.keep(true)?;
+        found.transpose()
+    }
+
+    fn grow(&mut self, len: u64, settings: &Settings) -> Result<()> {
+        while self.window.len() < len {
+            self.window.step(len, settings, |held, new| self.tally.feed_range(held, new))?;
+            self.keep(false)?;
+            settings.advance(self.window.len())?;
+        }
+        Ok(())
+    }
+
+    fn keep(&self, urgent: bool) -> Result<()> {
+        self.run
+            .checkpoint
+            .map_or(Ok(()), |file| file.keep_window(&self.window, &self.tally, urgent))
+    }
+
+    /// Passes the values of `heaps` to `visit` a block at a time, certifying any that are new.
+    pub(super) fn replay(
+        &mut self,
+        heaps: Range<u64>,
+        settings: &Settings,
+        mut visit: impl FnMut(&[u16]),
+    ) -> Result<()> {
+        self.grow_until(heaps.end, settings, |_| Ok(None::<()>))?;
+        self.window.trail.for_each_block(heaps, |first, block| {
+            visit(block);
+            settings.advance(first)
+        })
+    }
+}

@@ -1,0 +1,198 @@
+//! A sparse table in constant memory: its first heaps, and a window on its latest.
+//!
+//! The two are kept as one table with the middle cut out, which the sparse kernel extends as usual.
+//! Every value is still certified, by moves that look back no further than the *horizon*. A heap
+//! that needs more, as a new rare heap does, stops the run.
+
+use std::ops::Range;
+
+use super::certify::ALIGN;
+use super::moves::Moves;
+use super::space::Space;
+use super::sparse::Sparse;
+use super::trail::Trail;
+use super::tuning::{HORIZON_FACTOR, LEAST_HORIZON, MOST_STATES, SPARSE_WIDTH};
+use crate::error::{Error, Result};
+use crate::game::code::Code;
+use crate::settings::Settings;
+use crate::table::{Packed, RareMask};
+
+const ALIGNMENT: u64 = ALIGN as u64;
+
+/// A table is sparse enough to be worth a long run if at most one heap in this many is rare.
+const RARITY: u64 = 16;
+
+pub(crate) struct Window {
+    pub(crate) trail: Trail,
+    /// The trail's prefix, then at least as many of the latest heaps.
+    held: Packed,
+    /// How many heaps are cut out of `held`.
+    skipped: u64,
+    /// Every heap from this one on was certified within the horizon.
+    pub(crate) start: u64,
+    sparse: Option<Sparse>,
+}
+
+/// What a window is saved as and rebuilt from.
+pub(crate) struct WindowParts {
+    pub(crate) mask: RareMask,
+    pub(crate) start: u64,
+    pub(crate) len: u64,
+    pub(crate) spacing: u64,
+    pub(crate) prefix: Packed,
+    /// The last values, as many as the prefix has.
+    pub(crate) recent: Packed,
+    pub(crate) states: Packed,
+}
+
+impl Window {
+    /// Whether `code` is of a kind that a window can follow.
+    pub(crate) fn suits(code: &Code) -> bool {
+        Moves::of(code).is_some()
+    }
+
+    /// Whether `table` looks as though a window could follow it once it is longer.
+    pub(crate) fn is_promising(code: &Code, table: &Packed) -> bool {
+        survey(code, table).is_some()
+    }
+
+    /// Continues `table`, unless its rare heaps are too many or too recent.
+    pub(crate) fn continuing(code: &Code, table: &Packed) -> Option<Self> {
+        let (moves, space) = survey(code, table)?;
+        let (len, state_len) = (table.len(), state_len(&moves, &space));
+        // The shares of `len` keep the window smaller than the table, which is still in memory.
+        let horizon = (HORIZON_FACTOR * state_len).min(len / 8).max(LEAST_HORIZON.min(len / 4));
+        let horizon = horizon / ALIGNMENT * ALIGNMENT;
+        if horizon < 2 * state_len.max(ALIGNMENT) {
+            return None;
+        }
+        let kept = horizon + ALIGNMENT;
+        let (mut prefix, mut recent) = (Packed::default(), Packed::default());
+        prefix.extend_from(table, 0..kept);
+        recent.extend_from(table, len - kept..len);
+        let spacing = (4 * state_len).max(len / most_states(len, state_len)).next_power_of_two();
+        let mut trail = Trail {
+            moves,
+            mask: space.mask,
+            prefix,
+            state_len,
+            spacing,
+            states: Packed::default(),
+        };
+        trail.record(table, 0, u64::MAX);
+        Some(Self::assemble(trail, &recent, len, len))
+    }
+
+    /// `None` if the parts do not fit together.
+    pub(crate) fn from_parts(code: &Code, parts: WindowParts) -> Option<Self> {
+        let WindowParts { mask, start, len, spacing, prefix, recent, states } = parts;
+        let moves = Moves::of(code)?;
+        let kept = prefix.len();
+        let narrow =
+            [&prefix, &recent, &states].iter().all(|values| values.width() <= SPARSE_WIDTH);
+        let mask_fits = (1..1 << SPARSE_WIDTH).contains(&mask.bits)
+            && (mask.parity.is_none() || mask.parity == moves.parity);
+        if !narrow || !mask_fits || kept < 2 * ALIGNMENT || kept % ALIGNMENT != 0 {
+            return None;
+        }
+        let state_len = state_len(&moves, &Space::with_mask(&prefix, mask, 0));
+        let consistent = recent.len() == kept
+            && (2 * kept + 1..=len).contains(&start)
+            && 2 * state_len < kept
+            && spacing.is_power_of_two()
+            && spacing >= 4 * state_len
+            && states.len() == len / spacing * state_len
+            && (len - kept..).zip(recent.iter()).all(|(heap, value)| !mask.is_rare(heap, value));
+        let trail = Trail { moves, mask, prefix, state_len, spacing, states };
+        consistent.then(|| Self::assemble(trail, &recent, start, len))
+    }
+
+    fn assemble(trail: Trail, recent: &Packed, start: u64, len: u64) -> Self {
+        let mut held = trail.prefix.clone();
+        // The cut must keep each heap's parity. The filler lies beyond the horizon, and is common.
+        held.extend_from(recent, 1..1 + len % 2);
+        held.extend_from(recent, 0..recent.len());
+        Self { skipped: len - held.len(), trail, held, start, sparse: None }
+    }
+
+    pub(crate) fn to_parts(&self) -> WindowParts {
+        let Trail { mask, prefix, spacing, states, .. } = self.trail.clone();
+        let mut recent = Packed::default();
+        recent.extend_from(&self.held, self.held.len() - prefix.len()..self.held.len());
+        WindowParts { mask, start: self.start, len: self.len(), spacing, prefix, recent, states }
+    }
+
+    /// How many heaps are certified.
+    pub(crate) fn len(&self) -> u64 {
+        self.held.len() + self.skipped
+    }
+
+    /// No move that settles a heap from `start` on leaves its larger heap further back than this.
+    pub(crate) fn horizon(&self) -> u64 {
+        self.trail.prefix.len() - ALIGNMENT
+    }
+
+    /// The last `horizon` values.
+    pub(crate) fn latest(&self) -> impl Iterator<Item = u64> + '_ {
+        (self.held.len() - self.horizon()..self.held.len()).map(|index| self.held.get(index))
+    }
+
+    /// Certifies some more heaps, without passing `len`, and shows `observe` where they are held.
+    pub(crate) fn step(
+        &mut self,
+        len: u64,
+        settings: &Settings,
+        observe: impl FnOnce(&Packed, Range<u64>),
+    ) -> Result<()> {
+        let (horizon, kept) = (self.horizon(), self.trail.prefix.len());
+        let (moves, held) = (&self.trail.moves, &mut self.held);
+        let sparse = self.sparse.get_or_insert_with(|| {
+            let largest = held.iter().max().unwrap_or(0) as u16;
+            Sparse::windowed(
+                moves,
+                Space::with_mask(held, self.trail.mask, largest),
+                held,
+                settings,
+                horizon,
+            )
+        });
+        if held.len() >= 3 * kept {
+            let count = (held.len() - 2 * kept) / ALIGNMENT * ALIGNMENT;
+            held.remove(kept..kept + count);
+            sparse.renumber(count);
+            self.skipped += count;
+        }
+        let before = held.len();
+        sparse.step(moves, held, len - self.skipped, settings);
+        let stuck = sparse.is_stuck() || held.width() > SPARSE_WIDTH;
+        observe(held, before..held.len());
+        self.trail.record(held, self.skipped, most_states(self.start, self.trail.state_len));
+        if !stuck {
+            return Ok(());
+        }
+        self.sparse = None;
+        Err(Error::limit(format_args!(
+            "heap {} cannot be certified from the first and the last {horizon} heaps, which are all \
+             that is held; it may be a new rare heap. Start again with enough --memory to hold the \
+             whole table that far",
+            self.len()
+        )))
+    }
+}
+
+fn survey(code: &Code, table: &Packed) -> Option<(Moves, Space)> {
+    let moves =
+        Moves::of(code).filter(|_| table.width() <= SPARSE_WIDTH && table.len() >= ALIGNMENT)?;
+    let space = Space::survey(&moves, table, table.len() / RARITY)?;
+    Some((moves, space))
+}
+
+/// The distance of the longest term.
+fn state_len(moves: &Moves, space: &Space) -> u64 {
+    space.rare.last().map_or(1, |&(heap, _)| heap) + moves.largest_removal as u64
+}
+
+/// States take at most a quarter of what the whole table did when the window replaced it.
+fn most_states(start: u64, state_len: u64) -> u64 {
+    (start / (4 * state_len)).clamp(2, MOST_STATES)
+}
