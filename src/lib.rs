@@ -17,7 +17,9 @@ mod table;
 #[cfg(test)]
 mod testing;
 
-pub use analysis::{Checkpoint, PeriodReport, PeriodSearch, PeriodStatus, period, stats, table};
+pub use analysis::{
+    Checkpoint, PeriodReport, PeriodSearch, PeriodStatus, SequenceReport, period, stats, table,
+};
 pub use count::{parse_count, parse_size};
 pub use error::{Error, ErrorKind, Result};
 pub use export::{Export, Format, ImageFormat, PlotKind, spreadsheet_text};

@@ -67,13 +67,6 @@ impl Mex {
         self.words[word] |= 1 << (value % 64);
     }
 
-    /// Inserts the values below 64 whose bits are set.
-    #[inline]
-    pub(crate) fn insert_word(&mut self, bits: u64) {
-        self.words.resize(self.words.len().max(1), 0);
-        self.words[0] |= bits;
-    }
-
     /// Returns the mex and empties the set for the next position.
     #[inline]
     pub(crate) fn take(&mut self) -> u64 {

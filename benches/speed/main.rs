@@ -3,6 +3,7 @@
 mod export;
 mod fill;
 mod pattern;
+mod tables;
 
 use std::time::Duration;
 
@@ -21,6 +22,6 @@ criterion_group! {
     name = benches;
     config = Criterion::default().sample_size(10).warm_up_time(Duration::from_millis(500));
     targets = fill::kernels, fill::threads, pattern::periods, pattern::stats, export::formats,
-        export::plots
+        export::plots, tables::ratios
 }
 criterion_main!(benches);

@@ -5,6 +5,7 @@ mod exhaustive;
 mod period;
 mod run;
 mod search;
+mod sequences;
 mod stats;
 mod table;
 mod table_period;
@@ -15,6 +16,7 @@ mod window_tests;
 
 pub use checkpoint::Checkpoint;
 pub use period::{PeriodReport, PeriodSearch, PeriodStatus, period};
+pub use sequences::SequenceReport;
 pub use stats::stats;
 pub use table::table;
 pub(crate) use table_period::{TablePeriod, table_period};

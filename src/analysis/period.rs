@@ -2,6 +2,7 @@
 
 use super::run::{Run, Stage, Turn, Windowed};
 use super::search::{Reach, grow_until};
+use super::sequences::{self, SequenceReport};
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::pattern::proof::Theorem;
@@ -54,11 +55,16 @@ pub enum PeriodStatus {
 pub struct PeriodReport {
     /// The period, if any, and how sure it is.
     pub status: PeriodStatus,
+    /// The index at which the sequence begins.
+    pub first: u64,
     /// The largest heap computed.
     pub computed: u64,
     /// The heaps whose values depart from the period continued backwards, each with its
     /// value. `None` if there is no period, there are more than 50, or they are no longer held.
     pub exceptions: Option<Vec<(u64, crate::Nimber)>>,
+    /// For a table with two coordinates, which has no one period: its rows or kinds, and then
+    /// its columns if it is a rectangle.
+    pub sequences: Vec<SequenceReport>,
 }
 
 impl PeriodReport {
@@ -71,23 +77,43 @@ impl PeriodReport {
         }
     }
 
-    fn proved(proved: ProvedPeriod, computed: u64) -> Self {
+    pub(super) fn proved(proved: ProvedPeriod, computed: u64) -> Self {
         let exceptions = proved.periodicity().exceptions(proved.values(), LISTED_EXCEPTIONS);
-        Self { status: PeriodStatus::Proved(proved), computed, exceptions }
+        Self {
+            status: PeriodStatus::Proved(proved),
+            first: 0,
+            computed,
+            exceptions,
+            sequences: Vec::new(),
+        }
     }
 
-    fn unproved(values: &Packed, with_saltus: bool) -> Self {
+    pub(super) fn unproved(values: &Packed, with_saltus: bool) -> Self {
         let observed = ObservedPeriod::find(values, with_saltus);
         Self {
             status: observed.map_or(PeriodStatus::None, PeriodStatus::Observed),
+            first: 0,
             computed: values.len() - 1,
             exceptions: observed
                 .and_then(|it| it.periodicity().exceptions(values, LISTED_EXCEPTIONS)),
+            sequences: Vec::new(),
         }
+    }
+
+    /// An unproved report, for a sequence whose first value has the index `first`.
+    pub(super) fn starting_at(mut self, first: u64) -> Self {
+        if let PeriodStatus::Observed(observed) = &mut self.status {
+            *observed = observed.starting_at(first);
+        }
+        self.exceptions.iter_mut().flatten().for_each(|(index, _)| *index += first);
+        Self { first, computed: self.computed + first, ..self }
     }
 }
 
 /// Grows a heap game's table until its period is proved or the search's bound is reached.
+///
+/// Any other game with one or two coordinates is tabulated up to the bound, and its periods are
+/// only observed. Under misère play the period is that of the outcomes.
 ///
 /// ```
 /// use nimbers::{Nimber, PeriodSearch, PeriodStatus, Settings};
@@ -99,7 +125,13 @@ impl PeriodReport {
 /// # Ok::<(), nimbers::Error>(())
 /// ```
 pub fn period(game: &Game, search: &PeriodSearch, settings: &Settings) -> Result<PeriodReport> {
-    heap_period(Run::of(game)?, search, settings)
+    match game.rules.heap_rules() {
+        Some(_) if !game.is_misere() => heap_period(Run::of(game)?, search, settings),
+        Some(rules) if !game.rules.splits() => {
+            sequences::of_misere_heaps(rules, search.max, settings)
+        }
+        _ => sequences::of_table(game, search.max, search.outcomes, settings),
+    }
 }
 
 pub(super) fn heap_period(
@@ -181,7 +213,13 @@ fn windowed_period(mut windowed: Windowed, end: u64, settings: &Settings) -> Res
         }
         (None, None) => PeriodStatus::None,
     };
-    let mut report = PeriodReport { status, computed: len - 1, exceptions: None };
+    let mut report = PeriodReport {
+        status,
+        first: 0,
+        computed: len - 1,
+        exceptions: None,
+        sequences: Vec::new(),
+    };
     let held = report.periodicity().filter(|it| it.preperiod + it.period <= trail.prefix.len());
     report.exceptions = held.and_then(|it| it.exceptions(&trail.prefix, LISTED_EXCEPTIONS));
     Ok(report)

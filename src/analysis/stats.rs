@@ -39,7 +39,10 @@ pub fn stats(game: &Game, bounds: &Bounds, settings: &Settings) -> Result<Stats>
         return heap_stats(Run::of(game)?, bounds, settings);
     }
     let table = super::table(game, bounds, settings)?;
-    finish(tally_of(&table.values, 0..table.positions(), settings)?, &*table.shape, None)
+    let tally = tally_of(&table.values, 0..table.positions(), settings)?;
+    let mut stats = finish(tally, &*table.shape, None)?;
+    stats.holds_outcomes = table.holds_outcomes();
+    Ok(stats)
 }
 
 pub(super) fn heap_stats(run: Run, bounds: &Bounds, settings: &Settings) -> Result<Stats> {

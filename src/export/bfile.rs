@@ -14,6 +14,11 @@ pub(super) fn write(table: &Table, out: &mut dyn Write, settings: &Settings) -> 
              use --format csv",
         ));
     }
+    if table.holds_outcomes() {
+        return Err(Error::input(
+            "a b-file holds numbers, and outcomes are letters; use --format csv",
+        ));
+    }
     let (mut line, mut digits) = (String::new(), itoa::Buffer::new());
     for_each_row(table, settings, |row| {
         line.clear();

@@ -3,6 +3,7 @@
 use std::io::Write;
 
 use super::caption::Caption;
+use super::lattice::Lattice;
 use super::rows::{Cell, for_each_row, header};
 use super::wrap::Wrap;
 use crate::error::Result;
@@ -11,6 +12,9 @@ use crate::table::Table;
 
 /// A `tabular` cannot break across pages, so more rows than this make a `longtable`.
 const ROWS_ON_A_PAGE: u64 = 40;
+
+/// A grid with more columns than this is listed a position to a row.
+const WIDEST_GRID: u64 = 40;
 
 pub(super) fn write(
     table: &Table,
@@ -22,14 +26,23 @@ pub(super) fn write(
         writeln!(out, "% {line}")?;
     }
     let wrap = Wrap::new(table, caption);
+    let lattice = match table.columns().len() {
+        2 => Lattice::new(table, WIDEST_GRID, settings)?,
+        _ => None,
+    };
     let mut header = header(table);
-    let (rows, columns) = match &wrap {
-        Some(wrap) => {
+    let (rows, columns) = match (&wrap, &lattice) {
+        (_, Some(lattice)) => {
+            header = vec![Cell::Text(table.columns().join("/").into())];
+            header.extend(lattice.across.clone().map(Cell::Coordinate));
+            (lattice.rows, format!("r|*{{{}}}{{r}}", header.len() - 1))
+        }
+        (Some(wrap), _) => {
             header.truncate(1);
             header.extend((0..wrap.width).map(|offset| Cell::Text(format!("+{offset}").into())));
             (wrap.rows(), format!("r|*{{{}}}{{r}}", wrap.width))
         }
-        None => (table.positions(), "r".repeat(table.columns().len()) + "|r"),
+        _ => (table.positions(), "r".repeat(table.columns().len()) + "|r"),
     };
     let (environment, end_of_head) = if rows > ROWS_ON_A_PAGE {
         writeln!(out, r"% Needs \usepackage{{longtable}}.")?;
@@ -40,11 +53,17 @@ pub(super) fn write(
     writeln!(out, r"\begin{{{environment}}}{{{columns}}}")?;
     write_row(out, &header[0], &header[1..])?;
     writeln!(out, "{end_of_head}")?;
-    match wrap {
-        Some(wrap) => wrap.for_each_row(settings, |start, cells| {
+    match (wrap, lattice) {
+        (_, Some(lattice)) => lattice.for_each_row(settings, |label, values| {
+            let cell = |value: &Option<u64>| {
+                value.map_or(Cell::Text("".into()), |it| Cell::of_value(table, it))
+            };
+            write_row(out, &label[0], &values.iter().map(cell).collect::<Vec<_>>())
+        })?,
+        (Some(wrap), _) => wrap.for_each_row(settings, |start, cells| {
             write_row(out, &Cell::Coordinate(start), cells)
         })?,
-        None => for_each_row(table, settings, |row| write_row(out, &row[0], &row[1..]))?,
+        _ => for_each_row(table, settings, |row| write_row(out, &row[0], &row[1..]))?,
     }
     Ok(writeln!(out, r"\end{{{environment}}}")?)
 }

@@ -5,6 +5,7 @@ mod caption;
 mod csv;
 mod json;
 mod latex;
+mod lattice;
 mod npy;
 mod plot;
 mod rows;
@@ -28,7 +29,7 @@ use caption::Caption;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Format {
-    /// For people: a sequence is wrapped at its period.
+    /// For people: a sequence is wrapped at its period, and several coordinates make grids.
     Text,
     /// A header, then the coordinates and the value of each position.
     Csv,

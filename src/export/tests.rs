@@ -61,7 +61,8 @@ fn text(table: &Table, format: Format) -> String {
 #[test]
 fn a_grid_has_one_row_per_position() {
     assert_eq!(text(&grid(), Format::Csv), "row,col,nimber\n0,9,0\n0,10,1\n1,9,300\n1,10,3\n");
-    assert!(text(&grid(), Format::Text).starts_with("row  col  nimber\n  0    9       0\n"));
+    assert!(text(&grid(), Format::Text).ends_with("      0 |   [0]   1\n      1 |  300    3\n"));
+    assert!(text(&grid(), Format::Latex).contains("row/col & 9 & 10 \\\\\n\\hline\n0 & 0 & 1 "));
     assert_eq!(bytes(&grid(), Format::Bfile).unwrap_err().kind(), ErrorKind::Input);
 }
 

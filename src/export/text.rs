@@ -1,13 +1,17 @@
-//! Text for people: a sequence wrapped at its period, or else aligned columns.
+//! Text for people: a sequence wrapped at its period, grids, or else aligned columns.
 
 use std::io::Write;
 
 use super::caption::Caption;
+use super::lattice::{Lattice, owned};
 use super::rows::{Cell, for_each_row, header, value_range};
 use super::wrap::Wrap;
 use crate::error::Result;
 use crate::settings::Settings;
 use crate::table::Table;
+
+/// A grid with more columns than this is listed a position to a line.
+const WIDEST_GRID: u64 = 256;
 
 pub(super) fn write(
     table: &Table,
@@ -18,10 +22,53 @@ pub(super) fn write(
     for line in caption.lines() {
         writeln!(out, "{line}")?;
     }
-    match Wrap::new(table, caption) {
-        Some(wrap) => write_wrapped(table, &wrap, out, settings),
+    if let Some(wrap) = Wrap::new(table, caption) {
+        return write_wrapped(table, &wrap, out, settings);
+    }
+    match Lattice::new(table, WIDEST_GRID, settings)? {
+        Some(lattice) => write_grids(table, &lattice, out, settings),
         None => write_columns(table, out, settings),
     }
+}
+
+/// One grid for each choice of the leading coordinates, with the P-positions in brackets.
+fn write_grids(
+    table: &Table,
+    lattice: &Lattice,
+    out: &mut dyn Write,
+    settings: &Settings,
+) -> Result<()> {
+    let (leading, names) = table.columns().split_at(table.columns().len() - 2);
+    let corner = format!("{}/{}", names[0], names[1]);
+    let margin = lattice.margin.max(corner.chars().count());
+    let across = || lattice.across.clone().map(Cell::Coordinate);
+    let widest = Cell::of_value(table, *value_range(table, settings)?.end()).width();
+    let width = across().map(|cell| cell.width()).fold(widest, usize::max) + 1;
+    let heading: String = across().map(|cell| format!("{cell:>width$} ")).collect();
+    writeln!(out, "Rows are {}, columns are {}; brackets mark P-positions", names[0], names[1])?;
+    let (mut grid, mut line) = (None, String::new());
+    lattice.for_each_row(settings, |coordinates, values| {
+        let (label, fixed) = coordinates.split_last().expect("two coordinates");
+        if grid.as_deref() != Some(fixed) {
+            grid = Some(owned(fixed));
+            let fixed: Vec<_> =
+                leading.iter().zip(fixed).map(|(name, it)| format!("{name} = {it}")).collect();
+            if !fixed.is_empty() {
+                writeln!(out, "\n{}", fixed.join(", "))?;
+            }
+            writeln!(out, "{corner:>margin$} | {}", heading.trim_end())?;
+            writeln!(out, "{}-+-{}", "-".repeat(margin), "-".repeat(heading.len()))?;
+        }
+        line.clear();
+        for &value in values {
+            line += &match value.map(|value| (value, Cell::of_value(table, value))) {
+                Some((0, cell)) => format!("{:>width$}]", format!("[{cell}")),
+                Some((_, cell)) => format!("{cell:>width$} "),
+                None => " ".repeat(width + 1),
+            };
+        }
+        Ok(writeln!(out, "{label:>margin$} | {}", line.trim_end())?)
+    })
 }
 
 fn write_wrapped(

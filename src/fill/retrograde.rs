@@ -67,3 +67,49 @@ impl Retrograde {
         self.order[state(position, player)]
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::game::graph_file;
+
+    /// The definition: a win or a loss is one that is forced within some number of moves.
+    fn by_rounds(graph: &Graph, misere: bool) -> Vec<Outcome> {
+        let mut known = vec![Outcome::D; 2 * graph.len()];
+        for _ in 0..=known.len() {
+            let judge = |index: usize| {
+                let (position, player) = (index / 2, Player::BOTH[index % 2]);
+                let moves = graph.moves(position, player);
+                let options: Vec<_> =
+                    moves.map(|next| known[state(next, player.other())]).collect();
+                match graph.ending(position, player) {
+                    Some(Ending::Win(winner)) if winner == player => Outcome::N,
+                    Some(Ending::Win(_)) => Outcome::P,
+                    Some(Ending::Draw) => Outcome::D,
+                    None if options.contains(&Outcome::P) => Outcome::N,
+                    None if options.contains(&Outcome::D) => Outcome::D,
+                    None if options.is_empty() && misere => Outcome::N,
+                    None => Outcome::P,
+                }
+            };
+            known = (0..known.len()).map(judge).collect();
+        }
+        known
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(500))]
+
+        #[test]
+        fn agrees_with_the_definition(
+            text in "from,to,player,result\n([a-h],[a-h],[12]?\n){1,14}(a,,1,[012]\n)?(b,,,[012])?",
+            misere: bool,
+        ) {
+            let graph = graph_file::parse("", &text).unwrap();
+            let solved = Retrograde::new(&graph, misere);
+            prop_assert_eq!(&solved.outcomes, &by_rounds(&graph, misere));
+        }
+    }
+}

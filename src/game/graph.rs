@@ -1,8 +1,11 @@
 //! A game given move by move. It may have cycles, draws, and moves that belong to one player.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::{Ruleset, Visit, Visited};
+use unicode_normalization::UnicodeNormalization;
+
+use super::{Game, Ruleset, Visit, Visited};
 use crate::error::{Error, Result};
 use crate::table::{Bounds, Names, Shape};
 
@@ -48,6 +51,21 @@ impl Graph {
         self.names.all()
     }
 
+    /// A warning about the first two names that may be one name typed in two ways. They stay
+    /// apart, because in many notations letter case tells the players' pieces apart.
+    pub(super) fn look_alikes(&self) -> Option<String> {
+        let mut seen = HashMap::new();
+        self.names().iter().find_map(|name| {
+            let plain = name.strip_suffix('.').unwrap_or(name).nfkc().flat_map(char::to_lowercase);
+            let earlier = seen.insert(plain.collect::<String>(), name)?;
+            Some(format!(
+                "`{earlier}` and `{name}` in {} are different positions; if they are one, spell \
+                 them alike",
+                self.path
+            ))
+        })
+    }
+
     /// The result, if the game is over when `player` is to move at `position`.
     pub(crate) fn ending(&self, position: usize, player: Player) -> Option<Ending> {
         self.endings[position][player as usize]
@@ -59,6 +77,13 @@ impl Graph {
         let first = self.moves.partition_point(|&(from, by, _)| (from, by) < key);
         let moves = self.moves[first..].iter();
         moves.take_while(move |it| goes_on && (it.0, it.1) == key).map(|&(_, _, to)| to as usize)
+    }
+}
+
+impl Game {
+    /// Something in the game's file that is valid but may be a slip.
+    pub fn warning(&self) -> Option<String> {
+        self.rules.graph()?.look_alikes()
     }
 }
 

@@ -153,10 +153,10 @@ impl Builder {
 
 /// A code in lower case, without the decimals and the dashes that spreadsheets give it.
 fn plain(cell: &str) -> String {
-    let whole = cell.split_once(['.', ',']).filter(|(whole, decimals)| {
-        !whole.is_empty() && decimals.bytes().all(|digit| digit == b'0')
-    });
-    whole.map_or(cell, |(whole, _)| whole).to_lowercase().replace(['−', '–'], "-")
+    match cell.replace(',', ".").parse::<f64>() {
+        Ok(number) => number.to_string(),
+        Err(_) => cell.to_lowercase().replace(['−', '–'], "-"),
+    }
 }
 
 fn players(cell: &str) -> Result<&'static [Player]> {
@@ -200,6 +200,14 @@ mod tests {
         ] {
             assert_eq!(contents(text), clean, "{text}");
         }
+    }
+
+    #[test]
+    fn names_that_look_alike_stay_apart_with_a_warning() {
+        let graph = parse("g.csv", "from,to\ngate,inn\nGATE.,inn").unwrap();
+        assert_eq!(graph.len(), 3);
+        assert!(graph.look_alikes().unwrap().contains("`GATE.` and `gate`"));
+        assert_eq!(parse("", "from,to\nx..,x.o").unwrap().look_alikes(), None);
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::plan::{LONGEST_RUN, Lines, Plan, Run};
+use super::plan::{LONGEST_RUN, Lines, Plan, Recurrence, Run};
 use super::removals::NumberSet;
 use super::{Ruleset, Visit, Visited, one_of};
 use crate::count::parse_count;
@@ -69,6 +69,7 @@ impl Ruleset for Grid {
         2
     }
 
+    #[inline(always)]
     fn options(&self, position: &[i64], visit: &mut Visit) -> Visited {
         let (row, col) = (position[0], position[1]);
         let room = self.cols - 1 - col as u64;
@@ -97,6 +98,13 @@ impl Ruleset for Grid {
         });
         let lines = self.steps.is_none().then(|| Box::new(RowLines { rows: rows.len, cols }) as _);
         Ok(Some(Plan { shape, layers: Box::new(layers), lines }))
+    }
+
+    /// A row sees nothing of the rest but the leftmost square above it. Once that recurs, so
+    /// does every later row.
+    fn recurrence(&self, run: &Run) -> Option<Recurrence> {
+        let (row, first_col) = (run.ranks.start / self.cols, run.ranks.start % self.cols);
+        Some(Recurrence { pattern: first_col, input: row.checked_sub(1)? * self.cols })
     }
 }
 

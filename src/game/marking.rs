@@ -128,6 +128,7 @@ impl Ruleset for MarkingBoard {
         1
     }
 
+    #[inline(always)]
     fn options(&self, position: &[i64], visit: &mut Visit) -> Visited {
         let Board { left, right } = Board::from_code(position[0]);
         let unmarked = !(left | right) & ((1 << Boards::checked_rows(self.rows)?) - 1);

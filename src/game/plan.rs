@@ -35,8 +35,17 @@ pub(crate) struct Run {
     pub(crate) descending: bool,
 }
 
+/// Says that a run's values follow from one earlier value: two runs of one `pattern` are equal
+/// where their inputs are.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Recurrence {
+    pub(crate) pattern: u64,
+    /// The rank of the input.
+    pub(crate) input: u64,
+}
+
 /// Moves that slide: a position's options are just the earlier positions on the lines through it.
-pub(crate) trait Lines: Sync {
+pub(crate) trait Lines: Send + Sync {
     /// The lines are numbered from 0 to one less than this.
     fn count(&self) -> u64;
 
@@ -45,6 +54,12 @@ pub(crate) trait Lines: Sync {
 
     /// Appends the lines through `position`.
     fn through(&self, position: &[i64], lines: &mut Vec<u64>);
+
+    /// A quicker way to the lines of the next position in a run, where the last coordinate has
+    /// risen by one. Returns `false` if there is none.
+    fn follow(&self, _lines: &mut [u64]) -> bool {
+        false
+    }
 
     /// A further line that begins with `position`, and so gives it no options.
     fn begins(&self, _position: &[i64]) -> Option<u64> {
@@ -140,6 +155,12 @@ impl<S: Shape> Lines for AxisLines<S> {
             lines.push(first + shape.rank(&others[..last]).expect("a position of the table"));
             others[coordinate] = position[coordinate];
         }
+    }
+
+    /// The last line stays, and in the other shapes the last coordinate counts ranks too.
+    fn follow(&self, lines: &mut [u64]) -> bool {
+        lines.iter_mut().rev().skip(1).for_each(|line| *line += 1);
+        true
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::graph::Graph;
 use super::heap::HeapRules;
-use super::plan::Plan;
+use super::plan::{Plan, Recurrence, Run};
 use crate::error::{Error, Result};
 use crate::table::{Bounds, Shape};
 
@@ -27,6 +27,18 @@ pub(crate) trait Ruleset: Any + Debug + Send + Sync {
     /// end. The empty sum is the finished game. An option may be visited more than once.
     fn options(&self, position: &[i64], visit: &mut Visit) -> Visited;
 
+    /// Appends the parts of all options to `parts`, and tells whether a move ends the game. No
+    /// game overrides this: it is here to be compiled with each game's `options` inlined.
+    fn list_options(&self, position: &[i64], parts: &mut Vec<i64>) -> Result<bool> {
+        let mut can_finish = false;
+        let visited = self.options(position, &mut |option| {
+            can_finish |= option.is_empty();
+            parts.extend_from_slice(option);
+            Ok(())
+        });
+        visited.or_else(Halt::into_result).map(|()| can_finish)
+    }
+
     /// Whether an option can be a sum of two or more positions.
     fn splits(&self) -> bool {
         false
@@ -39,6 +51,12 @@ pub(crate) trait Ruleset: Any + Debug + Send + Sync {
     /// are searched depth first, which suits any rules that have no cycle.
     fn plan(&self, _bounds: &Bounds) -> Result<Option<Plan>> {
         Ok(None)
+    }
+
+    /// What a run of the plan follows from, if it may repeat an earlier run. A copied run joins
+    /// no line, so every later run that reads one of its lines must be a copy too.
+    fn recurrence(&self, _run: &Run) -> Option<Recurrence> {
+        None
     }
 
     /// The rules as a heap game, if a position is one heap of tokens.

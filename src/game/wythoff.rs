@@ -63,4 +63,9 @@ impl Lines for QueenLines {
         let (a, b) = (position[0] as u64, position[1] as u64);
         lines.extend([a, self.rows + b, 2 * self.rows + self.cols + b - a]);
     }
+
+    fn follow(&self, lines: &mut [u64]) -> bool {
+        lines[1..].iter_mut().for_each(|line| *line += 1);
+        true
+    }
 }

@@ -41,6 +41,17 @@ pub struct Stats {
     pub histogram: Vec<(Nimber, u64)>,
     /// The rare values, in games whose moves split a heap in two at most.
     pub rare: Option<RareValues>,
+    /// Whether the values stand for outcomes: 0 for P, 1 for N and 2 for a draw.
+    pub holds_outcomes: bool,
+    /// By column and coordinate.
+    labels: BTreeMap<(usize, i64), String>,
+}
+
+impl Stats {
+    /// The name that a coordinate of a listed position stands for, as in [`crate::Table::label`].
+    pub fn label(&self, column: usize, coordinate: i64) -> Option<&str> {
+        self.labels.get(&(column, coordinate)).map(String::as_str)
+    }
 }
 
 /// A position with a larger value than all before it.
@@ -215,6 +226,12 @@ impl Tally {
             shape.unrank(rank, &mut position);
             position
         };
+        let listed = self.records.iter().chain(&self.max).map(|&(rank, _)| rank);
+        let coordinates = listed.chain(self.zeros.iter().copied()).map(position);
+        let labels = coordinates
+            .flat_map(|position| position.into_iter().enumerate())
+            .filter_map(|key| Some((key, shape.label(key.0, key.1)?.into_owned())))
+            .collect();
         let record = |(rank, value)| Record { position: position(rank), nimber: Nimber(value) };
         let small = (0..).zip(self.small.iter().map(|[even, odd]| even.count + odd.count));
         let counts = small.filter(|&(_, count)| count > 0).chain(self.large);
@@ -231,6 +248,8 @@ impl Tally {
             records: self.records.into_iter().map(record).collect(),
             histogram,
             rare,
+            holds_outcomes: false,
+            labels,
         })
     }
 }

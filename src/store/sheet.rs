@@ -34,10 +34,11 @@ impl Row {
         (0..self.len()).map(|index| self.cell(index))
     }
 
-    /// Whether the row is blank or a comment. `#1,#2` is neither.
+    /// Whether the row is blank, a comment or a Markdown fence. `#1,#2` is none of these.
     fn is_idle(&self) -> bool {
         let first = self.cell(0);
-        let is_comment = first.starts_with("# ") || (first.starts_with('#') && self.len() == 1);
+        let is_comment = first.starts_with("# ")
+            || (self.len() == 1 && (first.starts_with('#') || first.starts_with("```")));
         is_comment || self.cells().all(str::is_empty)
     }
 

@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::error::{Error, Result};
 
 /// What Windows-1252 has at 0x80 to 0x9F. Its other bytes are Unicode's.
@@ -38,7 +40,8 @@ pub(crate) fn decode(bytes: Vec<u8>) -> Result<String> {
     }
     // Files that were joined have a byte-order mark in the middle, and DOS ended files with ^Z.
     text.retain(|sign| !matches!(sign, '\u{feff}' | '\u{200b}' | '\u{1a}'));
-    Ok(text)
+    // An accent may be stored with its letter or after it.
+    Ok(if text.is_ascii() { text } else { text.nfc().collect() })
 }
 
 fn not_text() -> Error {
@@ -67,7 +70,7 @@ mod tests {
             "\u{feff}a–é\r\nb".as_bytes().to_vec(),
             b"a\x96\xe9\rb".to_vec(),
             units("\u{feff}a–é\r\nb").flat_map(u16::to_le_bytes).collect(),
-            units("a–é\nb").flat_map(u16::to_be_bytes).collect(),
+            units("a–e\u{301}\nb").flat_map(u16::to_be_bytes).collect(),
         ] {
             assert_eq!(decode(bytes).unwrap(), "a–é\nb");
         }

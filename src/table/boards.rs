@@ -49,6 +49,7 @@ pub(crate) struct Boards {
 }
 
 impl Boards {
+    #[inline]
     pub(crate) fn checked_rows(rows: u64) -> Result<u32> {
         u32::try_from(rows).ok().filter(|&rows| rows <= MOST_ROWS).ok_or_else(|| {
             Error::limit(format_args!(

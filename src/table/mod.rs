@@ -8,6 +8,8 @@ mod names;
 mod packed;
 mod rare;
 mod shape;
+#[cfg(test)]
+mod tests;
 
 use std::borrow::Cow;
 use std::sync::Arc;

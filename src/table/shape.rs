@@ -18,6 +18,13 @@ pub(crate) trait Shape: Debug + Send + Sync {
     /// The rank of `position`, if the table holds it.
     fn rank(&self, position: &[i64]) -> Option<u64>;
 
+    /// Appends the ranks of `positions`, which lie end to end and are all in the table. No shape
+    /// overrides this: it is here to be compiled with each shape's `rank` inlined.
+    fn rank_all(&self, positions: &[i64], ranks: &mut Vec<u64>) {
+        let rank = |position| self.rank(position).expect("a position of the table");
+        ranks.extend(positions.chunks_exact(self.columns().len()).map(rank));
+    }
+
     /// Writes the position of this rank into `position`, which has one slot per column.
     fn unrank(&self, rank: u64, position: &mut [i64]);
 

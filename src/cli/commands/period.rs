@@ -1,6 +1,8 @@
 use std::io::{self, Write};
 
-use nimbers::{Game, Nimber, PeriodReport, PeriodSearch, PeriodStatus, parse_count};
+use nimbers::{
+    Game, Nimber, PeriodReport, PeriodSearch, PeriodStatus, SequenceReport, parse_count,
+};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -17,7 +19,8 @@ use crate::cli::prose::{fact, list};
 Examples:
   nimbers period kayles
   nimbers period 0.354 --max 3e7 --json
-  nimbers period sub:2,5,7 --outcomes")]
+  nimbers period sub:2,5,7 --outcomes
+  nimbers period grid:30x31:1,2    of each row and column")]
 pub struct Arguments {
     #[command(flatten)]
     game: GameFlags,
@@ -47,7 +50,7 @@ impl Arguments {
             let plain = || nimbers::period(&game, &search, settings);
             let report =
                 self.checkpoint.run(context, &game, plain, |run| run.period(&search, settings))?;
-            Ok(Found { game, report, outcomes: self.outcomes })
+            Ok(Found { outcomes: self.outcomes || game.is_misere(), game, report })
         })
     }
 }
@@ -60,22 +63,30 @@ struct Found {
 
 impl Found {
     /// The keys that JSON and CSV share.
-    fn summary(&self) -> Value {
-        let (status, theorem) = match &self.report.status {
-            PeriodStatus::Proved(proved) => ("proved", Some(proved.theorem())),
-            PeriodStatus::Observed(_) => ("observed", None),
-            PeriodStatus::None => ("none", None),
+    fn summary(&self, report: &PeriodReport) -> Value {
+        let theorem = match &report.status {
+            PeriodStatus::Proved(proved) => Some(proved.theorem()),
+            _ => None,
         };
-        let pattern = self.report.periodicity();
+        let pattern = report.periodicity();
         json!({
             "game": self.game.to_string(),
-            "status": status,
+            "status": status(report),
             "preperiod": pattern.map(|pattern| pattern.preperiod),
             "period": pattern.map(|pattern| pattern.period),
             "saltus": pattern.map(|pattern| pattern.saltus),
             "theorem": theorem,
-            "computed": self.report.computed,
+            "computed": report.computed,
         })
+    }
+
+    fn with_exceptions(&self, report: &PeriodReport) -> Value {
+        let pairs = |list: &Vec<(u64, Nimber)>| -> Value {
+            list.iter().map(|(heap, value)| json!([heap, value.0])).collect()
+        };
+        let mut json = self.summary(report);
+        json["exceptions"] = report.exceptions.as_ref().map(pairs).into();
+        json
     }
 
     fn exception(&self, &(heap, value): &(u64, Nimber)) -> String {
@@ -87,11 +98,59 @@ impl Found {
     }
 }
 
+/// Of several sequences, the weakest.
+fn status(report: &PeriodReport) -> &'static str {
+    let strength = |report: &PeriodReport| match report.status {
+        PeriodStatus::None => 0,
+        PeriodStatus::Observed(_) => 1,
+        PeriodStatus::Proved(_) => 2,
+    };
+    let weakest = report.sequences.iter().map(|sequence| strength(&sequence.report)).min();
+    ["none", "observed", "proved"][weakest.unwrap_or(strength(report))]
+}
+
+fn place(sequence: &SequenceReport) -> String {
+    let value = sequence.label.clone().unwrap_or(sequence.coordinate.to_string());
+    format!("{} = {value}", sequence.column)
+}
+
+/// A line for each sequence, or for each stretch of numbered ones with the same period.
+fn write_sequences(sequences: &[SequenceReport], out: &mut dyn Write) -> io::Result<()> {
+    let facts = |it: &SequenceReport| (status(&it.report), it.report.periodicity());
+    let alike = |a: &SequenceReport, b: &SequenceReport| {
+        a.column == b.column && a.label.is_none() && facts(a) == facts(b)
+    };
+    writeln!(
+        out,
+        "\n{:20} {:8} {:>9} {:>7} {:>7}",
+        "where", "status", "preperiod", "period", "saltus"
+    )?;
+    for stretch in sequences.chunk_by(alike) {
+        let last = stretch[1..].last().map_or(String::new(), |it| format!("..{}", it.coordinate));
+        let (place, (status, pattern)) = (place(&stretch[0]) + &last, facts(&stretch[0]));
+        match pattern.map(|it| (it.preperiod, it.period, it.saltus)) {
+            Some((preperiod, period, saltus)) => {
+                writeln!(out, "{place:20} {status:8} {preperiod:9} {period:7} {saltus:7}")?;
+            }
+            None => writeln!(out, "{place:20} {status}")?,
+        }
+    }
+    Ok(())
+}
+
 impl Answer for Found {
     fn text(&self, out: &mut dyn Write) -> io::Result<()> {
         let report = &self.report;
-        let subject = if self.outcomes { ", outcomes only" } else { "" };
+        let subject = match (self.game.is_misere(), self.outcomes) {
+            (true, _) => ", misère outcomes",
+            (false, true) => ", outcomes only",
+            (false, false) => "",
+        };
         fact(out, "game", format_args!("{}{subject}", self.game))?;
+        if !report.sequences.is_empty() {
+            fact(out, "computed", format_args!("up to {}", report.computed))?;
+            return write_sequences(&report.sequences, out);
+        }
         let status = match &report.status {
             PeriodStatus::Proved(proved) => format!("proved ({})", proved.theorem()),
             PeriodStatus::Observed(_) => "observed, not proved: it may break later".to_owned(),
@@ -103,7 +162,8 @@ impl Answer for Found {
             fact(out, "period", pattern.period)?;
             fact(out, "saltus", pattern.saltus)?;
         }
-        fact(out, "computed", format_args!("heaps 0 to {}", report.computed))?;
+        let index = if report.first == 0 { "heaps" } else { "n =" };
+        fact(out, "computed", format_args!("{index} {} to {}", report.first, report.computed))?;
         if let Some(exceptions) = &report.exceptions {
             let items = exceptions.iter().map(|exception| self.exception(exception));
             fact(out, "exceptions", list(items, exceptions.len() as u64))?;
@@ -115,15 +175,25 @@ impl Answer for Found {
     }
 
     fn json(&self) -> impl Serialize {
-        let pairs = |list: &Vec<(u64, Nimber)>| -> Value {
-            list.iter().map(|(heap, value)| json!([heap, value.0])).collect()
+        let sequence = |sequence: &SequenceReport| {
+            let value = sequence.label.clone().map_or(sequence.coordinate.into(), Value::from);
+            let mut json = self.with_exceptions(&sequence.report);
+            json["where"] = json!({ &sequence.column: value });
+            json
         };
-        let mut json = self.summary();
-        json["exceptions"] = self.report.exceptions.as_ref().map(pairs).into();
+        let mut json = self.with_exceptions(&self.report);
+        if !self.report.sequences.is_empty() {
+            json["sequences"] = self.report.sequences.iter().map(sequence).collect();
+        }
         json
     }
 
     fn rows(&self) -> impl Iterator<Item = Value> {
-        std::iter::once(self.summary())
+        let whole = self.report.sequences.is_empty().then(|| self.summary(&self.report));
+        whole.into_iter().chain(self.report.sequences.iter().map(|sequence| {
+            let mut row = self.summary(&sequence.report);
+            row["where"] = place(sequence).into();
+            row
+        }))
     }
 }

@@ -56,23 +56,32 @@ struct Json<'a> {
     summary: Value,
     /// Streamed, because in games like Nim it is as long as the table.
     #[serde(serialize_with = "pairs")]
-    histogram: &'a [(Nimber, u64)],
+    histogram: &'a Stats,
 }
 
-fn pairs<S: Serializer>(list: &[(Nimber, u64)], out: S) -> std::result::Result<S::Ok, S::Error> {
-    out.collect_seq(list.iter().map(|(value, count)| (value.0, count)))
+fn pairs<S: Serializer>(stats: &Stats, out: S) -> std::result::Result<S::Ok, S::Error> {
+    out.collect_seq(stats.histogram.iter().map(|&(nimber, count)| (value(stats, nimber), count)))
+}
+
+/// A number, or the letter of an outcome.
+fn value(stats: &Stats, nimber: Nimber) -> Value {
+    if stats.holds_outcomes { ["P", "N", "D"][nimber.0 as usize].into() } else { nimber.0.into() }
 }
 
 impl Answer for Summary {
     fn text(&self, out: &mut dyn Write) -> io::Result<()> {
         let stats = &self.stats;
-        fact(out, "game", &self.game)?;
+        let coordinates = |position: &[i64]| coordinates(stats, position);
+        let play = if self.game.is_misere() { ", misère" } else { "" };
+        fact(out, "game", format_args!("{}{play}", self.game))?;
         fact(out, "positions", stats.positions)?;
-        let (columns, max_at) = (stats.columns.join(","), coordinates(&stats.max_at));
-        fact(out, "largest", format_args!("{}, first at {columns} = {max_at}", stats.max))?;
-        let record = |it: &Record| format!("G({})={}", coordinates(&it.position), it.nimber);
-        let records = stats.records.iter().take(LISTED).map(record);
-        fact(out, "records", list(records, stats.record_count))?;
+        if !stats.holds_outcomes {
+            let (columns, max_at) = (stats.columns.join(","), coordinates(&stats.max_at));
+            fact(out, "largest", format_args!("{}, first at {columns} = {max_at}", stats.max))?;
+            let record = |it: &Record| format!("G({})={}", coordinates(&it.position), it.nimber);
+            let records = stats.records.iter().take(LISTED).map(record);
+            fact(out, "records", list(records, stats.record_count))?;
+        }
         let losing = stats.first_zeros.iter().map(|position| match position.len() {
             1 => coordinates(position),
             _ => format!("({})", coordinates(position)),
@@ -81,13 +90,14 @@ impl Answer for Summary {
         if let Some(rare) = &stats.rare {
             write_rare(rare, out)?;
         }
-        write_histogram(&stats.histogram, out)
+        write_histogram(stats, out)
     }
 
     fn json(&self) -> impl Serialize {
         let stats = &self.stats;
+        let position = |coordinates: &[i64]| position(stats, coordinates);
         let record = |record: &Record| json!([position(&record.position), record.nimber.0]);
-        let summary = json!({
+        let mut summary = json!({
             "game": self.game.to_string(),
             "positions": stats.positions,
             "max": stats.max.0,
@@ -104,23 +114,38 @@ impl Answer for Summary {
                 "last_heap": rare.last_heap,
             })),
         });
-        Json { summary, histogram: &stats.histogram }
+        if stats.holds_outcomes {
+            for key in ["max", "max_at", "record_count", "records"] {
+                summary[key] = Value::Null;
+            }
+        }
+        Json { summary, histogram: stats }
     }
 
     fn rows(&self) -> impl Iterator<Item = Value> {
-        self.stats.histogram.iter().map(|(value, count)| json!({"nimber": value.0, "count": count}))
+        let stats = &self.stats;
+        let row =
+            |&(nimber, count)| json!({value_name(stats): value(stats, nimber), "count": count});
+        stats.histogram.iter().map(row)
     }
 }
 
-fn coordinates(position: &[i64]) -> String {
-    position.iter().map(i64::to_string).collect::<Vec<_>>().join(",")
+fn value_name(stats: &Stats) -> &'static str {
+    if stats.holds_outcomes { "outcome" } else { "nimber" }
 }
 
-/// A number where there is one coordinate, and otherwise an array.
-fn position(coordinates: &[i64]) -> Value {
+fn coordinates(stats: &Stats, position: &[i64]) -> String {
+    let name =
+        |(column, &it): (_, &i64)| stats.label(column, it).map_or(it.to_string(), String::from);
+    position.iter().enumerate().map(name).collect::<Vec<_>>().join(",")
+}
+
+/// A number or a name where there is one coordinate, and otherwise an array of them.
+fn position(stats: &Stats, coordinates: &[i64]) -> Value {
+    let name = |(column, &it): (_, &i64)| stats.label(column, it).map_or(it.into(), Value::from);
     match coordinates {
-        &[only] => only.into(),
-        _ => coordinates.into(),
+        [only] => name((0, only)),
+        _ => coordinates.iter().enumerate().map(name).collect(),
     }
 }
 
@@ -133,7 +158,8 @@ fn write_rare(rare: &RareValues, out: &mut dyn Write) -> io::Result<()> {
 }
 
 /// One bar per value, or per range of values where there are many.
-fn write_histogram(histogram: &[(Nimber, u64)], out: &mut dyn Write) -> io::Result<()> {
+fn write_histogram(stats: &Stats, out: &mut dyn Write) -> io::Result<()> {
+    let (histogram, name) = (&stats.histogram, value_name(stats));
     let (Some((least, _)), Some((largest, _))) = (histogram.first(), histogram.last()) else {
         return Ok(());
     };
@@ -143,14 +169,18 @@ fn write_histogram(histogram: &[(Nimber, u64)], out: &mut dyn Write) -> io::Resu
         .map(|values| {
             let low = values[0].0.0 / step * step;
             let high = (low + (step - 1)).min(largest.0);
-            let label = if low == high { low.to_string() } else { format!("{low}-{high}") };
+            let label = match value(stats, Nimber(low)) {
+                Value::String(letter) => letter,
+                _ if low == high => low.to_string(),
+                _ => format!("{low}-{high}"),
+            };
             (label, values.iter().map(|(_, count)| count).sum())
         })
         .collect();
     let most = bars.iter().map(|(_, count)| *count).max().unwrap_or(1);
-    let labels = bars.iter().map(|(label, _)| label.len()).fold("nimber".len(), usize::max);
+    let labels = bars.iter().map(|(label, _)| label.len()).fold(name.len(), usize::max);
     let counts = most.to_string().len().max("count".len());
-    writeln!(out, "\n{:>labels$}  {:>counts$}", "nimber", "count")?;
+    writeln!(out, "\n{:>labels$}  {:>counts$}", name, "count")?;
     bars.iter().try_for_each(|(label, count)| {
         let bar = "#".repeat((BAR * u128::from(*count)).div_ceil(most.into()) as usize);
         writeln!(out, "{label:>labels$}  {count:>counts$}  {bar}")

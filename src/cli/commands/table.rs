@@ -21,7 +21,9 @@ const FORMATS: &Formats<Format> = &[
 Examples:
   nimbers table kayles                             wrapped at the period
   nimbers table officers --to 1e6 -o officers.csv  also .json, .tex, .npy and .txt (a b-file)
-  nimbers table 0.16 --from 1e18 --to 1e18         from the proved period")]
+  nimbers table 0.16 --from 1e18 --to 1e18         from the proved period
+  nimbers table nim:3 --to 15,15,2                 a bound for each coordinate
+  nimbers table dawson-kayles --misere             who wins: P or N")]
 pub struct Arguments {
     #[command(flatten)]
     table: TableFlags,

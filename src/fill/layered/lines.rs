@@ -3,6 +3,8 @@
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
+use rayon::prelude::*;
+
 use super::misere_outcome;
 use crate::game::plan::Lines;
 
@@ -13,7 +15,7 @@ const SHORT_SET: u64 = 8;
 /// words are atomic only to be shared; the end of a layer orders the accesses.
 pub(super) struct LineSets<'a> {
     lines: &'a dyn Lines,
-    words: &'a [AtomicU64],
+    words: Vec<AtomicU64>,
     /// The words of each line.
     stride: usize,
     misere: bool,
@@ -26,46 +28,89 @@ impl<'a> LineSets<'a> {
         (largest, u128::from(lines.count()) * u128::from(stride(largest)) * 8)
     }
 
-    /// `words` are zeros, as many as [`Self::size`] says. They are borrowed as plain integers
-    /// because the system then hands out their pages only when a thread first touches them.
-    pub(super) fn new(lines: &'a dyn Lines, misere: bool, words: &'a mut [u64]) -> Self {
-        // SAFETY: `AtomicU64` has the size and valid values of `u64`, `align_to_mut` sees to the
-        // alignment, and the exclusive borrow lasts as long as the atomics do.
-        let (before, words, _) = unsafe { words.align_to_mut::<AtomicU64>() };
-        assert!(before.is_empty(), "allocations are aligned for words");
-        Self { lines, words, stride: stride(Self::size(lines, misere).0) as usize, misere }
+    pub(super) fn new(lines: &'a dyn Lines, misere: bool) -> Self {
+        let (largest, bytes) = Self::size(lines, misere);
+        // In parallel, because the system takes long to hand out so many pages.
+        let words = (0..bytes as usize / 8).into_par_iter().map(|_| AtomicU64::new(0)).collect();
+        Self { lines, words, stride: stride(largest) as usize, misere }
     }
 
-    /// Values `position` and adds that to its lines. `through` is scratch space.
+    pub(super) fn cursor(&self) -> Cursor<'_> {
+        Cursor { sets: self, through: Vec::new(), next_last: None }
+    }
+
     #[inline]
-    pub(super) fn settle(&self, position: &[i64], through: &mut Vec<u64>) -> u64 {
-        through.clear();
-        self.lines.through(position, through);
-        let word = |line: u64, index: usize| &self.words[line as usize * self.stride + index];
-        let union = |index| through.iter().fold(0, |all, &it| all | word(it, index).load(Relaxed));
-        let counter = (self.stride as u64 > SHORT_SET).then_some(self.stride - 1);
-        let value = if self.misere {
-            misere_outcome(union(0))
-        } else {
-            let full = |at| through.iter().map(|&line| word(line, at).load(Relaxed)).max();
-            let mut index = counter.and_then(full).unwrap_or(0) as usize;
-            while union(index) == !0 {
-                index += 1;
-            }
-            64 * index as u64 + u64::from(union(index).trailing_ones())
+    fn set(&self, line: u64) -> &[AtomicU64] {
+        &self.words[line as usize * self.stride..][..self.stride]
+    }
+
+    /// The least value that is in none of the `sets`, or the misère outcome that they make.
+    #[inline(always)]
+    fn mex<'s>(&self, sets: impl Iterator<Item = &'s [AtomicU64]> + Clone) -> u64 {
+        let union = |index: usize| sets.clone().fold(0, |all, set| all | set[index].load(Relaxed));
+        if self.misere {
+            return misere_outcome(union(0));
+        }
+        let full = |counter: usize| sets.clone().map(|set| set[counter].load(Relaxed)).max();
+        let first = self.counter().and_then(full).unwrap_or(0) as usize;
+        let gap = |index| Some(union(index)).filter(|&word| word != !0).map(|word| (index, word));
+        let (index, word) = (first..self.stride).find_map(gap).expect("a mex within the bound");
+        64 * index as u64 + u64::from(word.trailing_ones())
+    }
+
+    /// With the number of lines known, the loop over them unrolls and its bounds checks go.
+    #[inline(always)]
+    fn mex_of<const COUNT: usize>(&self, lines: [u64; COUNT]) -> u64 {
+        self.mex(lines.map(|line| self.set(line)).iter().copied())
+    }
+
+    #[inline]
+    fn insert(&self, line: u64, value: u64) {
+        let set = self.set(line);
+        let word = &set[value as usize / 64];
+        let bits = word.load(Relaxed) | 1 << (value % 64);
+        word.store(bits, Relaxed);
+        if let Some(counter) = self.counter().filter(|_| bits == !0) {
+            let known = set[counter].load(Relaxed) as usize;
+            let more = set[known..counter].iter().take_while(|word| word.load(Relaxed) == !0);
+            set[counter].store((known + more.count()) as u64, Relaxed);
+        }
+    }
+
+    /// Which word counts the full ones.
+    #[inline]
+    fn counter(&self) -> Option<usize> {
+        (self.stride as u64 > SHORT_SET).then_some(self.stride - 1)
+    }
+}
+
+/// Goes along one run.
+pub(super) struct Cursor<'a> {
+    sets: &'a LineSets<'a>,
+    /// The lines through the last position.
+    through: Vec<u64>,
+    /// One more than its last coordinate.
+    next_last: Option<i64>,
+}
+
+impl Cursor<'_> {
+    /// Values the run's next `position`, and adds that value to its lines.
+    #[inline]
+    pub(super) fn settle(&mut self, position: &[i64]) -> u64 {
+        let (sets, last) = (self.sets, position[position.len() - 1]);
+        if self.next_last.replace(last + 1) != Some(last) || !sets.lines.follow(&mut self.through) {
+            self.through.clear();
+            sets.lines.through(position, &mut self.through);
+        }
+        let value = match self.through[..] {
+            [a, b] => sets.mex_of([a, b]),
+            [a, b, c] => sets.mex_of([a, b, c]),
+            [a, b, c, d] => sets.mex_of([a, b, c, d]),
+            ref lines => sets.mex(lines.iter().map(|&line| sets.set(line))),
         };
-        through.extend(self.lines.begins(position));
-        for &line in through.iter() {
-            let slot = word(line, value as usize / 64);
-            let bits = slot.load(Relaxed) | 1 << (value % 64);
-            slot.store(bits, Relaxed);
-            if let Some(counter) = counter.filter(|_| bits == !0) {
-                let mut full = word(line, counter).load(Relaxed);
-                while (full as usize) < counter && word(line, full as usize).load(Relaxed) == !0 {
-                    full += 1;
-                }
-                word(line, counter).store(full, Relaxed);
-            }
+        self.through.iter().for_each(|&line| sets.insert(line, value));
+        if let Some(line) = sets.lines.begins(position) {
+            sets.insert(line, value);
         }
         value
     }

@@ -12,6 +12,8 @@ mod lines;
 #[cfg(test)]
 mod tests;
 
+use std::collections::HashMap;
+
 use rayon::prelude::*;
 
 use crate::error::{Error, Result};
@@ -37,6 +39,16 @@ pub(crate) fn fill(
     misere: bool,
     settings: &Settings,
 ) -> Result<Packed> {
+    // From inside the pool, handing out a layer wakes no thread that is then only waited for.
+    rayon::scope(|_| fill_layers(rules, plan, misere, settings))
+}
+
+fn fill_layers(
+    rules: &dyn Ruleset,
+    plan: Plan,
+    misere: bool,
+    settings: &Settings,
+) -> Result<Packed> {
     let len = plan.shape.len();
     let require = |width: u32, line_bytes: u128| {
         let bytes = Packed::bytes_needed(len, width).saturating_add(line_bytes);
@@ -52,19 +64,27 @@ pub(crate) fn fill(
             Err(error) => return Err(error),
         }
     }
-    let mut words = vec![0; (line_bytes / 8) as usize];
-    let lines = lines.map(|lines| LineSets::new(lines, misere, &mut words));
+    let lines = lines.map(|lines| LineSets::new(lines, misere));
     let engine = Engine { rules, shape: &*plan.shape, lines, misere };
 
     settings.progress.begin("positions", len);
     let (mut table, mut done) = (Packed::default(), 0);
+    // Where the first run of each pattern and input value begins.
+    let mut originals = HashMap::new();
     for layer in plan.layers {
         for batch in batches(&layer) {
-            let value = |run| engine.run(run, &table);
+            let key = |run: &Run| rules.recurrence(run).map(|it| (it.pattern, table.get(it.input)));
+            let value = |run: &Run| match key(run).and_then(|key| originals.get(&key)) {
+                Some(&original) => Ok(Engine::copy(run, original, &table)),
+                None => engine.run(run, &table),
+            };
             let buffers: Vec<_> = match batch {
                 [run] => vec![value(run)?],
                 _ => batch.par_iter().with_max_len(1).map(value).collect::<Result<_>>()?,
             };
+            for (run, key) in batch.iter().filter_map(|run| Some((run, key(run)?))) {
+                originals.entry(key).or_insert(run.ranks.start);
+            }
             let width = buffers.iter().fold(table.width(), |width, (_, own)| width.max(*own));
             if width > table.width() {
                 require(width, line_bytes)?;
@@ -104,46 +124,56 @@ struct Engine<'a> {
 impl Engine<'_> {
     /// The values of one run by rank, and the bits that they need.
     fn run(&self, run: &Run, table: &Packed) -> Result<(Vec<u32>, u32)> {
-        let start = run.ranks.start;
         if let Some(lines) = &self.lines {
-            let mut through = Vec::new();
-            return self.walk(run, |position, _| Ok(lines.settle(position, &mut through)));
+            let mut cursor = lines.cursor();
+            return self.walk(run, |position, _| Ok(cursor.settle(position)));
         }
-        let (dimension, mut mex) = (self.rules.dimension(), Mex::default());
-        self.walk(run, |position, own| {
-            let value_of = |part: &[i64]| {
-                let rank = self.shape.rank(part).expect("a plan's shape holds every option");
-                let own = own.get(rank.wrapping_sub(start) as usize);
-                own.map_or_else(|| table.get(rank), |&value| value.into())
-            };
-            // Values below 64 are the rule, and one word is far cheaper than a set.
-            let (mut low, mut has_high) = (0u64, false);
-            let visited = self.rules.options(position, &mut |option| {
-                let value = if option.len() == dimension {
-                    value_of(option)
-                } else {
-                    option
-                        .chunks(dimension)
-                        .fold(u64::from(self.misere), |sum, it| sum ^ value_of(it))
-                };
-                if value < 64 {
-                    low |= 1 << value;
-                } else {
-                    has_high = true;
-                    mex.insert(value);
-                }
-                if self.misere && value == 0 { Err(Halt::Enough) } else { Ok(()) }
+        let value_at = |rank: u64, own: &[u32]| {
+            let own = own.get(rank.wrapping_sub(run.ranks.start) as usize);
+            own.map_or_else(|| table.get(rank), |&value| value.into())
+        };
+        let mut mex = Mex::default();
+        if self.rules.splits() {
+            let dimension = self.rules.dimension();
+            let rank =
+                |part: &[i64]| self.shape.rank(part).expect("a plan's shape holds every option");
+            return self.walk(run, |position, own| {
+                let visited = self.rules.options(position, &mut |option| {
+                    let parts = option.chunks_exact(dimension);
+                    mex.insert(parts.fold(0, |sum, part| sum ^ value_at(rank(part), own)));
+                    Ok(())
+                });
+                visited.or_else(Halt::into_result).map(|()| mex.take())
             });
-            visited.or_else(Halt::into_result)?;
-            Ok(match (self.misere, has_high) {
-                (true, _) => misere_outcome(low),
-                (false, false) => low.trailing_ones().into(),
-                (false, true) => {
-                    mex.insert_word(low);
-                    mex.take()
-                }
-            })
+        }
+        // Three tight loops over the options are twice as fast as three calls for each.
+        let (mut options, mut ranks) = (Vec::new(), Vec::new());
+        self.walk(run, |position, own| {
+            options.clear();
+            ranks.clear();
+            let can_finish = self.rules.list_options(position, &mut options)?;
+            self.shape.rank_all(&options, &mut ranks);
+            let values = || ranks.iter().map(|&rank| value_at(rank, own));
+            // The finished game has nimber 0, and is an N-position under misère play.
+            let finished = u64::from(can_finish) << u32::from(self.misere);
+            if ranks.len() < 63 || self.misere {
+                let seen = values().fold(finished, |seen, value| seen | 1 << value.min(63));
+                return Ok(if self.misere {
+                    misere_outcome(seen)
+                } else {
+                    seen.trailing_ones().into()
+                });
+            }
+            values().chain(can_finish.then_some(0)).for_each(|value| mex.insert(value));
+            Ok(mex.take())
         })
+    }
+
+    /// The values of a run that equals the one beginning at rank `original`.
+    fn copy(run: &Run, original: u64, table: &Packed) -> (Vec<u32>, u32) {
+        let mut values = vec![0; (run.ranks.end - run.ranks.start) as usize];
+        table.unpack(original, &mut values);
+        (values, table.width())
     }
 
     /// Calls `value` on each position in the run's order, with the run's values so far.

@@ -1,0 +1,81 @@
+//! A table of several coordinates laid out as grids: the last one across, the one before it down.
+
+use std::ops::RangeInclusive;
+
+use super::rows::{Cell, for_each_row};
+use crate::error::Result;
+use crate::settings::Settings;
+use crate::table::Table;
+
+pub(super) struct Lattice<'a> {
+    table: &'a Table,
+    /// The range of the last coordinate.
+    pub(super) across: RangeInclusive<i64>,
+    /// The widest label of a row, in characters.
+    pub(super) margin: usize,
+    pub(super) rows: u64,
+}
+
+impl<'a> Lattice<'a> {
+    /// `None` unless there are two coordinates or more, and the last has at most `widest` values.
+    pub(super) fn new(table: &'a Table, widest: u64, settings: &Settings) -> Result<Option<Self>> {
+        let dimension = table.columns().len();
+        if dimension < 2 || table.positions() == 0 || table.label(dimension - 1, 0).is_some() {
+            return Ok(None);
+        }
+        let (mut least, mut largest, mut margin) = (i64::MAX, i64::MIN, 0);
+        let (mut rows, mut previous) = (0, Vec::new());
+        for_each_row(table, settings, |row| {
+            let (down, across) = split(row);
+            (least, largest) = (least.min(across), largest.max(across));
+            if previous != down {
+                (rows, margin) = (rows + 1, margin.max(down[dimension - 2].width()));
+                previous = owned(down);
+            }
+            Ok(())
+        })?;
+        let lattice = Self { table, across: least..=largest, margin, rows };
+        Ok((largest.abs_diff(least) < widest).then_some(lattice))
+    }
+
+    /// Visits each row with all its coordinates but the last, and its stored values. A square
+    /// that is no position has none.
+    pub(super) fn for_each_row(
+        &self,
+        settings: &Settings,
+        mut visit: impl FnMut(&[Cell], &[Option<u64>]) -> Result<()>,
+    ) -> Result<()> {
+        let (mut current, mut values, mut rank) = (Vec::new(), Vec::new(), 0);
+        for_each_row(self.table, settings, |row| {
+            let (down, across) = split(row);
+            if current != down {
+                if rank > 0 {
+                    visit(&current, &values)?;
+                }
+                current = owned(down);
+                values.clear();
+            }
+            values.resize((across - self.across.start()) as usize, None);
+            values.push(Some(self.table.values.get(rank)));
+            rank += 1;
+            Ok(())
+        })?;
+        visit(&current, &values)
+    }
+}
+
+fn split<'a, 'b>(row: &'a [Cell<'b>]) -> (&'a [Cell<'b>], i64) {
+    match row {
+        [down @ .., Cell::Coordinate(across), _] => (down, *across),
+        _ => unreachable!("the last coordinate is a number"),
+    }
+}
+
+pub(super) fn owned(cells: &[Cell]) -> Vec<Cell<'static>> {
+    let own = |cell: &Cell| match cell {
+        Cell::Coordinate(coordinate) => Cell::Coordinate(*coordinate),
+        Cell::Number(number) => Cell::Number(*number),
+        Cell::Text(text) => Cell::Text(text.to_string().into()),
+    };
+    cells.iter().map(own).collect()
+}

@@ -1,0 +1,79 @@
+//! Every shape ranks densely, in table order.
+
+use proptest::prelude::*;
+
+use super::*;
+use crate::testing::seeded;
+
+/// The positions by rank, having checked that ranking and stepping agree with unranking.
+fn positions(shape: &dyn Shape) -> Vec<Vec<i64>> {
+    let unrank = |rank| {
+        let mut position = vec![0; shape.columns().len()];
+        shape.unrank(rank, &mut position);
+        assert_eq!(shape.rank(&position), Some(rank));
+        position
+    };
+    let all: Vec<_> = (0..shape.len()).map(unrank).collect();
+    for (rank, pair) in (0..).zip(all.windows(2)) {
+        let (mut earlier, mut later) = (pair[1].clone(), pair[0].clone());
+        shape.step(rank, false, &mut earlier);
+        shape.step(rank + 1, true, &mut later);
+        assert_eq!([earlier, later], pair);
+    }
+    all
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn ascending_positions_are_those_of_the_box(
+        axes in prop::collection::vec((0..5i64, 1..7u64).prop_map(|(first, len)| Axis { first, len }), 1..5)
+    ) {
+        let columns = vec![String::new(); axes.len()];
+        let ascending = Ascending::new(columns.clone(), &axes).unwrap();
+        let all = positions(&Cuboid::new(columns, axes).unwrap());
+        prop_assert!(all.is_sorted());
+        let (legal, illegal): (Vec<_>, Vec<_>) =
+            all.into_iter().partition(|position| position.is_sorted_by(|a, b| a < b));
+        prop_assert_eq!(positions(&ascending), legal);
+        prop_assert!(illegal.iter().all(|position| ascending.rank(position).is_none()));
+    }
+
+    #[test]
+    fn overwriting_spares_the_other_values(
+        width in 1..20u32, start in 0..3000usize, values in prop::collection::vec(0..2u32, 0..100)
+    ) {
+        let mut expected = vec![1; 2500];
+        let mut packed: Packed = expected.iter().copied().collect();
+        packed.widen(width);
+        packed.overwrite(start as u64, &values);
+        expected.resize(expected.len().max(start + values.len()), 0);
+        expected.splice(start..start + values.len(), values.iter().map(|&value| value.into()));
+        prop_assert_eq!(packed.iter().collect::<Vec<_>>(), expected);
+    }
+}
+
+#[test]
+fn boards_are_the_legal_words_in_order() {
+    let mut words = vec![String::new()];
+    for rows in 1..=10 {
+        words =
+            words.iter().flat_map(|word| ['.', 'L', 'R'].map(|it| format!("{word}{it}"))).collect();
+        words.retain(|word| !word.contains("LR") && !word.contains("RL"));
+        let boards = Boards::new(rows).unwrap();
+        let label = |position: Vec<i64>| boards.label(0, position[0]).unwrap().into_owned();
+        assert_eq!(positions(&boards).into_iter().map(label).collect::<Vec<_>>(), words);
+    }
+    let (longest, mut last) = (Boards::new(31).unwrap(), [0]);
+    longest.unrank(longest.len() - 1, &mut last);
+    assert_eq!(longest.label(0, last[0]).unwrap(), "R".repeat(31));
+    assert_eq!(longest.rank(&last), Some(longest.len() - 1));
+}
+
+#[test]
+fn a_kind_may_be_empty() {
+    let axes = [("a", 1, 0), ("b", 0, 2), ("c", 0, 0), ("d", 5, 1)];
+    let named = axes.map(|(name, first, len)| (name.to_owned(), Axis { first, len }));
+    assert_eq!(positions(&Kinds::new("n", named.into_iter()).unwrap()), [[1, 0], [1, 1], [3, 5]]);
+}
