@@ -110,7 +110,11 @@ fn any_range_can_be_plotted() {
 fn every_listed_example_is_a_game() {
     for entry in json("games").as_array().unwrap() {
         let example = entry["example"].as_str().unwrap();
-        assert!(json(&format!("stats {example} --to 5"))["positions"].as_u64() > Some(0));
+        let example = example.replace("data/", concat!(env!("CARGO_MANIFEST_DIR"), "/data/"));
+        let mut stats = crate::command("stats --json --quiet");
+        let output = stats.arg(&example).output().unwrap();
+        let stats: serde_json::Value = serde_json::from_slice(&output.stdout).expect(&example);
+        assert!(stats["positions"].as_u64() > Some(0));
     }
 }
 

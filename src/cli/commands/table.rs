@@ -35,6 +35,9 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self, context: &Context) -> Result {
         let game = self.table.game()?;
+        if let Some(warning) = game.warning() {
+            eprintln!("warning: {warning}");
+        }
         let destination = Destination::check(context, FORMATS)?;
         let (bounds, settings) = (self.table.bounds(), &context.settings);
         let plain = || nimbers::table(&game, &bounds, settings);
