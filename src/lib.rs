@@ -22,7 +22,7 @@ pub use analysis::{
 };
 pub use count::{parse_count, parse_size};
 pub use error::{Error, ErrorKind, Result};
-pub use export::{Export, Format, ImageFormat, PlotKind, spreadsheet_text};
+pub use export::{Export, Format, ImageFormat, Plot, PlotKind, spreadsheet_text};
 pub use game::{CatalogueEntry, Family, Game, Member, catalogue};
 pub use nimber::{Nimber, Outcome};
 pub use output::OutputFile;

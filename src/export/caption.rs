@@ -31,14 +31,23 @@ impl Caption {
     pub(super) fn subtitle(&self) -> Option<String> {
         let TablePeriod { periodicity, is_proved } = self.period?;
         let Periodicity { preperiod, period, saltus } = periodicity;
-        let saltus = if saltus == 0 { String::new() } else { format!(", saltus {saltus}") };
-        let status = if is_proved { "proved" } else { "observed, not proved" };
-        Some(format!("Period {period}{saltus}, preperiod {preperiod} ({status})"))
+        Some(period_in_words(preperiod.into(), period, saltus, is_proved))
     }
 
     pub(super) fn lines(&self) -> impl Iterator<Item = String> {
         self.title.clone().into_iter().chain(self.subtitle())
     }
+}
+
+pub(super) fn period_in_words(
+    preperiod: i128,
+    period: u64,
+    saltus: u64,
+    is_proved: bool,
+) -> String {
+    let saltus = if saltus == 0 { String::new() } else { format!(", saltus {saltus}") };
+    let status = if is_proved { "proved" } else { "observed, not proved" };
+    format!("Period {period}{saltus}, preperiod {preperiod} ({status})")
 }
 
 fn default_title(game: &Game) -> String {

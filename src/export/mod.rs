@@ -17,7 +17,7 @@ mod wrap;
 use std::io::Write;
 
 pub use self::csv::spreadsheet_text;
-pub use plot::{ImageFormat, PlotKind};
+pub use plot::{ImageFormat, Plot, PlotKind};
 
 use crate::error::Result;
 use crate::game::Game;

@@ -18,7 +18,7 @@ fn grid() -> Table {
     Table::new(Arc::new(shape), [0, 1, 300, 3].into_iter().collect())
 }
 
-const NAMES: [&str; 3] = ["<b>&\"", "=1+1", "[50%_x"];
+pub(super) const NAMES: [&str; 3] = ["<b>&\"", "=1+1", "[50%_x"];
 
 #[derive(Debug)]
 struct Named([String; 1]);

@@ -1,5 +1,6 @@
 //! Periods, proofs and statistics: pure functions of tables.
 
+pub(crate) mod lags;
 mod period;
 pub(crate) mod proof;
 mod recurrence;

@@ -1,4 +1,4 @@
-use nimbers::{Export, ImageFormat, PlotKind};
+use nimbers::{Export, ImageFormat, Plot, PlotKind, parse_count};
 
 use crate::cli::context::Context;
 use crate::cli::destination::{Destination, FormatName, Formats};
@@ -13,14 +13,21 @@ const FORMATS: &Formats<ImageFormat> =
 #[command(after_help = "\
 Examples:
   nimbers plot kayles --to 200 -o kayles.svg
-  nimbers plot officers --to 1e6 --title Officers -o officers.png")]
+  nimbers plot kayles --kind wrap --width 12 -o stripes.png
+  nimbers plot officers --to 1e6 --title Officers -o officers.png
+  nimbers plot wythoff --kind outcomes -o wythoff.png
+  nimbers plot nim:3 --from 0,0,5 --to 15,15,5 -o slice.png")]
 pub struct Arguments {
     #[command(flatten)]
     table: TableFlags,
 
-    /// What to show
-    #[arg(long, default_value = "values", ignore_case = true)]
-    kind: Kind,
+    /// What to show [default: values for a sequence, heatmap for a grid, outcomes without nimbers]
+    #[arg(long, ignore_case = true)]
+    kind: Option<Kind>,
+
+    /// The length of a row of `wrap`, or the lag of `diff` [default: the period or best near-period]
+    #[arg(long, value_name = "W", value_parser = width, allow_negative_numbers = true)]
+    width: Option<u64>,
 
     /// The title [default: names the game]
     #[arg(long, value_name = "TEXT")]
@@ -31,6 +38,39 @@ pub struct Arguments {
 enum Kind {
     /// The values against n, with the records, the preperiod and the period
     Values,
+    /// Rows of --width values, in which a period shows as stripes
+    Wrap,
+    /// Where G(n + width) - G(n) departs from the saltus
+    Diff,
+    /// The share of matches at each lag, which shows near-periods
+    Lags,
+    /// How often each value occurs, rare and common values apart
+    Histogram,
+    /// The values of two coordinates, or of a slice of more, as colours
+    Heatmap,
+    /// The same for who wins
+    Outcomes,
+}
+
+impl From<Kind> for Plot {
+    fn from(kind: Kind) -> Self {
+        Self::from(match kind {
+            Kind::Values => PlotKind::Values,
+            Kind::Wrap => PlotKind::Wrap,
+            Kind::Diff => PlotKind::Diff,
+            Kind::Lags => PlotKind::Lags,
+            Kind::Histogram => PlotKind::Histogram,
+            Kind::Heatmap => PlotKind::Heatmap,
+            Kind::Outcomes => PlotKind::Outcomes,
+        })
+    }
+}
+
+fn width(text: &str) -> std::result::Result<u64, String> {
+    match parse_count(text).map_err(|error| error.to_string())? {
+        0 => Err("a width is at least 1".to_owned()),
+        width => Ok(width),
+    }
 }
 
 impl Arguments {
@@ -45,10 +85,9 @@ impl Arguments {
         if let Some(title) = self.title {
             export = export.with_title(title);
         }
-        let kind = match self.kind {
-            Kind::Values => PlotKind::Values,
-        };
+        let plot = self.kind.map(Plot::from).unwrap_or_default();
+        let plot = self.width.map_or(plot, |width| plot.with_width(width));
         let format = destination.format;
-        destination.write(|out| export.plot(kind, format, out, &context.settings))
+        destination.write(|out| export.plot(plot, format, out, &context.settings))
     }
 }

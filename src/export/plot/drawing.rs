@@ -12,6 +12,23 @@ pub(super) struct Rectangle {
     pub(super) y: Range<i32>,
 }
 
+impl Rectangle {
+    /// The four edges, `thickness` pixels inwards.
+    pub(super) fn outline(&self, thickness: i32, colour: Colour) -> [Mark; 4] {
+        let Self { x, y } = self;
+        [
+            Mark::fill(x.clone(), y.start..y.start + thickness, colour),
+            Mark::fill(x.clone(), y.end - thickness..y.end, colour),
+            Mark::fill(x.start..x.start + thickness, y.clone(), colour),
+            Mark::fill(x.end - thickness..x.end, y.clone(), colour),
+        ]
+    }
+
+    pub(super) fn centre(&self) -> Point {
+        ((self.x.start + self.x.end) / 2, (self.y.start + self.y.end) / 2)
+    }
+}
+
 /// Which part of a text lies at its point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Align {
@@ -36,10 +53,13 @@ impl Mark {
     }
 }
 
+#[derive(Default)]
 pub(super) struct Drawing {
     pub(super) size: Point,
     /// Drawn in order.
     pub(super) marks: Vec<Mark>,
-    /// Bins, which take a few bytes each in SVG. They lie on top, so that no mark can hide one.
+    /// Bins, which take a few bytes each in SVG. They lie over the marks, which cannot hide one.
     pub(super) cells: Vec<(Rectangle, Colour)>,
+    /// Numbers and outlines on the cells.
+    pub(super) overlay: Vec<Mark>,
 }

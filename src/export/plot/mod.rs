@@ -1,25 +1,89 @@
-//! Pictures. Each kind turns a table into a `Drawing`, which `render` writes as PNG or SVG.
+//! Pictures. Each kind turns a `Subject` into a `Drawing`, which `render` writes as PNG or SVG.
 
+mod density;
+mod diff;
 mod drawing;
 mod frame;
+mod heatmap;
+mod histogram;
+mod lags;
 mod palette;
+mod raster;
 mod render;
 mod scale;
+mod shading;
+mod subject;
+#[cfg(test)]
+mod tests;
 mod values;
+mod wrap;
 
 use std::io::Write;
 
 use super::Export;
-use super::caption::Caption;
-use crate::error::Result;
+use super::rows::value_name;
+use crate::error::{Error, Result};
 use crate::settings::Settings;
+use drawing::Drawing;
+use shading::Meaning;
+pub(super) use subject::Subject;
 
 /// What a plot shows.
+///
+/// The first four read a table that is no sequence in table order. The heatmap and the outcomes
+/// of a sequence are wrapped, and those of three coordinates or more show the first slice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum PlotKind {
     /// The values against n, with the records, the preperiod and the period.
     Values,
+    /// The values in rows of one width, so that a period shows as stripes.
+    Wrap,
+    /// Where G(n + width) − G(n) departs from the saltus.
+    Diff,
+    /// The share of matches at each lag, which shows near-periods.
+    Lags,
+    /// How often each value occurs, with the rare values apart from the common ones.
+    Histogram,
+    /// The values of two coordinates, as colours.
+    Heatmap,
+    /// Who wins, over two coordinates.
+    Outcomes,
+    /// A heatmap on a logarithmic scale, of a table whose values are periods, with 0 for none.
+    Periods,
+}
+
+/// Which plot to draw. By default, the kind that suits the table.
+///
+/// ```
+/// use nimbers::{Bounds, Export, Game, ImageFormat, Plot, PlotKind, Settings};
+///
+/// let (game, settings) = (Game::parse("kayles")?, Settings::default());
+/// let table = nimbers::table(&game, &Bounds::up_to(200), &settings)?;
+/// let (plot, mut svg) = (Plot::from(PlotKind::Wrap).with_width(24), Vec::new());
+/// Export::new(&table).with_game(&game).plot(plot, ImageFormat::Svg, &mut svg, &settings)?;
+/// assert!(String::from_utf8_lossy(&svg).contains("14 exceptions"));
+/// # Ok::<(), nimbers::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Plot {
+    kind: Option<PlotKind>,
+    width: Option<u64>,
+}
+
+impl Plot {
+    /// Sets the length of a wrapped row, or the lag of [`PlotKind::Diff`]. The default is the
+    /// period, or else the best near-period. A plot with a width and no kind is wrapped.
+    #[must_use]
+    pub fn with_width(self, width: u64) -> Self {
+        Self { width: Some(width), ..self }
+    }
+}
+
+impl From<PlotKind> for Plot {
+    fn from(kind: PlotKind) -> Self {
+        Self { kind: Some(kind), width: None }
+    }
 }
 
 /// A file format for plots.
@@ -33,21 +97,68 @@ pub enum ImageFormat {
 }
 
 impl Export<'_> {
-    /// Draws the table. The time is linear in the table; the memory and the file's size are bounded.
+    /// Draws the table as a [`Plot`] or a [`PlotKind`] says. The time is linear in the table; the
+    /// memory and the file's size are bounded.
     pub fn plot(
         &self,
-        kind: PlotKind,
+        plot: impl Into<Plot>,
         format: ImageFormat,
         out: &mut dyn Write,
         settings: &Settings,
     ) -> Result<()> {
-        let caption = Caption::new(self, settings)?;
-        let drawing = match kind {
-            PlotKind::Values => values::draw(self.table, &caption, settings)?,
-        };
+        Subject::new(self, settings)?.write(plot.into(), format, out)
+    }
+}
+
+impl Subject<'_> {
+    pub(super) fn write(&self, plot: Plot, format: ImageFormat, out: &mut dyn Write) -> Result<()> {
         match format {
-            ImageFormat::Png => render::png(&drawing, out),
-            ImageFormat::Svg => render::svg(&drawing, out),
+            ImageFormat::Png => render::png(&self.draw(plot)?, out),
+            ImageFormat::Svg => render::svg(&self.draw(plot)?, out),
+        }
+    }
+
+    /// The kinds that say something about this table, the most telling first.
+    pub(super) fn suitable_kinds(&self) -> &'static [PlotKind] {
+        use PlotKind::{Diff, Heatmap, Histogram, Lags, Outcomes, Values, Wrap};
+        let is_long_sequence = self.is_sequence() && self.table.positions() > 3;
+        match (self.plane(), self.table.holds_outcomes()) {
+            (Some(_), false) => &[Heatmap, Outcomes, Histogram],
+            (Some(_), true) => &[Outcomes, Histogram],
+            (None, false) if is_long_sequence => &[Values, Wrap, Diff, Lags, Histogram],
+            (None, true) if is_long_sequence => &[Outcomes, Lags, Histogram],
+            (None, _) if self.line().is_some() => &[Values, Histogram],
+            (None, _) => &[Histogram],
+        }
+    }
+
+    fn draw(&self, plot: Plot) -> Result<Drawing> {
+        use PlotKind::{Diff, Heatmap, Histogram, Lags, Outcomes, Periods, Values, Wrap};
+        let kind = plot.kind.or(plot.width.map(|_| Wrap)).unwrap_or(self.suitable_kinds()[0]);
+        let width = || match plot.width {
+            Some(0) => Err(Error::input("the width must be at least 1")),
+            Some(width) => Ok(width),
+            None => self.natural_width(),
+        };
+        match (kind, self.plane()) {
+            (Wrap, _) | (Heatmap, None) => wrap::draw(self, width()?, false),
+            (Outcomes, None) => wrap::draw(self, width()?, true),
+            (Diff, _) => diff::draw(self, width()?),
+            _ if plot.width.is_some() => Err(Error::input(
+                "this kind of plot has no width; drop --width, or choose --kind wrap or diff",
+            )),
+            (Values, _) => values::draw(self),
+            (Lags, _) => lags::draw(self),
+            (Histogram, _) => histogram::draw(self),
+            (Heatmap, Some(plane)) if !self.table.holds_outcomes() => {
+                heatmap::draw(self, plane, &Meaning::nimbers(value_name(self.table)))
+            }
+            (Heatmap | Outcomes, Some(plane)) => heatmap::draw(self, plane, &Meaning::Outcomes),
+            (Periods, plane) => {
+                let last_two = self.table.columns().len().checked_sub(2).map(|it| [it, it + 1]);
+                let needs = || Error::input("a map of periods needs two parameters");
+                heatmap::draw(self, plane.or(last_two).ok_or_else(needs)?, &Meaning::periods())
+            }
         }
     }
 }

@@ -22,3 +22,43 @@ pub(super) const VALUE: Colour = hex(0x0072b2);
 /// From rare to common. The rarest is the darkest, so that a lone position stands out.
 pub(super) const DENSITY: [Colour; 6] =
     [hex(0x061539), hex(0x123f85), hex(0x1f69b3), hex(0x4593cf), hex(0x77b7e0), hex(0xa9d4ee)];
+
+/// What departs from a pattern. No ramp comes near it.
+pub(super) const EXCEPTION: Colour = hex(0x000000);
+/// What there is nothing to say about.
+pub(super) const NEUTRAL: Colour = hex(0xb4b4b4);
+pub(super) const RARE: Colour = hex(0x1b1464);
+pub(super) const COMMON: Colour = hex(0x77b7e0);
+
+/// P, N and D.
+pub(super) const OUTCOMES: [Colour; 3] = [ZERO, hex(0xcfe6f5), hex(0x0072b2)];
+/// A bin with more than one outcome.
+pub(super) const MIXED: Colour = hex(0x5c1a33);
+
+/// From small values to large, ever darker. After Cynthia Brewer's YlGnBu.
+const RAMP: [Colour; 7] = [
+    hex(0xfbfcc0),
+    hex(0xc7e9b4),
+    hex(0x7fcdbb),
+    hex(0x41b6c4),
+    hex(0x1d91c0),
+    hex(0x225ea8),
+    hex(0x2c3e9e),
+];
+
+/// Shade `index` of `count` that are spread over the ramp.
+pub(super) fn shade(index: usize, count: usize) -> Colour {
+    // Two or three shades need not be as far apart as the ramp allows.
+    let place = (index * (RAMP.len() - 1)) as f64 / (count - 1).max(2) as f64;
+    let (low, high) = (RAMP[place.floor() as usize], RAMP[place.ceil() as usize]);
+    let mix = |low: u8, high: u8| {
+        (f64::from(low) + place.fract() * (f64::from(high) - f64::from(low))).round() as u8
+    };
+    plotters::style::RGBColor(mix(low.0, high.0), mix(low.1, high.1), mix(low.2, high.2))
+}
+
+/// The colour in which text can be read on `ground`.
+pub(super) fn ink_on(ground: Colour) -> Colour {
+    let light = 3 * u32::from(ground.0) + 6 * u32::from(ground.1) + u32::from(ground.2);
+    if light > 1300 { INK } else { PAPER }
+}

@@ -37,10 +37,12 @@ pub(super) fn png(drawing: &Drawing, out: &mut dyn Write) -> Result<()> {
     let mut pixels = vec![0; (3 * width * height) as usize];
     {
         let area = BitMapBackend::with_buffer(&mut pixels, (width, height)).into_drawing_area();
-        BITMAP.draw_marks(&area, drawing)?;
+        area.fill(&palette::PAPER).map_err(failure)?;
+        BITMAP.draw_marks(&area, &drawing.marks)?;
         for (rectangle, colour) in &drawing.cells {
             BITMAP.draw(&area, &Mark::Fill(rectangle.clone(), *colour))?;
         }
+        BITMAP.draw_marks(&area, &drawing.overlay)?;
     }
     let mut file = Vec::new();
     let mut encoder = png::Encoder::new(&mut file, width, height);
@@ -53,12 +55,23 @@ pub(super) fn png(drawing: &Drawing, out: &mut dyn Write) -> Result<()> {
 }
 
 pub(super) fn svg(drawing: &Drawing, out: &mut dyn Write) -> Result<()> {
-    let mut marks = String::new();
-    let backend = SVGBackend::with_string(&mut marks, VECTOR.size(drawing));
-    VECTOR.draw_marks(&backend.into_drawing_area(), drawing)?;
-    write!(out, "{}", marks.trim_end().trim_end_matches("</svg>"))?;
+    let (width, height) = drawing.size;
+    write!(out, r#"<svg width="{width}" height="{height}" viewBox="0 0 {width} {height}" "#)?;
+    writeln!(out, r#"xmlns="http://www.w3.org/2000/svg">"#)?;
+    write_marks(drawing, &[Mark::fill(0..width, 0..height, palette::PAPER)], out)?;
+    write_marks(drawing, &drawing.marks, out)?;
     write_cells(drawing, out)?;
+    write_marks(drawing, &drawing.overlay, out)?;
     Ok(writeln!(out, "</svg>")?)
+}
+
+/// The elements alone, without the document that plotters puts around them.
+fn write_marks(drawing: &Drawing, marks: &[Mark], out: &mut dyn Write) -> Result<()> {
+    let mut document = String::new();
+    let backend = SVGBackend::with_string(&mut document, VECTOR.size(drawing));
+    VECTOR.draw_marks(&backend.into_drawing_area(), marks)?;
+    let elements = document.split_once('>').map_or("", |(_, elements)| elements);
+    Ok(write!(out, "{}", elements.trim().trim_end_matches("</svg>"))?)
 }
 
 /// One stroked path for each colour and height. A `<rect>` would take 90 bytes; a dash takes 7.
@@ -105,10 +118,9 @@ impl Surface {
     fn draw_marks(
         &self,
         area: &DrawingArea<impl DrawingBackend, Shift>,
-        drawing: &Drawing,
+        marks: &[Mark],
     ) -> Result<()> {
-        area.fill(&palette::PAPER).map_err(failure)?;
-        drawing.marks.iter().try_for_each(|mark| self.draw(area, mark))?;
+        marks.iter().try_for_each(|mark| self.draw(area, mark))?;
         area.present().map_err(failure)
     }
 

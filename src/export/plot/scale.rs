@@ -43,9 +43,9 @@ impl Scale {
         }
     }
 
-    /// Round numbers at least `gap` pixels apart.
-    pub(super) fn ticks(&self, gap: i32) -> impl Iterator<Item = i128> + use<> {
-        let steps = (0..).flat_map(|exponent| [1, 2, 5].map(|unit| unit * 10i128.pow(exponent)));
+    /// Round multiples of `unit`, at least `gap` pixels apart.
+    pub(super) fn ticks(&self, gap: i32, unit: i128) -> impl Iterator<Item = i128> + use<> {
+        let steps = (0..).flat_map(|power| [1, 2, 5].map(|lead| lead * unit * 10i128.pow(power)));
         let mut wide =
             steps.filter(|step| step * i128::from(self.pixels()) >= self.len * i128::from(gap));
         let step = wide.next().expect("steps grow without bound");
@@ -55,9 +55,7 @@ impl Scale {
 
     /// Equal bins, as many as can be seen, for the integers from `first` on.
     pub(super) fn bins(&self, first: i128) -> Bins {
-        let size = (self.len as u128).div_ceil((self.pixels() / BIN_PIXELS) as u128);
-        let count = ((self.first + self.len - first) as u128).div_ceil(size);
-        Bins { first, size: size as u64, count: count as usize }
+        Bins::new(first..self.first + self.len, (self.pixels() / BIN_PIXELS) as usize)
     }
 
     fn pixel(&self, half_steps: i128) -> i32 {
@@ -74,8 +72,24 @@ pub(super) struct Bins {
 }
 
 impl Bins {
+    /// The smallest bins of which `most` cover the `integers`.
+    pub(super) fn new(integers: Range<i128>, most: usize) -> Self {
+        let len = (integers.end - integers.start) as u128;
+        let size = len.div_ceil(most as u128).max(1);
+        Self { first: integers.start, size: size as u64, count: len.div_ceil(size) as usize }
+    }
+
+    #[inline]
     pub(super) fn index(&self, integer: i128) -> usize {
-        ((integer - self.first) as u64 / self.size) as usize
+        match u64::try_from(integer - self.first) {
+            Ok(offset) => (offset / self.size) as usize,
+            Err(_) => ((integer - self.first) / i128::from(self.size)) as usize,
+        }
+    }
+
+    /// The integers of all bins, the last of which may reach beyond the data.
+    pub(super) fn all(&self) -> Range<i128> {
+        self.first..self.integers(self.count).start
     }
 
     pub(super) fn integers(&self, index: usize) -> Range<i128> {
@@ -85,7 +99,7 @@ impl Bins {
 }
 
 /// A number with its thousands set apart once it has five digits.
-pub(super) fn grouped(number: impl Into<i128>) -> String {
+pub(in crate::export) fn grouped(number: impl Into<i128>) -> String {
     let number = number.into();
     let mut text = number.unsigned_abs().to_string();
     if text.len() > 4 {

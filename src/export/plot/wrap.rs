@@ -1,0 +1,78 @@
+//! The values in rows of one width, so that a period shows as stripes.
+
+use super::diff::saltus;
+use super::drawing::Drawing;
+use super::frame::Side;
+use super::raster::{Entry, Raster};
+use super::scale::grouped;
+use super::shading::Meaning;
+use super::subject::{Period, Subject};
+use crate::error::Result;
+use crate::export::rows::value_name;
+
+/// Without a period, values that break their column are marked if at most one in so many does.
+const LONE: u64 = 50;
+
+/// With `of_outcomes`, shows only who wins.
+pub(super) fn draw(subject: &Subject, width: u64, of_outcomes: bool) -> Result<Drawing> {
+    let (table, indices, n) = (subject.table, subject.indices(), subject.index_name());
+    let span = i128::from(width);
+    let rows = indices.start.div_euclid(span)..(indices.end - 1).div_euclid(span) + 1;
+    let (mut x, mut y) = (indices.start.rem_euclid(span), rows.start);
+    // One short row need not be drawn to its full width.
+    let columns = if rows.end - y == 1 { x..x + i128::from(table.positions()) } else { 0..span };
+    let across = Side::new(format!("{n} mod {}", grouped(width)), columns);
+    let down = Side::new(format!("{n} at the start of the row"), rows);
+    let mut raster = Raster::new(across, down.with_ticks(1, |row| grouped(row * span)));
+
+    let is_outcome = of_outcomes || table.holds_outcomes();
+    let rise = if is_outcome { 0 } else { saltus(subject, width)? };
+    let shown =
+        |value: u64| if of_outcomes && !table.holds_outcomes() { value.min(1) } else { value };
+    let at = |n: i128| {
+        let rank = indices.contains(&n).then(|| (n - indices.start) as u64)?;
+        Some(i128::from(shown(table.values.get(rank))))
+    };
+    let period = subject.period.filter(|it| {
+        it.preperiod + i128::from(it.period) <= indices.end && (it.saltus == 0 || !is_outcome)
+    });
+    let (first_row, mut exceptions) = (y, 0u64);
+    subject.for_each(|n, value| {
+        let value = shown(value);
+        let is_exception = match period {
+            Some(period) => n < period.preperiod && continued(period, n, at) != Some(value.into()),
+            None => {
+                let [above, below] = [-1, 1].map(|step| Some(at(n + step * span)? - step * rise));
+                let differs = |other| other != Some(value.into());
+                above.or(below).is_some() && differs(above) && differs(below)
+            }
+        };
+        exceptions += u64::from(is_exception);
+        let level = match rise {
+            0 => value as f64,
+            _ => (i128::from(value) - rise * (y - first_row)) as f64,
+        };
+        raster.add(x, y, Entry { value, level, is_exception });
+        (x, y) = if x + 1 == span { (0, y + 1) } else { (x + 1, y) };
+    })?;
+    let plural = if exceptions == 1 { "" } else { "s" };
+    raster.exceptions = match (exceptions, period) {
+        (0, _) => None,
+        (_, Some(_)) => Some(format!("{} exception{plural} to the period", grouped(exceptions))),
+        (_, None) => (exceptions * LONE <= table.positions())
+            .then(|| format!("{} value{plural} unlike those above and below", grouped(exceptions))),
+    };
+    let meaning = match rise {
+        _ if is_outcome => Meaning::Outcomes,
+        0 => Meaning::nimbers(value_name(table)),
+        _ => Meaning::nimbers(format!("{}, less {} a row", value_name(table), grouped(rise))),
+    };
+    let order = if subject.is_sequence() { "" } else { ", by place i in table order" };
+    Ok(raster.draw(subject.heading(Some(format!("Rows of {}{order}", grouped(width)))), &meaning))
+}
+
+/// The value that the period, continued backwards, gives `n`.
+fn continued(period: Period, n: i128, at: impl Fn(i128) -> Option<i128>) -> Option<i128> {
+    let turns = -(n - period.preperiod).div_euclid(period.period.into());
+    Some(at(n + turns * i128::from(period.period))? - turns * i128::from(period.saltus))
+}
