@@ -13,6 +13,7 @@ mod pattern;
 mod progress;
 mod settings;
 mod store;
+mod strategy;
 mod table;
 #[cfg(test)]
 mod testing;
@@ -23,10 +24,12 @@ pub use analysis::{
 pub use count::{parse_count, parse_size};
 pub use error::{Error, ErrorKind, Result};
 pub use export::{Export, Format, ImageFormat, Plot, PlotKind, spreadsheet_text};
+pub use game::position::{Move, Position};
 pub use game::{CatalogueEntry, Family, Game, Member, catalogue};
 pub use nimber::{Nimber, Outcome};
 pub use output::OutputFile;
 pub use pattern::{ObservedPeriod, Periodicity, ProvedPeriod, RareValues, Record, Stats};
 pub use progress::Progress;
 pub use settings::Settings;
+pub use strategy::{Opponent, Solution, solve};
 pub use table::{Bounds, Table};

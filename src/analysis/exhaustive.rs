@@ -16,6 +16,9 @@ const MISERE_SPANS: (u64, u64) = (30, 16);
 const REPORT_EVERY: u64 = 1 << 10;
 
 pub(super) fn table(game: &Game, bounds: &Bounds, settings: &Settings) -> Result<Table> {
+    if let Some(table) = super::turning_and_powers::table(game, bounds, settings)? {
+        return Ok(table);
+    }
     let (rules, misere) = (&*game.rules, game.is_misere());
     if misere && rules.splits() {
         let span = if rules.heap_rules().is_some() { MISERE_SPANS.0 } else { MISERE_SPANS.1 };

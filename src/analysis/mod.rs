@@ -2,6 +2,7 @@
 
 mod checkpoint;
 mod exhaustive;
+mod lookup;
 mod period;
 mod run;
 mod search;
@@ -11,10 +12,12 @@ mod table;
 mod table_period;
 #[cfg(test)]
 mod tests;
+mod turning_and_powers;
 #[cfg(test)]
 mod window_tests;
 
 pub use checkpoint::Checkpoint;
+pub(crate) use lookup::HeapValues;
 pub use period::{PeriodReport, PeriodSearch, PeriodStatus, period};
 pub use sequences::SequenceReport;
 pub use stats::stats;

@@ -4,7 +4,7 @@ use super::run::{Run, Stage, Turn, Windowed};
 use super::search::{Reach, grow_until};
 use super::sequences::{self, SequenceReport};
 use crate::error::{Error, Result};
-use crate::game::Game;
+use crate::game::{Form, Game};
 use crate::pattern::proof::Theorem;
 use crate::pattern::proof::window::Repeat;
 use crate::pattern::{ObservedPeriod, Periodicity, ProvedPeriod};
@@ -19,8 +19,8 @@ const LISTED_EXCEPTIONS: usize = 50;
 /// By default it looks at the nimbers, as far as a few seconds of work reach.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct PeriodSearch {
-    max: Option<u64>,
-    outcomes: bool,
+    pub(super) max: Option<u64>,
+    pub(super) outcomes: bool,
 }
 
 impl PeriodSearch {
@@ -125,6 +125,9 @@ impl PeriodReport {
 /// # Ok::<(), nimbers::Error>(())
 /// ```
 pub fn period(game: &Game, search: &PeriodSearch, settings: &Settings) -> Result<PeriodReport> {
+    if let (Form::Turning(rules), false) = (game.rules.form(), game.is_misere()) {
+        return super::turning_and_powers::turning_period(rules, search, settings);
+    }
     match game.rules.heap_rules() {
         Some(_) if !game.is_misere() => heap_period(Run::of(game)?, search, settings),
         Some(rules) if !game.rules.splits() => {

@@ -1,6 +1,6 @@
 //! Arguments that several commands share.
 
-use nimbers::{Bounds, Family, Game, parse_count};
+use nimbers::{Bounds, Family, Game, Position, parse_count};
 
 use super::failure::{Failure, Result};
 
@@ -13,6 +13,13 @@ pub struct GameFlags {
     #[arg(long = "for", value_name = "NAME=VALUES")]
     ranges: Vec<String>,
 
+    #[command(flatten)]
+    play: PlayFlags,
+}
+
+/// How a game is played.
+#[derive(clap::Args)]
+pub struct PlayFlags {
     /// The player who cannot move wins; gives outcomes, P or N, in place of nimbers
     #[arg(long, alias = "misère")]
     misere: bool,
@@ -22,10 +29,30 @@ pub struct GameFlags {
     to_move: u8,
 }
 
+impl PlayFlags {
+    /// The position that `words` spell, which a shell may have split at its spaces.
+    pub fn position(&self, game: &str, words: &[String]) -> Result<Position> {
+        let game = Game::parse(game)?.with_misere(self.misere).with_player_to_move(self.to_move)?;
+        if words.is_empty() {
+            return Err(Failure::input(format_args!(
+                "a position must follow {game}, as in nim 1,3,5 or coins HTHH"
+            )));
+        }
+        Position::parse(&game, &words.join(" ")).map_err(|error| {
+            let is_game =
+                |word: &&String| word.parse::<u64>().is_err() && Game::parse(word).is_ok();
+            match words[1..].iter().find(is_game) {
+                Some(next) => Failure::input(format_args!("put + between spaces before {next}")),
+                None => error.into(),
+            }
+        })
+    }
+}
+
 impl GameFlags {
     pub fn family(&self) -> Result<Family> {
-        let family = Family::parse(&self.game, &self.ranges)?.with_misere(self.misere);
-        Ok(family.with_player_to_move(self.to_move)?)
+        let family = Family::parse(&self.game, &self.ranges)?.with_misere(self.play.misere);
+        Ok(family.with_player_to_move(self.play.to_move)?)
     }
 
     pub fn game(&self) -> Result<Game> {

@@ -8,11 +8,24 @@ const LABEL_WIDTH: usize = 12;
 
 /// Writes `label`, then `value` beside it on as many lines as it takes.
 pub fn fact(out: &mut dyn Write, label: &str, value: impl Display) -> io::Result<()> {
-    let mut line = format!("{label:LABEL_WIDTH$}");
-    for (index, word) in value.to_string().split(' ').enumerate() {
+    wrap(out, format!("{label:LABEL_WIDTH$}"), &value.to_string())
+}
+
+/// Writes `text`, and wraps its lines except those that are indented, which are tables.
+pub fn paragraphs(out: &mut dyn Write, text: &str) -> io::Result<()> {
+    text.lines().try_for_each(|line| match line.starts_with(' ') {
+        true => writeln!(out, "{line}"),
+        false => wrap(out, String::new(), line),
+    })
+}
+
+/// Continues `line` with `text`, and indents further lines as far.
+fn wrap(out: &mut dyn Write, mut line: String, text: &str) -> io::Result<()> {
+    let indent = line.len().min(LABEL_WIDTH);
+    for (index, word) in text.split(' ').enumerate() {
         if index > 0 && line.chars().count() + 1 + word.chars().count() > LINE_WIDTH {
             writeln!(out, "{line}")?;
-            line = " ".repeat(LABEL_WIDTH);
+            line = " ".repeat(indent);
         } else if index > 0 {
             line.push(' ');
         }

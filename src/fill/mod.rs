@@ -5,8 +5,10 @@ pub(crate) mod layered;
 mod misere;
 #[cfg(test)]
 pub(crate) mod naive;
+pub(crate) mod powers;
 mod retrograde;
 mod search;
+pub(crate) mod turning;
 
 pub(crate) use heap::{HeapFill, Keeper, Trail, Window, WindowParts, work_per_heap};
 pub(crate) use misere::{MisereSums, misere_heaps};

@@ -2,12 +2,15 @@
 
 use super::Game;
 use super::code::Code;
+use super::coins::Coins;
 use super::grid::Grid;
 use super::heap::HeapRules;
 use super::markers::Markers;
 use super::marking::{MarkingBoard, MarkingGaps};
 use super::nim::Nim;
+use super::powers::Powers;
 use super::removals::{self, NumberSet};
+use super::turning::Turning;
 use super::wythoff::Wythoff;
 use crate::count::parse_count;
 use crate::error::{Error, Result};
@@ -73,6 +76,13 @@ const CATALOGUE: &[CatalogueEntry] = &[
     entry("nim:HEAPS", "nim:3", "every position of Nim with that many heaps", Reading::Family(nim_heaps)),
     entry("wythoff", "wythoff", "remove any number from one of two heaps, or the same number from both", Reading::Name(|| Game::new(Wythoff))),
     entry("grid:RxC:STEPS", "grid:4x4:1,2", "move a token right by one of STEPS (or `any`), or to the start of the row above", Reading::Family(|text| Grid::parse(text).map(Game::new))),
+    entry("coins", "coins", "turn one or two coins, anywhere, from heads to tails", Reading::Name(|| Game::new(Coins::new()))),
+    entry("turn:CODE", "turn:1-3", "turn so many coins, the rightmost to tails: C consecutive, E equally spaced, S symmetric, F with the first, C(5) within five", Reading::Family(|code| Turning::parse(code).map(Game::new))),
+    alias("mock-turtles", "turn:1-3", "turn up to three coins (turn:1-3)"),
+    alias("ruler", "turn:1+C", "turn any number of consecutive coins (turn:1+C)"),
+    alias("turnips", "turn:3E", "turn three equally spaced coins (turn:3E)"),
+    alias("grunt", "turn:4SF", "turn four symmetrically placed coins, the first among them (turn:4SF)"),
+    entry("powers", "powers", "erase a number and its powers from 1..n", Reading::Name(|| Game::new(Powers))),
     entry("markers", "markers", "move a marker left along the number line, without passing another", Reading::Name(|| Game::new(Markers { count: None }))),
     entry("markers:COUNT", "markers:3", "every position of that many markers", Reading::Family(markers)),
     entry("marking", "marking", "mark a square of an n×2 board and block three opposite: the four kinds of gap", Reading::Name(|| Game::new(MarkingGaps))),
@@ -210,7 +220,7 @@ pub(super) fn looks_like_code(text: &str) -> bool {
 }
 
 /// "did you mean …? " if one of `names` is close to `typed`, and otherwise nothing.
-fn suggestion<'a>(typed: &str, names: impl Iterator<Item = &'a str>) -> String {
+pub(super) fn suggestion<'a>(typed: &str, names: impl Iterator<Item = &'a str>) -> String {
     let typed = typed.to_lowercase();
     let scored = names.map(|name| (strsim::jaro_winkler(&typed, name), name));
     let best = scored.filter(|&(score, _)| score > 0.8).max_by(|a, b| a.0.total_cmp(&b.0));

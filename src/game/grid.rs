@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::plan::{LONGEST_RUN, Lines, Plan, Recurrence, Run};
 use super::removals::NumberSet;
-use super::{Ruleset, Visit, Visited, one_of};
+use super::{Form, Ruleset, Visit, Visited, one_of};
 use crate::count::parse_count;
 use crate::error::{Error, Result};
 use crate::table::{Axis, Bounds, Cuboid, Shape};
@@ -63,6 +63,10 @@ impl Ruleset for Grid {
              the row above.",
             self.rows, self.cols
         )
+    }
+
+    fn form(&self) -> Form<'_> {
+        Form::Grid(self)
     }
 
     fn dimension(&self) -> usize {

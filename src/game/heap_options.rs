@@ -48,7 +48,7 @@ fn split(
 }
 
 /// Whether a move may leave the ascending `heaps`.
-fn permits(modifier: Modifier, heaps: &[i64]) -> bool {
+pub(crate) fn permits(modifier: Modifier, heaps: &[i64]) -> bool {
     let mut equal = heaps.windows(2).map(|pair| pair[0] == pair[1]);
     match modifier {
         Modifier::None => true,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::nim::lower_one;
 use super::plan::{AxisLines, Plan, all_but};
-use super::{Ruleset, Visit, Visited, coordinate_names};
+use super::{Form, Ruleset, Visit, Visited, coordinate_names};
 use crate::error::Result;
 use crate::table::{Ascending, Axis, Bounds, Shape};
 
@@ -37,6 +37,10 @@ impl Ruleset for Markers {
         "Markers stand on different spots 0, 1, 2, …. Move one left to a free spot, without \
          passing another."
             .to_owned()
+    }
+
+    fn form(&self) -> Form<'_> {
+        Form::Markers(*self)
     }
 
     fn dimension(&self) -> usize {

@@ -5,7 +5,7 @@ use std::iter::once_with;
 use std::sync::Arc;
 
 use super::plan::{Plan, Run};
-use super::{Ruleset, Visit, Visited};
+use super::{Form, Ruleset, Visit, Visited};
 use crate::error::{Error, Result};
 use crate::table::{Axis, Board, Boards, Bounds, Kinds, Shape};
 
@@ -43,7 +43,7 @@ impl Gap {
 }
 
 /// Each kind of [`Gap`], in order, with its name and one pair of ends that makes it.
-const GAPS: [(&str, Option<bool>, Option<bool>); 4] = [
+pub(crate) const GAPS: [(&str, Option<bool>, Option<bool>); 4] = [
     ("cross", Some(false), Some(true)),
     ("end", Some(false), None),
     ("open", None, None),
@@ -55,7 +55,7 @@ const GAPS: [(&str, Option<bool>, Option<bool>); 4] = [
 pub(crate) struct MarkingGaps;
 
 impl MarkingGaps {
-    fn kinds(rows: Axis) -> Result<Kinds> {
+    fn shape_of(rows: Axis) -> Result<Kinds> {
         // Marks in different columns cannot touch.
         let apart = u64::from(rows.first == 0);
         let cross = Axis { first: rows.first.max(1), len: rows.len - apart };
@@ -71,6 +71,14 @@ impl Ruleset for MarkingGaps {
 
     fn describe(&self) -> String {
         format!("{RULES} Marked rows cut the board into gaps of n unmarked rows.")
+    }
+
+    fn form(&self) -> Form<'_> {
+        Form::MarkingGaps
+    }
+
+    fn kinds(&self) -> Vec<String> {
+        GAPS.iter().map(|gap| gap.0.to_owned()).collect()
     }
 
     fn dimension(&self) -> usize {
@@ -94,12 +102,12 @@ impl Ruleset for MarkingGaps {
     }
 
     fn shape(&self, bounds: &Bounds) -> Result<Arc<dyn Shape>> {
-        Ok(Arc::new(Self::kinds(bounds.axes(&["n"], DEFAULT_GAP)?[0])?))
+        Ok(Arc::new(Self::shape_of(bounds.axes(&["n"], DEFAULT_GAP)?[0])?))
     }
 
     fn plan(&self, bounds: &Bounds) -> Result<Option<Plan>> {
         let rows = bounds.axes(&["n"], DEFAULT_GAP)?[0].extended_to_zero();
-        let shape = Arc::new(Self::kinds(rows)?);
+        let shape = Arc::new(Self::shape_of(rows)?);
         let ranked = shape.clone();
         let layers = (0..rows.len).map(move |rows| {
             let ranks = (0..GAPS.len() as i64).filter_map(|gap| ranked.rank(&[gap, rows as i64]));
@@ -122,6 +130,10 @@ impl Ruleset for MarkingBoard {
 
     fn describe(&self) -> String {
         format!("{RULES} The board is {}×2.", self.rows)
+    }
+
+    fn form(&self) -> Form<'_> {
+        Form::MarkingBoard(self.rows)
     }
 
     fn dimension(&self) -> usize {

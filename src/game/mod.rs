@@ -3,18 +3,23 @@
 mod catalogue;
 pub(crate) mod code;
 mod code_notation;
+mod coins;
 mod family;
+mod form;
 pub(crate) mod graph;
 pub(crate) mod graph_file;
 pub(crate) mod grid;
 pub(crate) mod heap;
-mod heap_options;
+pub(crate) mod heap_options;
 pub(crate) mod markers;
 pub(crate) mod marking;
 pub(crate) mod nim;
 pub(crate) mod plan;
+pub(crate) mod position;
+pub(crate) mod powers;
 pub(crate) mod removals;
 mod ruleset;
+pub(crate) mod turning;
 pub(crate) mod wythoff;
 
 use std::fmt;
@@ -24,6 +29,7 @@ use std::sync::Arc;
 use crate::error::{Error, Result};
 pub use catalogue::{CatalogueEntry, catalogue};
 pub use family::{Family, Member};
+pub(crate) use form::Form;
 use graph::Player;
 pub(crate) use ruleset::{Halt, Ruleset, Visit, Visited};
 

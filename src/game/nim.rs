@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::plan::{AxisLines, Plan, all_but};
-use super::{Ruleset, Visit, Visited, coordinate_names};
+use super::{Form, Ruleset, Visit, Visited, coordinate_names};
 use crate::error::Result;
 use crate::table::{Axis, Bounds, Cuboid, Shape};
 
@@ -35,6 +35,10 @@ impl Ruleset for Nim {
 
     fn describe(&self) -> String {
         "From one heap, remove any positive number of tokens.".to_owned()
+    }
+
+    fn form(&self) -> Form<'_> {
+        Form::Nim(self.heaps)
     }
 
     fn dimension(&self) -> usize {

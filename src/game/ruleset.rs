@@ -1,9 +1,9 @@
 //! What every game tells the algorithms about its positions and moves.
 
-use std::any::Any;
 use std::fmt::Debug;
 use std::sync::Arc;
 
+use super::Form;
 use super::graph::Graph;
 use super::heap::HeapRules;
 use super::plan::{Plan, Recurrence, Run};
@@ -13,7 +13,7 @@ use crate::table::{Bounds, Shape};
 /// The rules of one game. A method that returns an `Option` is an ability that not all games have.
 ///
 /// A position is one integer for each of the game's columns.
-pub(crate) trait Ruleset: Any + Debug + Send + Sync {
+pub(crate) trait Ruleset: Debug + Send + Sync {
     /// The notation that all spellings of these rules share.
     fn canonical(&self) -> String;
 
@@ -57,6 +57,19 @@ pub(crate) trait Ruleset: Any + Debug + Send + Sync {
     /// no line, so every later run that reads one of its lines must be a copy too.
     fn recurrence(&self, _run: &Run) -> Option<Recurrence> {
         None
+    }
+
+    /// The name of each kind of position, if the first coordinate numbers them.
+    fn kinds(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// What structure the positions have, for a notation and formulas of their own.
+    fn form(&self) -> Form<'_> {
+        self.heap_rules()
+            .map(Form::Heaps)
+            .or(self.graph().map(Form::Graph))
+            .unwrap_or(Form::General)
     }
 
     /// The rules as a heap game, if a position is one heap of tokens.

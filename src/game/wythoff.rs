@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::nim::Nim;
 use super::plan::{Lines, Plan};
-use super::{Ruleset, Visit, Visited};
+use super::{Form, Ruleset, Visit, Visited};
 use crate::error::Result;
 use crate::table::{Bounds, Shape};
 
@@ -21,6 +21,10 @@ impl Ruleset for Wythoff {
     fn describe(&self) -> String {
         "Remove any positive number of tokens from one of two heaps, or the same number from both."
             .to_owned()
+    }
+
+    fn form(&self) -> Form<'_> {
+        Form::Wythoff
     }
 
     fn dimension(&self) -> usize {

@@ -96,6 +96,12 @@ impl ProvedPeriod {
         }
     }
 
+    /// The same period for a game whose positions are numbered from 1.
+    pub(crate) fn counted_from_one(mut self) -> Self {
+        self.pattern.preperiod = self.pattern.preperiod.max(1);
+        self
+    }
+
     /// The period of the outcomes, which follows from that of the nimbers.
     pub(crate) fn of_outcomes(&self) -> Self {
         let Periodicity { preperiod, period, saltus } = self.pattern;
@@ -144,6 +150,7 @@ enum Hypotheses {
     Subtraction { largest_removal: u64 },
     GuySmith { largest_removal: u64, most_heaps: u64, austin: Option<austin::Splits> },
     AllBut { largest_excluded: u64 },
+    Turning { span: u64 },
 }
 
 impl Theorem {
@@ -167,6 +174,11 @@ impl Theorem {
         }))
     }
 
+    /// For a turning game in which no move reaches over more than `span` coins.
+    pub(crate) fn of_turning(span: u64) -> Self {
+        Self(Hypotheses::Turning { span })
+    }
+
     /// Whether the theorem holds for a table of outcomes as it does for nimbers. That is so when
     /// no move splits: an outcome then depends on the last few outcomes alone.
     pub(crate) fn covers_outcomes(self) -> bool {
@@ -188,6 +200,15 @@ impl Theorem {
                      the {k} before it, and the equality carries on for ever."
                 );
                 Some(Proof { pattern, theorem: "finite subtraction", argument })
+            }
+            Hypotheses::Turning { span } => {
+                let (pattern, checked) =
+                    check(values, symbol, span, false, |start, _| start..start.max(1) + span)?;
+                let argument = format!(
+                    "{checked} The coins of a move lie within {span} adjacent ones, so each later \
+                     value follows from the {span} before it, and the equality carries on for ever."
+                );
+                Some(Proof { pattern, theorem: "bounded turning", argument })
             }
             Hypotheses::AllBut { largest_excluded } => {
                 let state = 2 * largest_excluded + 1;

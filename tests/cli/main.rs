@@ -9,6 +9,7 @@ mod errors;
 mod files;
 #[cfg(unix)]
 mod signals;
+mod solve;
 mod tables;
 
 use std::path::Path;

@@ -3,7 +3,9 @@
 mod completions;
 mod games;
 mod period;
+mod play;
 mod plot;
+mod solve;
 mod stats;
 mod table;
 
@@ -32,6 +34,8 @@ commands! {
     Table: table,
     Period: period,
     Stats: stats,
+    Solve: solve,
+    Play: play,
     Plot: plot,
     Games: games,
     Completions: completions,

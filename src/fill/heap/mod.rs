@@ -10,6 +10,7 @@ mod value_sets;
 
 pub(crate) use cost::work_per_heap;
 pub(crate) use pairs::{Trail, Window, WindowParts};
+pub(super) use value_sets::set as value_set;
 
 use std::sync::Arc;
 

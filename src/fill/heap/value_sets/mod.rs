@@ -6,7 +6,7 @@
 //! - The options that a repeating tail gives a heap include those that it gave one round earlier.
 
 mod partitions;
-mod set;
+pub(crate) mod set;
 
 use super::Kernel;
 use crate::error::Result;

@@ -1,17 +1,17 @@
 //! Sets of values as bits. All sets in use have one length, a power of two, so xor stays inside.
 
 #[inline]
-pub(super) fn insert(set: &mut [u64], value: u64) {
+pub(crate) fn insert(set: &mut [u64], value: u64) {
     set[(value / 64) as usize] |= 1 << (value % 64);
 }
 
 #[inline]
-pub(super) fn contains(set: &[u64], value: u64) -> bool {
+pub(crate) fn contains(set: &[u64], value: u64) -> bool {
     set.get((value / 64) as usize).is_some_and(|word| word >> (value % 64) & 1 == 1)
 }
 
 /// The least absent value, given that all below `from` are present.
-pub(super) fn mex(set: &[u64], from: u64) -> u64 {
+pub(crate) fn mex(set: &[u64], from: u64) -> u64 {
     let skipped = (from / 64) as usize;
     let full = skipped + set[skipped..].iter().take_while(|&&word| word == !0).count();
     64 * full as u64 + set.get(full).map_or(0, |word| word.trailing_ones().into())
@@ -19,7 +19,7 @@ pub(super) fn mex(set: &[u64], from: u64) -> u64 {
 
 /// Adds `v xor value` to `set` for each v in `other`.
 #[inline]
-pub(super) fn add_xored(set: &mut [u64], other: &[u64], value: u64) {
+pub(crate) fn add_xored(set: &mut [u64], other: &[u64], value: u64) {
     /// The lower halves of all groups of 2, 4, … 64 bits.
     const HALVES: [u64; 6] =
         [!0 / 3, !0 / 5, !0 / 0x11, !0 / 0x101, !0 / 0x1_0001, !0 / 0x1_0000_0001];

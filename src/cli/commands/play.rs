@@ -1,0 +1,142 @@
+use std::io::{self, BufRead, IsTerminal, Write};
+
+use nimbers::{ErrorKind, Move, Opponent, Outcome, Position};
+
+use crate::cli::context::Context;
+use crate::cli::failure::{Failure, Result};
+use crate::cli::flags::PlayFlags;
+use crate::cli::prose::paragraphs;
+
+/// The most legal moves that `moves` lists.
+const LISTED_MOVES: usize = 50;
+
+/// A game against the program, which plays perfectly
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  nimbers play nim 1,3,5,7 --second
+  nimbers play marking:7 empty
+  printf '1,3,2\\nhint\\n' | nimbers play nim 1,3,5")]
+pub struct Arguments {
+    /// A name or a notation, such as nim or grid:4x4:1,2; `nimbers games` lists them
+    game: String,
+
+    /// Where the game starts, such as 1,3,5,7 or HTHH
+    #[arg(required = true, allow_negative_numbers = true)]
+    position: Vec<String>,
+
+    #[command(flatten)]
+    play: PlayFlags,
+
+    /// Let the program move first
+    #[arg(long)]
+    second: bool,
+}
+
+impl Arguments {
+    pub fn run(self, context: &Context) -> Result {
+        if context.output.is_given() {
+            return Err(Failure::input("play is a dialogue; for a file or JSON, use `solve`"));
+        }
+        if self.position.iter().any(|word| word == "+") {
+            return Err(Failure::input("play takes one game; `solve` takes sums of several"));
+        }
+        let start = self.play.position(&self.game, &self.position)?;
+        let mut opponent = Opponent::new(start.game(), &context.settings)?;
+        // The first position is the dearest, and one out of reach should be refused before play.
+        opponent.outcome(&start)?;
+        context.reporter.stop();
+        let (input, out) = (io::stdin().lock(), io::stdout().lock());
+        let echoes = !input.is_terminal();
+        Ok(Dialogue { opponent, input, out, echoes }.play(start.clone(), !self.second)?)
+    }
+}
+
+struct Dialogue<'a> {
+    opponent: Opponent<'a>,
+    input: io::StdinLock<'static>,
+    out: io::StdoutLock<'static>,
+    /// Piped input is repeated, so that the output reads as a terminal would.
+    echoes: bool,
+}
+
+impl Dialogue<'_> {
+    fn say(&mut self, text: impl AsRef<str>) -> nimbers::Result<()> {
+        Ok(paragraphs(&mut self.out, text.as_ref())?)
+    }
+
+    fn play(&mut self, mut position: Position, mut is_yours: bool) -> nimbers::Result<()> {
+        let ending = if position.game().is_misere() { "wins" } else { "loses" };
+        self.say(format!("{} The player who cannot move {ending}.", position.game().describe()))?;
+        self.help(&position)?;
+        loop {
+            write!(self.out, "\nposition {position}\n{}", position.drawing().unwrap_or_default())?;
+            if position.moves(1)?.is_empty() {
+                let verdict = match (self.opponent.outcome(&position)?, is_yours) {
+                    (Outcome::D, _) => "It is a draw.",
+                    (Outcome::N, true) | (Outcome::P, false) => "You win.",
+                    _ => "I win.",
+                };
+                return self.say(format!("The game is over. {verdict}"));
+            }
+            let made =
+                if is_yours { self.ask(&position)? } else { self.opponent.best_move(&position)? };
+            let Some(made) = made else { return self.say("The game is left unfinished.") };
+            self.say(format!("{} {}.", if is_yours { "You" } else { "I" }, made.words))?;
+            (position, is_yours) = (made.position, !is_yours);
+        }
+    }
+
+    fn help(&mut self, position: &Position) -> nimbers::Result<()> {
+        let prompt = position.move_prompt();
+        self.say(format!("To move, type {prompt}. You may also type hint, moves or quit."))
+    }
+
+    /// Asks until there is a legal move, or the player leaves.
+    fn ask(&mut self, position: &Position) -> nimbers::Result<Option<Move>> {
+        loop {
+            write!(self.out, "your move> ")?;
+            self.out.flush()?;
+            let mut bytes = Vec::new();
+            let has_ended = self.input.read_until(b'\n', &mut bytes)? == 0;
+            let line = String::from_utf8_lossy(&bytes);
+            let line = line.trim_start_matches('\u{feff}').trim();
+            if self.echoes || has_ended {
+                writeln!(self.out, "{line}")?;
+            }
+            // A move comes first, because a graph may well have a position called `exit`.
+            let refusal = match position.read_move(line) {
+                Ok(made) => return Ok(Some(made)),
+                Err(error) if error.kind() == ErrorKind::Input => error,
+                Err(error) => return Err(error),
+            };
+            match line.to_lowercase().as_str() {
+                "" if !has_ended => {}
+                "" | "quit" | "q" | "exit" => return Ok(None),
+                "help" | "?" => self.help(position)?,
+                "hint" => self.hint(position)?,
+                "moves" => self.list(position)?,
+                _ => self.say(format!("That is no move: {refusal}. Try again."))?,
+            }
+        }
+    }
+
+    fn hint(&mut self, position: &Position) -> nimbers::Result<()> {
+        let best = self.opponent.best_move(position)?.expect("the game is not over");
+        let advice = format!("{} -> {}", best.words, best.position);
+        let hint = match self.opponent.outcome(position)? {
+            Outcome::N => format!("You can win: {advice}"),
+            Outcome::D => format!("You can draw: {advice}"),
+            Outcome::P => "Every move loses against best play.".to_owned(),
+        };
+        self.say(hint)
+    }
+
+    fn list(&mut self, position: &Position) -> nimbers::Result<()> {
+        let moves = position.moves(LISTED_MOVES + 1)?;
+        for legal in moves.iter().take(LISTED_MOVES) {
+            writeln!(self.out, "  {} -> {}", legal.words, legal.position)?;
+        }
+        if moves.len() > LISTED_MOVES { self.say("  and more") } else { Ok(()) }
+    }
+}
