@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::error::Result;
-use crate::fill::{MisereSums, Retrograde, Search, layered, misere_heaps};
+use crate::fill::{MisereSums, Retrograde, Search, layered, misere_heaps, unordered};
 use crate::game::Game;
 use crate::settings::Settings;
 use crate::table::{Bounds, Packed, Shape, Table};
@@ -35,6 +35,8 @@ pub(super) fn table(game: &Game, bounds: &Bounds, settings: &Settings) -> Result
         let filled = plan.shape.clone();
         let values = layered::fill(rules, plan, misere, settings)?;
         part(&*shape, values, |position| filled.rank(position), settings)?
+    } else if let Some(file) = rules.rule_file() {
+        unordered::fill(file, bounds, misere, settings)?
     } else if misere {
         return searched_sums(game, shape, settings);
     } else {

@@ -2,6 +2,7 @@
 
 mod checkpoint;
 mod exhaustive;
+mod kinds;
 mod lookup;
 mod period;
 mod run;

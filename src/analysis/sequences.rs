@@ -1,5 +1,6 @@
 //! Periods of the tables that are filled whole: misère heaps, and the rows and columns of others.
 
+use super::kinds::{self, KindProofs};
 use super::search::FIRST_LENGTH;
 use super::{PeriodReport, PeriodStatus};
 use crate::error::{Error, Result};
@@ -76,8 +77,21 @@ pub(super) fn of_table(
         None if game.is_misere() && game.rules.splits() => Bounds::default(),
         None => Bounds::default().with_default_span(DEFAULT_SPAN),
     };
-    let table = super::table(game, &bounds, settings)?;
-    let along = |position: &mut [i64], column| examine(&table, position, column, outcomes);
+    let KindProofs { table, periods } =
+        match KindProofs::search(game, |last| max.unwrap_or(last), settings)? {
+            Some(proofs) => proofs,
+            None => {
+                KindProofs { table: super::table(game, &bounds, settings)?, periods: Vec::new() }
+            }
+        };
+    let along = |position: &mut [i64], column| {
+        let kind = if dimension == 1 { 0 } else { position[0] as usize };
+        let seen = examine(&table, position, column, outcomes);
+        match periods.get(kind) {
+            Some(Some(period)) => kinds::report(period, outcomes, seen.computed),
+            _ => seen,
+        }
+    };
     let mut position = vec![0; dimension];
     if table.positions() == 0 {
         return Err(Error::input("no position lies within the bounds; raise --max"));
@@ -91,18 +105,20 @@ pub(super) fn of_table(
         let (column, coordinate) = (table.columns()[fixed].clone(), position[fixed]);
         let label = table.label(fixed, coordinate).map(String::from);
         let report = along(position, 1 - fixed);
-        let len = report.computed - report.first + 1;
         sequences.push(SequenceReport { column, coordinate, label, report });
         let what = format_args!("a report on {} sequences", sequences.len());
         settings.require_memory(sequences.len() as u128 * REPORT_BYTES, what)?;
-        settings.check_cancelled().map(|()| len)
+        settings.check_cancelled()
     };
-    let mut rank = 0;
-    while rank < table.positions() {
+    let mut row = None;
+    for rank in 0..table.positions() {
         table.shape.unrank(rank, &mut position);
-        rank += add(&mut position, 0)?;
+        // Of a row that a domain cuts into pieces, the first is examined.
+        if row.replace(position[0]) != Some(position[0]) {
+            add(&mut position, 0)?;
+        }
     }
-    if let Some([_, columns]) = table.shape.axes() {
+    if let (Some([_, columns]), None) = (table.shape.axes(), table.label(0, corner[0])) {
         for column in columns.first..=columns.last() {
             add(&mut [corner[0], column], 1)?;
         }

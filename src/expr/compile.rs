@@ -30,16 +30,25 @@ impl Scope {
         Ok(Program { root, source: source.clone() })
     }
 
+    /// As [`Scope::compile`], with numbers in the place of the bound names.
+    pub(crate) fn compile_with(
+        mut self,
+        expr: &Expr,
+        bindings: &[(String, Binding)],
+        source: &Source,
+    ) -> Result<Program> {
+        // Nothing is left for these names to resolve, but a hint can list them.
+        self.constants.extend(bindings.iter().map(|(name, _)| (name.clone(), 0)));
+        self.compile(&expr.substitute(bindings), source)
+    }
+
     /// The value of an expression whose names are all bound.
     pub(crate) fn value(
         expr: &Expr,
         bindings: &[(String, Binding)],
         source: &Source,
     ) -> Result<i64> {
-        // Nothing is left for these names to resolve, but a hint can list them.
-        let constants = bindings.iter().map(|(name, _)| (name.clone(), 0)).collect();
-        let scope = Self { constants, ..Self::default() };
-        let program = scope.compile(&expr.substitute(bindings), source)?;
+        let program = Self::default().compile_with(expr, bindings, source)?;
         let value = program.evaluate(&[], &NoTables);
         Ok(value.map_err(|fault| program.error(fault, "this place"))?.unwrap_or_default())
     }

@@ -69,6 +69,13 @@ impl<'a> Parser<'a> {
         seen
     }
 
+    /// Reads the number 0, if it is next.
+    pub(crate) fn take_zero(&mut self) -> bool {
+        let seen = self.tokens[self.next].0 == Token::Number(0);
+        self.next += usize::from(seen);
+        seen
+    }
+
     pub(crate) fn expect(&mut self, text: &str, hint: &str) -> Result<()> {
         if self.take(text) { Ok(()) } else { Err(self.expected(format_args!("`{text}`"), hint)) }
     }

@@ -9,6 +9,7 @@ pub(crate) mod powers;
 mod retrograde;
 mod search;
 pub(crate) mod turning;
+pub(crate) mod unordered;
 
 pub(crate) use heap::{HeapFill, Keeper, Trail, Window, WindowParts, work_per_heap};
 pub(crate) use misere::{MisereSums, misere_heaps};

@@ -89,7 +89,10 @@ impl<'a> Search<'a> {
                 for part in option.chunks(dimension) {
                     match self.known.get(part) {
                         Some(&Some(value)) => parts.push(value),
-                        Some(None) => return Err(cycle(&stack, part).into()),
+                        Some(None) => {
+                            let path = stack.iter().filter(|entry| entry.1).map(|entry| &*entry.0);
+                            return Err(cycle(rules, path, part).into());
+                        }
                         None => stack.push((part.into(), false)),
                     }
                 }
@@ -120,12 +123,16 @@ impl<'a> Search<'a> {
     }
 }
 
-/// The error for a move back to `again`, which is open on the `stack`.
-fn cycle(stack: &[(Box<[i64]>, bool)], again: &[i64]) -> Error {
+/// The error for a move back to `again`, which is on the `path` of play.
+pub(super) fn cycle<'a>(
+    rules: &dyn Ruleset,
+    path: impl Iterator<Item = &'a [i64]>,
+    again: &[i64],
+) -> Error {
     const SHOWN: usize = 12;
-    let path = stack.iter().filter(|(_, is_open)| *is_open).map(|(position, _)| &**position);
-    let spell = |position: &[i64]| {
-        format!("({})", position.iter().map(i64::to_string).collect::<Vec<_>>().join(", "))
+    let spell = |position: &[i64]| match rules.rule_file() {
+        Some(file) => file.spell(position),
+        None => format!("{position:?}"),
     };
     let mut path: Vec<_> = path.skip_while(|&it| it != again).take(SHOWN + 1).map(spell).collect();
     if let Some(beyond) = path.get_mut(SHOWN) {

@@ -10,6 +10,7 @@ use super::marking::{MarkingBoard, MarkingGaps};
 use super::nim::Nim;
 use super::powers::Powers;
 use super::removals::{self, NumberSet};
+use super::rule_file::RuleText;
 use super::turning::Turning;
 use super::wythoff::Wythoff;
 use crate::count::parse_count;
@@ -36,8 +37,8 @@ enum Reading {
     Name(fn() -> Game),
     /// `prefix:ARGUMENT`, and the function that reads the argument.
     Family(fn(&str) -> Result<Game>),
-    /// Recognised by its point rather than by a name.
-    Code,
+    /// Recognised by its point or its extension rather than by a name.
+    Unnamed,
 }
 
 const fn entry(
@@ -67,10 +68,10 @@ const CATALOGUE: &[CatalogueEntry] = &[
     alias("treblecross", "0.007", "knock down three adjacent pins; a strip of n squares is heap n + 2 (0.007)"),
     alias("grundy", "4!.0", "split a heap into two unequal heaps (4!.0)"),
     alias("lasker", "4.[3]", "remove any number of tokens, or split a heap in two (4.[3])"),
-    entry("D.DDD", "0.161", "take-and-break code: bit i of digit j allows removing j tokens and leaving i heaps", Reading::Code),
-    entry("D.{COUNTS}", "0.{2+}", "a digit as a list of how many heaps may remain; {2+} is two or more", Reading::Code),
-    entry("D.D[DD]", "0.7[03]", "the digits in brackets repeat for ever", Reading::Code),
-    entry("D.D! D.D? D.D=", "0.7!7", "the heaps left are pairwise unequal (!), not all equal (?) or all equal (=)", Reading::Code),
+    entry("D.DDD", "0.161", "take-and-break code: bit i of digit j allows removing j tokens and leaving i heaps", Reading::Unnamed),
+    entry("D.{COUNTS}", "0.{2+}", "a digit as a list of how many heaps may remain; {2+} is two or more", Reading::Unnamed),
+    entry("D.D[DD]", "0.7[03]", "the digits in brackets repeat for ever", Reading::Unnamed),
+    entry("D.D! D.D? D.D=", "0.7!7", "the heaps left are pairwise unequal (!), not all equal (?) or all equal (=)", Reading::Unnamed),
     entry("sub:SET", "sub:1,3,4", "remove a number in SET: a list, 1..5, squares, primes, fibonacci or factorials", Reading::Family(subtraction)),
     entry("allbut:SET", "allbut:2,3,7", "remove any number that is not in the list", Reading::Family(all_but)),
     entry("nim:HEAPS", "nim:3", "every position of Nim with that many heaps", Reading::Family(nim_heaps)),
@@ -87,6 +88,7 @@ const CATALOGUE: &[CatalogueEntry] = &[
     entry("markers:COUNT", "markers:3", "every position of that many markers", Reading::Family(markers)),
     entry("marking", "marking", "mark a square of an n×2 board and block three opposite: the four kinds of gap", Reading::Name(|| Game::new(MarkingGaps))),
     entry("marking:ROWS", "marking:12", "every legal marking of a board with that many rows", Reading::Family(marking_board)),
+    entry("FILE.game", "data/wythoff.game", "your own rules, one move per line", Reading::Unnamed),
     entry("graph:FILE", "graph:data/crossroads.csv", "a CSV file of moves, with cycles, draws and moves for one player", Reading::Family(|path| super::graph_file::read(path).map(Game::new))),
 ];
 
@@ -155,6 +157,9 @@ pub(super) fn parse(text: &str) -> Result<Game> {
     if text.is_empty() {
         return Err(Error::input("the game is missing; try kayles, 0.77 or sub:1,3,4"));
     }
+    if let Some(rules) = RuleText::open(text) {
+        return rules?.game(&[]);
+    }
     read(text).map_err(|error| error.within(format_args!("`{text}` is not a game")))
 }
 
@@ -162,7 +167,7 @@ fn read(text: &str) -> Result<Game> {
     let (head, argument) =
         text.split_once(':').map_or((text, None), |(head, rest)| (head, Some(rest)));
     let name = plain_name(head);
-    let named = || CATALOGUE.iter().filter(|entry| !matches!(entry.reading, Reading::Code));
+    let named = || CATALOGUE.iter().filter(|entry| !matches!(entry.reading, Reading::Unnamed));
     let mut hint = None;
     for entry in named().filter(|entry| entry.name() == name) {
         match (entry.reading, argument) {

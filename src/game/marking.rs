@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::iter::once_with;
 use std::sync::Arc;
 
+use super::heap_kinds::{FullSplits, HeapKind};
 use super::plan::{Plan, Run};
 use super::{Form, Ruleset, Visit, Visited};
 use crate::error::{Error, Result};
@@ -95,6 +96,25 @@ impl Ruleset for MarkingGaps {
             }
         }
         Ok(())
+    }
+
+    fn heap_kinds(&self) -> Option<Vec<HeapKind>> {
+        let kind = |&(_, above, below): &(_, Option<bool>, Option<bool>)| {
+            let gaps = |side| [Gap::between(above, Some(side)), Gap::between(Some(side), below)];
+            let leads_to =
+                [false, true].into_iter().flat_map(gaps).map(|gap| gap as usize).collect();
+            // A mark takes one row, and only a gap between different columns may not be empty.
+            let splits = FullSplits {
+                leads_to,
+                largest_removal: 1,
+                most_heaps: 2,
+                free_from: 1,
+                settled: 0,
+            };
+            let least = u64::from(Gap::between(above, below) == Gap::Cross);
+            HeapKind { least: Some(least), splits: Some(splits) }
+        };
+        Some(GAPS.iter().map(kind).collect())
     }
 
     fn splits(&self) -> bool {

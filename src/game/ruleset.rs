@@ -6,7 +6,9 @@ use std::sync::Arc;
 use super::Form;
 use super::graph::Graph;
 use super::heap::HeapRules;
+use super::heap_kinds::HeapKind;
 use super::plan::{Plan, Recurrence, Run};
+use super::rule_file::RuleFile;
 use crate::error::{Error, Result};
 use crate::table::{Bounds, Shape};
 
@@ -74,6 +76,16 @@ pub(crate) trait Ruleset: Debug + Send + Sync {
 
     /// The rules as a heap game, if a position is one heap of tokens.
     fn heap_rules(&self) -> Option<&HeapRules> {
+        None
+    }
+
+    /// Each kind of heap, if a position is one heap and perhaps its kind.
+    fn heap_kinds(&self) -> Option<Vec<HeapKind>> {
+        None
+    }
+
+    /// The rules as a user wrote them, which can give options in batches.
+    fn rule_file(&self) -> Option<&RuleFile> {
         None
     }
 

@@ -1,6 +1,7 @@
 //! The theorems that turn a pattern in a finite table into one that holds for ever.
 
 mod austin;
+mod kinds;
 pub(crate) mod window;
 
 use std::ops::Range;
@@ -13,6 +14,7 @@ use crate::game::code::Modifier;
 use crate::game::heap::HeapRules;
 use crate::nimber::Nimber;
 use crate::table::Packed;
+pub(crate) use kinds::prove_kind;
 
 /// A pattern that holds for every heap, by a theorem whose hypotheses were checked.
 #[derive(Clone, Debug)]

@@ -4,12 +4,16 @@ mod ascending;
 mod boards;
 mod bounds;
 mod kinds;
+mod lanes;
 mod names;
 mod packed;
 mod rare;
 mod shape;
+mod stacked;
+mod subset;
 #[cfg(test)]
 mod tests;
+mod with_kinds;
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -19,10 +23,14 @@ pub(crate) use ascending::Ascending;
 pub(crate) use boards::{Board, Boards};
 pub use bounds::Bounds;
 pub(crate) use kinds::Kinds;
+pub(crate) use lanes::load_coordinates;
 pub(crate) use names::Names;
 pub(crate) use packed::{Packed, Unsigned, width_of};
 pub(crate) use rare::RareMask;
 pub(crate) use shape::{Axis, Cuboid, Shape};
+pub(crate) use stacked::{Key, Stacked};
+pub(crate) use subset::{Marks, Subset};
+pub(crate) use with_kinds::WithKinds;
 
 /// The value of every position of a game within some bounds.
 #[derive(Clone, Debug)]

@@ -84,7 +84,7 @@ impl Family {
     /// The members, one at a time and always in the same order: lexicographic in the names'
     /// values, and then in the digits for `x`. An error ends the list.
     pub fn members(&self) -> impl Iterator<Item = Result<Member>> + Send + '_ {
-        Members { family: self, levels: Vec::new(), bindings: Vec::new(), variant: None }
+        self.odometer()
     }
 
     /// The game, if the family has one member and no more.
@@ -92,6 +92,24 @@ impl Family {
         let mut members = self.members();
         let first = members.next().transpose()?;
         Ok(first.filter(|_| members.next().is_none()).map(|member| member.game))
+    }
+
+    /// How many members there are, or `most` if that is less.
+    pub(crate) fn count_up_to(&self, most: usize) -> Result<usize> {
+        // Counting the settings of the names is far quicker than making the games.
+        let mut odometer = self.odometer();
+        let mut settings = 0u64;
+        while odometer.turn(settings == 0)? {
+            settings += 1;
+            if settings.saturating_mul(self.template.variants()) > most as u64 {
+                return Ok(most);
+            }
+        }
+        self.members().try_fold(0, |count, member| member.map(|_| count + 1))
+    }
+
+    fn odometer(&self) -> Members<'_> {
+        Members { family: self, levels: Vec::new(), bindings: Vec::new(), variant: None }
     }
 
     /// Whether the members differ in the digits of a code, which no name records.

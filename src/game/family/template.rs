@@ -1,9 +1,12 @@
 //! A game's notation with places left open.
 
+use std::sync::Arc;
+
 use crate::error::{Error, Result};
 use crate::expr::{Binding, Members, Parser, Scope, Source, Span};
 use crate::game::Game;
 use crate::game::catalogue::{Arguments, arguments_of, looks_like_code};
+use crate::game::rule_file::RuleText;
 
 /// With more, the codes could not be numbered.
 const MOST_FREE_DIGITS: usize = 20;
@@ -11,6 +14,7 @@ const MOST_FREE_DIGITS: usize = 20;
 #[derive(Clone, Debug)]
 pub(super) enum Template {
     Fixed(Game),
+    File(Arc<RuleText>),
     /// A code, and the place and choices of each `x` in it.
     Code(String, Vec<(usize, &'static [&'static str])>),
     /// A notation, and the places in it that depend on the names.
@@ -19,6 +23,14 @@ pub(super) enum Template {
 
 impl Template {
     pub(super) fn parse(notation: &str, names: &[&str]) -> Result<Self> {
+        if let Some(text) = RuleText::open(notation).transpose()? {
+            let varies = text.parameters().any(|parameter| names.contains(&parameter));
+            return if varies {
+                Ok(Self::File(text.into()))
+            } else {
+                text.game(&[]).map(Self::Fixed)
+            };
+        }
         if let Some(arguments) = arguments_of(notation) {
             let source = Source::new("game", notation);
             let places = places(&source, names, arguments)?;
@@ -62,6 +74,7 @@ impl Template {
     ) -> Result<Option<Game>> {
         let text = match self {
             Self::Fixed(game) => return Ok(Some(game.clone())),
+            Self::File(text) => return text.game(bindings).map(Some),
             Self::Code(code, free) => {
                 let (mut text, mut rest) = (code.clone(), variant as usize);
                 for &(place, choices) in free.iter().rev() {

@@ -1,0 +1,187 @@
+//! Fills the table of a rule file, whose moves may lead anywhere, on all threads.
+//!
+//! ```text
+//! each thread takes the next row; for each position in it:
+//!     note the values of the options that are known, and set the others aside
+//!     wait for those that an earlier row will give; search for the rest, depth first
+//! ```
+//!
+//! A search never waits, and a position waits only for earlier ones, so no thread is stuck for
+//! ever. Two searches may value the same position, and then agree.
+
+mod memo;
+#[cfg(test)]
+mod tests;
+mod worker;
+
+use std::ops::Range;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+
+use rayon::prelude::*;
+
+use crate::error::{ErrorKind, Result};
+use crate::game::rule_file::RuleFile;
+use crate::settings::Settings;
+use crate::table::{Axis, Bounds, Packed, Shape};
+use memo::Memo;
+use worker::Worker;
+
+/// Below this many steps a row, handing rows from thread to thread costs more than it saves.
+const SHARED_STEPS: u64 = 500;
+
+/// What a position costs besides its loops, in steps.
+const POSITION_STEPS: u64 = 20;
+
+/// The values of `rules.shape(bounds)`: nimbers, or under `misere` outcomes, which needs rules
+/// that never split.
+pub(crate) fn fill(
+    rules: &RuleFile,
+    bounds: &Bounds,
+    misere: bool,
+    settings: &Settings,
+) -> Result<Packed> {
+    let axes = rules.axes(bounds)?;
+    let memo = Memo::new(rules, &axes, settings)?;
+    let job = Job::new(rules, &memo, axes, misere, settings);
+    let mut workers: Vec<_> =
+        (0..rayon::current_num_threads()).map(|_| Worker::new(&job)).collect();
+    settings.progress.begin("positions", job.rows * job.row_len);
+    let (mut start, mut is_heavy) = (0, false);
+    while start < job.rows {
+        let rows = start..job.rows.min(start + start / 4 + 1);
+        let threads = if is_heavy { workers.len() } else { 1 };
+        let steps = match job.run(&mut workers[..threads], rows.clone()) {
+            // One thread meets the same mistake first on every run.
+            Err(error) if threads > 1 && error.kind() == ErrorKind::Input => {
+                job.run(&mut [Worker::new(&job)], rows.clone()).and(Err(error))
+            }
+            result => result,
+        };
+        (start, is_heavy) = (rows.end, steps? / (rows.end - rows.start) >= SHARED_STEPS);
+    }
+    drop(workers);
+    let (cuboid, mut values) = (rules.cuboid(job.axes.clone())?, Packed::default());
+    let mut position = vec![0; job.axes.len()];
+    cuboid.unrank(0, &mut position);
+    for rank in 0..cuboid.len() {
+        if rank > 0 {
+            cuboid.step(rank, true, &mut position);
+        }
+        if let Some(slot) = memo.slot(&position) {
+            values.push(memo.get(slot).expect("every row is filled").into());
+        }
+    }
+    Ok(values)
+}
+
+/// What the threads share. With one coordinate a row is one size; otherwise the last coordinate
+/// runs along it. Either way the kinds take turns at each place.
+struct Job<'a> {
+    rules: &'a RuleFile,
+    memo: &'a Memo,
+    /// The box that was asked for.
+    axes: Vec<Axis>,
+    /// The columns from the slowest to the fastest, and how many of them stand still in a row.
+    order: (Vec<usize>, usize),
+    rows: u64,
+    row_len: u64,
+    misere: bool,
+    settings: &'a Settings,
+    next_row: AtomicU64,
+    failed: AtomicBool,
+    /// What the searches of all threads hold.
+    search_bytes: AtomicU64,
+}
+
+impl<'a> Job<'a> {
+    fn new(
+        rules: &'a RuleFile,
+        memo: &'a Memo,
+        axes: Vec<Axis>,
+        misere: bool,
+        settings: &'a Settings,
+    ) -> Self {
+        let kinds = usize::from(rules.has_kinds());
+        let columns: Vec<_> = (kinds..axes.len()).chain(0..kinds).collect();
+        let still = (axes.len() - kinds - 1).max(1);
+        let count = |columns: &[usize]| columns.iter().map(|&column| axes[column].len).product();
+        let (rows, row_len) = (count(&columns[..still]), count(&columns[still..]));
+        let (next_row, failed, search_bytes) = Default::default();
+        let order = (columns, still);
+        Self {
+            rules,
+            memo,
+            axes,
+            order,
+            rows,
+            row_len,
+            misere,
+            settings,
+            next_row,
+            failed,
+            search_bytes,
+        }
+    }
+
+    /// Fills `rows`, and returns the steps that it took.
+    fn run(&self, workers: &mut [Worker<'_>], rows: Range<u64>) -> Result<u64> {
+        self.next_row.store(rows.start, Relaxed);
+        self.failed.store(false, Relaxed);
+        let work = |worker: &mut Worker<'_>| {
+            let steps = self.take_rows(worker, rows.end);
+            steps.inspect_err(|_| self.failed.store(true, Relaxed))
+        };
+        match workers {
+            [alone] => work(alone),
+            _ => workers.par_iter_mut().with_max_len(1).map(work).sum(),
+        }
+    }
+
+    fn take_rows(&self, worker: &mut Worker<'_>, end: u64) -> Result<u64> {
+        let (still, moving) = self.order.0.split_at(self.order.1);
+        let mut position: Vec<_> = self.axes.iter().map(|axis| axis.first).collect();
+        let (mut steps, mut reported) = (0, 0);
+        loop {
+            let row = self.next_row.fetch_add(1, Relaxed);
+            if row >= end {
+                return Ok(steps);
+            }
+            let mut rest = row;
+            for &column in still.iter().rev() {
+                let axis = self.axes[column];
+                (position[column], rest) = (axis.first + (rest % axis.len) as i64, rest / axis.len);
+            }
+            for done in 0..self.row_len {
+                if self.failed.load(Relaxed) {
+                    return Ok(steps);
+                }
+                if self.memo.slot(&position).is_some_and(|slot| self.memo.get(slot).is_none()) {
+                    steps += POSITION_STEPS + worker.settle(&position)?;
+                }
+                if steps - reported > 1 << 18 {
+                    reported = steps;
+                    self.settings.advance(row * self.row_len + done)?;
+                }
+                for &column in moving.iter().rev() {
+                    let axis = self.axes[column];
+                    let wraps = position[column] == axis.last();
+                    position[column] = if wraps { axis.first } else { position[column] + 1 };
+                    if !wraps {
+                        break;
+                    }
+                }
+            }
+        }
+    }
+
+    /// Whether some thread has taken `other` or will reach it, without needing `position` first.
+    fn comes_before(&self, other: &[i64], position: &[i64]) -> bool {
+        let in_order = |of: &'_ [i64], column: &usize| of[*column];
+        let columns = || self.order.0.iter();
+        self.axes.iter().zip(other).all(|(axis, &coordinate)| axis.offset(coordinate).is_some())
+            && columns()
+                .map(|it| in_order(other, it))
+                .lt(columns().map(|it| in_order(position, it)))
+    }
+}

@@ -1,0 +1,277 @@
+//! One thread's share of the work: valuing a position, and searching for what that needs.
+
+use std::collections::HashMap;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::Job;
+use super::memo::UNKNOWN;
+use crate::error::{Error, Result};
+use crate::expr::Column;
+use crate::fill::search::cycle;
+use crate::game::rule_file::{Scratch, Sink};
+use crate::game::{Halt, Visited};
+
+/// Options set aside before a walk is broken off: for a position of a row, and at first for one
+/// in a search. Keeping all would take memory quadratic in the depth of a search.
+const PATIENCE: (usize, usize) = (1 << 16, 8);
+
+/// A line of play that runs this far outside the table is taken for one that never ends.
+const DEEPEST_OUTSIDE: usize = 1 << 24;
+
+/// What a position in a search costs besides its coordinates, with room for the map to double.
+const ENTRY_BYTES: u64 = 128;
+
+/// The searched positions between two looks at the memory and at a request to stop.
+const CHECK_EVERY: u64 = 1 << 8;
+
+pub(super) struct Worker<'a> {
+    scratch: Scratch,
+    options: Options<'a>,
+    /// The buffers of a position that waits while others are searched.
+    waiting: Found,
+    searched: u64,
+    /// This thread's part of [`Job::search_bytes`].
+    bytes: u64,
+}
+
+/// Takes in the options of one position.
+struct Options<'a> {
+    job: &'a Job<'a>,
+    /// The values found outside the box. `None` for the positions on the path of a search.
+    beyond: HashMap<Box<[i64]>, Option<u32>>,
+    found: Found,
+    patience: usize,
+    ranks: Vec<u64>,
+    sums: Vec<u32>,
+}
+
+#[derive(Default)]
+struct Found {
+    /// A value has been seen if it holds the stamp.
+    seen: Vec<u64>,
+    stamp: u64,
+    /// The parts without a value, and for each option set aside, the sum of its other parts and
+    /// the end of its share of `parts`.
+    parts: Vec<i64>,
+    aside: Vec<(u32, usize)>,
+}
+
+impl Found {
+    #[inline]
+    fn insert(&mut self, value: u32) {
+        if value as usize >= self.seen.len() {
+            self.seen.resize(value as usize + 1, 0);
+        }
+        self.seen[value as usize] = self.stamp;
+    }
+
+    /// The mex. Under misère play, 0 only if there are moves and all reach N-positions.
+    fn value(&self, misere: bool) -> u32 {
+        let has = |value: usize| self.seen.get(value) == Some(&self.stamp);
+        if misere {
+            return u32::from(has(0) || !has(1));
+        }
+        self.seen.iter().take_while(|&&stamp| stamp == self.stamp).count() as u32
+    }
+}
+
+impl Options<'_> {
+    #[inline]
+    fn known(&self, position: &[i64]) -> Option<u32> {
+        match self.job.memo.slot(position) {
+            Some(slot) => self.job.memo.get(slot),
+            None => *self.beyond.get(position)?,
+        }
+    }
+}
+
+impl Sink for Options<'_> {
+    const TAKES_BATCHES: bool = true;
+
+    #[inline]
+    fn option(&mut self, parts: &[i64]) -> Visited {
+        // Under misère play the finished game is won by the player to move.
+        let (mut sum, before) =
+            (u32::from(self.job.misere && parts.is_empty()), self.found.parts.len());
+        for part in parts.chunks(self.job.axes.len()) {
+            match self.known(part) {
+                Some(value) => sum ^= value,
+                None => self.found.parts.extend_from_slice(part),
+            }
+        }
+        if self.found.parts.len() == before {
+            self.found.insert(sum);
+            return Ok(());
+        }
+        self.found.aside.push((sum, self.found.parts.len()));
+        if self.found.aside.len() < self.patience { Ok(()) } else { Err(Halt::Enough) }
+    }
+
+    fn batch(&mut self, parts: &[Column<'_>], lanes: usize) -> Visited {
+        self.sums.clear();
+        self.sums.resize(lanes, u32::from(self.job.misere && parts.is_empty()));
+        for part in parts.chunks(self.job.axes.len()) {
+            self.job.memo.add(part, &mut self.ranks, &mut self.sums);
+        }
+        let (mut lane, mut option) = (0, Vec::new());
+        loop {
+            let (seen, stamp) = (&mut self.found.seen[..], self.found.stamp);
+            let noted = |&&sum: &&u32| seen.get_mut(sum as usize).map(|it| *it = stamp).is_some();
+            lane += self.sums[lane..].iter().take_while(noted).count();
+            match self.sums.get(lane) {
+                None => return Ok(()),
+                Some(&UNKNOWN) => {
+                    option.clear();
+                    option.extend(parts.iter().map(|column| column.get(lane)));
+                    self.option(&option)?;
+                }
+                Some(&sum) => self.found.insert(sum),
+            }
+            lane += 1;
+        }
+    }
+}
+
+impl<'a> Worker<'a> {
+    pub(super) fn new(job: &'a Job<'a>) -> Self {
+        let (beyond, found, ranks, sums) = Default::default();
+        let options = Options { job, beyond, found, patience: 0, ranks, sums };
+        Self {
+            scratch: Scratch::default(),
+            options,
+            waiting: Found::default(),
+            searched: 0,
+            bytes: 0,
+        }
+    }
+
+    /// Walks through the options of `position`. Returns the steps, unless it broke off.
+    fn attempt(&mut self, position: &[i64], patience: usize) -> Result<Option<u64>> {
+        let Options { job, found, .. } = &mut self.options;
+        let rules = job.rules;
+        found.stamp += 1;
+        found.parts.clear();
+        found.aside.clear();
+        self.options.patience = patience;
+        let walked = rules.walk(position, &mut self.scratch, &mut self.options);
+        walked.map(Some).or_else(|halt| halt.into_result().map(|()| None))
+    }
+
+    /// Values a position of the box, unless another thread fails first. Returns the steps.
+    pub(super) fn settle(&mut self, position: &[i64]) -> Result<u64> {
+        let job = self.options.job;
+        loop {
+            let steps = self.attempt(position, PATIENCE.0)?;
+            if !self.options.found.aside.is_empty() {
+                let spare = std::mem::take(&mut self.waiting);
+                let mut found = std::mem::replace(&mut self.options.found, spare);
+                let is_complete = self.complete(position, &mut found)?;
+                self.waiting = std::mem::replace(&mut self.options.found, found);
+                if !is_complete {
+                    return Ok(0);
+                }
+            }
+            if let Some(steps) = steps {
+                let slot = job.memo.slot(position).expect("a position of the box");
+                job.memo.set(slot, self.options.found.value(job.misere));
+                return Ok(steps);
+            }
+        }
+    }
+
+    /// Adds the options that were set aside. `false` if another thread fails first.
+    fn complete(&mut self, position: &[i64], found: &mut Found) -> Result<bool> {
+        let (job, mut start) = (self.options.job, 0);
+        for index in 0..found.aside.len() {
+            let (mut sum, end) = found.aside[index];
+            for part in found.parts[start..end].chunks(position.len()) {
+                let mut spins = 0;
+                sum ^= loop {
+                    match self.options.known(part) {
+                        Some(value) => break value,
+                        None if job.failed.load(Relaxed) => return Ok(false),
+                        None if !job.comes_before(part, position) => self.search(part)?,
+                        None if spins < 100 => (spins, ()) = (spins + 1, std::hint::spin_loop()),
+                        None => std::thread::yield_now(),
+                    }
+                };
+            }
+            found.insert(sum);
+            start = end;
+        }
+        Ok(true)
+    }
+
+    /// Values `root` and all that it needs, unless another thread fails first. The stack is its
+    /// own, so a long game cannot overflow the thread's.
+    fn search(&mut self, root: &[i64]) -> Result<()> {
+        let (job, dimension) = (self.options.job, root.len());
+        // For each position on the path: where its wanted parts begin, and its patience.
+        let (mut path, mut frames) = (Vec::new(), Vec::<(usize, usize)>::new());
+        let (mut wanted, mut outside) = (root.to_vec(), 0);
+        while !job.failed.load(Relaxed) {
+            if wanted.len() > frames.last().map_or(0, |frame| frame.0) {
+                let start = wanted.len() - dimension;
+                let part = &wanted[start..];
+                if self.options.known(part).is_none() {
+                    if self.options.beyond.insert(part.into(), None).is_some() {
+                        return Err(cycle(job.rules, path.chunks(dimension), part));
+                    }
+                    outside += usize::from(job.memo.slot(part).is_none());
+                    path.extend_from_slice(part);
+                    frames.push((start, PATIENCE.1));
+                }
+                wanted.truncate(start);
+                continue;
+            }
+            let Some((_, patience)) = frames.last_mut() else { break };
+            let position = &path[path.len() - dimension..];
+            if outside > DEEPEST_OUTSIDE {
+                return Err(endless(job, root, position));
+            }
+            let steps = self.attempt(position, *patience)?;
+            self.check(dimension, wanted.len(), steps)?;
+            let Options { found, beyond, .. } = &mut self.options;
+            if !found.aside.is_empty() {
+                *patience = patience.saturating_mul(4);
+                wanted.extend_from_slice(&found.parts);
+                continue;
+            }
+            let value = found.value(job.misere);
+            if let Some(slot) = job.memo.slot(position) {
+                job.memo.set(slot, value);
+                beyond.remove(position);
+            } else {
+                *beyond.get_mut(position).expect("a position on the path") = Some(value);
+                outside -= 1;
+            }
+            frames.pop();
+            path.truncate(path.len() - dimension);
+        }
+        Ok(())
+    }
+
+    fn check(&mut self, dimension: usize, wanted: usize, steps: Option<u64>) -> Result<()> {
+        self.searched += 1;
+        if !self.searched.is_multiple_of(CHECK_EVERY) && steps.is_some_and(|steps| steps < 1 << 16)
+        {
+            return Ok(());
+        }
+        let (job, positions) = (self.options.job, self.options.beyond.len() as u64);
+        let bytes = positions * (ENTRY_BYTES + 16 * dimension as u64) + 16 * wanted as u64;
+        let grown = bytes.saturating_sub(self.bytes);
+        self.bytes += grown;
+        let all = job.search_bytes.fetch_add(grown, Relaxed) + grown;
+        let what = format_args!("following the moves to {positions} further positions");
+        job.settings.require_memory(job.memo.held_bytes() + u128::from(all), what)?;
+        job.settings.check_cancelled()
+    }
+}
+
+fn endless(job: &Job<'_>, root: &[i64], reached: &[i64]) -> Error {
+    let [root, reached] = [root, reached].map(|position| job.rules.spell(position));
+    Error::limit(format_args!(
+        "play from {root} runs for more than {DEEPEST_OUTSIDE} moves outside the table, to \
+         {reached}, and may never end; bound the moves with `if` or `domain`, or widen the table"
+    ))
+}

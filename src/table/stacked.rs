@@ -1,0 +1,126 @@
+//! The tables of a family's members, one after another.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use super::{Axis, Cuboid, Shape};
+
+/// What tells a member from the others, in one column.
+#[derive(Clone, Debug)]
+pub(crate) enum Key {
+    Number(i64),
+    Name(String),
+}
+
+/// A position is its member's keys, and then its own coordinates.
+#[derive(Debug)]
+pub(crate) struct Stacked {
+    columns: Vec<String>,
+    /// In ascending order of their keys, in which a name is its index in `names`.
+    members: Vec<Layer>,
+    /// For each key; empty where it is a number.
+    names: Vec<Vec<String>>,
+    /// Whether each position has nothing but a name, which only its own member can spell. Its
+    /// coordinate is then its rank.
+    has_own_names: bool,
+    len: u64,
+}
+
+#[derive(Debug)]
+struct Layer {
+    keys: Vec<i64>,
+    shape: Arc<dyn Shape>,
+    first_rank: u64,
+}
+
+impl Stacked {
+    /// `members` come in table order and have the same columns. There is at least one.
+    pub(crate) fn of(
+        mut columns: Vec<String>,
+        members: Vec<(Vec<Key>, Arc<dyn Shape>)>,
+    ) -> Arc<dyn Shape> {
+        let (mut names, mut layers, mut len) = (vec![Vec::new(); columns.len()], Vec::new(), 0);
+        columns.extend_from_slice(members[0].1.columns());
+        for (keys, shape) in members {
+            let code = |(key, names): (Key, &mut Vec<String>)| match key {
+                Key::Number(number) => number,
+                Key::Name(name) => {
+                    names.extend((names.last() != Some(&name)).then_some(name));
+                    names.len() as i64 - 1
+                }
+            };
+            let keys = keys.into_iter().zip(&mut names).map(code).collect();
+            let first_rank = len;
+            len += shape.len();
+            layers.push(Layer { keys, shape, first_rank });
+        }
+        let first = &layers[0].shape;
+        let has_own_names = first.columns().len() == 1 && first.label(0, 0).is_some();
+        let stacked = Self { columns, members: layers, names, has_own_names, len };
+        match stacked.as_cuboid() {
+            Some(cuboid) => Arc::new(cuboid),
+            None => Arc::new(stacked),
+        }
+    }
+
+    /// The same positions as a box, if the keys are numbers that fill one and so do the members.
+    fn as_cuboid(&self) -> Option<Cuboid> {
+        let (first, last) = (self.members.first()?, self.members.last()?);
+        let own = first.shape.axes().filter(|_| first.shape.label(0, 0).is_none())?;
+        let axis = |(&first, &last): (&i64, &i64)| {
+            Some(Axis { first, len: u64::try_from(last.checked_sub(first)?).ok()? + 1 })
+        };
+        let keys: Vec<_> = first.keys.iter().zip(&last.keys).map(axis).collect::<Option<_>>()?;
+        let fits = |member: &Layer| {
+            member.shape.axes() == Some(own)
+                && keys.iter().zip(&member.keys).all(|(axis, &key)| axis.offset(key).is_some())
+        };
+        (self.names.iter().all(Vec::is_empty) && self.members.iter().all(fits)).then_some(())?;
+        Cuboid::new(self.columns.clone(), [&keys, own].concat()).filter(|it| it.len() == self.len)
+    }
+
+    fn member_at(&self, rank: u64) -> &Layer {
+        &self.members[self.members.partition_point(|member| member.first_rank <= rank) - 1]
+    }
+}
+
+impl Shape for Stacked {
+    fn columns(&self) -> &[String] {
+        &self.columns
+    }
+
+    fn len(&self) -> u64 {
+        self.len
+    }
+
+    fn rank(&self, position: &[i64]) -> Option<u64> {
+        let (keys, own) = position.split_at(self.names.len());
+        let member =
+            &self.members[self.members.binary_search_by(|it| it.keys[..].cmp(keys)).ok()?];
+        let ranks = Axis { first: member.first_rank as i64, len: member.shape.len() };
+        let rank = if self.has_own_names { ranks.offset(own[0]) } else { member.shape.rank(own) };
+        Some(member.first_rank + rank?)
+    }
+
+    fn unrank(&self, rank: u64, position: &mut [i64]) {
+        let (member, (keys, own)) = (self.member_at(rank), position.split_at_mut(self.names.len()));
+        keys.copy_from_slice(&member.keys);
+        match self.has_own_names {
+            true => own[0] = rank as i64,
+            false => member.shape.unrank(rank - member.first_rank, own),
+        }
+    }
+
+    fn label(&self, column: usize, coordinate: i64) -> Option<Cow<'_, str>> {
+        let Some(own) = column.checked_sub(self.names.len()) else {
+            return self.names[column].get(coordinate as usize).map(Cow::from);
+        };
+        if !self.has_own_names {
+            return self.members[0].shape.label(own, coordinate);
+        }
+        let rank = u64::try_from(coordinate).ok().filter(|&rank| rank < self.len)?;
+        let (member, mut position) = (self.member_at(rank), [0]);
+        member.shape.unrank(rank - member.first_rank, &mut position);
+        member.shape.label(0, position[0])
+    }
+}
