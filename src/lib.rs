@@ -19,7 +19,8 @@ mod table;
 mod testing;
 
 pub use analysis::{
-    Checkpoint, PeriodReport, PeriodSearch, PeriodStatus, SequenceReport, period, stats, table,
+    Checkpoint, ClaimStatus, Extent, PeriodReport, PeriodSearch, PeriodStatus, SequenceReport,
+    Verdict, period, stats, table, verify,
 };
 pub use count::{parse_count, parse_size};
 pub use error::{Error, ErrorKind, Result};
@@ -28,7 +29,10 @@ pub use game::position::{Move, Position};
 pub use game::{CatalogueEntry, Family, Game, Member, catalogue};
 pub use nimber::{Nimber, Outcome};
 pub use output::OutputFile;
-pub use pattern::{ObservedPeriod, Periodicity, ProvedPeriod, RareValues, Record, Stats};
+pub use pattern::{
+    Claim, Counterexample, ObservedPeriod, Periodicity, ProvedPeriod, RareValues, Record, Stats,
+    Value,
+};
 pub use progress::Progress;
 pub use settings::Settings;
 pub use strategy::{Opponent, Solution, solve};

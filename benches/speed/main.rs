@@ -1,5 +1,6 @@
 //! Benchmarks of the public calls. One binary with a module per topic; `cargo bench -- fill` runs one.
 
+mod claims;
 mod export;
 mod fill;
 mod pattern;
@@ -21,7 +22,7 @@ fn table(game: &Game, last: u64, settings: &Settings) -> Table {
 criterion_group! {
     name = benches;
     config = Criterion::default().sample_size(10).warm_up_time(Duration::from_millis(500));
-    targets = fill::kernels, fill::threads, pattern::periods, pattern::stats, export::formats,
+    targets = claims::check, fill::kernels, fill::threads, pattern::periods, pattern::stats, export::formats,
         export::plots, tables::ratios
 }
 criterion_main!(benches);

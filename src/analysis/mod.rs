@@ -14,6 +14,7 @@ mod table_period;
 #[cfg(test)]
 mod tests;
 mod turning_and_powers;
+mod verify;
 #[cfg(test)]
 mod window_tests;
 
@@ -24,6 +25,7 @@ pub use sequences::SequenceReport;
 pub use stats::stats;
 pub use table::table;
 pub(crate) use table_period::{TablePeriod, table_period};
+pub use verify::{ClaimStatus, Extent, Verdict, verify};
 
 use crate::error::{Error, Result};
 use crate::game::Game;

@@ -113,7 +113,7 @@ impl PeriodReport {
 /// Grows a heap game's table until its period is proved or the search's bound is reached.
 ///
 /// Any other game with one or two coordinates is tabulated up to the bound, and its periods are
-/// only observed. Under misère play the period is that of the outcomes.
+/// only observed unless a theorem covers it. Under misère play the period is that of the outcomes.
 ///
 /// ```
 /// use nimbers::{Nimber, PeriodSearch, PeriodStatus, Settings};

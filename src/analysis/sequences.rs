@@ -5,9 +5,9 @@ use super::search::FIRST_LENGTH;
 use super::{PeriodReport, PeriodStatus};
 use crate::error::{Error, Result};
 use crate::fill::misere_heaps;
-use crate::game::Game;
 use crate::game::heap::HeapRules;
-use crate::pattern::proof::Theorem;
+use crate::game::{Form, Game};
+use crate::pattern::proof::{RowCycle, Theorem};
 use crate::settings::Settings;
 use crate::table::{Bounds, Packed, Table};
 
@@ -84,7 +84,14 @@ pub(super) fn of_table(
                 KindProofs { table: super::table(game, &bounds, settings)?, periods: Vec::new() }
             }
         };
+    let is_grid = matches!(game.rules.form(), Form::Grid(_));
     let along = |position: &mut [i64], column| {
+        if is_grid
+            && column == 0
+            && let Some(proved) = grid_column(&table, position[1], outcomes)
+        {
+            return proved;
+        }
         let kind = if dimension == 1 { 0 } else { position[0] as usize };
         let seen = examine(&table, position, column, outcomes);
         match periods.get(kind) {
@@ -125,6 +132,15 @@ pub(super) fn of_table(
     }
     let computed = sequences.iter().map(|it| it.report.computed).max().unwrap_or(0);
     Ok(PeriodReport { status: PeriodStatus::None, first: 0, computed, exceptions: None, sequences })
+}
+
+/// The period of a grid's column for every height, if the table shows the rows repeat.
+fn grid_column(table: &Table, col: i64, outcomes: bool) -> Option<PeriodReport> {
+    let &[rows, cols] = table.shape.axes()? else { return None };
+    let at = |row: u64, col: i64| table.values.get(row * cols.len + col as u64);
+    let cycle = RowCycle::find((0..rows.len).map(|row| at(row, 0)))?;
+    let proved = cycle.prove(|row| if outcomes { at(row, col).min(1) } else { at(row, col) });
+    Some(PeriodReport::proved(proved, rows.len - 1))
 }
 
 /// The sequence that starts at `position` and runs along `column` to the edge of the table.

@@ -30,6 +30,11 @@ impl Failure {
         Self { code, message: None }
     }
 
+    /// Whether the program merely has to stop, as after a closed pipe.
+    pub fn is_success(&self) -> bool {
+        self.code == 0
+    }
+
     pub fn report(self) -> ExitCode {
         if let Some(message) = self.message {
             // With standard error gone too, the code is all that is left to say.

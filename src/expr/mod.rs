@@ -18,8 +18,8 @@ mod token;
 
 pub(crate) use batch::{BATCH, Column, Evaluator};
 pub(crate) use compile::Scope;
-pub(crate) use operators::{Binary, Comparison, Unary};
+pub(crate) use operators::{Binary, Comparison, Unary, Undefined};
 pub(crate) use parse::Parser;
-pub(crate) use program::{Fault, Lookup, NoTables, Program};
+pub(crate) use program::{Fault, Lookup, NoTables, Node, Program};
 pub(crate) use source::{LARGEST_SOURCE, Source, Span};
 pub(crate) use syntax::{Binding, Expr, Kind, Members};

@@ -2,7 +2,7 @@
 
 /// Why an operation has no value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Undefined {
+pub(crate) enum Undefined {
     Overflow,
     DivisionByZero,
     NegativeExponent,
@@ -55,7 +55,7 @@ impl Unary {
     }
 
     #[inline(always)]
-    pub(super) fn exact(self, a: i64) -> Result<i64, Undefined> {
+    pub(crate) fn exact(self, a: i64) -> Result<i64, Undefined> {
         let fitting = |value: Option<i64>| value.ok_or(Undefined::Overflow);
         match self {
             Self::Negate => fitting(a.checked_neg()),
@@ -133,7 +133,7 @@ impl Binary {
     }
 
     #[inline(always)]
-    pub(super) fn exact(self, a: i64, b: i64) -> Result<i64, Undefined> {
+    pub(crate) fn exact(self, a: i64, b: i64) -> Result<i64, Undefined> {
         let rounded_up = || a.wrapping_rem(b) != 0 && (a < 0) != (b < 0);
         let value = match self {
             Self::Add => a.checked_add(b),

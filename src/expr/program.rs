@@ -24,8 +24,8 @@ impl Lookup for NoTables {
 /// An operation that has no value, such as a division by zero. See [`Program::error`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Fault {
-    pub(super) cause: Undefined,
-    pub(super) span: Span,
+    pub(crate) cause: Undefined,
+    pub(crate) span: Span,
 }
 
 /// Why an evaluation ended without a value.
@@ -44,12 +44,12 @@ impl Stop {
 /// An expression with its names resolved and its constant parts worked out.
 #[derive(Clone, Debug)]
 pub(crate) struct Program {
-    pub(super) root: Node,
+    pub(crate) root: Node,
     pub(super) source: Source,
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Node {
+pub(crate) enum Node {
     Constant(i64),
     Variable(usize),
     Unary(Unary, Box<Node>, Span),

@@ -103,6 +103,20 @@ impl Expr {
         }
     }
 
+    pub(crate) fn children_mut(&mut self) -> Vec<&mut Self> {
+        match &mut self.kind {
+            Kind::Number(_) | Kind::Name(_) | Kind::Set(_) => Vec::new(),
+            Kind::Unary(_, operand) => vec![operand],
+            Kind::Binary(_, left, right) => vec![left, right],
+            Kind::Compare(first, links) => {
+                [&mut **first].into_iter().chain(links.iter_mut().map(|link| &mut link.1)).collect()
+            }
+            Kind::In(value, members) => [&mut **value].into_iter().chain(members).collect(),
+            Kind::And(parts) | Kind::Or(parts) | Kind::Call(_, parts) => parts.iter_mut().collect(),
+            Kind::If { condition, then, otherwise } => vec![condition, then, otherwise],
+        }
+    }
+
     /// Whether `test` holds for this expression or any inside it.
     pub(crate) fn contains(&self, test: &impl Fn(&Self) -> bool) -> bool {
         test(self) || self.children().into_iter().any(|child| child.contains(test))

@@ -1,6 +1,7 @@
 //! Every name and notation, and the reading of a game's one-line statement.
 
 use super::Game;
+use super::all_grids::AllGrids;
 use super::code::Code;
 use super::coins::Coins;
 use super::grid::Grid;
@@ -76,7 +77,8 @@ const CATALOGUE: &[CatalogueEntry] = &[
     entry("allbut:SET", "allbut:2,3,7", "remove any number that is not in the list", Reading::Family(all_but)),
     entry("nim:HEAPS", "nim:3", "every position of Nim with that many heaps", Reading::Family(nim_heaps)),
     entry("wythoff", "wythoff", "remove any number from one of two heaps, or the same number from both", Reading::Name(|| Game::new(Wythoff))),
-    entry("grid:RxC:STEPS", "grid:4x4:1,2", "move a token right by one of STEPS (or `any`), or to the start of the row above", Reading::Family(|text| Grid::parse(text).map(Game::new))),
+    entry("grid:RxC:STEPS", "grid:4x4:1,2", "move a token right by one of STEPS (or `any`), or to the start of the row above", Reading::Family(grid)),
+    entry("grid:all:STEPS", "grid:all:1,2", "the same on every height and width at once, for `verify` and `guess`", Reading::Family(grid)),
     entry("coins", "coins", "turn one or two coins, anywhere, from heads to tails", Reading::Name(|| Game::new(Coins::new()))),
     entry("turn:CODE", "turn:1-3", "turn so many coins, the rightmost to tails: C consecutive, E equally spaced, S symmetric, F with the first, C(5) within five", Reading::Family(|code| Turning::parse(code).map(Game::new))),
     alias("mock-turtles", "turn:1-3", "turn up to three coins (turn:1-3)"),
@@ -124,6 +126,13 @@ fn all_but(set: &str) -> Result<Game> {
 
 fn nim_heaps(count: &str) -> Result<Game> {
     Ok(Game::new(Nim { heaps: dimension(count, "heaps")? }))
+}
+
+fn grid(text: &str) -> Result<Game> {
+    match text.split_once(':').filter(|(size, _)| size.trim().eq_ignore_ascii_case("all")) {
+        Some((_, steps)) => Ok(Game::new(AllGrids { steps: Grid::parse_steps(steps)? })),
+        None => Grid::parse(text).map(Game::new),
+    }
 }
 
 fn markers(count: &str) -> Result<Game> {

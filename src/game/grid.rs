@@ -32,13 +32,43 @@ impl Grid {
             side if i64::try_from(side).is_err() => Err(Error::input("a side stays below 2^63")),
             side => Ok(side),
         };
-        let steps = match steps.trim() {
-            any if any.eq_ignore_ascii_case("any") => None,
-            set => Some(NumberSet::parse(set).map_err(|_| {
-                Error::input("the steps are `any` or positive numbers, as in 1,2 or 1..5")
-            })?),
+        Ok(Self { rows: side(rows)?, cols: side(cols)?, steps: Self::parse_steps(steps)? })
+    }
+
+    pub(super) fn parse_steps(text: &str) -> Result<Option<NumberSet>> {
+        if text.trim().eq_ignore_ascii_case("any") {
+            return Ok(None);
+        }
+        NumberSet::parse(text.trim())
+            .map(Some)
+            .map_err(|_| Error::input("the steps are `any` or positive numbers, as in 1,2 or 1..5"))
+    }
+
+    pub(super) fn moves_in_words(steps: Option<&NumberSet>) -> String {
+        let distance = match steps {
+            None => "any number of squares".to_owned(),
+            Some(steps) if steps.largest() == 1 => "1 square".to_owned(),
+            Some(steps) => format!("{} squares", one_of(&steps.listed(" to "))),
         };
-        Ok(Self { rows: side(rows)?, cols: side(cols)?, steps })
+        format!("move the token right by {distance}, or to the leftmost square of the row above.")
+    }
+
+    /// Visits the row and column after each move from `square`, on a grid `cols` wide.
+    #[inline]
+    pub(super) fn moves(
+        steps: Option<&NumberSet>,
+        cols: u64,
+        square: &[i64],
+        mut visit: impl FnMut(i64, i64) -> Visited,
+    ) -> Visited {
+        let (row, col) = (square[0], square[1]);
+        let room = cols - 1 - col as u64;
+        let mut step = |step: u64| visit(row, col + step as i64);
+        match steps {
+            Some(steps) => steps.try_each_up_to(room, step)?,
+            None => (1..=room).try_for_each(&mut step)?,
+        }
+        if row > 0 { visit(row - 1, 0) } else { Ok(()) }
     }
 
     fn cuboid(axes: Vec<Axis>) -> Result<Arc<dyn Shape>> {
@@ -53,15 +83,11 @@ impl Ruleset for Grid {
     }
 
     fn describe(&self) -> String {
-        let distance = match &self.steps {
-            None => "any number of squares".to_owned(),
-            Some(steps) if steps.largest() == 1 => "1 square".to_owned(),
-            Some(steps) => format!("{} squares", one_of(&steps.listed(" to "))),
-        };
         format!(
-            "On a {}×{} grid, move the token right by {distance}, or to the leftmost square of \
-             the row above.",
-            self.rows, self.cols
+            "On a {}×{} grid, {}",
+            self.rows,
+            self.cols,
+            Self::moves_in_words(self.steps.as_ref())
         )
     }
 
@@ -75,14 +101,7 @@ impl Ruleset for Grid {
 
     #[inline(always)]
     fn options(&self, position: &[i64], visit: &mut Visit) -> Visited {
-        let (row, col) = (position[0], position[1]);
-        let room = self.cols - 1 - col as u64;
-        let mut step = |step: u64| visit(&[row, col + step as i64]);
-        match &self.steps {
-            Some(steps) => steps.try_each_up_to(room, step)?,
-            None => (1..=room).try_for_each(&mut step)?,
-        }
-        if row > 0 { visit(&[row - 1, 0]) } else { Ok(()) }
+        Self::moves(self.steps.as_ref(), self.cols, position, |row, col| visit(&[row, col]))
     }
 
     fn shape(&self, bounds: &Bounds) -> Result<Arc<dyn Shape>> {

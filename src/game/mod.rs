@@ -1,5 +1,6 @@
 //! Which moves exist. A game knows nothing of the algorithms that fill its table.
 
+mod all_grids;
 mod catalogue;
 pub(crate) mod code;
 mod code_notation;

@@ -8,6 +8,7 @@ use super::graph::Graph;
 use super::heap::HeapRules;
 use super::heap_kinds::HeapKind;
 use super::plan::{Plan, Recurrence, Run};
+use super::removals::NumberSet;
 use super::rule_file::RuleFile;
 use crate::error::{Error, Result};
 use crate::table::{Bounds, Shape};
@@ -72,6 +73,11 @@ pub(crate) trait Ruleset: Debug + Send + Sync {
             .map(Form::Heaps)
             .or(self.graph().map(Form::Graph))
             .unwrap_or(Form::General)
+    }
+
+    /// The steps, if this is the token game on every grid and they are finitely many.
+    fn steps_on_all_grids(&self) -> Option<&NumberSet> {
+        None
     }
 
     /// The rules as a heap game, if a position is one heap of tokens.

@@ -1,11 +1,13 @@
 //! Periods, proofs and statistics: pure functions of tables.
 
+pub(crate) mod claim;
 pub(crate) mod lags;
 mod period;
 pub(crate) mod proof;
 mod recurrence;
 pub(crate) mod stats;
 
+pub use claim::{Claim, Counterexample, Value};
 pub use period::{ObservedPeriod, Periodicity};
 pub use proof::ProvedPeriod;
 pub use stats::{RareValues, Record, Stats};

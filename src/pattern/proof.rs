@@ -1,6 +1,7 @@
 //! The theorems that turn a pattern in a finite table into one that holds for ever.
 
 mod austin;
+mod grid;
 mod kinds;
 pub(crate) mod window;
 
@@ -14,6 +15,7 @@ use crate::game::code::Modifier;
 use crate::game::heap::HeapRules;
 use crate::nimber::Nimber;
 use crate::table::Packed;
+pub(crate) use grid::{GridRows, RowCycle};
 pub(crate) use kinds::prove_kind;
 
 /// A pattern that holds for every heap, by a theorem whose hypotheses were checked.

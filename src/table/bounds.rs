@@ -49,6 +49,16 @@ impl Bounds {
         !self.from.is_empty() || !self.to.is_empty()
     }
 
+    /// The first value of a coordinate.
+    pub(crate) fn start(&self, column: usize) -> u64 {
+        self.from.get(column).or(self.from.first()).copied().unwrap_or(0)
+    }
+
+    /// The largest of the last values, if any is given.
+    pub(crate) fn end(&self) -> Option<u64> {
+        self.to.iter().copied().max()
+    }
+
     /// The range of each of a game's `columns`. A missing end lies `default_span` past the start.
     pub(crate) fn axes(
         &self,

@@ -13,6 +13,7 @@ mod stacked;
 mod subset;
 #[cfg(test)]
 mod tests;
+mod widths;
 mod with_kinds;
 
 use std::borrow::Cow;
@@ -30,6 +31,7 @@ pub(crate) use rare::RareMask;
 pub(crate) use shape::{Axis, Cuboid, Shape};
 pub(crate) use stacked::{Key, Stacked};
 pub(crate) use subset::{Marks, Subset};
+pub(crate) use widths::Widths;
 pub(crate) use with_kinds::WithKinds;
 
 /// The value of every position of a game within some bounds.

@@ -11,6 +11,7 @@ mod files;
 mod signals;
 mod solve;
 mod tables;
+mod verify;
 
 use std::path::Path;
 use std::process::Command;

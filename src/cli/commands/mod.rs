@@ -8,6 +8,7 @@ mod plot;
 mod solve;
 mod stats;
 mod table;
+mod verify;
 
 use super::context::Context;
 use super::failure::Result;
@@ -36,6 +37,7 @@ commands! {
     Stats: stats,
     Solve: solve,
     Play: play,
+    Verify: verify,
     Plot: plot,
     Games: games,
     Completions: completions,

@@ -1,0 +1,149 @@
+//! What a claim's names mean for one game.
+
+use super::{Claim, Text};
+use crate::error::{Error, Result};
+use crate::expr::{Expr, Kind, Program, Scope};
+use crate::pattern::Periodicity;
+use crate::table::Shape;
+
+pub(super) const PERIOD_NAMES: [&str; 3] = ["period", "preperiod", "saltus"];
+
+/// What is known of a game before its table is filled.
+#[derive(Clone, Copy)]
+pub(crate) struct Context<'a> {
+    pub(crate) shape: &'a dyn Shape,
+    pub(crate) holds_outcomes: bool,
+    pub(crate) constants: &'a [(String, i64)],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Variable {
+    Coordinate(usize),
+    Nimber,
+    Loses,
+    /// By its place in [`PERIOD_NAMES`].
+    Period(usize),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Function {
+    /// `G`, with every coordinate.
+    Own,
+    /// The kind with this code, and the coordinates after it.
+    Kind(i64),
+    Other(usize),
+}
+
+/// A claim with its names resolved.
+pub(crate) struct Statement {
+    /// As compiled, with the kind filled in wherever `G` left it out.
+    pub(super) text: Text,
+    pub(super) scope: Scope,
+    pub(super) claim: Program,
+    pub(super) filter: Option<Program>,
+    /// By index in the scope. `None` if neither program reads it.
+    pub(super) variables: Vec<Option<Variable>>,
+    pub(super) functions: Vec<Function>,
+    pub(super) has_kinds: bool,
+}
+
+impl Statement {
+    pub(crate) fn new(claim: &Claim, context: Context<'_>) -> Result<Self> {
+        let columns = context.shape.columns();
+        let kinds = kind_names(context.shape);
+        let has_kinds = !kinds.is_empty();
+        let mut claim = claim.clone();
+        for text in [&mut claim.text].into_iter().chain(&mut claim.filter) {
+            if context.holds_outcomes {
+                refuse_nimbers(text, &text.expr, columns, &kinds)?;
+            } else if has_kinds {
+                supply_kind(&mut text.expr, columns.len());
+            }
+        }
+
+        let mut variables: Vec<_> =
+            (0..).map(Variable::Coordinate).zip(columns.iter().map(String::as_str)).collect();
+        variables.push((Variable::Loses, "P"));
+        let mut functions = Vec::new();
+        if !context.holds_outcomes {
+            variables.push((Variable::Nimber, "g"));
+            functions.push((Function::Own, ("G".to_owned(), columns.len())));
+            let kind = |(code, name): (i64, &String)| {
+                (Function::Kind(code), (name.clone(), columns.len() - 1))
+            };
+            functions.extend((0..).zip(&kinds).map(kind));
+        }
+        variables.extend((0..).map(Variable::Period).zip(PERIOD_NAMES));
+        for (index, (name, game)) in claim.others.iter().enumerate() {
+            if functions.iter().any(|(_, (taken, _))| taken == name) {
+                return Err(Error::input(format_args!(
+                    "`{name}` is taken; give {game} another name"
+                )));
+            }
+            functions.push((Function::Other(index), (name.clone(), game.rules.dimension())));
+        }
+
+        let mut scope = Scope::of(variables.iter().map(|variable| variable.1));
+        scope.constants =
+            context.constants.iter().cloned().chain(kinds.into_iter().zip(0..)).collect();
+        let (functions, names) = functions.into_iter().unzip();
+        scope.functions = names;
+        let compile = |text: &Text| scope.compile(&text.expr, &text.source);
+        let is_read = |name| claim.texts().any(|text| text.expr.mentions(name));
+        Ok(Self {
+            claim: compile(&claim.text)?,
+            filter: claim.filter.as_ref().map(compile).transpose()?,
+            variables: variables
+                .iter()
+                .map(|&(variable, name)| is_read(name).then_some(variable))
+                .collect(),
+            text: claim.text,
+            scope,
+            functions,
+            has_kinds,
+        })
+    }
+}
+
+/// The value of [`Variable::Period`].
+pub(super) fn period_figure(pattern: Periodicity, index: usize) -> i64 {
+    [pattern.period, pattern.preperiod, pattern.saltus][index] as i64
+}
+
+/// By code. Empty unless the first column is a kind.
+fn kind_names(shape: &dyn Shape) -> Vec<String> {
+    if shape.columns().first().is_none_or(|column| column != "kind") {
+        return Vec::new();
+    }
+    (0..).map_while(|code| Some(shape.label(0, code)?.into_owned())).collect()
+}
+
+/// Reads `G(n)` as `G(kind, n)`.
+fn supply_kind(expr: &mut Expr, dimension: usize) {
+    expr.children_mut().into_iter().for_each(|child| supply_kind(child, dimension));
+    if let Kind::Call(name, arguments) = &mut expr.kind
+        && name == "G"
+        && arguments.len() + 1 == dimension
+    {
+        arguments.insert(0, Expr::name("kind"));
+    }
+}
+
+fn refuse_nimbers(text: &Text, expr: &Expr, columns: &[String], kinds: &[String]) -> Result<()> {
+    let name = match &expr.kind {
+        Kind::Name(name) if name == "g" && !columns.contains(name) => name,
+        Kind::Call(name, _) if name == "G" || kinds.contains(name) => name,
+        _ => {
+            return expr
+                .children()
+                .into_iter()
+                .try_for_each(|child| refuse_nimbers(text, child, columns, kinds));
+        }
+    };
+    let message = format!("`{name}` needs nimbers, and misère play and graphs have only outcomes");
+    Err(text.source.error(
+        expr.span,
+        message,
+        "use `P`, which is true where the player to move loses",
+    ))
+}
