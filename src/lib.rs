@@ -20,7 +20,7 @@ mod testing;
 
 pub use analysis::{
     Checkpoint, ClaimStatus, Extent, PeriodReport, PeriodSearch, PeriodStatus, SequenceReport,
-    Verdict, period, stats, table, verify,
+    Verdict, family_table, period, stats, table, table_stats, verify,
 };
 pub use count::{parse_count, parse_size};
 pub use error::{Error, ErrorKind, Result};

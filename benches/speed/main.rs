@@ -4,6 +4,7 @@ mod claims;
 mod export;
 mod fill;
 mod pattern;
+mod rule_files;
 mod tables;
 
 use std::time::Duration;
@@ -22,7 +23,7 @@ fn table(game: &Game, last: u64, settings: &Settings) -> Table {
 criterion_group! {
     name = benches;
     config = Criterion::default().sample_size(10).warm_up_time(Duration::from_millis(500));
-    targets = claims::check, fill::kernels, fill::threads, pattern::periods, pattern::stats, export::formats,
+    targets = claims::check, fill::kernels, fill::threads, rule_files::wythoff, pattern::periods, pattern::stats, export::formats,
         export::plots, tables::ratios
 }
 criterion_main!(benches);

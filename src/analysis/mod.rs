@@ -2,6 +2,7 @@
 
 mod checkpoint;
 mod exhaustive;
+mod family;
 mod kinds;
 mod lookup;
 mod period;
@@ -19,10 +20,11 @@ mod verify;
 mod window_tests;
 
 pub use checkpoint::Checkpoint;
+pub use family::family_table;
 pub(crate) use lookup::HeapValues;
 pub use period::{PeriodReport, PeriodSearch, PeriodStatus, period};
 pub use sequences::SequenceReport;
-pub use stats::stats;
+pub use stats::{stats, table_stats};
 pub use table::table;
 pub(crate) use table_period::{TablePeriod, table_period};
 pub use verify::{ClaimStatus, Extent, Verdict, verify};

@@ -14,7 +14,7 @@ use crate::pattern::proof::Theorem;
 use crate::pattern::stats::Tally;
 use crate::pattern::{Periodicity, ProvedPeriod, RareValues, Stats};
 use crate::settings::Settings;
-use crate::table::{Packed, Shape};
+use crate::table::{Packed, Shape, Table};
 
 /// Values counted between two checks for a stop.
 const STEP: u64 = 1 << 24;
@@ -38,7 +38,11 @@ pub fn stats(game: &Game, bounds: &Bounds, settings: &Settings) -> Result<Stats>
     if game.rules.heap_rules().is_some() && !game.is_misere() {
         return heap_stats(Run::of(game)?, bounds, settings);
     }
-    let table = super::table(game, bounds, settings)?;
+    table_stats(&super::table(game, bounds, settings)?, settings)
+}
+
+/// As [`stats`], for a table that is already filled, and without the rare values.
+pub fn table_stats(table: &Table, settings: &Settings) -> Result<Stats> {
     let tally = tally_of(&table.values, 0..table.positions(), settings)?;
     let mut stats = finish(tally, &*table.shape, None)?;
     stats.holds_outcomes = table.holds_outcomes();
@@ -61,7 +65,9 @@ pub(super) fn heap_stats(run: Run, bounds: &Bounds, settings: &Settings) -> Resu
 }
 
 fn finish(tally: Tally, shape: &dyn Shape, rare: Option<RareValues>) -> Result<Stats> {
-    tally.finish(shape, rare).ok_or_else(|| Error::input("no position lies within the bounds"))
+    tally
+        .finish(shape, rare)
+        .ok_or_else(|| Error::input("no position is left; widen the bounds or loosen --where"))
 }
 
 fn tally_of(values: &Packed, ranks: Range<u64>, settings: &Settings) -> Result<Tally> {

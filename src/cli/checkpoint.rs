@@ -26,6 +26,12 @@ fn seconds(text: &str) -> std::result::Result<Duration, &'static str> {
 }
 
 impl CheckpointFlags {
+    /// For a family or a filtered table.
+    pub fn refuse(&self) -> Result {
+        const ONE_GAME: &str = "a checkpoint holds one whole game; drop it, or --for and --where";
+        self.checkpoint.as_ref().map_or(Ok(()), |_| Err(Failure::input(ONE_GAME)))
+    }
+
     /// Runs `resumed` if there is a checkpoint, so that a signal lets it save, and else `plain`.
     pub fn run<T>(
         &self,

@@ -9,6 +9,7 @@ mod failure;
 mod flags;
 mod progress;
 mod prose;
+mod selection;
 mod signals;
 
 use std::process::ExitCode;

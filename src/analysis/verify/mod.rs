@@ -96,7 +96,7 @@ pub fn verify(
     Ok(verdict)
 }
 
-fn statement(
+pub(super) fn statement(
     claim: &Claim,
     member: &Member,
     shape: &dyn Shape,

@@ -1,9 +1,9 @@
-use nimbers::{Export, ImageFormat, Plot, PlotKind, parse_count};
+use nimbers::{ImageFormat, Plot, PlotKind, parse_count};
 
 use crate::cli::context::Context;
 use crate::cli::destination::{Destination, FormatName, Formats};
 use crate::cli::failure::{Failure, Result};
-use crate::cli::flags::TableFlags;
+use crate::cli::selection::SelectionFlags;
 
 const FORMATS: &Formats<ImageFormat> =
     &[(FormatName::Png, ImageFormat::Png), (FormatName::Svg, ImageFormat::Svg)];
@@ -19,7 +19,7 @@ Examples:
   nimbers plot nim:3 --from 0,0,5 --to 15,15,5 -o slice.png")]
 pub struct Arguments {
     #[command(flatten)]
-    table: TableFlags,
+    selection: SelectionFlags,
 
     /// What to show [default: values for a sequence, heatmap for a grid, outcomes without nimbers]
     #[arg(long, ignore_case = true)]
@@ -75,13 +75,13 @@ fn width(text: &str) -> std::result::Result<u64, String> {
 
 impl Arguments {
     pub fn run(self, context: &Context) -> Result {
-        let game = self.table.game()?;
+        let selection = self.selection.selection()?;
         if !context.output.is_given() {
             return Err(Failure::input("a plot needs a file; add -o FILE.png or -o FILE.svg"));
         }
         let destination = Destination::check(context, FORMATS)?;
-        let table = nimbers::table(&game, &self.table.bounds(), &context.settings)?;
-        let mut export = Export::new(&table).with_game(&game);
+        let table = selection.table(context)?;
+        let mut export = selection.export(&table);
         if let Some(title) = self.title {
             export = export.with_title(title);
         }

@@ -1,6 +1,6 @@
 use std::io::{self, Write};
 
-use nimbers::{Game, Nimber, RareValues, Record, Stats};
+use nimbers::{Nimber, RareValues, Record, Stats};
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
@@ -8,8 +8,8 @@ use crate::cli::answer::{Answer, answer};
 use crate::cli::checkpoint::CheckpointFlags;
 use crate::cli::context::Context;
 use crate::cli::failure::Result;
-use crate::cli::flags::TableFlags;
 use crate::cli::prose::{fact, list};
+use crate::cli::selection::{Selection, SelectionFlags};
 
 /// Text shows this many items of a list, and JSON more.
 const LISTED: usize = 24;
@@ -26,7 +26,7 @@ Examples:
   nimbers stats 0.161 --to 1e6 -o histogram.csv")]
 pub struct Arguments {
     #[command(flatten)]
-    table: TableFlags,
+    selection: SelectionFlags,
 
     #[command(flatten)]
     checkpoint: CheckpointFlags,
@@ -34,22 +34,23 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, context: &Context) -> Result {
-        let game = self.table.game()?;
-        if let Some(warning) = game.warning() {
-            eprintln!("warning: {warning}");
-        }
+        let selection = self.selection.selection()?;
         answer(context, || {
-            let (bounds, settings) = (self.table.bounds(), &context.settings);
-            let plain = || nimbers::stats(&game, &bounds, settings);
-            let stats =
-                self.checkpoint.run(context, &game, plain, |run| run.stats(&bounds, settings))?;
-            Ok(Summary { game, stats })
+            let (bounds, settings) = (&selection.bounds, &context.settings);
+            let stats = if let Some(game) = &selection.whole_game {
+                let plain = || nimbers::stats(game, bounds, settings);
+                self.checkpoint.run(context, game, plain, |run| run.stats(bounds, settings))?
+            } else {
+                self.checkpoint.refuse()?;
+                nimbers::table_stats(&selection.table(context)?, settings)?
+            };
+            Ok(Summary { selection, stats })
         })
     }
 }
 
 struct Summary {
-    game: Game,
+    selection: Selection,
     stats: Stats,
 }
 
@@ -75,8 +76,8 @@ impl Answer for Summary {
     fn text(&self, out: &mut dyn Write) -> io::Result<()> {
         let stats = &self.stats;
         let coordinates = |position: &[i64]| coordinates(stats, position);
-        let play = if self.game.is_misere() { ", misère" } else { "" };
-        fact(out, "game", format_args!("{}{play}", self.game))?;
+        let play = if self.selection.family.is_misere() { ", misère" } else { "" };
+        fact(out, "game", format_args!("{}{play}", self.selection.name()))?;
         fact(out, "positions", stats.positions)?;
         if !stats.holds_outcomes {
             let (columns, max_at) = (stats.columns.join(","), coordinates(&stats.max_at));
@@ -101,7 +102,7 @@ impl Answer for Summary {
         let position = |coordinates: &[i64]| position(stats, coordinates);
         let record = |record: &Record| json!([position(&record.position), record.nimber.0]);
         let mut summary = json!({
-            "game": self.game.to_string(),
+            "game": self.selection.family.to_string(),
             "positions": stats.positions,
             "max": stats.max.0,
             "max_at": position(&stats.max_at),

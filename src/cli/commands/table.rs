@@ -1,10 +1,10 @@
-use nimbers::{Export, Format};
+use nimbers::Format;
 
 use crate::cli::checkpoint::CheckpointFlags;
 use crate::cli::context::Context;
 use crate::cli::destination::{Destination, FormatName, Formats};
 use crate::cli::failure::Result;
-use crate::cli::flags::TableFlags;
+use crate::cli::selection::SelectionFlags;
 
 const FORMATS: &Formats<Format> = &[
     (FormatName::Text, Format::Text),
@@ -23,10 +23,12 @@ Examples:
   nimbers table officers --to 1e6 -o officers.csv  also .json, .tex, .npy and .txt (a b-file)
   nimbers table 0.16 --from 1e18 --to 1e18         from the proved period
   nimbers table nim:3 --to 15,15,2                 a bound for each coordinate
-  nimbers table dawson-kayles --misere             who wins: P or N")]
+  nimbers table dawson-kayles --misere             who wins: P or N
+  nimbers table wythoff --where P                  only the losing positions
+  nimbers table sub:1,b --for b=2..9 -o sub.csv    a family as one table")]
 pub struct Arguments {
     #[command(flatten)]
-    table: TableFlags,
+    selection: SelectionFlags,
 
     #[command(flatten)]
     checkpoint: CheckpointFlags,
@@ -34,16 +36,17 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, context: &Context) -> Result {
-        let game = self.table.game()?;
-        if let Some(warning) = game.warning() {
-            eprintln!("warning: {warning}");
-        }
+        let selection = self.selection.selection()?;
         let destination = Destination::check(context, FORMATS)?;
-        let (bounds, settings) = (self.table.bounds(), &context.settings);
-        let plain = || nimbers::table(&game, &bounds, settings);
-        let table =
-            self.checkpoint.run(context, &game, plain, |run| run.table(&bounds, settings))?;
-        let (export, format) = (Export::new(&table).with_game(&game), destination.format);
+        let (bounds, settings) = (&selection.bounds, &context.settings);
+        let table = if let Some(game) = &selection.whole_game {
+            let plain = || nimbers::table(game, bounds, settings);
+            self.checkpoint.run(context, game, plain, |run| run.table(bounds, settings))?
+        } else {
+            self.checkpoint.refuse()?;
+            selection.table(context)?
+        };
+        let (export, format) = (selection.export(&table), destination.format);
         destination.write(|out| export.write(format, out, &context.settings))
     }
 }

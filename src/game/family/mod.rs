@@ -66,6 +66,11 @@ impl Family {
         Self { misere, ..self }
     }
 
+    /// Whether the player who cannot move wins.
+    pub fn is_misere(&self) -> bool {
+        self.misere
+    }
+
     /// As [`Game::with_player_to_move`].
     pub fn with_player_to_move(mut self, player: u8) -> Result<Self> {
         let first = self.members().next().expect("a family has a member")?;

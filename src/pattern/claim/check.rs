@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::expr::{BATCH, Column, Evaluator, Fault, Lookup, Program};
 use crate::pattern::Periodicity;
 use crate::settings::Settings;
-use crate::table::{Table, load_coordinates};
+use crate::table::{Marks, Table, load_coordinates};
 
 /// Positions handed to a thread at a time.
 const SHARE: u64 = 64 * BATCH as u64;
@@ -55,14 +55,53 @@ impl Tally<'_> {
     }
 }
 
-impl Statement {
-    pub(crate) fn check(&self, tables: Tables<'_>, settings: &Settings) -> Result<Checked> {
+impl Tables<'_> {
+    fn require_small_values(self) -> Result<()> {
         let too_large = |table: &Table| {
             table.values.width() == 64 && table.values.iter().any(|value| value > i64::MAX as u64)
         };
-        if [tables.own].into_iter().chain(tables.others).any(too_large) {
+        if [self.own].into_iter().chain(self.others).any(too_large) {
             return Err(Error::limit("a claim cannot read nimbers of 2^63 or more; lower --to"));
         }
+        Ok(())
+    }
+}
+
+impl Statement {
+    /// The ranks of the positions at which the claim is made and is true.
+    pub(crate) fn select(&self, tables: Tables<'_>, settings: &Settings) -> Result<Marks> {
+        tables.require_small_values()?;
+        let (len, reader) = (tables.own.positions(), Reader { statement: self, tables });
+        let mut words = vec![0; len.div_ceil(64) as usize];
+        let mark = |worker: &mut Worker, (index, words): (usize, &mut [u64])| {
+            let (start, lanes) = ((index * BATCH) as u64, &mut worker.lanes);
+            let count = (len - start).min(BATCH as u64);
+            lanes.load(&reader, start..start + count);
+            let mut kept: Vec<_> = (0..count as usize).collect();
+            for program in self.filter.iter().chain([&self.claim]) {
+                let batch =
+                    worker.evaluator.run(program, &lanes.columns(&reader), kept.len(), &reader);
+                if let Some(fault) = batch.fault {
+                    let rank = start + kept[batch.values.len()] as u64;
+                    return reader.explain(rank, Some((program, fault))).map(drop);
+                }
+                let passes = |lane: &usize| {
+                    batch.values[*lane] != 0 && batch.skipped.binary_search(lane).is_err()
+                };
+                let passed: Vec<_> = (0..kept.len()).filter(passes).collect();
+                lanes.retain(&passed);
+                kept = passed.into_iter().map(|lane| kept[lane]).collect();
+            }
+            kept.into_iter().for_each(|lane| words[lane / 64] |= 1 << (lane % 64));
+            settings.check_cancelled()
+        };
+        let batches = words.par_chunks_mut(BATCH / 64).enumerate();
+        batches.map_init(Worker::default, mark).find_first(Result::is_err).transpose()?;
+        Ok(Marks::new(words))
+    }
+
+    pub(crate) fn check(&self, tables: Tables<'_>, settings: &Settings) -> Result<Checked> {
+        tables.require_small_values()?;
         let (len, reader) = (tables.own.positions(), Reader { statement: self, tables });
         let (earliest, done) = (AtomicU64::new(u64::MAX), AtomicU64::new(0));
         settings.progress.begin("positions", len);

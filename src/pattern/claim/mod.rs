@@ -52,6 +52,11 @@ impl Claim {
         Ok(Self { text: Text::parse("claim", text)?, filter: None, others: Vec::new() })
     }
 
+    /// Reads a condition that chooses positions, which errors then call `--where`.
+    pub fn parse_filter(text: &str) -> Result<Self> {
+        Ok(Self { text: Text::parse("--where", text)?, ..Self::parse("1")? })
+    }
+
     /// Restricts the claim to the positions where `condition` is true.
     pub fn only_where(self, condition: &str) -> Result<Self> {
         Ok(Self { filter: Some(Text::parse("--where", condition)?), ..self })
