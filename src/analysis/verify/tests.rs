@@ -37,7 +37,7 @@ fn decides_claims_with_far_thresholds() {
         ("nim", "g == n and G(2 * n + 1) == 2 * g | 1", "Proved"),
         ("nim", "g != 10**15 - n", "n=500000000000000"),
         ("allbut:2,3,7", "n < preperiod or G(n + period) == g + saltus", "Proved"),
-        ("allbut:2,3,7", "3 * g < n + 10**9", "n=2000000"),
+        ("allbut:2,3,7", "3 * g < n + 10**9", "n=1999999997"),
         ("coins", "g == n % 3", "Proved"),
         ("turn:1-2C", "n < 10**9 or P", "n=1000000000"),
         ("data/ring.game", "kind != ring or n < 3 or P == (row(n - 2) != 0)", "Proved"),
