@@ -19,8 +19,8 @@ mod table;
 mod testing;
 
 pub use analysis::{
-    Checkpoint, ClaimStatus, Extent, PeriodReport, PeriodSearch, PeriodStatus, SequenceReport,
-    Verdict, family_table, period, stats, table, table_stats, verify,
+    Checkpoint, ClaimStatus, Extent, Guess, GuessReport, PeriodReport, PeriodSearch, PeriodStatus,
+    SequenceReport, Verdict, family_table, guess, period, stats, table, table_stats, verify,
 };
 pub use count::{parse_count, parse_size};
 pub use error::{Error, ErrorKind, Result};

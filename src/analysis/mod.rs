@@ -3,6 +3,7 @@
 mod checkpoint;
 mod exhaustive;
 mod family;
+mod guess;
 mod kinds;
 mod lookup;
 mod period;
@@ -21,6 +22,7 @@ mod window_tests;
 
 pub use checkpoint::Checkpoint;
 pub use family::family_table;
+pub use guess::{Guess, GuessReport, guess};
 pub(crate) use lookup::HeapValues;
 pub use period::{PeriodReport, PeriodSearch, PeriodStatus, period};
 pub use sequences::SequenceReport;

@@ -10,6 +10,9 @@ use super::destination::{Destination, FormatName};
 use super::failure::Result;
 
 pub trait Answer {
+    /// The header of the CSV, for an answer that may have no row to take it from.
+    const COLUMNS: &[&str] = &[];
+
     fn text(&self, out: &mut dyn Write) -> io::Result<()>;
 
     fn json(&self) -> impl Serialize;
@@ -38,7 +41,7 @@ pub fn answer<A: Answer>(context: &Context, work: impl FnOnce() -> Result<A>) ->
         Ok(match format {
             Format::Text => answer.text(out),
             Format::Json => write_json(&answer.json(), out),
-            Format::Csv => write_csv(answer.rows(), out),
+            Format::Csv => write_csv(A::COLUMNS, answer.rows(), out),
         }?)
     })
 }
@@ -48,12 +51,19 @@ fn write_json(json: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out)
 }
 
-fn write_csv(rows: impl Iterator<Item = Value>, out: &mut dyn Write) -> io::Result<()> {
+fn write_csv(
+    columns: &[&str],
+    rows: impl Iterator<Item = Value>,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     // Encoded in memory, because the csv crate's errors hide a closed pipe.
     let mut writer = csv::Writer::from_writer(Vec::new());
+    if !columns.is_empty() {
+        writer.write_record(columns)?;
+    }
     for (index, row) in rows.enumerate() {
         let row = row.as_object().expect("a row is an object");
-        if index == 0 {
+        if index == 0 && columns.is_empty() {
             writer.write_record(row.keys())?;
         }
         writer.write_record(row.values().map(|value| match value {

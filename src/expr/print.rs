@@ -65,9 +65,17 @@ impl Display for Expr {
                 out.write_str(")")
             }
             Kind::Binary(operator, left, right) => {
-                let left =
-                    Operand(left, if own == Precedence::Power { Precedence::Atom } else { own });
-                let right = Operand(right, own.of_right_operand());
+                // Few people know how the bitwise operators rank, so nothing is left to that.
+                let is_bitwise = own < Precedence::Sum;
+                let left = match own {
+                    Precedence::Power => Operand(left, Precedence::Atom),
+                    _ if is_bitwise && left.precedence() != own => Operand(left, Precedence::Sign),
+                    _ => Operand(left, own),
+                };
+                let right = Operand(
+                    right,
+                    if is_bitwise { Precedence::Sign } else { own.of_right_operand() },
+                );
                 match operator {
                     Binary::Multiply | Binary::Power => {
                         write!(out, "{left}{}{right}", operator.spelling())

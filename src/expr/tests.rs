@@ -95,7 +95,7 @@ fn the_largest_expressions_fit_the_stack() {
 #[test]
 fn printing_drops_needless_parentheses() {
     let expr = parse("((a) xor ((c - b) - 1)) == (max(max(a, b), c) * (2 ** (-n)) - (a - b))");
-    assert_eq!(expr.unwrap().to_string(), "a xor c - b - 1 == max(a, b, c)*2**-n - (a - b)");
+    assert_eq!(expr.unwrap().to_string(), "a xor (c - b - 1) == max(a, b, c)*2**-n - (a - b)");
 }
 
 fn number() -> impl Strategy<Value = i64> {

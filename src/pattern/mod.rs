@@ -1,6 +1,7 @@
 //! Periods, proofs and statistics: pure functions of tables.
 
 pub(crate) mod claim;
+pub(crate) mod guess;
 pub(crate) mod lags;
 mod period;
 pub(crate) mod proof;

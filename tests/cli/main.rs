@@ -7,6 +7,7 @@ mod docs;
 mod errors;
 #[cfg(unix)]
 mod files;
+mod guess;
 mod rules;
 #[cfg(unix)]
 mod signals;

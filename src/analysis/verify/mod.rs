@@ -17,7 +17,8 @@ use crate::pattern::proof::GridRows;
 use crate::progress::Silent;
 use crate::settings::Settings;
 use crate::table::{Bounds, Shape, Table};
-use study::{Effort, Study, constants, theorem_for};
+pub(super) use study::constants;
+use study::{Effort, Study, theorem_for};
 pub use verdict::{ClaimStatus, Extent, Verdict};
 
 /// Members of a family taken at a time, for each thread.

@@ -142,7 +142,7 @@ fn period_of(table: &Table, theorem: Theorem) -> Option<ProvedPeriod> {
 }
 
 /// The figures of a game that a claim may name.
-pub(super) fn constants(game: &Game) -> Vec<(String, i64)> {
+pub(in crate::analysis) fn constants(game: &Game) -> Vec<(String, i64)> {
     let Form::Grid(grid) = game.rules.form() else { return Vec::new() };
     vec![("rows".to_owned(), grid.rows as i64), ("cols".to_owned(), grid.cols as i64)]
 }

@@ -2,6 +2,7 @@
 
 mod completions;
 mod games;
+mod guess;
 mod period;
 mod play;
 mod plot;
@@ -38,6 +39,7 @@ commands! {
     Solve: solve,
     Play: play,
     Verify: verify,
+    Guess: guess,
     Plot: plot,
     Games: games,
     Completions: completions,

@@ -76,34 +76,42 @@ struct Found {
     verdict: Verdict,
 }
 
+pub fn status_name(verdict: &Verdict) -> &'static str {
+    match verdict.status {
+        ClaimStatus::Proved => "proved",
+        ClaimStatus::Holds => "holds",
+        ClaimStatus::False => "false",
+        ClaimStatus::Undecided => "undecided",
+    }
+}
+
+pub fn scope_in_words(verdict: &Verdict) -> String {
+    let extent = |(name, extent): &(String, Extent)| match extent {
+        Extent::All => format!("all {name}"),
+        Extent::From(first) => format!("all {name} from {first} on"),
+        Extent::Range(first, last) if first == last => format!("{name}={first} only"),
+        Extent::Range(first, last) => format!("{name} from {first} to {last} only"),
+        _ => format!("{name} as listed"),
+    };
+    verdict.scope.iter().map(extent).collect::<Vec<_>>().join("; ")
+}
+
+pub fn status_in_words(verdict: &Verdict) -> String {
+    match (verdict.status, &verdict.theorem) {
+        (ClaimStatus::Proved, Some(theorem)) => format!("proved ({theorem})"),
+        (ClaimStatus::Holds, _) => "holds as far as checked".to_owned(),
+        _ => status_name(verdict).to_owned(),
+    }
+}
+
 impl Found {
-    fn status(&self) -> &'static str {
-        match self.verdict.status {
-            ClaimStatus::Proved => "proved",
-            ClaimStatus::Holds => "holds",
-            ClaimStatus::False => "false",
-            ClaimStatus::Undecided => "undecided",
-        }
-    }
-
-    fn scope_in_words(&self) -> String {
-        let extent = |(name, extent): &(String, Extent)| match extent {
-            Extent::All => format!("all {name}"),
-            Extent::From(first) => format!("all {name} from {first} on"),
-            Extent::Range(first, last) if first == last => format!("{name}={first} only"),
-            Extent::Range(first, last) => format!("{name} from {first} to {last} only"),
-            _ => format!("{name} as listed"),
-        };
-        self.verdict.scope.iter().map(extent).collect::<Vec<_>>().join("; ")
-    }
-
     /// The keys that JSON and CSV share.
     fn summary(&self) -> Value {
         json!({
             "game": self.family.to_string(),
             "claim": self.claim.to_string(),
-            "status": self.status(),
-            "scope": self.scope_in_words(),
+            "status": status_name(&self.verdict),
+            "scope": scope_in_words(&self.verdict),
             "checked": self.verdict.checked,
             "skipped": self.verdict.skipped,
             "counterexample": self.verdict.counterexample.as_ref().map(Counterexample::to_string),
@@ -126,12 +134,7 @@ impl Answer for Found {
         let verdict = &self.verdict;
         fact(out, "game", &self.family)?;
         fact(out, "claim", &self.claim)?;
-        let status = match (verdict.status, &verdict.theorem) {
-            (ClaimStatus::Proved, Some(theorem)) => format!("proved ({theorem})"),
-            (ClaimStatus::Holds, _) => "holds as far as checked".to_owned(),
-            _ => self.status().to_owned(),
-        };
-        fact(out, "status", status)?;
+        fact(out, "status", status_in_words(verdict))?;
         if let Some(found) = &verdict.counterexample {
             let value = match found.nimber {
                 Some(nimber) => format!("g={nimber}"),
@@ -149,7 +152,7 @@ impl Answer for Found {
                 )?;
             }
         } else if verdict.status != ClaimStatus::Undecided {
-            fact(out, "scope", self.scope_in_words())?;
+            fact(out, "scope", scope_in_words(&self.verdict))?;
         }
         fact(out, "checked", positions(verdict.checked))?;
         if verdict.skipped > 0 {

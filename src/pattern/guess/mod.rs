@@ -1,0 +1,169 @@
+//! Guessing formulas from values and coordinates alone.
+//!
+//! Every method fits on the inner half of a [`Sample`]. A formula is offered only if it then
+//! predicts the outer half, and that half is varied enough for this to be no accident.
+
+mod atoms;
+mod beatty;
+mod conditions;
+mod exceptions;
+mod fit;
+mod formula;
+mod parts;
+mod periodic;
+mod sample;
+mod search;
+mod terms;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use formula::complexity;
+pub(crate) use periodic::recurrences;
+pub(crate) use sample::Sample;
+
+use crate::expr::{Expr, Kind};
+use crate::settings::Settings;
+use formula::{equal, not};
+use search::{Effort, search};
+
+/// The bytes that one search may hold, nearly all of them for its terms and conditions.
+pub(crate) const SEARCH_MEMORY: u128 =
+    (2 * Effort::THOROUGH.terms * size_of::<terms::Lanes>()) as u128;
+
+/// No search would improve much on a formula this simple.
+const SIMPLE: usize = 10;
+
+/// The thorough search is not run to improve on a formula this simple.
+const FAIR: usize = 26;
+
+/// The outer half must hold as many bits as the formula is complex, or this many.
+const CONVINCING_BITS: usize = 32;
+
+/// A formula as short as `n <= 2` needs no variety in the outer half, only this many positions.
+const TINY: usize = 6;
+const FEWEST_CHECKED: usize = 8;
+
+/// The most exceptions to a Beatty sequence or a rule for digits.
+const MOST_EXCEPTIONS: usize = 64;
+
+/// A formula for the values of `sample`.
+pub(crate) fn values(sample: &Sample, settings: &Settings) -> Option<Expr> {
+    Trial::new(sample, true, settings).run()
+}
+
+/// A condition for the value 0, given what was found for the `values`. A finite list of zeros says
+/// little, so it is offered only if the values themselves have a formula or are `periodic`.
+pub(crate) fn zeros(
+    sample: &Sample,
+    values: Option<&Expr>,
+    periodic: bool,
+    settings: &Settings,
+) -> Option<Expr> {
+    let mut trial = Trial::new(&sample.zeros(), periodic || values.is_some(), settings);
+    if let Some(values) = values {
+        trial.consider(Some(equal(values.clone(), 0)));
+    }
+    trial.run()
+}
+
+/// The claim that `subject` equals `formula`.
+pub(crate) fn value_claim(subject: Expr, formula: Expr) -> Expr {
+    equal(subject, formula)
+}
+
+/// The claim that `subject` is true just when `condition` is.
+pub(crate) fn truth_claim(subject: Expr, condition: Expr) -> Expr {
+    match condition.kind {
+        Kind::Number(0) => not(subject),
+        Kind::Number(_) => subject,
+        _ => equal(subject, condition),
+    }
+}
+
+/// Methods come in the order of how much their formulas explain, so a later formula has to be a
+/// third simpler to replace an earlier one.
+fn preferred(formulas: impl IntoIterator<Item = Option<Expr>>) -> Option<Expr> {
+    formulas.into_iter().flatten().reduce(|best, next| {
+        if 3 * complexity(&next) <= 2 * complexity(&best) { next } else { best }
+    })
+}
+
+/// The methods, tried in turn on one sample.
+struct Trial<'a> {
+    seen: Sample,
+    unseen: Sample,
+    /// The bits in the unseen values.
+    evidence: usize,
+    /// Whether values that end in a constant count as a pattern, however they begin.
+    may_settle: bool,
+    best: Option<Expr>,
+    settings: &'a Settings,
+}
+
+impl<'a> Trial<'a> {
+    fn new(sample: &Sample, may_settle: bool, settings: &'a Settings) -> Self {
+        let (seen, unseen) = sample.halves();
+        let evidence = unseen.information() as usize;
+        Self { seen, unseen, evidence, may_settle, best: None, settings }
+    }
+
+    fn run(mut self) -> Option<Expr> {
+        let (seen, settings) = (&self.seen.clone(), self.settings);
+        let atoms = atoms::of(seen);
+        let variables = seen.variables();
+        let differences = variables.windows(2).map(|pair| pair[1].clone() - pair[0].clone());
+        for key in atoms.iter().map(|atom| atom.formula.clone()).chain(differences) {
+            let formula = periodic::in_terms_of(seen, &key, settings);
+            if self.consider(formula) && variables.len() == 1 {
+                return self.best;
+            }
+        }
+        let mend = |formula| exceptions::mended(seen, formula, MOST_EXCEPTIONS, settings);
+        for parts in [Some(seen.coordinates()), atoms::gaps(seen)].into_iter().flatten() {
+            self.consider(match seen.truths {
+                true => parts::digitwise(seen, &parts).and_then(mend),
+                false => {
+                    parts::separated(seen, &parts, |slice, part| one_part(slice, part, settings))
+                }
+            });
+        }
+        for effort in [Effort::PLAIN, Effort::GLANCE] {
+            if self.best_complexity() > SIMPLE {
+                self.consider(search(seen, &atoms, effort, settings));
+            }
+        }
+        if self.best_complexity() > FAIR && self.evidence > 0 {
+            let mut lines = beatty::candidates(seen).into_iter();
+            if !lines.any(|formula| self.consider(mend(formula))) {
+                self.consider(search(seen, &atoms, Effort::THOROUGH, settings));
+            }
+        }
+        self.best
+    }
+
+    fn best_complexity(&self) -> usize {
+        self.best.as_ref().map_or(usize::MAX, complexity)
+    }
+
+    /// Whether `formula` stands the test.
+    fn consider(&mut self, formula: Option<Expr>) -> bool {
+        let Some(formula) = formula else { return false };
+        let cost = complexity(&formula);
+        let settles = cost <= TINY || (self.may_settle && self.evidence == 0);
+        let convinces = self.evidence >= cost.clamp(TINY, CONVINCING_BITS)
+            || (settles && self.unseen.len() >= FEWEST_CHECKED);
+        let stands = convinces && self.unseen.obeys(&formula) && self.seen.obeys(&formula);
+        if stands {
+            self.best = preferred([self.best.take(), Some(formula)]);
+        }
+        stands
+    }
+}
+
+/// A formula in `part` and the parameters.
+fn one_part(slice: &Sample, part: &Expr, settings: &Settings) -> Option<Expr> {
+    let atoms = atoms::plain(slice.parameters().into_iter().chain([part.clone()]));
+    let [plain, full] =
+        [Effort::PLAIN, Effort::GLANCE].map(|effort| search(slice, &atoms, effort, settings));
+    preferred([periodic::in_terms_of(slice, part, settings), plain, full])
+}
