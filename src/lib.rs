@@ -20,7 +20,8 @@ mod testing;
 
 pub use analysis::{
     Checkpoint, ClaimStatus, Extent, Guess, GuessReport, PeriodReport, PeriodSearch, PeriodStatus,
-    SequenceReport, Verdict, family_table, guess, period, stats, table, table_stats, verify,
+    SequenceReport, Sweep, Verdict, family_table, guess, merge, period, stats, table, table_stats,
+    verify,
 };
 pub use count::{parse_count, parse_size};
 pub use error::{Error, ErrorKind, Result};

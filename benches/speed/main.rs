@@ -5,6 +5,7 @@ mod export;
 mod fill;
 mod pattern;
 mod rule_files;
+mod sweep;
 mod tables;
 
 use std::time::Duration;
@@ -24,6 +25,6 @@ criterion_group! {
     name = benches;
     config = Criterion::default().sample_size(10).warm_up_time(Duration::from_millis(500));
     targets = claims::check, fill::kernels, fill::threads, rule_files::wythoff, pattern::periods, pattern::stats, export::formats,
-        export::plots, tables::ratios
+        export::plots, sweep::ratios, tables::ratios
 }
 criterion_main!(benches);

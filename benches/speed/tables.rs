@@ -53,7 +53,7 @@ pub fn ratios(_: &mut Criterion) {
 }
 
 /// Runs `measure` under `cargo bench`, if no filter is given or one is part of `name`.
-fn report(name: &str, measure: impl FnOnce()) {
+pub fn report(name: &str, measure: impl FnOnce()) {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
     let filter = arguments.iter().find(|argument| !argument.starts_with('-'));
     let has = |flag: &str| arguments.iter().any(|argument| argument == flag);
@@ -63,7 +63,7 @@ fn report(name: &str, measure: impl FnOnce()) {
     }
 }
 
-fn timed<T>(work: impl FnOnce() -> T) -> (f64, T) {
+pub fn timed<T>(work: impl FnOnce() -> T) -> (f64, T) {
     let start = Instant::now();
     let result = black_box(work());
     (start.elapsed().as_secs_f64(), result)

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use crate::error::Result;
 use crate::fill::{MisereSums, Retrograde, Search, layered, misere_heaps, unordered};
 use crate::game::Game;
+use crate::game::saved::has_no_moves;
 use crate::settings::Settings;
 use crate::table::{Bounds, Packed, Shape, Table};
 
@@ -14,6 +15,37 @@ const MISERE_SPANS: (u64, u64) = (30, 16);
 
 /// Searched positions between two progress reports, where each takes little time.
 const REPORT_EVERY: u64 = 1 << 10;
+
+/// The table within `bounds`, if the file that `game` came from holds all of it.
+pub(super) fn saved(game: &Game, bounds: &Bounds, settings: &Settings) -> Result<Option<Table>> {
+    let whole = match (game.rules.recorded(), &game.saved) {
+        (Some(_), _) if game.is_misere() => return Err(has_no_moves(game)),
+        (Some(table), _) => table,
+        (None, Some(saved)) if saved.misere == game.is_misere() => &saved.table,
+        _ => return Ok(None),
+    };
+    let shape = game.rules.shape(&game.bounds(bounds))?;
+    let mut is_held = shape.len() <= whole.positions();
+    match (shape.axes(), whole.shape.axes()) {
+        (Some(axes), Some(held)) => {
+            is_held = axes
+                .iter()
+                .zip(held)
+                .all(|(axis, held)| held.first <= axis.first && axis.last() <= held.last());
+        }
+        _ if is_held && bounds.is_given() => {
+            shape.for_each(&mut |position| is_held &= whole.shape.rank(position).is_some())
+        }
+        _ => {}
+    }
+    if !is_held {
+        return Ok(None);
+    }
+    let mut table = whole.clone();
+    table.values = part(&*shape, table.values, |position| whole.shape.rank(position), settings)?;
+    table.shape = shape;
+    Ok(Some(table))
+}
 
 pub(super) fn table(game: &Game, bounds: &Bounds, settings: &Settings) -> Result<Table> {
     if let Some(table) = super::turning_and_powers::table(game, bounds, settings)? {

@@ -11,6 +11,7 @@ mod run;
 mod search;
 mod sequences;
 mod stats;
+mod sweep;
 mod table;
 mod table_period;
 #[cfg(test)]
@@ -27,6 +28,7 @@ pub(crate) use lookup::HeapValues;
 pub use period::{PeriodReport, PeriodSearch, PeriodStatus, period};
 pub use sequences::SequenceReport;
 pub use stats::{stats, table_stats};
+pub use sweep::{Sweep, merge};
 pub use table::table;
 pub(crate) use table_period::{TablePeriod, table_period};
 pub use verify::{ClaimStatus, Extent, Verdict, verify};

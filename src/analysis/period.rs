@@ -21,6 +21,7 @@ const LISTED_EXCEPTIONS: usize = 50;
 pub struct PeriodSearch {
     pub(super) max: Option<u64>,
     pub(super) outcomes: bool,
+    in_memory: bool,
 }
 
 impl PeriodSearch {
@@ -29,6 +30,11 @@ impl PeriodSearch {
     #[must_use]
     pub fn with_max(self, max: u64) -> Self {
         Self { max: Some(max), ..self }
+    }
+
+    /// Holds the whole table, and fails where that does not fit.
+    pub(super) fn in_memory(self) -> Self {
+        Self { in_memory: true, ..self }
     }
 
     /// Looks only at who wins: a value is 0 where the player to move loses, and 1 elsewhere.
@@ -57,6 +63,11 @@ pub struct PeriodReport {
     pub status: PeriodStatus,
     /// The index at which the sequence begins.
     pub first: u64,
+    /// What to add to every index in this report, the preperiod too. It is 0 unless the sequence
+    /// comes from a file and begins below 0.
+    pub origin: i64,
+    /// The largest value computed.
+    pub max: crate::Nimber,
     /// The largest heap computed.
     pub computed: u64,
     /// The heaps whose values depart from the period continued backwards, each with its
@@ -80,8 +91,10 @@ impl PeriodReport {
     pub(super) fn proved(proved: ProvedPeriod, computed: u64) -> Self {
         let exceptions = proved.periodicity().exceptions(proved.values(), LISTED_EXCEPTIONS);
         Self {
+            max: largest(proved.values()),
             status: PeriodStatus::Proved(proved),
             first: 0,
+            origin: 0,
             computed,
             exceptions,
             sequences: Vec::new(),
@@ -93,6 +106,8 @@ impl PeriodReport {
         Self {
             status: observed.map_or(PeriodStatus::None, PeriodStatus::Observed),
             first: 0,
+            origin: 0,
+            max: largest(values),
             computed: values.len() - 1,
             exceptions: observed
                 .and_then(|it| it.periodicity().exceptions(values, LISTED_EXCEPTIONS)),
@@ -101,12 +116,13 @@ impl PeriodReport {
     }
 
     /// An unproved report, for a sequence whose first value has the index `first`.
-    pub(super) fn starting_at(mut self, first: u64) -> Self {
+    pub(super) fn starting_at(mut self, first: i64) -> Self {
+        let (origin, first) = (first.min(0), first.max(0) as u64);
         if let PeriodStatus::Observed(observed) = &mut self.status {
             *observed = observed.starting_at(first);
         }
         self.exceptions.iter_mut().flatten().for_each(|(index, _)| *index += first);
-        Self { first, computed: self.computed + first, ..self }
+        Self { first, origin, computed: self.computed + first, ..self }
     }
 }
 
@@ -143,10 +159,13 @@ pub(super) fn heap_period(
     settings: &Settings,
 ) -> Result<PeriodReport> {
     let rules = run.rules;
-    let reach =
-        search.max.map_or(Reach::QUICK, |max| Reach { len: max.saturating_add(1), work: None });
+    let reach = search
+        .max
+        .or(run.saved_values().map(|values| values.len() - 1))
+        .map_or(Reach::QUICK, |max| Reach { len: max.saturating_add(1), work: None });
     let theorem = Theorem::covering(rules);
-    let may_window = run.may_window() && search.max.is_some() && !search.outcomes;
+    let may_window =
+        run.may_window() && search.max.is_some() && !search.outcomes && !search.in_memory;
     if theorem.is_none() && !may_window {
         // Nothing can end this search early.
         let table = format_args!("a table of {} heaps", reach.len);
@@ -198,6 +217,10 @@ pub(super) fn heap_period(
     })
 }
 
+fn largest(values: &Packed) -> crate::Nimber {
+    crate::Nimber(values.max())
+}
+
 /// Goes on to `end` heaps in constant memory.
 fn windowed_period(mut windowed: Windowed, end: u64, settings: &Settings) -> Result<PeriodReport> {
     let mut repeat = None;
@@ -219,6 +242,8 @@ fn windowed_period(mut windowed: Windowed, end: u64, settings: &Settings) -> Res
     let mut report = PeriodReport {
         status,
         first: 0,
+        origin: 0,
+        max: crate::Nimber(windowed.tally.max()),
         computed: len - 1,
         exceptions: None,
         sequences: Vec::new(),

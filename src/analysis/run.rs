@@ -46,7 +46,7 @@ impl<'a> Run<'a> {
 
     /// The shape of the table within `bounds`, and its heaps.
     pub(super) fn heaps(self, bounds: &Bounds) -> Result<(Arc<dyn Shape>, Range<u64>)> {
-        let shape = self.game.rules.shape(bounds)?;
+        let shape = self.game.rules.shape(&self.game.bounds(bounds))?;
         let axis = shape.axes().expect("heaps lie on one axis")[0];
         Ok((shape, axis.first as u64..axis.first as u64 + axis.len))
     }
@@ -54,17 +54,26 @@ impl<'a> Run<'a> {
     /// Takes up the checkpoint, or starts afresh. A whole table is cut to `len` heaps, so that
     /// the answer is the same as without it.
     pub(super) fn resume(self, len: u64, settings: &Settings) -> Result<Stage<'a>> {
-        let Some(checkpoint) = self.checkpoint else {
-            return Ok(Stage::Whole(HeapFill::new(self.rules)));
-        };
-        Ok(match checkpoint.load(self.rules, settings)? {
-            Saved::Table(mut values) => {
-                values.truncate(len);
-                let keeper: Arc<dyn Keeper> = checkpoint.clone();
-                Stage::Whole(HeapFill::resume(self.rules, values, Some(keeper)))
-            }
-            Saved::Window(window, tally) => Stage::Windowed(Windowed { window, tally, run: self }),
-        })
+        let mut values =
+            match self.checkpoint.map(|file| file.load(self.rules, settings)).transpose()? {
+                Some(Saved::Window(window, tally)) => {
+                    return Ok(Stage::Windowed(Windowed { window, tally, run: self }));
+                }
+                Some(Saved::Table(values)) => values,
+                None => Packed::default(),
+            };
+        if let Some(saved) = self.saved_values().filter(|saved| saved.len() > values.len()) {
+            values = saved.clone();
+        }
+        values.truncate(len);
+        let keeper = self.checkpoint.map(|file| file.clone() as Arc<dyn Keeper>);
+        Ok(Stage::Whole(HeapFill::resume(self.rules, values, keeper)))
+    }
+
+    /// The nimbers from heap 0 on, if the game came from a file of them.
+    pub(super) fn saved_values(self) -> Option<&'a Packed> {
+        let table = &self.game.saved.as_ref()?.table;
+        (!table.holds_outcomes() && table.shape.rank(&[0]).is_some()).then_some(&table.values)
     }
 
     /// Whether a window could ever follow this game.

@@ -131,7 +131,16 @@ pub(super) fn of_table(
         }
     }
     let computed = sequences.iter().map(|it| it.report.computed).max().unwrap_or(0);
-    Ok(PeriodReport { status: PeriodStatus::None, first: 0, computed, exceptions: None, sequences })
+    let max = crate::Nimber(table.values.max());
+    Ok(PeriodReport {
+        status: PeriodStatus::None,
+        first: 0,
+        origin: 0,
+        max,
+        computed,
+        exceptions: None,
+        sequences,
+    })
 }
 
 /// The period of a grid's column for every height, if the table shows the rows repeat.
@@ -145,12 +154,13 @@ fn grid_column(table: &Table, col: i64, outcomes: bool) -> Option<PeriodReport> 
 
 /// The sequence that starts at `position` and runs along `column` to the edge of the table.
 fn examine(table: &Table, position: &mut [i64], column: usize, outcomes: bool) -> PeriodReport {
-    let first = position[column] as u64;
+    let first = position[column];
     let mut values = Packed::default();
     while let Some(rank) = table.shape.rank(position) {
         let value = table.values.get(rank);
         values.push(if outcomes { value.min(1) } else { value });
-        position[column] += 1;
+        let Some(next) = position[column].checked_add(1) else { break };
+        position[column] = next;
     }
     PeriodReport::unproved(&values, !outcomes && !table.holds_outcomes()).starting_at(first)
 }

@@ -34,8 +34,12 @@ const COPY_STEP: u64 = 1 << 22;
 /// # Ok::<(), nimbers::Error>(())
 /// ```
 pub fn table(game: &Game, bounds: &Bounds, settings: &Settings) -> Result<Table> {
+    if let Some(table) = super::exhaustive::saved(game, bounds, settings)? {
+        return Ok(table);
+    }
     if game.rules.heap_rules().is_none() || game.is_misere() {
-        return super::exhaustive::table(game, bounds, settings);
+        let table = super::exhaustive::table(game, &game.bounds(bounds), settings)?;
+        return Ok(table.of_rules(Some(game.canonical())));
     }
     heap_table(Run::of(game)?, bounds, settings)
 }
@@ -51,7 +55,7 @@ pub(super) fn heap_table(run: Run, bounds: &Bounds, settings: &Settings) -> Resu
             values
         }
     };
-    Ok(Table::new(shape, values))
+    Ok(Table::new(shape, values).of_rules(Some(run.game.canonical())))
 }
 
 pub(super) fn heap_values(

@@ -28,11 +28,10 @@ proptest! {
     /// So early a window often meets a heap that it cannot certify, and must then stop.
     #[test]
     fn a_window_gives_true_values_and_true_periods(code in r"(0|4|4!)\.([0-7]|[4-7]!){1,3}[4-7]", start in 2100..5000u64) {
+        let Some((window, _)) = grown(&code, start, 20_000) else { return Ok(()) };
         let (game, settings) = (game(&code), Settings::default());
         let rules = game.rules.heap_rules().unwrap();
-        let HeapRules::Code(code) = rules else { return Ok(()) };
-        let Some(mut window) = Window::continuing(code, &whole(rules, start)) else { return Ok(()) };
-        while window.len() < 20_000 && window.step(20_000, &settings, |_, _| ()).is_ok() {}
+        let HeapRules::Code(code) = rules else { panic!("a window follows a code") };
         let window = Window::from_parts(code, window.to_parts()).unwrap();
 
         let truth = whole(rules, 4 * window.len());
@@ -63,18 +62,46 @@ fn late_periods_are_proved_in_a_window() {
     }
 }
 
+/// The window of `notation` from `start` heaps to `len`, and whether it got there.
+fn grown(notation: &str, start: u64, len: u64) -> Option<(Window, Result<()>)> {
+    let game = game(notation);
+    let rules = game.rules.heap_rules().unwrap();
+    let HeapRules::Code(code) = rules else { return None };
+    let mut window = Window::continuing(code, &whole(rules, start))?;
+    let mut result = Ok(());
+    while window.len() < len && result.is_ok() {
+        result = window.step(len, &Settings::default(), |_, _| ());
+    }
+    Some((window, result))
+}
+
 #[test]
 fn a_heap_that_needs_more_history_stops_a_window() {
-    let game = game("0.56");
-    let rules = game.rules.heap_rules().unwrap();
-    let HeapRules::Code(code) = rules else { panic!("0.56 is a code") };
-    let mut window = Window::continuing(code, &whole(rules, 16_000)).unwrap();
-    let error = std::iter::repeat_with(|| window.step(30_000, &Settings::default(), |_, _| ()))
-        .take(99)
-        .find_map(Result::err)
+    let codes = (0..0o1000).map(|digits| format!("0.{digits:03o}"));
+    let (window, result) = codes
+        .filter_map(|code| grown(&code, 2100, 9000))
+        .find(|(_, result)| result.is_err())
         .unwrap();
+    let error = result.unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Limit);
-    assert!(error.to_string().starts_with("heap 22778 cannot be certified"), "{error}");
+    assert!(error.to_string().starts_with(&format!("heap {} cannot be certified", window.len())));
+}
+
+/// 0.56 first reaches 64 at heap 22778, which the mask so far makes a rare value.
+#[test]
+fn a_new_top_bit_joins_the_mask() {
+    let (window, result) = grown("0.56", 16_000, 60_000).unwrap();
+    result.unwrap();
+    let mut values = vec![0; 60_000];
+    window.trail.replay(0).read(&mut values);
+    assert_eq!(values[22_778], 64);
+    assert!(
+        values.into_iter().map(u64::from).eq(whole(
+            game("0.56").rules.heap_rules().unwrap(),
+            60_000
+        )
+        .iter())
+    );
 }
 
 #[test]

@@ -35,6 +35,7 @@ pub enum FormatName {
     #[value(alias = "tex")]
     Latex,
     Npy,
+    Nimt,
     Png,
     Svg,
 }
@@ -50,7 +51,7 @@ impl FormatName {
     }
 
     fn is_binary(self) -> bool {
-        matches!(self, Self::Npy | Self::Png)
+        matches!(self, Self::Npy | Self::Nimt | Self::Png)
     }
 }
 
@@ -61,6 +62,12 @@ pub type Formats<F> = [(FormatName, F)];
 impl OutputFlags {
     fn path(&self) -> Option<&Path> {
         self.output.as_deref().filter(|&path| path != Path::new("-"))
+    }
+
+    /// The file for a command that writes CSV alone, and writes it in its own way.
+    pub fn csv_path(&self) -> Result<Option<&Path>> {
+        self.choose(&[(FormatName::Csv, ())])?;
+        Ok(self.path())
     }
 
     /// Whether `-o` names `other`, which need not exist yet.

@@ -59,7 +59,7 @@ impl GameFlags {
         self.family()?.only_game()?.ok_or_else(|| {
             Failure::input(
                 "this command takes one game, so give each --for one value and a code no `x`; \
-                 table, stats, plot, verify and guess take a family",
+                 table, stats, plot, verify, guess and sweep take a family",
             )
         })
     }

@@ -1,11 +1,11 @@
 //! CSV: a header, then one row per position.
 
-use std::borrow::Cow;
 use std::io::{self, Write};
 
 use super::rows::{Cell, for_each_row, header};
 use crate::error::Result;
 use crate::settings::Settings;
+use crate::store::sheet::spreadsheet_text;
 use crate::table::Table;
 
 pub(super) fn write(table: &Table, out: &mut dyn Write, settings: &Settings) -> Result<()> {
@@ -24,14 +24,6 @@ fn write_cells(writer: &mut csv::Writer<impl Write>, row: &[Cell]) -> csv::Resul
         }
     }
     writer.write_record(None::<&[u8]>)
-}
-
-/// `text` as a CSV cell that no spreadsheet runs as a formula: `=1+1` becomes `'=1+1`.
-///
-/// Text that begins with an apostrophe gets another, so that a reader can always drop the first.
-pub fn spreadsheet_text(text: &str) -> Cow<'_, str> {
-    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@', '\'']);
-    if is_formula && text.parse::<i64>().is_err() { format!("'{text}").into() } else { text.into() }
 }
 
 /// The crate's own conversion would hide a closed pipe.

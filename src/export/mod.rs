@@ -16,7 +16,7 @@ mod wrap;
 
 use std::io::Write;
 
-pub use self::csv::spreadsheet_text;
+pub use crate::store::sheet::spreadsheet_text;
 pub use plot::{ImageFormat, Plot, PlotKind};
 
 use crate::error::Result;
@@ -41,6 +41,8 @@ pub enum Format {
     Latex,
     /// NumPy's array file: the values alone, in the narrowest unsigned type.
     Npy,
+    /// Our own packed and checksummed file, which [`Game::parse`] reads back.
+    Nimt,
 }
 
 /// A table on its way to a file or a plot.
@@ -91,6 +93,7 @@ impl<'a> Export<'a> {
             Format::Bfile => bfile::write(table, out, settings),
             Format::Latex => latex::write(table, &Caption::new(self, settings)?, out, settings),
             Format::Npy => npy::write(table, out, settings),
+            Format::Nimt => crate::store::table_file::write(table, out, settings),
         }
     }
 }

@@ -91,6 +91,7 @@ const CATALOGUE: &[CatalogueEntry] = &[
     entry("marking", "marking", "mark a square of an n×2 board and block three opposite: the four kinds of gap", Reading::Name(|| Game::new(MarkingGaps))),
     entry("marking:ROWS", "marking:12", "every legal marking of a board with that many rows", Reading::Family(marking_board)),
     entry("FILE.game", "data/wythoff.game", "your own rules, one move per line", Reading::Unnamed),
+    entry("FILE.csv", "data/kayles.txt", "values from elsewhere: CSV, an OEIS b-file (.txt) or a list; or a saved table (.nimt)", Reading::Unnamed),
     entry("graph:FILE", "graph:data/crossroads.csv", "a CSV file of moves, with cycles, draws and moves for one player", Reading::Family(|path| super::graph_file::read(path).map(Game::new))),
 ];
 
@@ -169,10 +170,13 @@ pub(super) fn parse(text: &str) -> Result<Game> {
     if let Some(rules) = RuleText::open(text) {
         return rules?.game(&[]);
     }
+    if let Some(game) = super::saved::read(text) {
+        return game;
+    }
     read(text).map_err(|error| error.within(format_args!("`{text}` is not a game")))
 }
 
-fn read(text: &str) -> Result<Game> {
+pub(super) fn read(text: &str) -> Result<Game> {
     let (head, argument) =
         text.split_once(':').map_or((text, None), |(head, rest)| (head, Some(rest)));
     let name = plain_name(head);

@@ -22,6 +22,7 @@ pub(crate) mod powers;
 pub(crate) mod removals;
 pub(crate) mod rule_file;
 mod ruleset;
+pub(crate) mod saved;
 pub(crate) mod turning;
 pub(crate) mod wythoff;
 
@@ -30,6 +31,7 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use crate::error::{Error, Result};
+use crate::table::Bounds;
 pub use catalogue::{CatalogueEntry, catalogue};
 pub use family::{Family, Member};
 pub(crate) use form::Form;
@@ -50,6 +52,7 @@ pub struct Game {
     pub(crate) rules: Arc<dyn Ruleset>,
     misere: bool,
     pub(crate) to_move: Player,
+    pub(crate) saved: Option<Arc<saved::Saved>>,
 }
 
 impl Game {
@@ -72,7 +75,8 @@ impl Game {
     /// because nimbers do not add there.
     #[must_use]
     pub fn with_misere(self, misere: bool) -> Self {
-        Self { misere, ..self }
+        // A saved misère table says so itself.
+        Self { misere: misere || self.saved.as_ref().is_some_and(|saved| saved.misere), ..self }
     }
 
     /// Chooses who is to move in a game graph: player 1, as by default, or player 2.
@@ -95,6 +99,17 @@ impl Game {
         self.misere
     }
 
+    /// `bounds`, with the ends that they leave open taken from the table that the game came from.
+    pub(crate) fn bounds(&self, bounds: &Bounds) -> Bounds {
+        self.saved.as_ref().map_or_else(|| bounds.clone(), |saved| bounds.or(&saved.bounds))
+    }
+
+    /// The built-in game with these canonical rules. It reads no file, which might have changed.
+    pub(crate) fn from_canonical(rules: &str) -> Option<Self> {
+        let game = (!rules.starts_with("graph:")).then(|| catalogue::read(rules).ok())?;
+        game.filter(|game| game.canonical() == rules)
+    }
+
     /// A game that goes by its canonical notation.
     fn new(rules: impl Ruleset + 'static) -> Self {
         Self {
@@ -102,6 +117,7 @@ impl Game {
             rules: Arc::new(rules),
             misere: false,
             to_move: Player::One,
+            saved: None,
         }
     }
 }

@@ -11,7 +11,7 @@ use super::plan::{Plan, Recurrence, Run};
 use super::removals::NumberSet;
 use super::rule_file::RuleFile;
 use crate::error::{Error, Result};
-use crate::table::{Bounds, Shape};
+use crate::table::{Bounds, Shape, Table};
 
 /// The rules of one game. A method that returns an `Option` is an ability that not all games have.
 ///
@@ -77,6 +77,11 @@ pub(crate) trait Ruleset: Debug + Send + Sync {
 
     /// The steps, if this is the token game on every grid and they are finitely many.
     fn steps_on_all_grids(&self) -> Option<&NumberSet> {
+        None
+    }
+
+    /// The values, if they come from a file that gives no moves.
+    fn recorded(&self) -> Option<&Table> {
         None
     }
 

@@ -115,6 +115,10 @@ impl Tally {
         self.len
     }
 
+    pub(crate) fn max(&self) -> u64 {
+        self.max.map_or(0, |(_, value)| value)
+    }
+
     pub(crate) fn feed<T: Unsigned>(&mut self, block: &[T]) {
         let ranked = (self.len..).zip(block.iter().map(|&value| value.into()));
         let wanted = LISTED_ZEROS - self.zeros.len();

@@ -7,7 +7,7 @@ use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use super::archive::{self, damaged};
-use super::contents::{Contents, TableHeader, WindowHeader};
+use super::contents::{Contents, Positions, TableHeader, WindowHeader};
 use super::lock::LockedFile;
 use crate::error::{Error, Result};
 use crate::fill::{Keeper, Window, WindowParts};
@@ -71,9 +71,11 @@ impl CheckpointFile {
     fn read(&self, file: &File, rules: &HeapRules, settings: &Settings) -> Result<Saved> {
         let (contents, arrays) =
             archive::read(&mut BufReader::new(file), file.metadata()?.len(), settings)?;
-        let (Contents::Table(TableHeader { rules: canonical, .. })
-        | Contents::Window(WindowHeader { rules: canonical, .. })) = &contents;
-        if *canonical != self.canonical {
+        let canonical = match &contents {
+            Contents::Table(header) => header.rules.as_deref().unwrap_or("a table without rules"),
+            Contents::Window(header) => &header.rules,
+        };
+        if canonical != self.canonical {
             return Err(Error::input(format_args!(
                 "it belongs to {canonical}, not to {}; name another file",
                 self.canonical
@@ -81,7 +83,10 @@ impl CheckpointFile {
         }
         match contents {
             Contents::Table(header) => match <[Packed; 1]>::try_from(arrays) {
-                Ok([values]) if !header.outcomes && header.axes == [(0, values.len())] => {
+                Ok([values])
+                    if !header.outcomes
+                        && header.positions == Positions::Axes(vec![(0, values.len())]) =>
+                {
                     Ok(Saved::Table(values))
                 }
                 _ => Err(Error::input(
@@ -148,13 +153,13 @@ impl CheckpointFile {
 impl Keeper for CheckpointFile {
     fn keep(&self, values: &Packed, urgent: bool) -> Result<()> {
         self.save(values.len(), urgent, |out| {
-            let (rules, columns, axes) =
-                (self.canonical.clone(), vec!["n".to_owned()], vec![(0, values.len())]);
-            archive::write(
-                out,
-                &Contents::Table(TableHeader { rules, outcomes: false, columns, axes }),
-                &[values],
-            )
+            let header = TableHeader {
+                rules: Some(self.canonical.clone()),
+                outcomes: false,
+                columns: vec!["n".to_owned()],
+                positions: Positions::Axes(vec![(0, values.len())]),
+            };
+            archive::write(out, &Contents::Table(header), &[values])
         })
     }
 }

@@ -7,7 +7,7 @@ use crate::pattern::stats::Tally;
 #[derive(Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 pub(super) enum Contents {
-    /// One array: the values in table order.
+    /// The first array is the values in table order.
     Table(TableHeader),
     /// Three arrays: the first heaps, the latest heaps, and the states between them.
     Window(WindowHeader),
@@ -15,12 +15,29 @@ pub(super) enum Contents {
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct TableHeader {
-    /// The canonical notation.
-    pub(super) rules: String,
+    /// The canonical notation of the game, if it has one.
+    pub(super) rules: Option<String>,
     pub(super) outcomes: bool,
     pub(super) columns: Vec<String>,
+    #[serde(flatten)]
+    pub(super) positions: Positions,
+}
+
+#[derive(PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Positions {
     /// The first coordinate and the number of coordinates of each column.
-    pub(super) axes: Vec<(i64, u64)>,
+    Axes(Vec<(i64, u64)>),
+    /// Those of the game within these bounds, which are empty for a game of fixed size.
+    Bounds { from: Vec<u64>, to: Vec<u64> },
+    /// One more array for each column.
+    Listed(Vec<ColumnHeader>),
+}
+
+#[derive(PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct ColumnHeader {
+    pub(super) origin: i64,
+    pub(super) labels: Vec<(i64, String)>,
 }
 
 #[derive(Serialize, Deserialize)]

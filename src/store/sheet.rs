@@ -1,5 +1,7 @@
 //! Rows of cells in a text, with any usual separator, below any title, among blank rows.
 
+use std::borrow::Cow;
+
 use csv::StringRecord;
 
 use crate::error::{Error, Result};
@@ -113,6 +115,22 @@ impl<'a> Sheet<'a> {
         let (before, after) = self.text.split_at(offset);
         before.matches('\n').count() + after.bytes().take_while(|&byte| byte == b'\n').count() + 1
     }
+}
+
+/// `text` as a CSV cell that no spreadsheet runs as a formula: `=1+1` becomes `'=1+1`.
+///
+/// Text that begins with an apostrophe gets another, so that a reader can always drop the first.
+pub fn spreadsheet_text(text: &str) -> Cow<'_, str> {
+    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@', '\'']);
+    if is_formula && text.parse::<i64>().is_err() { format!("'{text}").into() } else { text.into() }
+}
+
+/// One line of CSV, whatever the cells hold.
+pub(crate) fn csv_line(cells: impl Iterator<Item: AsRef<str>>) -> Vec<u8> {
+    let mut writer = csv::WriterBuilder::new().buffer_capacity(256).from_writer(Vec::new());
+    let cells = cells.map(|cell| spreadsheet_text(cell.as_ref()).replace(char::is_control, " "));
+    writer.write_record(cells).expect("writing to memory");
+    writer.into_inner().expect("writing to memory")
 }
 
 fn reader(text: &str, separator: u8) -> csv::Reader<&[u8]> {

@@ -11,13 +11,16 @@ const WINDOWS_1252: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8d}Ž\u{8f}
 
 /// The text of a file, with `\n` for every line end. A file that is not there is bad input.
 pub(crate) fn read(path: &Path) -> Result<String> {
-    use std::io::ErrorKind::{IsADirectory, NotFound};
-    let bytes = std::fs::read(path).map_err(|error| match error.kind() {
-        NotFound => Error::input("there is no such file"),
-        IsADirectory => Error::input("that is a folder; name a file in it"),
+    decode(std::fs::read(path).map_err(unreadable)?)
+}
+
+/// Why a file could not be read.
+pub(crate) fn unreadable(error: std::io::Error) -> Error {
+    match error.kind() {
+        std::io::ErrorKind::NotFound => Error::input("there is no such file"),
+        std::io::ErrorKind::IsADirectory => Error::input("that is a folder; name a file in it"),
         _ => Error::from(error).within("cannot read the file"),
-    })?;
-    decode(bytes)
+    }
 }
 
 /// Reads UTF-8, UTF-16 of either byte order, and failing those Windows-1252.

@@ -1,6 +1,7 @@
 //! Which part of a game to tabulate.
 
 use std::borrow::Borrow;
+use std::ops::RangeInclusive;
 
 use super::Axis;
 use crate::error::{Error, Result};
@@ -43,6 +44,21 @@ impl Bounds {
     /// first such wish stands.
     pub(crate) fn with_default_span(&self, span: u64) -> Self {
         Self { default_span: self.default_span.or(Some(span)), ..self.clone() }
+    }
+
+    /// With the ends that are missing here taken from `other`.
+    pub(crate) fn or(&self, other: &Self) -> Self {
+        let pick = |ours: &Vec<u64>, theirs: &Vec<u64>| {
+            if ours.is_empty() { theirs } else { ours }.clone()
+        };
+        Self { from: pick(&self.from, &other.from), to: pick(&self.to, &other.to), ..self.clone() }
+    }
+
+    /// The range of each of a file's `columns`, which is open where no end is given.
+    pub(crate) fn limits(&self, columns: &[String]) -> Result<Vec<RangeInclusive<i64>>> {
+        let axes = self.ranges(columns, |_, _| i64::MAX as u64)?;
+        let first = |axis: &Axis| if self.from.is_empty() { i64::MIN } else { axis.first };
+        Ok(axes.iter().map(|axis| first(axis)..=axis.last()).collect())
     }
 
     pub(crate) fn is_given(&self) -> bool {

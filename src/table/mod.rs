@@ -5,6 +5,7 @@ mod boards;
 mod bounds;
 mod kinds;
 mod lanes;
+mod listed;
 mod names;
 mod packed;
 mod rare;
@@ -25,6 +26,7 @@ pub(crate) use boards::{Board, Boards};
 pub use bounds::Bounds;
 pub(crate) use kinds::Kinds;
 pub(crate) use lanes::load_coordinates;
+pub(crate) use listed::{Listed, ListedColumn};
 pub(crate) use names::Names;
 pub(crate) use packed::{Packed, Unsigned, width_of};
 pub(crate) use rare::RareMask;
@@ -41,12 +43,18 @@ pub struct Table {
     /// One value per position, by rank.
     pub(crate) values: Packed,
     holds_outcomes: bool,
+    /// The canonical rules that the values were found from, if they are known.
+    pub(crate) rules: Option<String>,
 }
 
 impl Table {
     pub(crate) fn new(shape: Arc<dyn Shape>, values: Packed) -> Self {
         assert_eq!(shape.len(), values.len(), "one value per position");
-        Self { shape, values, holds_outcomes: false }
+        Self { shape, values, holds_outcomes: false, rules: None }
+    }
+
+    pub(crate) fn of_rules(self, rules: Option<String>) -> Self {
+        Self { rules, ..self }
     }
 
     /// A table whose values are each an [`Outcome`] as a number: 0 for P, as with nimbers.

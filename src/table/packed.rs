@@ -127,6 +127,17 @@ impl Packed {
         }
     }
 
+    /// The largest value, or 0 if there is none.
+    pub(crate) fn max(&self) -> u64 {
+        let mut block = [0u64; 1024];
+        let largest = (0..self.len).step_by(block.len()).map(|start| {
+            let block = &mut block[..(self.len - start).min(1024) as usize];
+            self.unpack(start, block);
+            block.iter().copied().fold(0, u64::max)
+        });
+        largest.fold(0, u64::max)
+    }
+
     /// Appends a range of `source`.
     pub(crate) fn extend_from(&mut self, source: &Self, range: Range<u64>) {
         let mut block = [0u64; 1024];
@@ -153,7 +164,7 @@ impl Packed {
             return;
         }
         self.len = len;
-        let width = width_of(self.iter().max().unwrap_or(0));
+        let width = width_of(self.max());
         let old = std::mem::replace(&mut self.width, width);
         if width < old {
             (0..len).for_each(|index| self.write(index, self.read(index, old)));

@@ -44,6 +44,43 @@ pub(crate) trait Shape: Debug + Send + Sync {
     }
 }
 
+impl dyn Shape + '_ {
+    /// Visits the positions in table order.
+    pub(crate) fn for_each(&self, visit: &mut dyn FnMut(&[i64])) {
+        let mut position = vec![0; self.columns().len()];
+        for rank in 0..self.len() {
+            if rank == 0 {
+                self.unrank(0, &mut position)
+            } else {
+                self.step(rank, true, &mut position)
+            }
+            visit(&position);
+        }
+    }
+
+    /// The least and the greatest number in each column, as `--from` and `--to` take them: with
+    /// columns of names left out. `None` if one is negative.
+    pub(crate) fn extent(&self) -> Option<(Vec<u64>, Vec<u64>)> {
+        let mut ranges = vec![(i64::MAX, i64::MIN); self.columns().len()];
+        match self.axes() {
+            Some(axes) => ranges = axes.iter().map(|axis| (axis.first, axis.last())).collect(),
+            None => self.for_each(&mut |position| {
+                for ((least, greatest), &coordinate) in ranges.iter_mut().zip(position) {
+                    (*least, *greatest) = (coordinate.min(*least), coordinate.max(*greatest));
+                }
+            }),
+        }
+        let numbers = (0..).zip(ranges).filter(|&(column, (least, greatest))| {
+            least > greatest || self.label(column, least).is_none()
+        });
+        numbers
+            .map(|(_, (least, greatest))| {
+                u64::try_from(least).ok().zip(u64::try_from(greatest).ok())
+            })
+            .collect()
+    }
+}
+
 /// Consecutive coordinates.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Axis {
@@ -102,7 +139,6 @@ impl Cuboid {
     }
 
     /// `len` heaps from `first` on, in a column `n`.
-    #[cfg(test)]
     pub(crate) fn line(first: i64, len: u64) -> Self {
         let (columns, axes) = (vec!["n".to_owned()], vec![Axis { first, len }]);
         Self { columns, axes, len }

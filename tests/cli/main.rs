@@ -9,9 +9,11 @@ mod errors;
 mod files;
 mod guess;
 mod rules;
+mod saved;
 #[cfg(unix)]
 mod signals;
 mod solve;
+mod sweeps;
 mod tables;
 mod verify;
 

@@ -3,11 +3,13 @@
 mod completions;
 mod games;
 mod guess;
+mod merge;
 mod period;
 mod play;
 mod plot;
 mod solve;
 mod stats;
+mod sweep;
 mod table;
 mod verify;
 
@@ -41,6 +43,8 @@ commands! {
     Verify: verify,
     Guess: guess,
     Plot: plot,
+    Sweep: sweep,
+    Merge: merge,
     Games: games,
     Completions: completions,
 }

@@ -72,17 +72,17 @@ impl Found {
         json!({
             "game": self.game.to_string(),
             "status": status(report),
-            "preperiod": pattern.map(|pattern| pattern.preperiod),
+            "preperiod": pattern.map(|pattern| index(report, pattern.preperiod)),
             "period": pattern.map(|pattern| pattern.period),
             "saltus": pattern.map(|pattern| pattern.saltus),
             "theorem": theorem,
-            "computed": report.computed,
+            "computed": index(report, report.computed),
         })
     }
 
     fn with_exceptions(&self, report: &PeriodReport) -> Value {
         let pairs = |list: &Vec<(u64, Nimber)>| -> Value {
-            list.iter().map(|(heap, value)| json!([heap, value.0])).collect()
+            list.iter().map(|(heap, value)| json!([index(report, *heap), value.0])).collect()
         };
         let mut json = self.summary(report);
         json["exceptions"] = report.exceptions.as_ref().map(pairs).into();
@@ -90,6 +90,7 @@ impl Found {
     }
 
     fn exception(&self, &(heap, value): &(u64, Nimber)) -> String {
+        let heap = index(&self.report, heap);
         match (self.outcomes, value) {
             (false, _) => format!("G({heap})={value}"),
             (true, Nimber(0)) => format!("{heap}:P"),
@@ -107,6 +108,11 @@ fn status(report: &PeriodReport) -> &'static str {
     };
     let weakest = report.sequences.iter().map(|sequence| strength(&sequence.report)).min();
     ["none", "observed", "proved"][weakest.unwrap_or(strength(report))]
+}
+
+/// An index of `report` as the sequence numbers it.
+fn index(report: &PeriodReport, index: u64) -> i64 {
+    report.origin.saturating_add_unsigned(index)
 }
 
 fn place(sequence: &SequenceReport) -> String {
@@ -128,7 +134,7 @@ fn write_sequences(sequences: &[SequenceReport], out: &mut dyn Write) -> io::Res
     for stretch in sequences.chunk_by(alike) {
         let last = stretch[1..].last().map_or(String::new(), |it| format!("..{}", it.coordinate));
         let (place, (status, pattern)) = (place(&stretch[0]) + &last, facts(&stretch[0]));
-        match pattern.map(|it| (it.preperiod, it.period, it.saltus)) {
+        match pattern.map(|it| (index(&stretch[0].report, it.preperiod), it.period, it.saltus)) {
             Some((preperiod, period, saltus)) => {
                 writeln!(out, "{place:20} {status:8} {preperiod:9} {period:7} {saltus:7}")?;
             }
@@ -158,12 +164,16 @@ impl Answer for Found {
         };
         fact(out, "status", status)?;
         if let Some(pattern) = report.periodicity() {
-            fact(out, "preperiod", pattern.preperiod)?;
+            fact(out, "preperiod", index(report, pattern.preperiod))?;
             fact(out, "period", pattern.period)?;
             fact(out, "saltus", pattern.saltus)?;
         }
-        let index = if report.first == 0 { "heaps" } else { "n =" };
-        fact(out, "computed", format_args!("{index} {} to {}", report.first, report.computed))?;
+        let [first, last] = [report.first, report.computed].map(|heap| index(report, heap));
+        fact(
+            out,
+            "computed",
+            format_args!("{} {first} to {last}", if first == 0 { "heaps" } else { "n =" }),
+        )?;
         if let Some(exceptions) = &report.exceptions {
             let items = exceptions.iter().map(|exception| self.exception(exception));
             fact(out, "exceptions", list(items, exceptions.len() as u64))?;

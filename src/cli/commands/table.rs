@@ -13,6 +13,7 @@ const FORMATS: &Formats<Format> = &[
     (FormatName::Bfile, Format::Bfile),
     (FormatName::Latex, Format::Latex),
     (FormatName::Npy, Format::Npy),
+    (FormatName::Nimt, Format::Nimt),
 ];
 
 /// The value of every position

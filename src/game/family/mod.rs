@@ -27,6 +27,8 @@ pub struct Family {
     notation: String,
     template: Template,
     ranges: Vec<Range>,
+    /// The ranges as they were written, less their spaces.
+    spelling: Vec<String>,
     misere: bool,
 }
 
@@ -41,14 +43,15 @@ impl Family {
     /// Reads a game's notation and its `ranges`, outermost first, such as `a=1..30`, `b=a+1..60`
     /// or `S=subsets(1..9)`. In a code, each `x` ranges over the octal digits.
     pub fn parse(notation: &str, ranges: impl IntoIterator<Item: AsRef<str>>) -> Result<Self> {
-        let mut parsed = Vec::new();
+        let (mut parsed, mut spelling) = (Vec::new(), Vec::new());
         for text in ranges {
+            spelling.push(text.as_ref().replace(char::is_whitespace, ""));
             parsed.push(Range::parse(text.as_ref(), &parsed)?);
         }
         let notation = notation.trim_start_matches('\u{feff}').trim().to_owned();
         let names: Vec<_> = parsed.iter().map(|range| range.name.as_str()).collect();
         let template = Template::parse(&notation, &names)?;
-        let family = Self { notation, template, ranges: parsed, misere: false };
+        let family = Self { notation, template, ranges: parsed, spelling, misere: false };
         let first = family.members().next().unwrap_or_else(|| {
             Err(Error::input("the family has no members; a range a..b is empty when a > b"))
         })?;
@@ -84,6 +87,10 @@ impl Family {
     /// The names that the ranges bind, outermost first.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.ranges.iter().map(|range| range.name.as_str())
+    }
+
+    pub(crate) fn spelling(&self) -> &[String] {
+        &self.spelling
     }
 
     /// The members, one at a time and always in the same order: lexicographic in the names'
@@ -126,7 +133,13 @@ impl Family {
 impl From<Game> for Family {
     fn from(game: Game) -> Self {
         let (notation, misere) = (game.to_string(), game.is_misere());
-        Self { notation, template: Template::Fixed(game), ranges: Vec::new(), misere }
+        Self {
+            notation,
+            template: Template::Fixed(game),
+            ranges: Vec::new(),
+            spelling: Vec::new(),
+            misere,
+        }
     }
 }
 

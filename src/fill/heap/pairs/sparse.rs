@@ -43,7 +43,7 @@ impl Sparse {
     }
 
     /// For a table whose middle is cut out: it holds the heaps up to `horizon` from either end.
-    /// No new rare heap can be confirmed there, so [`Self::is_stuck`] tells of one.
+    /// No new rare heap can be confirmed there, so [`Self::stuck_at`] tells of one.
     pub(super) fn windowed(
         moves: &Moves,
         space: Space,
@@ -55,9 +55,9 @@ impl Sparse {
         Self { renewal: u64::MAX, ..Self::build(moves, space, table, settings, most_rare, horizon) }
     }
 
-    /// Whether the next heap of a windowed table cannot be certified.
-    pub(super) fn is_stuck(&self) -> bool {
-        self.space.rare.len() > self.most_rare
+    /// The rare value that the next heap of a windowed table was not shown to reach, if any.
+    pub(super) fn stuck_at(&self) -> Option<u16> {
+        self.space.rare.get(self.most_rare).map(|&(_, value)| value)
     }
 
     /// Follows the table when `count` heaps, a multiple of `ALIGN`, are cut out of its middle.
@@ -173,7 +173,7 @@ impl Sparse {
                 certify()
             };
             let stale = self.accept(table, refutation);
-            if self.horizon != u64::MAX && stale {
+            if stale && (self.horizon != u64::MAX || self.doubts_mask(table)) {
                 return;
             }
             let context =
@@ -184,6 +184,19 @@ impl Sparse {
                 self.speculator = Speculator::new(context, window_memory(settings));
             }
         }
+    }
+
+    /// Whether the rare heap just found calls for a review of the mask, which it then brings on.
+    /// The mask's top bit was chosen from the few values that had it, and may well be wrong.
+    fn doubts_mask(&mut self, table: &Packed) -> bool {
+        let is_high = |&&(_, value): &&(u64, u16)| value >> (table.width() - 1) == 1;
+        let high = self.space.rare.iter().filter(is_high).count();
+        let doubts =
+            self.space.rare.last().is_some_and(|last| is_high(&last)) && high.is_power_of_two();
+        if doubts {
+            self.most_rare = 0;
+        }
+        doubts
     }
 
     /// Moves what was certified into `table`. Returns whether speculation went wrong.

@@ -24,7 +24,7 @@ const RARITY: u64 = 16;
 
 pub(crate) struct Window {
     pub(crate) trail: Trail,
-    /// The trail's prefix, then at least as many of the latest heaps.
+    /// The trail's prefix, then at least as many of the latest heaps. As wide as any value so far.
     held: Packed,
     /// How many heaps are cut out of `held`.
     skipped: u64,
@@ -40,7 +40,7 @@ pub(crate) struct WindowParts {
     pub(crate) len: u64,
     pub(crate) spacing: u64,
     pub(crate) prefix: Packed,
-    /// The last values, as many as the prefix has.
+    /// The last values, as many as the prefix has, and as wide as the largest of any heap.
     pub(crate) recent: Packed,
     pub(crate) states: Packed,
 }
@@ -70,6 +70,7 @@ impl Window {
         let (mut prefix, mut recent) = (Packed::default(), Packed::default());
         prefix.extend_from(table, 0..kept);
         recent.extend_from(table, len - kept..len);
+        recent.widen(table.width());
         let spacing = (4 * state_len).max(len / most_states(len, state_len)).next_power_of_two();
         let mut trail = Trail {
             moves,
@@ -112,6 +113,7 @@ impl Window {
         // The cut must keep each heap's parity. The filler lies beyond the horizon, and is common.
         held.extend_from(recent, 1..1 + len % 2);
         held.extend_from(recent, 0..recent.len());
+        held.widen(recent.width());
         Self { skipped: len - held.len(), trail, held, start, sparse: None }
     }
 
@@ -119,6 +121,7 @@ impl Window {
         let Trail { mask, prefix, spacing, states, .. } = self.trail.clone();
         let mut recent = Packed::default();
         recent.extend_from(&self.held, self.held.len() - prefix.len()..self.held.len());
+        recent.widen(self.held.width());
         WindowParts { mask, start: self.start, len: self.len(), spacing, prefix, recent, states }
     }
 
@@ -147,7 +150,7 @@ impl Window {
         let (horizon, kept) = (self.horizon(), self.trail.prefix.len());
         let (moves, held) = (&self.trail.moves, &mut self.held);
         let sparse = self.sparse.get_or_insert_with(|| {
-            let largest = held.iter().max().unwrap_or(0) as u16;
+            let largest = held.max() as u16;
             Sparse::windowed(
                 moves,
                 Space::with_mask(held, self.trail.mask, largest),
@@ -164,13 +167,21 @@ impl Window {
         }
         let before = held.len();
         sparse.step(moves, held, len - self.skipped, settings);
-        let stuck = sparse.is_stuck() || held.width() > SPARSE_WIDTH;
+        let mut stuck = sparse.stuck_at();
+        if stuck.is_some() {
+            self.sparse = None;
+        }
+        // No xor of narrower values makes a new top bit, so no history is needed to rule it out.
+        // Nor has the mask had a use for that bit, which can now make the value common.
+        if let Some(value) = stuck.take_if(|&mut value| value == 1 << held.width()) {
+            held.push(value.into());
+            self.trail.mask.bits |= u64::from(value);
+        }
         observe(held, before..held.len());
         self.trail.record(held, self.skipped, most_states(self.start, self.trail.state_len));
-        if !stuck {
+        if stuck.is_none() && held.width() <= SPARSE_WIDTH {
             return Ok(());
         }
-        self.sparse = None;
         Err(Error::limit(format_args!(
             "heap {} cannot be certified from the first and the last {horizon} heaps, which are all \
              that is held; it may be a new rare heap. Start again with enough --memory to hold the \

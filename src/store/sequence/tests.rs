@@ -1,0 +1,91 @@
+use proptest::prelude::*;
+
+use super::parse;
+use crate::{Bounds, Export, Format, Game, Settings, Table};
+
+fn exported(table: &Table, format: Format) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    Export::new(table).write(format, &mut bytes, &Settings::default()).unwrap();
+    bytes
+}
+
+fn as_csv(text: &str) -> String {
+    let table = parse(text).unwrap_or_else(|error| panic!("{text:?}: {error}"));
+    String::from_utf8(exported(&table, Format::Csv)).unwrap()
+}
+
+#[test]
+fn every_layout_gives_the_same_sequence() {
+    for text in [
+        "0,3,1",
+        "[0, 3, 1]",
+        "Kayles, first terms\n0, 3, 1, ...\n",
+        "0 3 1",
+        "0, 3E+00, 1",
+        "nimber\n0\n3\n\n1\n",
+        "# A000001\n0 0\n1 3\n2 1\n\n",
+        "Exported 2024\n\nHeap size;Grundy value\n0;0\n1;3,0\n2;1\n;\n",
+        "heap,result\n0,0\n1,\"3\"\n2,1.0",
+        "NIMBER\tN\n1\t2\n3\t1\n0\t0",
+        ",n,nimber,note\n0,0,0,x\n1,1,3,\n2,2,1,y",
+        "[{\"n\":0,\"nimber\":0},{\"n\":1,\"nimber\":3},{\"n\":2,\"nimber\":1}]",
+    ] {
+        assert_eq!(as_csv(text), "n,nimber\n0,0\n1,3\n2,1\n", "{text:?}");
+    }
+    assert_eq!(as_csv("-1 7\n0 8"), "n,nimber\n-1,7\n0,8\n");
+    assert_eq!(as_csv("5, 1, 2,\n0, 4"), "n,nimber\n0,5\n1,1\n2,2\n3,0\n4,4\n");
+}
+
+#[test]
+fn a_fault_names_its_line() {
+    for (text, words) in [
+        ("# b-file\n1 0\n2 1\n4 0", "line 4: the index jumps from 2 to 4"),
+        ("n,nimber\n1,0\n\n2,1\n2,1", "line 5: index 2 is repeated"),
+        ("n,nimber\n0,0\n1,1.5", "line 3: `1.5` is not an integer"),
+        ("n;nimber\n0;1.000", "line 2: `1.000` is not an integer"),
+        ("n,nimber\n0,\n", "line 2: a value is missing"),
+        ("0 x\n1 1\n2 0", "line 1: `x` is not an integer"),
+        ("0, 1,, 2", "line 1: a value is missing"),
+        ("0, 1, -2", "line 1: `-2` is out of range"),
+        ("0 0\n1 1\n2 1 1", "line 3: `1` follows"),
+        ("0,0,1\n0,1,2\n1,0,2\n1,1,0", "add a header"),
+        ("a,b,nimber\n0,0,1\n0,0,2", "line 3: this position is repeated"),
+        ("a,b,nimber\nn/a,0,1\n0,1,2", "line 3: column `a` has a number"),
+        ("nothing here", "no numbers"),
+    ] {
+        let message = parse(text).expect_err(text).to_string();
+        assert!(message.contains(words), "{text:?}: {message}");
+    }
+}
+
+#[test]
+fn our_exports_read_back() {
+    let games = [
+        ("kayles", false),
+        ("kayles", true),
+        ("wythoff", false),
+        ("markers:3", false),
+        ("marking", false),
+        ("marking:4", false),
+        ("graph:data/crossroads.csv", false),
+    ];
+    for (notation, misere) in games {
+        let game = Game::parse(notation).unwrap().with_misere(misere);
+        let table = crate::table(&game, &Bounds::default(), &Settings::default()).unwrap();
+        let csv = String::from_utf8(exported(&table, Format::Csv)).unwrap();
+        assert_eq!(as_csv(&csv), csv);
+        assert_eq!(as_csv(std::str::from_utf8(&exported(&table, Format::Json)).unwrap()), csv);
+    }
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded(3000))]
+
+    #[test]
+    fn any_text_is_read_or_refused(text in r#"(n,nimber\n|a,b,g\n|\[\{)?([0-9]{1,2}|-9223372036854775808|9223372036854775807|[-,; \n\n"\#.xé\]}]){0,24}"#) {
+        if let Ok(table) = parse(&text) {
+            let csv = String::from_utf8(exported(&table, Format::Csv)).unwrap();
+            prop_assert_eq!(parse(&csv).map(|again| again.positions()).ok(), Some(table.positions()));
+        }
+    }
+}

@@ -1,0 +1,245 @@
+//! A sweep's CSV file, and the manifest beside it that says how much of it is sound.
+//!
+//! Rows are appended, then synced, and only then counted in the manifest. So after a crash the
+//! file is cut back to what the manifest counts, and nothing else is lost.
+
+use std::fs::{self, File, OpenOptions};
+use std::io::{self, BufReader, BufWriter, Read, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use serde::{Deserialize, Serialize};
+
+use super::lock::{LockedFile, with_suffix};
+use crate::error::{Error, Result};
+use crate::output::OutputFile;
+
+const VERSION: u32 = 1;
+
+/// A kill loses about this much work, and syncing this often costs next to nothing.
+const COMMIT_INTERVAL: Duration = Duration::from_secs(2);
+
+/// What must agree for two files to hold parts of one sweep.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Job {
+    pub(crate) family: String,
+    /// The `--for` ranges, without spaces.
+    pub(crate) ranges: Vec<String>,
+    /// The canonical rules of the first game, which change when a rule file does.
+    pub(crate) first_game: String,
+    pub(crate) misere: bool,
+    pub(crate) outcomes: bool,
+    pub(crate) max: u64,
+}
+
+impl Job {
+    /// The first respect in which `other` differs, in words.
+    pub(crate) fn difference(&self, other: &Self) -> Option<String> {
+        let facts = |job: &Self| {
+            [
+                format!("the family {}", job.family),
+                format!("the ranges [{}]", job.ranges.join(" ")),
+                format!("the first game {}", job.first_game),
+                format!("{} play", if job.misere { "misère" } else { "normal" }),
+                format!("periods of {}", if job.outcomes { "outcomes" } else { "nimbers" }),
+                format!("--max {}", job.max),
+            ]
+        };
+        let differing =
+            facts(self).into_iter().zip(facts(other)).find(|(ours, theirs)| ours != theirs);
+        differing.map(|(ours, theirs)| format!("{ours}, not {theirs}"))
+    }
+}
+
+/// These fields are the format: a change here needs a new version.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Manifest {
+    version: u32,
+    #[serde(flatten)]
+    pub(crate) job: Job,
+    /// This shard's index, and the number of shards.
+    pub(crate) shard: (u64, u64),
+    pub(crate) finished: bool,
+    /// The sound rows, not counting the header, and the length and CRC-32 of the CSV up to there.
+    pub(crate) rows: u64,
+    bytes: u64,
+    crc32: u32,
+}
+
+impl Manifest {
+    pub(crate) fn path_for(csv: &Path) -> PathBuf {
+        with_suffix(csv, ".manifest.json")
+    }
+
+    pub(crate) fn read(csv: &Path) -> Result<Option<Self>> {
+        let path = Self::path_for(csv);
+        let unreadable = |why: &dyn std::fmt::Display| {
+            Error::input(format_args!("cannot read {}: {why}", path.display()))
+        };
+        let text = match fs::read(&path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
+            other => other.map_err(|error| unreadable(&error))?,
+        };
+        let json: serde_json::Value =
+            serde_json::from_slice(&text).map_err(|error| unreadable(&error))?;
+        if json["version"].as_u64().is_some_and(|version| version > VERSION.into()) {
+            return Err(unreadable(&"a later release wrote it; upgrade nimbers"));
+        }
+        let manifest: Self = serde_json::from_value(json).map_err(|error| unreadable(&error))?;
+        if manifest.shard.0 >= manifest.shard.1 {
+            return Err(unreadable(&"it names no shard"));
+        }
+        Ok(Some(manifest))
+    }
+
+    /// Opens `csv` once it has been checked against this manifest.
+    pub(crate) fn open_sound(&self, csv: &Path) -> Result<BufReader<File>> {
+        let open = || {
+            File::open(csv).map_err(|error| {
+                Error::input(format_args!("cannot read {}: {error}", csv.display()))
+            })
+        };
+        let mut file = open()?;
+        let size = file.metadata()?.len();
+        let mut sound = Checksummed::new(io::sink(), 0, 0);
+        io::copy(&mut (&mut file).take(self.bytes), &mut sound)?;
+        if (sound.bytes, sound.hasher.finalize()) != (self.bytes, self.crc32)
+            || self.finished && size != self.bytes
+        {
+            return Err(Error::input(format_args!(
+                "{} has changed since its sweep wrote it; restore it, or delete it and sweep again",
+                csv.display()
+            )));
+        }
+        Ok(BufReader::new(open()?))
+    }
+}
+
+struct Checksummed<W> {
+    out: W,
+    bytes: u64,
+    hasher: crc32fast::Hasher,
+}
+
+impl<W> Checksummed<W> {
+    fn new(out: W, bytes: u64, crc32: u32) -> Self {
+        Self { out, bytes, hasher: crc32fast::Hasher::new_with_initial(crc32) }
+    }
+}
+
+impl<W: Write> Write for Checksummed<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let written = self.out.write(bytes)?;
+        self.bytes += written as u64;
+        self.hasher.update(&bytes[..written]);
+        Ok(written)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
+    }
+}
+
+/// A sweep's file, open for more rows.
+pub(crate) struct SweepFile {
+    path: PathBuf,
+    manifest: Manifest,
+    manifest_file: LockedFile,
+    csv: Checksummed<BufWriter<File>>,
+    last_commit: Instant,
+}
+
+impl SweepFile {
+    /// Takes up this shard of `job` where `path` left off, or begins it with `header`.
+    pub(crate) fn open(path: &Path, job: Job, shard: (u64, u64), header: &[u8]) -> Result<Self> {
+        let name = path.display();
+        if !OutputFile::check(path)?.is_atomic() {
+            return Err(Error::input(format_args!(
+                "{name} is not a regular file; leave out -o to print the rows"
+            )));
+        }
+        let manifest_file = LockedFile::acquire(&Manifest::path_for(path))?;
+        let is_empty = fs::metadata(path).map_or(true, |file| file.len() == 0);
+        let manifest = match Manifest::read(path)? {
+            _ if is_empty => Manifest {
+                version: VERSION,
+                job,
+                shard,
+                finished: false,
+                rows: 0,
+                bytes: 0,
+                crc32: 0,
+            },
+            None => {
+                return Err(Error::input(format_args!(
+                    "{name} exists and has no manifest beside it; delete it, or name another file"
+                )));
+            }
+            Some(manifest) => {
+                let (index, count) = manifest.shard;
+                let other_shard = (manifest.shard != shard)
+                    .then(|| format!("shard {index}/{count}, not {}/{}", shard.0, shard.1));
+                if let Some(difference) = manifest.job.difference(&job).or(other_shard) {
+                    return Err(Error::input(format_args!(
+                        "{name} holds a sweep with {difference}; delete it, or name another file"
+                    )));
+                }
+                manifest.open_sound(path)?;
+                manifest
+            }
+        };
+        // The manifest comes first, so that a file without one is never ours.
+        save(&manifest_file, &manifest)?;
+        let file = OpenOptions::new().append(true).create(true).open(path)?;
+        file.set_len(manifest.bytes)?;
+        let csv = Checksummed::new(BufWriter::new(file), manifest.bytes, manifest.crc32);
+        let mut sweep = Self {
+            path: path.to_owned(),
+            manifest,
+            manifest_file,
+            csv,
+            last_commit: Instant::now(),
+        };
+        if sweep.manifest.bytes == 0 {
+            sweep.csv.write_all(header)?;
+        }
+        Ok(sweep)
+    }
+
+    pub(crate) fn manifest(&self) -> &Manifest {
+        &self.manifest
+    }
+
+    pub(crate) fn append(&mut self, row: &[u8]) -> Result<()> {
+        self.csv.write_all(row).map_err(|error| self.failure(error))?;
+        self.manifest.rows += 1;
+        (self.manifest.bytes, self.manifest.crc32) =
+            (self.csv.bytes, self.csv.hasher.clone().finalize());
+        if self.last_commit.elapsed() >= COMMIT_INTERVAL { self.commit(false) } else { Ok(()) }
+    }
+
+    /// Makes the rows so far survive a crash.
+    pub(crate) fn commit(&mut self, finished: bool) -> Result<()> {
+        let synced = self.csv.flush().and_then(|()| self.csv.out.get_ref().sync_data());
+        synced.map_err(|error| self.failure(error))?;
+        if finished {
+            // A shard may have no row, and then only its header is not yet counted.
+            (self.manifest.bytes, self.manifest.crc32) =
+                (self.csv.bytes, self.csv.hasher.clone().finalize());
+            self.manifest.finished = true;
+        }
+        self.last_commit = Instant::now();
+        save(&self.manifest_file, &self.manifest)
+    }
+
+    fn failure(&self, error: io::Error) -> Error {
+        Error::from(error).within(format_args!("cannot write {}", self.path.display()))
+    }
+}
+
+fn save(file: &LockedFile, manifest: &Manifest) -> Result<()> {
+    file.replace(|out| {
+        serde_json::to_writer_pretty(&mut *out, manifest).map_err(io::Error::from)?;
+        Ok(writeln!(out)?)
+    })
+}

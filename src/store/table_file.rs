@@ -1,0 +1,105 @@
+//! Any table as a `.nimt` file.
+
+use std::fs::File;
+use std::io::{BufReader, Write};
+use std::sync::Arc;
+
+use super::archive::{self, damaged};
+use super::contents::{ColumnHeader, Contents, Positions, TableHeader};
+use crate::error::{Error, Result};
+use crate::game::Game;
+use crate::settings::Settings;
+use crate::table::{Axis, Bounds, Cuboid, Listed, ListedColumn, Shape, Table};
+
+pub(crate) fn write(table: &Table, out: &mut dyn Write, settings: &Settings) -> Result<()> {
+    let shape = &*table.shape;
+    let game = table.rules.as_deref().and_then(Game::from_canonical);
+    let has_labels = |axes: &[Axis]| {
+        axes.iter().enumerate().any(|(column, axis)| shape.label(column, axis.first).is_some())
+    };
+    let mut offsets = Vec::new();
+    let positions = if let Some(axes) = shape.axes().filter(|axes| !has_labels(axes)) {
+        Positions::Axes(axes.iter().map(|axis| (axis.first, axis.len)).collect())
+    } else if let Some(bounds) = game.and_then(|game| bounds_that_give(&game, shape)) {
+        bounds
+    } else {
+        let bytes = u128::from(shape.len()) * 16 * shape.columns().len() as u128;
+        settings.require_memory(bytes, format_args!("listing {} positions", shape.len()))?;
+        let columns = Listed::within(shape, |_| true).into_columns().into_iter();
+        Positions::Listed(
+            columns
+                .map(|column| {
+                    offsets.push(column.offsets);
+                    ColumnHeader {
+                        origin: column.origin,
+                        labels: column.labels.into_iter().collect(),
+                    }
+                })
+                .collect(),
+        )
+    };
+    let (rules, columns) = (table.rules.clone(), shape.columns().to_vec());
+    let header = TableHeader { rules, outcomes: table.holds_outcomes(), columns, positions };
+    let arrays: Vec<_> = std::iter::once(&table.values).chain(&offsets).collect();
+    archive::write(out, &Contents::Table(header), &arrays)
+}
+
+/// Spares a large table of a built-in game the listing of its positions.
+fn bounds_that_give(game: &Game, shape: &dyn Shape) -> Option<Positions> {
+    let (from, to) = shape.extent()?;
+    // These bounds take in every position of the shape, so the same number means the same ones.
+    let given = game.rules.shape(&bounds(&from, &to)).ok()?;
+    (given.len() == shape.len()).then_some(Positions::Bounds { from, to })
+}
+
+fn bounds(from: &[u64], to: &[u64]) -> Bounds {
+    Bounds::default().with_from(from.iter().copied()).with_to(to.iter().copied())
+}
+
+pub(crate) fn read(file: &File, settings: &Settings) -> Result<Table> {
+    let (contents, arrays) =
+        archive::read(&mut BufReader::new(file), file.metadata()?.len(), settings)?;
+    let TableHeader { rules, outcomes, columns, positions } = match contents {
+        Contents::Table(header) => header,
+        Contents::Window(header) => {
+            return Err(Error::input(format_args!(
+                "it is the checkpoint of a run in constant memory, not a whole table; give the \
+                 game as {} and the file to --checkpoint",
+                header.rules
+            )));
+        }
+    };
+    let mut arrays = arrays.into_iter();
+    let values = arrays.next().ok_or_else(|| damaged("it has no values"))?;
+    let shape: Option<Arc<dyn Shape>> = match positions {
+        Positions::Axes(axes) => {
+            let axis = |&(first, len): &(i64, u64)| {
+                first.checked_add_unsigned(len.checked_sub(1)?).map(|_| Axis { first, len })
+            };
+            let axes = axes.iter().map(axis).collect::<Option<Vec<_>>>();
+            let axes = axes.filter(|axes| !axes.is_empty() && axes.len() == columns.len());
+            axes.and_then(|axes| Cuboid::new(columns, axes)).map(|shape| Arc::new(shape) as _)
+        }
+        Positions::Bounds { from, to } => {
+            let game = rules.as_deref().and_then(Game::from_canonical);
+            game.and_then(|game| game.rules.shape(&bounds(&from, &to)).ok())
+        }
+        Positions::Listed(headers) => {
+            let column = |(header, offsets): (ColumnHeader, _)| ListedColumn {
+                origin: header.origin,
+                offsets,
+                labels: header.labels.into_iter().collect(),
+            };
+            Listed::new(columns, headers.into_iter().zip(arrays).map(column).collect())
+                .map(|shape| Arc::new(shape) as _)
+        }
+    };
+    let shape = shape.filter(|shape| shape.len() == values.len());
+    let shape = shape.ok_or_else(|| damaged("its positions do not match its values"))?;
+    if outcomes && values.iter().any(|value| value > 2) {
+        return Err(damaged("an outcome is not P, N or D"));
+    }
+    let table =
+        if outcomes { Table::of_outcomes(shape, values) } else { Table::new(shape, values) };
+    Ok(table.of_rules(rules))
+}

@@ -1,0 +1,103 @@
+//! Sweeps, their shards and their files.
+
+use std::fs;
+use std::path::Path;
+use std::time::Duration;
+
+use crate::{command, fails, file_names, run_in, stdout};
+
+const PAIRS: &str = "sweep sub:a,b --for a=1..6 --for b=a+1..9";
+
+#[test]
+fn rows_come_in_order_on_any_number_of_threads() {
+    let rows = stdout("sweep 0.xx --max 2000 --threads 1");
+    assert_eq!(rows.lines().count(), 65);
+    assert!(rows.starts_with("game,status,preperiod,period,saltus,max,computed\n"));
+    assert!(rows.lines().last().unwrap().starts_with("0.77,proved,71,12,0,8,"));
+    assert!(rows.contains("\n0.6,none,,,,"));
+    assert_eq!(stdout("sweep 0.xx --max 2000 --threads 3"), rows);
+}
+
+#[test]
+fn shards_merge_to_the_same_bytes_and_bad_sets_are_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |line: &str| run_in(folder.path(), line);
+    let read = |name: &str| fs::read_to_string(folder.path().join(name)).unwrap();
+    for index in 0..4 {
+        run(&format!("{PAIRS} --shard {index}/4 -o {index}.csv")).success();
+    }
+    run(&format!("{PAIRS} -o whole.csv")).success();
+    run("merge 3.csv 1.csv 0.csv 2.csv -o all.csv").success();
+    assert_eq!(read("all.csv"), read("whole.csv"));
+    assert_eq!(read("all.csv.manifest.json"), read("whole.csv.manifest.json"));
+
+    run(&format!("{PAIRS} --shard 3/4 --max 99 -o other.csv")).success();
+    fails(run("merge 0.csv 2.csv -o x.csv"), 2, "missing: 1/4, 3/4");
+    fails(run("merge 0.csv 1.csv 2.csv 3.csv ./1.csv -o x.csv"), 2, "shard 1/4 is repeated");
+    fails(run("merge 0.csv 1.csv 2.csv other.csv -o x.csv"), 2, "--max 99, not --max 16384");
+    fails(run("merge 0.csv 1.csv 2.csv 3.csv -o 0.csv"), 2, "shard 0/4, not 0/1");
+    fs::write(folder.path().join("2.csv"), read("2.csv").replace("proved", "proven")).unwrap();
+    fails(run("merge 0.csv 1.csv 2.csv 3.csv -o x.csv"), 2, "2.csv has changed");
+    let unfinished =
+        read("1.csv.manifest.json").replace("\"finished\": true", "\"finished\": false");
+    fs::write(folder.path().join("1.csv.manifest.json"), unfinished).unwrap();
+    fails(run("merge 0.csv 1.csv 2.csv 3.csv -o x.csv"), 2, "is unfinished");
+    assert!(!folder.path().join("x.csv").exists());
+}
+
+#[test]
+fn a_sweep_keeps_files_that_are_not_its_own() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |line: &str| run_in(folder.path(), line);
+    fs::write(folder.path().join("mine.csv"), "notes").unwrap();
+    fails(run("sweep 0.x -o mine.csv"), 2, "has no manifest");
+    assert_eq!(fs::read_to_string(folder.path().join("mine.csv")).unwrap(), "notes");
+    run("sweep 0.x --max 99 -o x.csv").success();
+    fails(run("sweep 4.x --max 99 -o x.csv"), 2, "the family 0.x, not the family 4.x");
+    fails(run("sweep 0.x --shard 2/2"), 2, "no shard 2/2");
+    fails(run("sweep 0.x --json"), 2, "csv");
+}
+
+#[test]
+fn a_sweep_killed_at_random_ends_like_an_unbroken_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let line = "sweep 0.xxx --max 1500 -q";
+    for kill in 0..12u64 {
+        let mut child = command(&format!("{line} -o x.csv")).current_dir(&folder).spawn().unwrap();
+        std::thread::sleep(Duration::from_millis(10 + kill * 37 % 90));
+        if cfg!(unix) && kill % 3 == 2 {
+            // Lets it commit, so that the next kills fall on a resumed file.
+            std::process::Command::new("sh")
+                .args(["-c", &format!("kill {}", child.id())])
+                .status()
+                .unwrap();
+        } else {
+            child.kill().unwrap();
+        }
+        assert!(matches!(child.wait().unwrap().code(), None | Some(0 | 143)));
+    }
+    run_in(folder.path(), &format!("{line} -o x.csv")).success();
+    assert_eq!(
+        fs::read_to_string(folder.path().join("x.csv")).unwrap(),
+        stdout("sweep 0.xxx --max 1500")
+    );
+    assert_eq!(file_names(folder.path()), ["x.csv", "x.csv.manifest.json"]);
+}
+
+#[test]
+fn a_sweep_of_format_1_resumes() {
+    let folder = tempfile::tempdir().unwrap();
+    let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures");
+    for name in ["v1-sweep.csv", "v1-sweep.csv.manifest.json"] {
+        fs::copy(fixtures.join(name), folder.path().join(name)).unwrap();
+    }
+    run_in(folder.path(), &format!("{PAIRS} -o v1-sweep.csv")).success();
+    // The last column, `computed`, may change between releases.
+    let results = |csv: String| -> Vec<String> {
+        csv.lines().map(|row| row.rsplit_once(',').unwrap().0.to_owned()).collect()
+    };
+    assert_eq!(
+        results(fs::read_to_string(folder.path().join("v1-sweep.csv")).unwrap()),
+        results(stdout(PAIRS))
+    );
+}
