@@ -70,7 +70,21 @@ impl Lags {
         let most = f64::from(*self.matches.iter().max()?);
         let variance = most * (1.0 - most / self.places as f64);
         let chance = (variance * (self.matches.len() as f64).ln()).sqrt().min(most / 10.0);
-        (1..).zip(&self.matches).find(|(_, it)| f64::from(**it) >= most - chance).map(|it| it.0)
+        let good = (1..).zip(&self.matches).filter(|(_, it)| f64::from(**it) >= most - chance);
+        let mut good = good.map(|(lag, _)| lag);
+        let least = good.clone().next();
+        good.find(|&lag| self.lasts(lag)).or(least)
+    }
+
+    /// Near neighbours are often alike for no periodic reason. Then their lag's multiples do poorly.
+    fn lasts(&self, lag: u64) -> bool {
+        let step = lag as usize;
+        if step.saturating_mul(step) > self.matches.len() {
+            return true;
+        }
+        let multiples = self.matches[step - 1..].iter().step_by(step);
+        let mean = multiples.clone().map(|&it| f64::from(it)).sum::<f64>() / multiples.len() as f64;
+        2.0 * mean >= f64::from(self.matches[step - 1])
     }
 }
 

@@ -37,7 +37,10 @@ pub(super) fn draw(subject: &Subject, width: u64) -> Result<Drawing> {
     let y = frame.y.centre(saltus);
     frame.add(Mark::fill(frame.area.x.clone(), y - 1..y + 2, palette::ZERO));
     let agree = format!("{} of {}", grouped(len - width - count), grouped(len - width));
-    frame.explain(Key::Line(palette::ZERO), format!("saltus {}: {agree}", grouped(saltus)));
+    frame.explain(
+        Key::Level(palette::ZERO),
+        format!("saltus {}, in {agree} pairs", grouped(saltus)),
+    );
     if let Some(period) = subject.period {
         mark_preperiod(&mut frame, period.preperiod);
     }

@@ -60,6 +60,8 @@ pub(super) enum Key {
     Dot(Colour),
     Ring(Colour),
     Line(Colour),
+    /// A horizontal line.
+    Level(Colour),
     Fill(Colour),
     Outline(Colour),
     /// A bar of colours on a line of its own, and names at fractions of its length.
@@ -227,6 +229,7 @@ impl Key {
             Self::Dot(colour) => vec![Mark::Dot { centre, radius: 4, colour }],
             Self::Ring(colour) => vec![Mark::Ring { centre, radius: 6, colour }],
             Self::Line(colour) => vec![Mark::fill(x - 1..x + 1, y - 8..y + 8, colour)],
+            Self::Level(colour) => vec![Mark::fill(x - 8..x + 8, y - 1..y + 2, colour)],
             Self::Fill(colour) => vec![Mark::Fill(square, colour)],
             Self::Outline(colour) => square.outline(2, colour).into(),
             Self::Ramp(..) | Self::Heading => Vec::new(),

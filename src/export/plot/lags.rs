@@ -38,7 +38,8 @@ pub(super) fn draw(subject: &Subject) -> Result<Drawing> {
     for (index, counts) in lags.matches.chunks(bins.size as usize).enumerate() {
         let x = frame.x.span(bins.integers(index));
         let gap = (x.len() as i32 / 5).max((x.len() as i32 - BAR) / 2);
-        let y = frame.y.span(0..height(*counts.iter().max().expect("a bin has a lag")) + 1);
+        let Some(&most) = counts.iter().max().filter(|most| **most > 0) else { continue };
+        let y = frame.y.span(0..height(most) + 1);
         frame.drawing.cells.push((Rectangle { x: x.start + gap..x.end - gap, y }, palette::VALUE));
     }
     let bars = match bins.size {

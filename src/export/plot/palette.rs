@@ -33,7 +33,7 @@ pub(super) const COMMON: Colour = hex(0x77b7e0);
 /// P, N and D.
 pub(super) const OUTCOMES: [Colour; 3] = [ZERO, hex(0xcfe6f5), hex(0x0072b2)];
 /// A bin with more than one outcome.
-pub(super) const MIXED: Colour = hex(0x5c1a33);
+pub(super) const MIXED: Colour = hex(0x882255);
 
 /// From small values to large, ever darker. After Cynthia Brewer's YlGnBu.
 const RAMP: [Colour; 7] = [
@@ -45,6 +45,9 @@ const RAMP: [Colour; 7] = [
     hex(0x225ea8),
     hex(0x2c3e9e),
 ];
+
+/// The eye tells no more apart, and each is one path in SVG.
+pub(super) const SHADES: usize = 48;
 
 /// Shade `index` of `count` that are spread over the ramp.
 pub(super) fn shade(index: usize, count: usize) -> Colour {

@@ -30,13 +30,13 @@ const MOST_RINGS: usize = 40;
 pub(super) struct Entry {
     pub(super) value: u64,
     /// What colours it, unless the value is 0.
-    pub(super) level: f64,
+    pub(super) level: i128,
     pub(super) is_exception: bool,
 }
 
 impl Entry {
     pub(super) fn plain(value: u64) -> Self {
-        Self { value, level: value as f64, is_exception: false }
+        Self { value, level: value.into(), is_exception: false }
     }
 }
 
@@ -47,17 +47,18 @@ struct Bin {
     zeros: u64,
     largest_value: u64,
     /// The least, the largest and the sum of the levels, zeros apart.
-    levels: Option<[f64; 3]>,
+    levels: Option<[i128; 3]>,
     has_exception: bool,
 }
 
 impl Bin {
     /// The level farthest from the mean, which a lone exception is. `None` stands for 0.
-    fn outlier(&self, zeros_first: bool) -> Option<f64> {
+    fn outlier(&self, zeros_first: bool) -> Option<i128> {
         let [least, largest, sum] = self.levels.filter(|_| self.zeros == 0 || !zeros_first)?;
-        let mean = sum / self.count as f64;
+
         let low = (self.zeros == 0).then_some(least);
-        if mean - low.unwrap_or(0.0) > largest - mean { low } else { Some(largest) }
+        let is_mostly_high = 2 * sum > (low.unwrap_or(0) + largest) * i128::from(self.count);
+        if is_mostly_high { low } else { Some(largest) }
     }
 
     /// `None` if the positions differ.
@@ -97,12 +98,17 @@ impl<'a> Raster<'a> {
             return;
         }
         let level = entry.level;
-        let [least, largest, sum] = bin.levels.unwrap_or([level, level, 0.0]);
+        let [least, largest, sum] = bin.levels.unwrap_or([level, level, 0]);
         bin.levels = Some([least.min(level), largest.max(level), sum + level]);
         bin.largest_value = bin.largest_value.max(entry.value);
     }
 
-    pub(super) fn draw(self, heading: Heading, meaning: &Meaning) -> Drawing {
+    pub(super) fn draw(self, mut heading: Heading, meaning: &Meaning) -> Drawing {
+        if let (Meaning::Outcomes, Some(game)) =
+            (meaning, heading.title.strip_prefix("Nimbers of "))
+        {
+            heading.title = format!("Outcomes of {game}");
+        }
         let Self { sides: [mut across, mut down], columns, rows, bins, exceptions } = self;
         // Whole bins of whole pixels, since unequal ones would draw false stripes.
         (across.integers, down.integers) = (columns.all(), rows.all());
@@ -121,7 +127,7 @@ impl<'a> Raster<'a> {
         if !is_binned {
             grid.write_values(meaning, &colours);
         }
-        if let Some(words) = exceptions {
+        if let Some(words) = exceptions.filter(|_| grid.needs_marks(meaning)) {
             grid.mark_exceptions(words, &mut colours);
         }
         if is_binned {
@@ -174,8 +180,8 @@ impl Grid {
             return (outcomes.into_iter().map(colour).collect(), "");
         };
         let levels = || self.bins().filter_map(|bin| bin.levels);
-        let least = levels().map(|it| it[0]).fold(f64::INFINITY, f64::min);
-        let largest = levels().map(|it| it[1]).fold(f64::NEG_INFINITY, f64::max);
+        let least = levels().map(|it| it[0]).fold(i128::MAX, i128::min);
+        let largest = levels().map(|it| it[1]).fold(i128::MIN, i128::max);
         let ramp = Ramp { least, largest, is_logarithmic };
         // Where zeros are everywhere, they would hide all else.
         let zeros_first = 4 * self.bins().filter(|bin| bin.zeros > 0).count() <= self.cells.len();
@@ -214,6 +220,14 @@ impl Grid {
         }
     }
 
+    /// Among outcomes an exception shows by its colour, unless most cells are mixed.
+    fn needs_marks(&self, meaning: &Meaning) -> bool {
+        let mixed = || self.bins().filter(|bin| bin.outcome().is_none()).count();
+        !matches!(meaning, Meaning::Outcomes)
+            || self.cell.0.min(self.cell.1) >= OUTLINED
+            || 4 * mixed() > self.cells.len()
+    }
+
     /// Outlines the cells with an exception, or blackens them where they are too small for that.
     fn mark_exceptions(&mut self, words: String, colours: &mut [Colour]) {
         let side = self.cell.0.min(self.cell.1);
@@ -227,12 +241,14 @@ impl Grid {
                 continue;
             }
             *colour = palette::EXCEPTION;
-            if is_few && self.cell.0.max(self.cell.1) < OUTLINED {
+            if is_few {
                 overlay.push(Mark::Ring { centre: place.centre(), radius: 9, colour: *colour });
             }
         }
         let key = if is_outlined { Key::Outline } else { Key::Fill };
         let words = if self.is_binned { format!("cells with the {words}") } else { words };
-        self.frame.legend.insert(1, (key(palette::EXCEPTION), words));
+        let legend = &mut self.frame.legend;
+        let first_line = legend.iter().take_while(|(key, _)| matches!(key, Key::Fill(_))).count();
+        legend.insert(first_line, (key(palette::EXCEPTION), words));
     }
 }

@@ -99,7 +99,7 @@ impl Bins {
 }
 
 /// A number with its thousands set apart once it has five digits.
-pub(in crate::export) fn grouped(number: impl Into<i128>) -> String {
+pub(super) fn grouped(number: impl Into<i128>) -> String {
     let number = number.into();
     let mut text = number.unsigned_abs().to_string();
     if text.len() > 4 {

@@ -1,15 +1,12 @@
 //! From values to the colours of cells, and the legend that says so.
 
 use super::frame::{Frame, Key};
-use super::palette::{self, Colour};
+use super::palette::{self, Colour, SHADES};
 use super::scale::{Scale, grouped};
 use super::subject::LOSES;
 
 /// As many values as this get a key each.
-const LISTED: f64 = 12.0;
-
-/// The eye tells no more apart, and each is one path in SVG.
-const SHADES: usize = 48;
+const LISTED: usize = 12;
 
 /// What the colours of a grid stand for.
 #[derive(Clone)]
@@ -32,36 +29,37 @@ impl Meaning {
 
 /// The colours of the values from `least` to `largest`.
 pub(super) struct Ramp {
-    pub(super) least: f64,
-    pub(super) largest: f64,
+    pub(super) least: i128,
+    pub(super) largest: i128,
     pub(super) is_logarithmic: bool,
 }
 
 impl Ramp {
     fn shades(&self) -> usize {
-        let values = self.largest - self.least + 1.0;
-        if self.is_logarithmic && values > LISTED { SHADES } else { SHADES.min(values as usize) }
+        let values = self.largest - self.least + 1;
+        let shades = values.min(SHADES as i128) as usize;
+        if self.is_logarithmic && shades > LISTED { SHADES } else { shades }
     }
 
     /// Where `value` lies on the legend's bar, from 0 to 1.
-    fn fraction(&self, value: f64) -> f64 {
+    fn fraction(&self, value: i128) -> f64 {
         match self.is_logarithmic && self.shades() == SHADES {
-            true => (value / self.least).ln() / (self.largest / self.least).ln(),
-            false => (value - self.least + 0.5) / (self.largest - self.least + 1.0),
+            true => (value as f64 / self.least as f64).log(self.largest as f64 / self.least as f64),
+            false => ((value - self.least) as f64 + 0.5) / (self.largest - self.least + 1) as f64,
         }
     }
 
-    pub(super) fn colour(&self, value: f64) -> Colour {
+    pub(super) fn colour(&self, value: i128) -> Colour {
         let shades = self.shades();
         palette::shade(((self.fraction(value) * shades as f64) as usize).min(shades - 1), shades)
     }
 
     pub(super) fn explain(&self, frame: &mut Frame, label: &str) {
-        let (least, largest, shades) = (self.least as i128, self.largest as i128, self.shades());
-        if shades as f64 <= LISTED {
+        let (least, largest, shades) = (self.least, self.largest, self.shades());
+        if shades <= LISTED {
             frame.explain(Key::Heading, format!("{label}:"));
             for value in least..=largest {
-                frame.explain(Key::Fill(self.colour(value as f64)), grouped(value));
+                frame.explain(Key::Fill(self.colour(value)), grouped(value));
             }
             return;
         }
@@ -71,7 +69,7 @@ impl Ramp {
         };
         let inner = round.into_iter().filter(|&value| least < value && value < largest);
         let named = [least].into_iter().chain(inner).chain([largest]);
-        let names = named.map(|value| (self.fraction(value as f64), grouped(value))).collect();
+        let names = named.map(|value| (self.fraction(value), grouped(value))).collect();
         let colours = (0..shades).map(|index| palette::shade(index, shades)).collect();
         frame.explain(Key::Ramp(colours, names), label);
     }

@@ -34,7 +34,7 @@ pub(in crate::export) struct Subject<'a> {
     pub(super) table: &'a Table,
     pub(super) game: Option<&'a Game>,
     pub(super) settings: &'a Settings,
-    title: String,
+    pub(in crate::export) title: String,
     /// The period in words.
     remark: Option<String>,
     pub(in crate::export) period: Option<Period>,

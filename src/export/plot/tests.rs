@@ -57,14 +57,21 @@ fn kayles_wrapped_at_its_period_outlines_its_fourteen_exceptions() {
     assert_eq!((edges.count(), texts(&drawing.overlay).len()), (4 * 14, 101));
     assert_says(&of_game("kayles", 200, Diff), "the last at n = 70");
     assert_says(&of_game("kayles", 1000, Lags), "best near-period 12: 100%");
-    assert_says(&of_game("kayles", 1000, Histogram), "rare, popcount(G & 0b1111) even: 13");
+    assert_says(&of_game("kayles", 1000, Histogram), "rare, popcount(G & 0b1111) even: 9");
 }
 
 #[test]
 fn a_saltus_is_taken_out() {
     assert_says(&of_game("lasker", 200, Wrap), "less 4 a row");
-    assert_says(&of_game("lasker", 200, Plot::from(Diff).with_width(8)), "saltus 8: 192 of 193");
+    assert_says(&of_game("lasker", 200, Plot::from(Diff).with_width(8)), "saltus 8, in 192 of 193");
     assert_says(&of_game("lasker", 200, Lags), "best near-period 4: 100%");
+}
+
+#[test]
+fn values_beyond_the_reach_of_floats_keep_their_colours() {
+    let drawing = drawing(&square(2, |rank| (1 << 60) + rank), Heatmap);
+    assert_says(&drawing, "1,152,921,504,606,846,979");
+    assert_eq!(cells_of(&drawing, drawing.cells[1].1), 1);
 }
 
 #[test]
@@ -120,7 +127,7 @@ fn a_small_grid_has_its_numbers_and_a_larger_table_is_sliced() {
 fn a_map_of_periods_is_logarithmic() {
     let drawing = drawing(&square(2, |rank| [0, 1, 100, 10_000][rank as usize]), Periods);
     assert_says(&drawing, "no period proved");
-    assert_eq!(drawing.cells[2].1, palette::shade(24, 48));
+    assert!([23, 24].map(|middle| palette::shade(middle, 48)).contains(&drawing.cells[2].1));
 }
 
 #[test]

@@ -48,10 +48,7 @@ pub(super) fn draw(subject: &Subject, width: u64, of_outcomes: bool) -> Result<D
             }
         };
         exceptions += u64::from(is_exception);
-        let level = match rise {
-            0 => value as f64,
-            _ => (i128::from(value) - rise * (y - first_row)) as f64,
-        };
+        let level = i128::from(value) - rise * (y - first_row);
         raster.add(x, y, Entry { value, level, is_exception });
         (x, y) = if x + 1 == span { (0, y + 1) } else { (x + 1, y) };
     })?;
@@ -68,7 +65,12 @@ pub(super) fn draw(subject: &Subject, width: u64, of_outcomes: bool) -> Result<D
         _ => Meaning::nimbers(format!("{}, less {} a row", value_name(table), grouped(rise))),
     };
     let order = if subject.is_sequence() { "" } else { ", by place i in table order" };
-    Ok(raster.draw(subject.heading(Some(format!("Rows of {}{order}", grouped(width)))), &meaning))
+    let mut heading = subject.heading(Some(format!("Rows of {}{order}", grouped(width))));
+    if of_outcomes && !table.holds_outcomes() {
+        // The outcomes may well have a shorter one.
+        heading.subtitle = heading.subtitle.replace(". Period", ". The nimbers have period");
+    }
+    Ok(raster.draw(heading, &meaning))
 }
 
 /// The value that the period, continued backwards, gives `n`.
