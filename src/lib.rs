@@ -25,7 +25,7 @@ pub use analysis::{
 };
 pub use count::{parse_count, parse_size};
 pub use error::{Error, ErrorKind, Result};
-pub use export::{Export, Format, ImageFormat, Plot, PlotKind, spreadsheet_text};
+pub use export::{Export, Format, ImageFormat, Plot, PlotKind, Report, spreadsheet_text};
 pub use game::position::{Move, Position};
 pub use game::{CatalogueEntry, Family, Game, Member, catalogue};
 pub use nimber::{Nimber, Outcome};

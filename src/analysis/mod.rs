@@ -27,6 +27,7 @@ pub use guess::{Guess, GuessReport, guess};
 pub(crate) use lookup::HeapValues;
 pub use period::{PeriodReport, PeriodSearch, PeriodStatus, period};
 pub use sequences::SequenceReport;
+pub(crate) use stats::game_stats;
 pub use stats::{stats, table_stats};
 pub use sweep::{Sweep, merge};
 pub use table::table;

@@ -55,13 +55,29 @@ pub(super) fn heap_stats(run: Run, bounds: &Bounds, settings: &Settings) -> Resu
         Stage::Whole(fill) => tally_heaps(run, fill, heaps.clone(), settings)?,
         Stage::Windowed(windowed) => tally_windowed(windowed, heaps.clone(), settings)?,
     };
-    let rare = match run.rules {
+    let rare = rare_values(run.rules, &tally, heaps.start);
+    finish(tally, &*shape, rare)
+}
+
+fn rare_values(rules: &HeapRules, tally: &Tally, first_heap: u64) -> Option<RareValues> {
+    match rules {
         HeapRules::Code(code) if code.most_heaps() == Some(2) => {
-            tally.rare_values(heaps.start, code.splitting_parity())
+            tally.rare_values(first_heap, code.splitting_parity())
         }
         _ => None,
+    }
+}
+
+/// As [`stats`], for the table of `game` that is already filled.
+pub(crate) fn game_stats(game: &Game, table: &Table, settings: &Settings) -> Result<Stats> {
+    let (Some(rules), Some([heaps]), false) =
+        (game.rules.heap_rules(), table.shape.axes(), game.is_misere())
+    else {
+        return table_stats(table, settings);
     };
-    finish(tally, &*shape, rare)
+    let tally = tally_of(&table.values, 0..table.positions(), settings)?;
+    let rare = rare_values(rules, &tally, heaps.first as u64);
+    finish(tally, &*table.shape, rare)
 }
 
 fn finish(tally: Tally, shape: &dyn Shape, rare: Option<RareValues>) -> Result<Stats> {

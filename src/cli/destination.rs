@@ -38,6 +38,8 @@ pub enum FormatName {
     Nimt,
     Png,
     Svg,
+    #[value(alias = "htm")]
+    Html,
 }
 
 impl FormatName {

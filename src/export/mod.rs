@@ -8,6 +8,7 @@ mod latex;
 mod lattice;
 mod npy;
 mod plot;
+mod report;
 mod rows;
 #[cfg(test)]
 mod tests;
@@ -18,6 +19,7 @@ use std::io::Write;
 
 pub use crate::store::sheet::spreadsheet_text;
 pub use plot::{ImageFormat, Plot, PlotKind};
+pub use report::Report;
 
 use crate::error::Result;
 use crate::game::Game;

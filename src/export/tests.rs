@@ -45,7 +45,7 @@ impl Shape for Named {
     }
 }
 
-fn named() -> Table {
+pub(super) fn named() -> Table {
     Table::new(Arc::new(Named(["position".into()])), (0..3).collect())
 }
 

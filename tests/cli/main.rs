@@ -1,6 +1,8 @@
 //! The program as its users run it. One binary with a module per topic, since linking is slow.
 
 #[cfg(unix)]
+mod browser;
+#[cfg(unix)]
 mod checkpoints;
 mod commands;
 mod docs;

@@ -53,6 +53,31 @@ pub struct Verdict {
     pub argument: String,
 }
 
+impl Verdict {
+    /// The scope for people, such as "all n from 71 on".
+    pub fn scope_in_words(&self) -> String {
+        let extent = |(name, extent): &(String, Extent)| match extent {
+            Extent::All => format!("all {name}"),
+            Extent::From(first) => format!("all {name} from {first} on"),
+            Extent::Range(first, last) if first == last => format!("{name}={first} only"),
+            Extent::Range(first, last) => format!("{name} from {first} to {last} only"),
+            Extent::Listed => format!("{name} as listed"),
+        };
+        self.scope.iter().map(extent).collect::<Vec<_>>().join("; ")
+    }
+
+    /// The status for people, with the theorem behind a proof.
+    pub fn status_in_words(&self) -> String {
+        match (self.status, &self.theorem) {
+            (ClaimStatus::Proved, Some(theorem)) => format!("proved ({theorem})"),
+            (ClaimStatus::Holds, _) => "holds as far as checked".to_owned(),
+            (ClaimStatus::Proved, None) => "proved".to_owned(),
+            (ClaimStatus::False, _) => "false".to_owned(),
+            (ClaimStatus::Undecided, _) => "undecided".to_owned(),
+        }
+    }
+}
+
 impl Extent {
     /// What covers both, as a claim about all members of a family may say.
     pub(super) fn merged(self, other: Self) -> Self {

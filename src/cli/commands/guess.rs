@@ -4,7 +4,7 @@ use nimbers::{Family, Guess, GuessReport};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::verify::{scope_in_words, status_in_words, status_name};
+use super::verify::status_name;
 use crate::cli::answer::{Answer, answer};
 use crate::cli::context::Context;
 use crate::cli::failure::Result;
@@ -52,8 +52,8 @@ impl Answer for Found {
         for Guess { claim, verdict, .. } in &self.report.guesses {
             // On one line however long, so that it can be pasted.
             writeln!(out, "\n{claim}")?;
-            fact(out, "  status", status_in_words(verdict))?;
-            fact(out, "  scope", scope_in_words(verdict))?;
+            fact(out, "  status", verdict.status_in_words())?;
+            fact(out, "  scope", verdict.scope_in_words())?;
         }
         Ok(())
     }
@@ -71,7 +71,7 @@ impl Answer for Found {
             json!({
                 "claim": claim.to_string(),
                 "status": status_name(verdict),
-                "scope": scope_in_words(verdict),
+                "scope": verdict.scope_in_words(),
                 "checked": verdict.checked,
                 "theorem": verdict.theorem,
             })

@@ -85,25 +85,6 @@ pub fn status_name(verdict: &Verdict) -> &'static str {
     }
 }
 
-pub fn scope_in_words(verdict: &Verdict) -> String {
-    let extent = |(name, extent): &(String, Extent)| match extent {
-        Extent::All => format!("all {name}"),
-        Extent::From(first) => format!("all {name} from {first} on"),
-        Extent::Range(first, last) if first == last => format!("{name}={first} only"),
-        Extent::Range(first, last) => format!("{name} from {first} to {last} only"),
-        _ => format!("{name} as listed"),
-    };
-    verdict.scope.iter().map(extent).collect::<Vec<_>>().join("; ")
-}
-
-pub fn status_in_words(verdict: &Verdict) -> String {
-    match (verdict.status, &verdict.theorem) {
-        (ClaimStatus::Proved, Some(theorem)) => format!("proved ({theorem})"),
-        (ClaimStatus::Holds, _) => "holds as far as checked".to_owned(),
-        _ => status_name(verdict).to_owned(),
-    }
-}
-
 impl Found {
     /// The keys that JSON and CSV share.
     fn summary(&self) -> Value {
@@ -111,7 +92,7 @@ impl Found {
             "game": self.family.to_string(),
             "claim": self.claim.to_string(),
             "status": status_name(&self.verdict),
-            "scope": scope_in_words(&self.verdict),
+            "scope": self.verdict.scope_in_words(),
             "checked": self.verdict.checked,
             "skipped": self.verdict.skipped,
             "counterexample": self.verdict.counterexample.as_ref().map(Counterexample::to_string),
@@ -134,7 +115,7 @@ impl Answer for Found {
         let verdict = &self.verdict;
         fact(out, "game", &self.family)?;
         fact(out, "claim", &self.claim)?;
-        fact(out, "status", status_in_words(verdict))?;
+        fact(out, "status", verdict.status_in_words())?;
         if let Some(found) = &verdict.counterexample {
             let value = match found.nimber {
                 Some(nimber) => format!("g={nimber}"),
@@ -152,7 +133,7 @@ impl Answer for Found {
                 )?;
             }
         } else if verdict.status != ClaimStatus::Undecided {
-            fact(out, "scope", scope_in_words(&self.verdict))?;
+            fact(out, "scope", self.verdict.scope_in_words())?;
         }
         fact(out, "checked", positions(verdict.checked))?;
         if verdict.skipped > 0 {

@@ -25,6 +25,7 @@ use super::rows::value_name;
 use crate::error::{Error, Result};
 use crate::settings::Settings;
 use drawing::Drawing;
+pub(super) use palette::colours_for_scripts;
 use shading::Meaning;
 pub(super) use subject::Subject;
 

@@ -65,3 +65,11 @@ pub(super) fn ink_on(ground: Colour) -> Colour {
     let light = 3 * u32::from(ground.0) + 6 * u32::from(ground.1) + u32::from(ground.2);
     if light > 1300 { INK } else { PAPER }
 }
+
+/// The same colours in CSS, each paired with that of text on it.
+pub(in crate::export) fn colours_for_scripts() -> serde_json::Value {
+    let pair =
+        |ground| [ground, ink_on(ground)].map(|it| format!("rgb({},{},{})", it.0, it.1, it.2));
+    let ramp: Vec<_> = (0..SHADES).map(|index| pair(shade(index, SHADES))).collect();
+    serde_json::json!({"zero": pair(ZERO), "outcomes": OUTCOMES.map(pair), "ramp": ramp})
+}

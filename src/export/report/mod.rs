@@ -1,0 +1,150 @@
+//! One HTML page on a game, which needs no network and no other file.
+
+mod facts;
+mod page;
+#[cfg(test)]
+mod tests;
+mod viewer;
+
+use std::io::{self, Write};
+
+use super::plot::Subject;
+use super::{Export, Format, ImageFormat};
+use crate::analysis::{self, GuessReport, PeriodReport, PeriodSearch, PeriodStatus};
+use crate::error::{ErrorKind, Result};
+use crate::game::Game;
+use crate::pattern::Stats;
+use crate::settings::Settings;
+use crate::table::{Bounds, Table};
+use page::Page;
+
+/// The least and the most heaps that a default table takes to show a period.
+const PERIODIC_SPAN: (u64, u64) = (200, 1 << 20);
+
+/// The default table of a heap game without one.
+const APERIODIC_SPAN: u64 = 10_000;
+
+/// A larger table is not guessed from whole: each guess would fill it again.
+const GUESSED_POSITIONS: u64 = 1 << 18;
+
+/// The most bytes of the table's text.
+const LISTING: usize = 60_000;
+
+/// What is known of a game, as one web page: its rules, table, period, guesses, statistics and
+/// plots, and a view of the table whose width the reader changes.
+///
+/// ```
+/// use nimbers::{Bounds, Report, Settings};
+///
+/// let (settings, mut html) = (Settings::default(), Vec::new());
+/// Report::new(&"kayles".parse()?, &Bounds::default(), &settings)?.write(&mut html, &settings)?;
+/// assert!(String::from_utf8_lossy(&html).contains("Guy–Smith"));
+/// # Ok::<(), nimbers::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Report {
+    game: Game,
+    table: Table,
+    period: Finding<PeriodReport>,
+    guesses: Finding<GuessReport>,
+    stats: Finding<Stats>,
+    command: Option<String>,
+}
+
+/// What an analysis found, or in words why it does not suit the game.
+type Finding<T> = std::result::Result<T, String>;
+
+impl Report {
+    /// Does the mathematics. Where `bounds` give no end, a heap game's table is long enough to
+    /// show its period.
+    pub fn new(game: &Game, bounds: &Bounds, settings: &Settings) -> Result<Self> {
+        let search = |search: PeriodSearch| finding(analysis::period(game, &search, settings));
+        let mut period = search(PeriodSearch::default())?;
+        let is_heap_game = game.rules.heap_rules().is_some();
+        let table = match &period {
+            Ok(found) if is_heap_game => {
+                analysis::table(game, &bounds.with_default_span(span(found)), settings)?
+            }
+            _ => analysis::table(game, bounds, settings)?,
+        };
+        // A table that reaches beyond the search may know better. A second search costs as much
+        // as the table did, so it is run only if either has a period to show.
+        if let (Ok(found), Some([axis])) = (&period, table.shape.axes())
+            && is_heap_game
+            && !matches!(found.status, PeriodStatus::Proved(_))
+            && axis.last() as u64 > found.computed
+            && (found.periodicity().is_some()
+                || analysis::table_period(game, &table, settings)?.is_some())
+        {
+            period = search(PeriodSearch::default().with_max(axis.last() as u64))?;
+        }
+        let stats = finding(analysis::game_stats(game, &table, settings))?;
+        let sample =
+            if table.positions() <= GUESSED_POSITIONS { bounds } else { &Bounds::default() };
+        let guesses = finding(analysis::guess(&game.clone().into(), sample, settings))?;
+        Ok(Self { game: game.clone(), table, period, guesses, stats, command: None })
+    }
+
+    /// Records the command that makes this report, for the foot of the page.
+    #[must_use]
+    pub fn with_command(self, command: impl Into<String>) -> Self {
+        Self { command: Some(command.into()), ..self }
+    }
+
+    /// Draws the plots and writes the page. Its size is bounded, however long the table.
+    pub fn write(&self, out: &mut dyn Write, settings: &Settings) -> Result<()> {
+        let export = Export::new(&self.table).with_game(&self.game);
+        let subject = Subject::new(&export, settings)?;
+
+        let mut page = Page::begin(out, &subject.title)?;
+        page.section("Rules")?;
+        facts::rules(&mut page, &self.game)?;
+        page.finding("Period", &self.period, |page, it| facts::period(page, it, &self.table))?;
+        page.finding("Guesses", &self.guesses, facts::guesses)?;
+        page.section("Wrap view")?;
+        viewer::write(&mut page, &subject, &self.table)?;
+        page.section("Table")?;
+        write_listing(&mut page, &export, settings)?;
+        page.finding("Statistics", &self.stats, facts::stats)?;
+        page.section("Plots")?;
+        for &kind in subject.suitable_kinds() {
+            page.markup("<figure>")?;
+            subject.write(kind.into(), ImageFormat::Svg, page.out)?;
+            page.markup("</figure>")?;
+        }
+        page.section("Made by")?;
+        page.element("p", concat!("nimbers ", env!("CARGO_PKG_VERSION")))?;
+        self.command.iter().try_for_each(|command| page.element("pre", command))?;
+        Ok(page.end()?)
+    }
+}
+
+/// One part that cannot be had does not cost the whole page.
+fn finding<T>(result: Result<T>) -> Result<Finding<T>> {
+    match result {
+        Err(error) if matches!(error.kind(), ErrorKind::Input | ErrorKind::Limit) => {
+            Ok(Err(error.to_string()))
+        }
+        other => other.map(Ok),
+    }
+}
+
+fn span(found: &PeriodReport) -> u64 {
+    let Some(pattern) = found.periodicity() else { return found.computed.min(APERIODIC_SPAN) };
+    let span = (2 * pattern.preperiod + 4 * pattern.period).clamp(PERIODIC_SPAN.0, PERIODIC_SPAN.1);
+    if matches!(found.status, PeriodStatus::Proved(_)) { span } else { span.min(found.computed) }
+}
+
+/// The text format, as far as a page has room for it.
+fn write_listing(page: &mut Page, export: &Export, settings: &Settings) -> Result<()> {
+    let mut buffer = vec![0; LISTING];
+    let mut cursor = io::Cursor::new(&mut buffer[..]);
+    let written = export.write(Format::Text, &mut cursor, settings);
+    let len = cursor.position() as usize;
+    let text = String::from_utf8_lossy(&buffer[..len]);
+    if len < LISTING {
+        return written.and_then(|()| Ok(page.element("pre", text)?));
+    }
+    page.element("p", "These are its first lines; the table command writes them all.")?;
+    Ok(page.element("pre", text.rsplit_once('\n').map_or(&*text, |(lines, _)| lines))?)
+}

@@ -1,0 +1,56 @@
+//! The wrap view: the values as data, and the script that draws them at any width.
+
+use serde_json::json;
+
+use super::page::Page;
+use crate::error::Result;
+use crate::export::plot::{Subject, colours_for_scripts};
+use crate::export::rows::Cell;
+use crate::table::Table;
+
+/// The most values of a sequence that the page holds: about 3 MB.
+const MOST_VALUES: u64 = 1 << 20;
+
+/// The same for any other table, each of whose positions is spelt out.
+const MOST_POSITIONS: u64 = 1 << 16;
+
+pub(super) fn write(page: &mut Page, subject: &Subject, table: &Table) -> Result<()> {
+    let (len, is_sequence) = (table.positions(), subject.is_sequence());
+    // A period shows at the end of a sequence.
+    let ranks =
+        if is_sequence { len.saturating_sub(MOST_VALUES)..len } else { 0..len.min(MOST_POSITIONS) };
+    let count = ranks.end - ranks.start;
+    if count < len {
+        let end = if is_sequence { "last" } else { "first" };
+        page.element("p", format_args!("It holds the {end} {count} of {len} positions."))?;
+    }
+    let mut values = String::new();
+    for rank in ranks.clone() {
+        values += Cell::of_value(table, table.values.get(rank)).as_str(&mut itoa::Buffer::new());
+        values.push(',');
+    }
+    values.pop();
+    let name = |position: Vec<i64>| {
+        let each = table.columns().iter().zip(position).enumerate().map(|(column, (name, it))| {
+            format!("{name} = {}", table.label(column, it).unwrap_or(it.to_string().into()))
+        });
+        each.collect::<Vec<_>>().join(", ")
+    };
+    let positions = || table.iter_positions().take(count as usize).map(name).collect::<Vec<_>>();
+    // Numbers go as text, since a script's own hold only 53 bits.
+    let data = json!({
+        "index": subject.index_name(),
+        "first": (subject.indices().start + i128::from(ranks.start)).to_string(),
+        "values": values,
+        "positions": (!is_sequence).then(positions),
+        "valueName": crate::export::rows::value_name(table),
+        "width": subject.natural_width()?.min(count),
+        "rise": subject.period.map_or(0.0, |it| it.saltus as f64 / it.period as f64),
+        "colours": colours_for_scripts(),
+    });
+    page.markup(include_str!("viewer.html"))?;
+    // Without `<`, no name can close the element.
+    let data = data.to_string().replace('<', r"\u003c");
+    writeln!(page.out, r#"<script id="wrap-data" type="application/json">{data}</script>"#)?;
+    Ok(page.markup(concat!("<script>\n", include_str!("viewer.js"), "</script>\n"))?)
+}
