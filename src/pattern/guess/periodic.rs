@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::formula::{among, choice, complexity, equal, or};
 use super::sample::Sample;
 use super::search::{Effort, search};
-use super::{atoms, exceptions, preferred};
+use super::{atoms, exceptions};
 use crate::expr::{Comparison, Expr, Kind};
 use crate::pattern::{ObservedPeriod, Periodicity};
 use crate::settings::Settings;
@@ -60,7 +60,7 @@ pub(super) fn in_terms_of(sample: &Sample, key: &Expr, settings: &Settings) -> O
     let closed = search(&tail, &atoms, Effort::PLAIN_GLANCE, settings);
     let closed = closed.filter(|closed| cases.is_none() || complexity(closed) <= LONGEST_CLOSED);
     let mend = |formula| exceptions::mended(sample, formula, MOST_EXCEPTIONS, settings);
-    preferred([cases, closed].map(|formula| mend(formula?)))
+    [closed, cases].into_iter().flatten().filter_map(mend).min_by_key(complexity)
 }
 
 /// The claims that `G` repeats along one coordinate of `table`, on every line in that direction.
