@@ -79,11 +79,6 @@ impl Program {
         }
     }
 
-    /// The value, if it depends on no variable or table.
-    pub(crate) fn constant(&self) -> Option<i64> {
-        self.root.constant()
-    }
-
     /// The error for a fault at `position`, which is worded like "n=5".
     pub(crate) fn error(&self, fault: Fault, position: impl Display) -> Error {
         let (cause, hint) = fault.cause.in_words();

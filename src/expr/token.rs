@@ -90,6 +90,7 @@ fn first_token(text: &str) -> (Result<Token<'_>, &'static str>, usize) {
                 '.' => "a range is written `1..n`",
                 ';' => "separate with commas, and write one move per line",
                 '"' | '\'' | '“' | '‘' => "write names without quotes",
+                '\u{1b}' => "this starts a terminal's colour code; save the text without colours",
                 _ => "remove this sign",
             };
             (Err(hint), sign.len_utf8())

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
 
 use super::Job;
 use super::memo::UNKNOWN;
@@ -17,6 +18,11 @@ const PATIENCE: (usize, usize) = (1 << 16, 8);
 
 /// A line of play that runs this far outside the table is taken for one that never ends.
 const DEEPEST_OUTSIDE: usize = 1 << 24;
+
+/// A wait spins for about as long as a position takes, and then naps. Threads that only yield to
+/// each other tend to be left on one core.
+const SPINS: u32 = 1000;
+const NAP: Duration = Duration::from_micros(50);
 
 /// What a position in a search costs besides its coordinates, with room for the map to double.
 const ENTRY_BYTES: u64 = 128;
@@ -191,8 +197,11 @@ impl<'a> Worker<'a> {
                         Some(value) => break value,
                         None if job.failed.load(Relaxed) => return Ok(false),
                         None if !job.comes_before(part, position) => self.search(part)?,
-                        None if spins < 100 => (spins, ()) = (spins + 1, std::hint::spin_loop()),
-                        None => std::thread::yield_now(),
+                        None if spins < SPINS => {
+                            spins += 1;
+                            std::hint::spin_loop();
+                        }
+                        None => std::thread::sleep(NAP),
                     }
                 };
             }
