@@ -7,6 +7,7 @@ mod merge;
 mod period;
 mod play;
 mod plot;
+mod report;
 mod solve;
 mod stats;
 mod sweep;
@@ -43,6 +44,7 @@ commands! {
     Verify: verify,
     Guess: guess,
     Plot: plot,
+    Report: report,
     Sweep: sweep,
     Merge: merge,
     Games: games,
