@@ -77,11 +77,7 @@ fn grown(notation: &str, start: u64, len: u64) -> Option<(Window, Result<()>)> {
 
 #[test]
 fn a_heap_that_needs_more_history_stops_a_window() {
-    let codes = (0..0o1000).map(|digits| format!("0.{digits:03o}"));
-    let (window, result) = codes
-        .filter_map(|code| grown(&code, 2100, 9000))
-        .find(|(_, result)| result.is_err())
-        .unwrap();
+    let (window, result) = grown("officers", 170_000, 2_000_000).unwrap();
     let error = result.unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Limit);
     assert!(error.to_string().starts_with(&format!("heap {} cannot be certified", window.len())));

@@ -91,8 +91,9 @@ fn bound(text: &str) -> std::result::Result<Bound, String> {
 }
 
 impl TableFlags {
-    pub fn game(&self) -> Result<Game> {
-        self.game.game()
+    /// GAME as it was typed.
+    pub fn notation(&self) -> &str {
+        &self.game.game
     }
 
     pub fn family(&self) -> Result<Family> {

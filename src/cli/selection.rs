@@ -26,6 +26,10 @@ pub struct Selection {
 }
 
 impl SelectionFlags {
+    pub fn notation(&self) -> &str {
+        self.table.notation()
+    }
+
     pub fn selection(&self) -> Result<Selection> {
         let family = self.table.family()?;
         let filter = self.filter.as_deref().map(Claim::parse_filter).transpose()?;

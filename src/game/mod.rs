@@ -99,7 +99,7 @@ impl Game {
         self.misere
     }
 
-    /// `bounds`, with the ends that they leave open taken from the table that the game came from.
+    /// `bounds`, up to the end of the table that the game came from if they name no end.
     pub(crate) fn bounds(&self, bounds: &Bounds) -> Bounds {
         self.saved.as_ref().map_or_else(|| bounds.clone(), |saved| bounds.or(&saved.bounds))
     }

@@ -1,6 +1,6 @@
 //! Tables from files, as games.
 //!
-//! A `.nimt` table of a built-in game is that game, with its values at hand. Any other table has
+//! A whole `.nimt` table of a built-in game is that game, with its values at hand. Any other table has
 //! no rules: it can be examined, but not extended or played.
 
 use std::fs::File;
@@ -49,12 +49,11 @@ pub(super) fn read(path: &str) -> Option<Result<Game>> {
 fn game_of(path: &str, table: Table) -> Game {
     let table = Arc::new(table);
     let with_rules = table.rules.as_deref().and_then(Game::from_canonical).and_then(|game| {
-        let (from, to) = table.shape.extent().unwrap_or_default();
-        let candidates = [Bounds::default().with_from(from).with_to(to), Bounds::default()];
+        // Proofs read a game's table from its first position on, so no `from` may be inherited.
+        let (_, to) = table.shape.extent().unwrap_or_default();
+        let candidates = [Bounds::default().with_to(to), Bounds::default()];
         let gives_table = |bounds: &Bounds| {
-            game.rules.shape(bounds).is_ok_and(|shape| {
-                shape.len() == table.positions() && shape.columns() == table.columns()
-            })
+            game.rules.shape(bounds).is_ok_and(|shape| shape.is_same_as(&*table.shape))
         };
         let (bounds, misere) = (candidates.into_iter().find(gives_table)?, table.holds_outcomes());
         Some(Game {

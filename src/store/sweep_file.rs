@@ -16,6 +16,10 @@ use crate::output::OutputFile;
 
 const VERSION: u32 = 1;
 
+/// The columns after the family's names.
+pub(crate) const SWEEP_COLUMNS: [&str; 7] =
+    ["game", "status", "preperiod", "period", "saltus", "max", "computed"];
+
 /// A kill loses about this much work, and syncing this often costs next to nothing.
 const COMMIT_INTERVAL: Duration = Duration::from_secs(2);
 

@@ -47,9 +47,9 @@ pub(crate) fn write(table: &Table, out: &mut dyn Write, settings: &Settings) -> 
 /// Spares a large table of a built-in game the listing of its positions.
 fn bounds_that_give(game: &Game, shape: &dyn Shape) -> Option<Positions> {
     let (from, to) = shape.extent()?;
-    // These bounds take in every position of the shape, so the same number means the same ones.
+
     let given = game.rules.shape(&bounds(&from, &to)).ok()?;
-    (given.len() == shape.len()).then_some(Positions::Bounds { from, to })
+    given.is_same_as(shape).then_some(Positions::Bounds { from, to })
 }
 
 fn bounds(from: &[u64], to: &[u64]) -> Bounds {

@@ -46,12 +46,10 @@ impl Bounds {
         Self { default_span: self.default_span.or(Some(span)), ..self.clone() }
     }
 
-    /// With the ends that are missing here taken from `other`.
+    /// With the last values of `other`, if none are given here.
     pub(crate) fn or(&self, other: &Self) -> Self {
-        let pick = |ours: &Vec<u64>, theirs: &Vec<u64>| {
-            if ours.is_empty() { theirs } else { ours }.clone()
-        };
-        Self { from: pick(&self.from, &other.from), to: pick(&self.to, &other.to), ..self.clone() }
+        let to = if self.to.is_empty() { &other.to } else { &self.to };
+        Self { to: to.clone(), ..self.clone() }
     }
 
     /// The range of each of a file's `columns`, which is open where no end is given.

@@ -58,6 +58,19 @@ impl dyn Shape + '_ {
         }
     }
 
+    /// Whether `other` has the same columns and the same positions.
+    pub(crate) fn is_same_as(&self, other: &dyn Shape) -> bool {
+        let mut is_same = self.len() == other.len() && self.columns() == other.columns();
+        match (self.axes(), other.axes()) {
+            (Some(ours), Some(theirs)) => is_same &= ours == theirs,
+            _ if is_same => {
+                self.for_each(&mut |position| is_same &= other.rank(position).is_some())
+            }
+            _ => {}
+        }
+        is_same
+    }
+
     /// The least and the greatest number in each column, as `--from` and `--to` take them: with
     /// columns of names left out. `None` if one is negative.
     pub(crate) fn extent(&self) -> Option<(Vec<u64>, Vec<u64>)> {

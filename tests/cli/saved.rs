@@ -61,6 +61,22 @@ fn a_saved_table_keeps_its_rules_and_a_sequence_has_none() {
 }
 
 #[test]
+fn part_of_a_table_proves_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    // The first has as many positions as Kayles has by default.
+    for part in [
+        "kayles --to 200 --where n%2==0",
+        "kayles --from 1 --to 400",
+        "grid:20x6:1,2 --from 0,1",
+        "marking --from 5 --to 300",
+    ] {
+        in_folder(folder.path(), &format!("table {part} -o @x.nimt"));
+        assert!(!in_folder(folder.path(), "period @x.nimt --json").contains("proved"), "{part}");
+        assert!(in_folder(folder.path(), "verify @x.nimt g>=0 --json").contains("holds"), "{part}");
+    }
+}
+
+#[test]
 fn a_sequence_may_begin_below_zero() {
     let folder = tempfile::tempdir().unwrap();
     let rows = (-9..30i64).map(|n| format!("{n} {}\n", if n < -4 { 7 } else { n.rem_euclid(3) }));

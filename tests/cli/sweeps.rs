@@ -46,6 +46,22 @@ fn shards_merge_to_the_same_bytes_and_bad_sets_are_refused() {
 }
 
 #[test]
+fn a_sweep_over_two_names_is_drawn_as_a_map() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |line: &str| run_in(folder.path(), line);
+    run(&format!("{PAIRS} -o pairs.csv")).success();
+    run("plot pairs.csv --kind periods -o map.svg").success();
+    assert!(
+        fs::read_to_string(folder.path().join("map.svg")).unwrap().contains("Periods in pairs.csv")
+    );
+    let table = nimbers::Sweep::read_periods(folder.path().join("pairs.csv")).unwrap();
+    assert_eq!([[1, 3], [2, 5]].map(|pair| table.nimber(&pair).unwrap().0), [2, 7]);
+    fails(run("stats pairs.csv"), 2, "this is a sweep");
+    run("sweep 0.x -o codes.csv").success();
+    fails(run("plot codes.csv --kind periods -o map.svg"), 2, "two --for names");
+}
+
+#[test]
 fn a_sweep_keeps_files_that_are_not_its_own() {
     let folder = tempfile::tempdir().unwrap();
     let run = |line: &str| run_in(folder.path(), line);

@@ -13,11 +13,10 @@ use crate::game::{Family, Member};
 use crate::progress::Progress;
 use crate::settings::Settings;
 use crate::store::sheet::csv_line;
-use crate::store::sweep_file::{Job, SweepFile};
+use crate::store::sweep_file::{Job, SWEEP_COLUMNS, SweepFile};
+use crate::store::{sequence, text};
+use crate::table::Table;
 pub use merge::merge;
-
-/// The columns after the family's names.
-const COLUMNS: [&str; 7] = ["game", "status", "preperiod", "period", "saltus", "max", "computed"];
 
 /// All 512 three-digit codes take a few seconds to get this far.
 const DEFAULT_MAX: u64 = 1 << 14;
@@ -94,6 +93,13 @@ impl Sweep {
         result
     }
 
+    /// Reads the CSV of a sweep over two names as a table of its proved periods, with 0 where none
+    /// is proved, for [`PlotKind::Periods`](crate::PlotKind).
+    pub fn read_periods(path: impl AsRef<Path>) -> Result<Table> {
+        let table = text::read(path.as_ref()).and_then(|text| sequence::parse_periods(&text));
+        table.map_err(|error| error.within(path.as_ref().display()))
+    }
+
     fn job(&self) -> Result<Job> {
         let first = self.family.members().next().expect("a family has a member")?.game;
         Ok(Job {
@@ -107,7 +113,7 @@ impl Sweep {
     }
 
     fn header(&self) -> Vec<u8> {
-        csv_line(self.family.names().chain(COLUMNS))
+        csv_line(self.family.names().chain(SWEEP_COLUMNS))
     }
 
     /// Passes this shard's rows to `emit` in order, leaving out the first `skipped`.

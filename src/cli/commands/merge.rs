@@ -6,7 +6,7 @@ use crate::cli::failure::{Failure, Result};
 /// Join the shards of a sweep
 #[derive(clap::Args)]
 #[command(after_help = "\
-Example:
+Examples:
   nimbers merge part-*.csv -o all.csv")]
 pub struct Arguments {
     /// The CSV file of each shard, with its manifest beside it

@@ -1,4 +1,4 @@
-use nimbers::{ImageFormat, Plot, PlotKind, parse_count};
+use nimbers::{Export, ImageFormat, Plot, PlotKind, Sweep, parse_count};
 
 use crate::cli::context::Context;
 use crate::cli::destination::{Destination, FormatName, Formats};
@@ -50,6 +50,8 @@ enum Kind {
     Heatmap,
     /// The same for who wins
     Outcomes,
+    /// The proved periods in the CSV of a sweep over two names
+    Periods,
 }
 
 impl From<Kind> for Plot {
@@ -62,6 +64,7 @@ impl From<Kind> for Plot {
             Kind::Histogram => PlotKind::Histogram,
             Kind::Heatmap => PlotKind::Heatmap,
             Kind::Outcomes => PlotKind::Outcomes,
+            Kind::Periods => PlotKind::Periods,
         })
     }
 }
@@ -75,13 +78,19 @@ fn width(text: &str) -> std::result::Result<u64, String> {
 
 impl Arguments {
     pub fn run(self, context: &Context) -> Result {
-        let selection = self.selection.selection()?;
+        let is_sweep = matches!(self.kind, Some(Kind::Periods));
+        let selection = (!is_sweep).then(|| self.selection.selection()).transpose()?;
         if !context.output.is_given() {
             return Err(Failure::input("a plot needs a file; add -o FILE.png or -o FILE.svg"));
         }
         let destination = Destination::check(context, FORMATS)?;
-        let table = selection.table(context)?;
-        let mut export = selection.export(&table);
+        let file = self.selection.notation();
+        let table =
+            selection.as_ref().map_or_else(|| Sweep::read_periods(file), |it| it.table(context))?;
+        let mut export = match &selection {
+            Some(selection) => selection.export(&table),
+            None => Export::new(&table).with_title(format!("Periods in {file}")),
+        };
         if let Some(title) = self.title {
             export = export.with_title(title);
         }

@@ -11,7 +11,8 @@ mod tests;
 
 use serde_json::{Map, Value};
 
-use super::sheet::Sheet;
+use super::sheet::{Row, Sheet};
+use super::sweep_file::SWEEP_COLUMNS;
 use crate::error::{Error, Result};
 use crate::table::Table;
 use rows::{Layout, Rows};
@@ -21,6 +22,11 @@ pub(crate) fn parse(text: &str) -> Result<Table> {
     if opening == "[{" {
         return json(text);
     }
+    if Sheet::with_header(text, |row| sweep_names(row).is_some()).is_some() {
+        return Err(Error::input(
+            "this is a sweep, with a row for each game; `plot --kind periods` draws it",
+        ));
+    }
     let Some(sheet) =
         Sheet::with_header(text, |row| row.len() > 1 && Layout::of(row.cells()).is_some())
     else {
@@ -28,6 +34,33 @@ pub(crate) fn parse(text: &str) -> Result<Table> {
     };
     let layout = Layout::of(sheet.header().cells()).expect("the header was chosen for it");
     Rows::read(layout, |visit| sheet.for_each_row(|row| visit(&|column| row.cell(column))))
+}
+
+/// How many `--for` names precede the fixed columns, if `header` is a sweep's.
+fn sweep_names(header: &Row) -> Option<usize> {
+    let names = header.len().checked_sub(SWEEP_COLUMNS.len())?;
+    header
+        .cells()
+        .skip(names)
+        .zip(SWEEP_COLUMNS)
+        .all(|(cell, name)| cell.eq_ignore_ascii_case(name))
+        .then_some(names)
+}
+
+/// A sweep over two names, as a table of its proved periods with 0 for the other games.
+pub(crate) fn parse_periods(text: &str) -> Result<Table> {
+    let sheet = Sheet::with_header(text, |row| sweep_names(row) == Some(2)).ok_or_else(|| {
+        Error::input("a map of periods needs the CSV of a sweep with two --for names")
+    })?;
+    let layout = Layout::of(sheet.header().cells().take(2).chain(["value"]))
+        .ok_or_else(|| Error::input("the first two columns need names"))?;
+    Rows::read(layout, |visit| {
+        sheet.for_each_row(|row| {
+            let [status, period] = [3, 5].map(|place| row.cell(place));
+            let period = if status.eq_ignore_ascii_case("proved") { period } else { "0" };
+            visit(&|place| if place < 2 { row.cell(place) } else { period })
+        })
+    })
 }
 
 fn json(text: &str) -> Result<Table> {

@@ -290,6 +290,8 @@ impl Speculator {
                     self.planes.keys[column + lane] = key as u16;
                     let (rows, unreached) = self.rows.by_key::<W, N>(8 * self.planes.count);
                     if key >= rows.len() {
+                        // The span may end before this heap, and the next goes on from its planes.
+                        self.planes.spread(simd, column);
                         return Some(start + lane);
                     }
                     pending.push(simd, &rows[key], &unreached[key], lane);

@@ -50,7 +50,27 @@ fn fill_dense(moves: &Moves, mut table: Packed, len: u64, settings: &Settings) -
     table.iter().collect()
 }
 
-/// Runs the sparse kernel whatever it costs, with `mask` or else the best one.
+/// One step of the sparse kernel whatever it costs, with `mask` or else the best one.
+fn step_sparse(
+    kept: Option<Sparse>,
+    moves: &Moves,
+    table: &mut Packed,
+    len: u64,
+    mask: Option<RareMask>,
+    settings: &Settings,
+) -> Sparse {
+    let mut sparse =
+        kept.and_then(|sparse| sparse.resume(moves, table, len, settings)).unwrap_or_else(|| {
+            let mut space = Space::survey(moves, table, u64::MAX).unwrap();
+            if let Some(mask) = mask {
+                space = Space::with_mask(table, mask, space.largest);
+            }
+            Sparse::new(moves, space, table, settings)
+        });
+    sparse.step(moves, table, len, settings);
+    sparse
+}
+
 fn fill_sparse(
     moves: &Moves,
     mut table: Packed,
@@ -58,19 +78,9 @@ fn fill_sparse(
     mask: Option<RareMask>,
     settings: &Settings,
 ) -> Vec<u64> {
-    let mut kept: Option<Sparse> = None;
+    let mut kept = None;
     while table.len() < len {
-        let mut sparse = kept
-            .and_then(|sparse| sparse.resume(moves, &table, len, settings))
-            .unwrap_or_else(|| {
-                let mut space = Space::survey(moves, &table, u64::MAX).unwrap();
-                if let Some(mask) = mask {
-                    space = Space::with_mask(&table, mask, space.largest);
-                }
-                Sparse::new(moves, space, &table, settings)
-            });
-        sparse.step(moves, &mut table, len, settings);
-        kept = Some(sparse);
+        kept = Some(step_sparse(kept, moves, &mut table, len, mask, settings));
     }
     table.iter().collect()
 }
@@ -87,6 +97,21 @@ proptest! {
         let (rules, _) = rules_of(&code);
         let levels = every_level();
         prop_assert_eq!(fill(&rules, 1500, &levels[level % levels.len()]), naive::table(&rules, 1500));
+    }
+
+    /// Runs then end in mid-block, often just before a heap that needs a new plane.
+    #[test]
+    fn growing_in_short_steps_changes_nothing(code in any_code(), step in 1..40u64) {
+        let (rules, moves) = rules_of(&code);
+        let Some(moves) = moves else { return Ok(()) };
+        let expected = naive::table(&rules, 900);
+        let mut table: Packed = expected[..8].iter().copied().collect();
+        let mut kept = None;
+        while table.len() < 900 {
+            let len = (table.len() + step).min(900);
+            kept = Some(step_sparse(kept, &moves, &mut table, len, None, &Settings::default()));
+        }
+        prop_assert_eq!(table.iter().collect::<Vec<_>>(), expected);
     }
 
     /// A bad mask makes half the heaps rare, so this is mostly rollbacks.
