@@ -96,6 +96,10 @@ impl TableFlags {
         &self.game.game
     }
 
+    pub fn game(&self) -> Result<Game> {
+        self.game.game()
+    }
+
     pub fn family(&self) -> Result<Family> {
         self.game.family()
     }

@@ -7,6 +7,8 @@ fn the_examples_print_what_they_show() {
     // Examples write files, and trycmd runs them in this process's folder.
     std::env::set_current_dir(env!("CARGO_TARGET_TMPDIR")).unwrap();
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    std::fs::create_dir_all("data").unwrap();
+    std::fs::copy(root.join("data/kayles.txt"), "data/kayles.txt").unwrap();
     let cases = trycmd::TestCases::new();
     cases.register_bin("nimbers", Path::new(env!("CARGO_BIN_EXE_nimbers")));
     cases.case(root.join("README.md"));
