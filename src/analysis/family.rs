@@ -10,7 +10,6 @@ use crate::error::{Error, Result};
 use crate::expr::Binding;
 use crate::game::{Family, Member};
 use crate::pattern::claim::{Claim, Tables};
-use crate::pattern::copy_values;
 use crate::progress::Silent;
 use crate::settings::Settings;
 use crate::table::{Bounds, Key, Packed, Stacked, Subset, Table};
@@ -105,7 +104,7 @@ pub fn family_table(
             let table = table?;
             let width = values.width().max(table.values.width());
             require(Packed::bytes_needed(values.len() + table.positions(), width))?;
-            copy_values(&table.values, 0..table.positions(), &mut values, |value| value);
+            values.extend_from(&table.values, 0..table.positions());
             layers.push((keys(member, family.has_free_digits()), table.shape));
         }
     }

@@ -127,7 +127,7 @@ impl Windowed<'_> {
 
     fn grow(&mut self, len: u64, settings: &Settings) -> Result<()> {
         while self.window.len() < len {
-            self.window.step(len, settings, |held, new| self.tally.feed_range(held, new))?;
+            self.window.step(len, settings, |values| self.tally.feed(values))?;
             self.keep(false)?;
             settings.advance(self.window.len())?;
         }

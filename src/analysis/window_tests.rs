@@ -70,7 +70,7 @@ fn grown(notation: &str, start: u64, len: u64) -> Option<(Window, Result<()>)> {
     let mut window = Window::continuing(code, &whole(rules, start))?;
     let mut result = Ok(());
     while window.len() < len && result.is_ok() {
-        result = window.step(len, &Settings::default(), |_, _| ());
+        result = window.step(len, &Settings::default(), |_| ());
     }
     Some((window, result))
 }

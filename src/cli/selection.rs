@@ -33,11 +33,12 @@ impl SelectionFlags {
     pub fn selection(&self) -> Result<Selection> {
         let family = self.table.family()?;
         let filter = self.filter.as_deref().map(Claim::parse_filter).transpose()?;
-        if let Some(warning) = family.only_game()?.and_then(|game| game.warning()) {
+        let only_game = family.only_game()?;
+        if let Some(warning) = only_game.as_ref().and_then(|game| game.warning()) {
             eprintln!("warning: {warning}");
         }
         let is_whole = filter.is_none() && family.names().next().is_none();
-        let whole_game = family.only_game()?.filter(|_| is_whole);
+        let whole_game = only_game.filter(|_| is_whole);
         Ok(Selection { family, bounds: self.table.bounds(), filter, whole_game })
     }
 }

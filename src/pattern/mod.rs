@@ -27,11 +27,8 @@ pub(crate) fn copy_values(
     out: &mut Packed,
     change: impl Fn(u64) -> u64,
 ) {
-    let mut block = [0; BLOCK];
-    for start in range.clone().step_by(BLOCK) {
-        let block = &mut block[..(range.end - start).min(BLOCK as u64) as usize];
-        source.unpack(start, block);
+    source.for_each_block(range, |_, block| {
         block.iter_mut().for_each(|value| *value = change(*value));
         out.extend_from_slice(block);
-    }
+    });
 }

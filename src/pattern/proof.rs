@@ -80,7 +80,7 @@ impl ProvedPeriod {
     pub(crate) fn append(&self, heaps: Range<u64>, out: &mut Packed) {
         let Periodicity { preperiod, period, saltus } = self.pattern;
         let mut heap = preperiod.clamp(heaps.start, heaps.end);
-        copy_values(&self.values, heaps.start..heap, out, |value| value);
+        out.extend_from(&self.values, heaps.start..heap);
         // A short period is laid out several times, so that every copy moves whole blocks.
         let rounds = (4 * BLOCK as u64).div_ceil(period);
         let span = rounds * period;

@@ -5,12 +5,15 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::BLOCK;
 use crate::nimber::Nimber;
 use crate::table::{Packed, RareMask, Shape, Unsigned};
 
 /// Values below this are counted in an array, and the rest in a map.
 const SMALL_VALUES: u64 = 1 << 20;
+
+/// Blocks of up to this many values, all below the second number, are counted in bulk.
+const BULK: u64 = 1 << 16;
+const BULK_VALUES: usize = 1 << 10;
 
 const LISTED_ZEROS: usize = 20;
 
@@ -120,6 +123,38 @@ impl Tally {
     }
 
     pub(crate) fn feed<T: Unsigned>(&mut self, block: &[T]) {
+        for block in block.chunks(BULK as usize) {
+            if !self.feed_in_bulk(block) {
+                self.feed_singly(block);
+            }
+        }
+    }
+
+    /// Counts a long block of small values, unless it has a record or a zero that is to be listed.
+    fn feed_in_bulk<T: Unsigned>(&mut self, block: &[T]) -> bool {
+        let known = self.small.len();
+        if known > BULK_VALUES || block.len() < 32 * known.max(BULK_VALUES / 8) {
+            return false;
+        }
+        let counts = count_by_parity(block, known);
+        let all_bits = block.iter().fold(T::default(), |bits, &value| bits | value).into();
+        let is_new = all_bits >= known.next_power_of_two() as u64
+            || counts[known..].iter().any(|&count| count != [0; 2]);
+        if is_new || counts[0] != [0; 2] && self.zeros.len() < LISTED_ZEROS {
+            return false;
+        }
+        for (value, (slots, counts)) in (0..).zip(self.small.iter_mut().zip(&counts)) {
+            for lane in (0..2).filter(|&lane| counts[lane] > 0) {
+                let slot = &mut slots[(self.len as usize + lane) % 2];
+                slot.count += u64::from(counts[lane]);
+                slot.last = self.len + last_place(block, T::truncate(value), lane) as u64;
+            }
+        }
+        self.len += block.len() as u64;
+        true
+    }
+
+    fn feed_singly<T: Unsigned>(&mut self, block: &[T]) {
         let ranked = (self.len..).zip(block.iter().map(|&value| value.into()));
         let wanted = LISTED_ZEROS - self.zeros.len();
         self.zeros.extend(
@@ -160,9 +195,12 @@ impl Tally {
     }
 
     pub(crate) fn feed_range(&mut self, values: &Packed, range: Range<u64>) {
-        let mut block = [0u64; BLOCK];
-        for start in range.clone().step_by(BLOCK) {
-            let block = &mut block[..(range.end - start).min(BLOCK as u64) as usize];
+        if values.width() > u16::BITS {
+            return values.for_each_block(range, |_, block: &mut [u64]| self.feed(block));
+        }
+        let mut block = vec![0u16; (range.end - range.start).min(BULK) as usize];
+        for start in range.clone().step_by(BULK as usize) {
+            let block = &mut block[..(range.end - start).min(BULK) as usize];
             values.unpack(start, block);
             self.feed(block);
         }
@@ -258,10 +296,70 @@ impl Tally {
     }
 }
 
+/// How often each value occurs at even and at odd places. It is right if they are all below the
+/// next power of two from `known`.
+fn count_by_parity<T: Unsigned>(block: &[T], known: usize) -> [[u32; 2]; BULK_VALUES] {
+    const NARROW: usize = BULK_VALUES.isqrt();
+    let mut counts = [[0; 2]; BULK_VALUES];
+    let (pairs, rest) = block.as_chunks::<2>();
+    let index = |value: T| value.into() as usize;
+    if known <= NARROW {
+        // One increment then counts two values.
+        let mut by_pair = [0u32; BULK_VALUES];
+        for &[even, odd] in pairs {
+            by_pair[(index(even) + NARROW * index(odd)) % BULK_VALUES] += 1;
+        }
+        for (pair, count) in by_pair.into_iter().enumerate() {
+            counts[pair % NARROW][0] += count;
+            counts[pair / NARROW][1] += count;
+        }
+    } else {
+        for pair in pairs {
+            (0..2).for_each(|parity| counts[index(pair[parity]) % BULK_VALUES][parity] += 1);
+        }
+    }
+    rest.iter().for_each(|&value| counts[index(value) % BULK_VALUES][0] += 1);
+    counts
+}
+
+/// The last index with this `parity` at which `block` has `value`, which it must have.
+fn last_place<T: Unsigned>(block: &[T], value: T, parity: usize) -> usize {
+    let stretches = block.chunks(128).enumerate().rev();
+    // Without an early exit, this loop becomes vector code.
+    let mut likely = stretches
+        .filter(|(_, values)| values.iter().fold(false, |any, &other| any | (other == value)));
+    let place = likely.find_map(|(stretch, values)| {
+        let mut places = (parity..values.len()).step_by(2);
+        places.rfind(|&place| values[place] == value).map(|place| 128 * stretch + place)
+    });
+    place.expect("the value was counted")
+}
+
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+
     use super::*;
     use crate::table::{Axis, Cuboid};
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(30))]
+
+        #[test]
+        fn counts_in_bulk_as_one_by_one(
+            lead in prop_oneof![Just(20u16), Just(40)].prop_flat_map(|top| prop::collection::vec(0..top, 100..400)),
+            mut block in prop::collection::vec(0..8u16, 4096..5000),
+            seldom in prop::collection::vec((0..4096usize, prop_oneof![9 => 0..21u16, 2 => 20..41u16, 1 => 1020..1030u16]), 0..6),
+        ) {
+            seldom.into_iter().for_each(|(place, value)| block[place] = value);
+            let (mut bulk, mut singly) = (Tally::default(), Tally::default());
+            for values in [&lead, &block, &block] {
+                bulk.feed(values);
+                singly.feed_singly(values);
+            }
+            prop_assert_eq!(format!("{bulk:?}"), format!("{singly:?}"));
+        }
+    }
 
     #[test]
     fn summarises_a_grid_fed_in_blocks() {

@@ -5,6 +5,9 @@ use std::ops::Range;
 /// Spare bytes after the last value, so that any value is one unaligned 16-byte access.
 const SLACK: usize = 16;
 
+/// Values unpacked at a time: enough to hide the call, few enough to stay in the first cache.
+const BLOCK: usize = 1024;
+
 /// Values of 1 to 64 bits each, least significant bit first. Storing a larger value widens all.
 #[derive(Clone, Debug)]
 pub(crate) struct Packed {
@@ -16,7 +19,7 @@ pub(crate) struct Packed {
 
 /// An unsigned type that values are packed from and unpacked to in bulk.
 pub(crate) trait Unsigned:
-    Copy + Default + Into<u64> + std::ops::BitOr<Output = Self>
+    Copy + Default + Ord + Into<u64> + std::ops::BitOr<Output = Self>
 {
     const BITS: u32;
 
@@ -127,25 +130,32 @@ impl Packed {
         }
     }
 
+    /// Passes the values of `range` to `visit` a block at a time, with the index of the first.
+    pub(crate) fn for_each_block<T: Unsigned>(
+        &self,
+        range: Range<u64>,
+        mut visit: impl FnMut(u64, &mut [T]),
+    ) {
+        let mut block = [T::default(); BLOCK];
+        for start in range.clone().step_by(BLOCK) {
+            let block = &mut block[..(range.end - start).min(BLOCK as u64) as usize];
+            self.unpack(start, block);
+            visit(start, block);
+        }
+    }
+
     /// The largest value, or 0 if there is none.
     pub(crate) fn max(&self) -> u64 {
-        let mut block = [0u64; 1024];
-        let largest = (0..self.len).step_by(block.len()).map(|start| {
-            let block = &mut block[..(self.len - start).min(1024) as usize];
-            self.unpack(start, block);
-            block.iter().copied().fold(0, u64::max)
+        let mut max = 0;
+        self.for_each_block(0..self.len, |_, block| {
+            max = block.iter().copied().fold(max, u64::max)
         });
-        largest.fold(0, u64::max)
+        max
     }
 
     /// Appends a range of `source`.
     pub(crate) fn extend_from(&mut self, source: &Self, range: Range<u64>) {
-        let mut block = [0u64; 1024];
-        for start in range.clone().step_by(block.len()) {
-            let block = &mut block[..(range.end - start).min(1024) as usize];
-            source.unpack(start, block);
-            self.extend_from_slice(block);
-        }
+        source.for_each_block(range, |_, block: &mut [u64]| self.extend_from_slice(block));
     }
 
     /// Cuts out `range`, whose ends must be multiples of eight.
@@ -222,7 +232,7 @@ impl Packed {
 
     #[cold]
     fn repack(&mut self, width: u32) {
-        let (old, mut block) = (self.width, [0u64; 1024]);
+        let (old, mut block) = (self.width, [0u64; BLOCK]);
         for index in (0..self.len.div_ceil(block.len() as u64)).rev() {
             let start = index * block.len() as u64;
             let count = block.len().min((self.len - start) as usize);

@@ -12,7 +12,7 @@ mod tests;
 use serde_json::{Map, Value};
 
 use super::sheet::{Row, Sheet};
-use super::sweep_file::SWEEP_COLUMNS;
+use super::sweep_file::{RARE_COLUMNS, SWEEP_COLUMNS};
 use crate::error::{Error, Result};
 use crate::table::Table;
 use rows::{Layout, Rows};
@@ -38,13 +38,11 @@ pub(crate) fn parse(text: &str) -> Result<Table> {
 
 /// How many `--for` names precede the fixed columns, if `header` is a sweep's.
 fn sweep_names(header: &Row) -> Option<usize> {
-    let names = header.len().checked_sub(SWEEP_COLUMNS.len())?;
-    header
-        .cells()
-        .skip(names)
-        .zip(SWEEP_COLUMNS)
-        .all(|(cell, name)| cell.eq_ignore_ascii_case(name))
-        .then_some(names)
+    let cells: Vec<String> = header.cells().map(str::to_ascii_lowercase).collect();
+    let extra =
+        if cells.ends_with(&RARE_COLUMNS.map(String::from)) { RARE_COLUMNS.len() } else { 0 };
+    let names = cells.len().checked_sub(SWEEP_COLUMNS.len() + extra)?;
+    (cells[names..cells.len() - extra] == SWEEP_COLUMNS).then_some(names)
 }
 
 /// A sweep over two names, as a table of its proved periods with 0 for the other games.

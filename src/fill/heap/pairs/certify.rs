@@ -11,17 +11,32 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use fearless_simd::{Level, prelude::*, u64x4};
 use rayon::prelude::*;
 
-use super::search::{Found, History, find_option};
-use super::space::for_each_heap;
-use super::speculate::Context;
-use super::tuning::{SHARED_CYCLES, TURN_COVER, TURN_DECAY, WITNESS_REACH};
+use super::bitmaps::{ALIGN, Bitmaps};
+use super::moves::Moves;
+use super::recent::Recent;
+use super::search::{History, find_option};
+use super::train::{Sample, Tools, Trainer};
+use super::tuning::{
+    COVER_CYCLES, FULL_SAMPLE, RUN_BITS, RUN_LENGTHS, SEARCH_REACH, WITNESS_REACH, is_worth_sharing,
+};
 use super::vectors::with_vectors;
-use super::witness::{Granule, Layout, OVERREAD, STRIP_BYTES, Witnesses};
+use super::witness::{COVERED_WORDS, Witness};
+use crate::table::{Packed, RareMask};
 
-/// Runs are aligned down to a whole vector of bits.
-pub(super) const ALIGN: usize = 256;
+/// What certification reads and never changes.
+#[derive(Clone, Copy)]
+pub(super) struct Context<'a> {
+    pub(super) moves: &'a Moves,
+    pub(super) mask: RareMask,
+    /// The certified values.
+    pub(super) table: &'a Packed,
+    /// The greatest distance at which the table is whole: `u64::MAX` unless its middle is cut out.
+    pub(super) horizon: u64,
+    pub(super) level: Level,
+}
 
 /// The first heap of a run whose speculated value is wrong.
 #[derive(Clone, Copy)]
@@ -32,232 +47,196 @@ pub(super) struct Refutation {
     pub(super) value: u16,
 }
 
-/// For each value, the recent heaps that have it.
-struct Bitmaps {
-    layout: Layout,
-    bytes: Vec<u8>,
-    /// The bit of the next heap. It equals the heap modulo [`ALIGN`].
-    next: usize,
-}
-
-impl Bitmaps {
-    #[inline(always)]
-    fn flip(&mut self, first_bit: usize, values: &[u16]) {
-        let (bytes, stride) = (&mut self.bytes[..], self.layout.stride);
-        for (&value, bit) in values.iter().zip(first_bit..) {
-            bytes[usize::from(value) * stride + bit / 8] ^= 1 << (bit % 8);
-        }
-    }
-
-    /// Makes room for `count` more heaps, with values below `rows`.
-    fn reserve(&mut self, rows: usize, count: usize) {
-        let Layout { stride, reach } = self.layout;
-        self.bytes.resize(self.bytes.len().max(rows * stride), 0);
-        if (self.next + count) / 8 + STRIP_BYTES + 2 * OVERREAD > stride {
-            let dropped = (self.next / ALIGN * ALIGN - reach) / 8;
-            let used = self.next / 8 + 1;
-            for row in self.bytes.chunks_exact_mut(stride) {
-                row.copy_within(dropped..used, 0);
-                row[used - dropped..used].fill(0);
-            }
-            self.next -= 8 * dropped;
-        }
-    }
-}
-
 pub(super) struct Certifier {
+    recent: Recent,
     bitmaps: Bitmaps,
-    /// For each x, the distances d at which every later heap n has the option x xor G(n − d).
-    distances: Vec<Vec<u32>>,
-    /// The values of recent heaps with their shares, most frequent first.
-    partners: Vec<(usize, f32)>,
-    /// By value, made when first needed.
-    witnesses: Vec<Option<Witnesses>>,
-    /// For each value, the heaps of the run that exceed it.
-    above: Vec<u8>,
+    /// How many of the recent values the bitmaps still lack.
+    unmapped: usize,
+    /// By value.
+    trainers: Vec<Trainer>,
+    /// The splits tried beyond the recent heaps since those were unpacked.
+    distant: u64,
+    memory: u64,
 }
 
 impl Certifier {
-    /// Continues the certified table in runs of at most `longest_run` heaps, with bitmaps of
-    /// about `memory` bytes at most.
-    pub(super) fn new(context: Context, longest_run: usize, memory: u64) -> Self {
-        let Context { moves, space, table, .. } = context;
-        let (heap, rows) = (table.len(), usize::from(space.largest) + 1);
-        // A value that was out of reach until lately is likely to have few witnesses.
-        let wanted = 3 * space.rare.last().map_or(0, |&(rare, _)| rare);
-        let affordable = 4 * memory / rows as u64;
-        let reach = (wanted.min(4 * heap).min(affordable) as usize)
-            .clamp(WITNESS_REACH.0, WITNESS_REACH.1)
-            .next_multiple_of(ALIGN);
-        let reach = context.horizon.min(reach as u64) as usize;
-        let room = longest_run.max(reach) + 2 * ALIGN;
-        // Odd in cache lines, so that the rows fall into different cache sets.
-        let stride = 64 * (((reach + room) / 8 + STRIP_BYTES + 2 * OVERREAD).div_ceil(64) | 1);
-        let next = reach + heap as usize % ALIGN;
-        let mut bitmaps =
-            Bitmaps { layout: Layout { stride, reach }, bytes: vec![0; rows * stride], next };
-        for_each_heap(table, heap.saturating_sub(reach as u64).max(1)..heap, |past, value| {
-            bitmaps.flip(next - (heap - past) as usize, &[value]);
-        });
-
-        let mut distances = vec![Vec::new(); rows];
-        distances[0].extend(
-            moves
-                .singles
-                .iter()
-                .filter(|&&removal| removal <= reach)
-                .map(|&removal| removal as u32),
-        );
-        for_each_heap(table, 1..heap.min(reach as u64), |small, value| {
-            for split in &moves.splits {
-                let distance = small as usize + split.removal;
-                // Where the heaps must differ, the witness must stay the smaller one.
-                if distance <= reach && (!split.unequal || small <= split.largest_part(heap)) {
-                    distances[usize::from(value)].push(distance as u32);
-                }
-            }
-        });
-        let mut partners: Vec<_> =
-            space.shares.iter().copied().enumerate().filter(|&(_, share)| share > 0.0).collect();
-        partners.sort_by(|a, b| b.1.total_cmp(&a.1));
-        Self { bitmaps, distances, partners, witnesses: Vec::new(), above: Vec::new() }
+    /// Continues the certified table, in about `memory` bytes at most.
+    pub(super) fn new(context: Context, memory: u64) -> Self {
+        let mut certifier = Self {
+            recent: Recent::new(context.moves, context.table, 0),
+            bitmaps: Bitmaps::new(0, 0, 0),
+            unmapped: 0,
+            trainers: Vec::new(),
+            distant: 0,
+            memory,
+        };
+        certifier.look_back(context, SEARCH_REACH.0);
+        certifier
     }
 
-    /// Checks `run`, the speculated values that follow the table. Afterwards the certifier expects
-    /// the table to gain the values before the refutation and the refutation's own, or else all.
-    pub(super) fn certify(&mut self, context: Context, run: &[u16]) -> Option<Refutation> {
-        let largest = usize::from(run.iter().copied().max().unwrap_or(0));
-        self.bitmaps.reserve(largest + 1, run.len());
-        let first_bit = self.bitmaps.next;
-        with_vectors!(context.level, _ => self.bitmaps.flip(first_bit, run));
-        let skipped = first_bit % ALIGN;
-        let len = (skipped + run.len()).next_multiple_of(ALIGN) / 8;
-        with_vectors!(context.level, _ => self.find_above(largest, (first_bit - skipped) / 8, len));
+    pub(super) fn longest_run(&self) -> usize {
+        (RUN_BITS / self.bitmaps.rows()).clamp(RUN_LENGTHS.0, RUN_LENGTHS.1)
+    }
 
-        let mut witnesses = std::mem::take(&mut self.witnesses);
-        witnesses.resize_with(witnesses.len().max(largest), || None);
+    /// Unpacks the heaps as far back as `wanted`, or as far as it may.
+    fn look_back(&mut self, context: Context, wanted: usize) {
+        let Context { moves, table, horizon, level, .. } = context;
+        // Small heaps take two bytes, and recent ones twice that while they slide.
+        let affordable = (self.memory / 2 / 6).min(table.len()).max(SEARCH_REACH.0 as u64);
+        let reach = affordable.min(horizon).min(wanted.min(SEARCH_REACH.1) as u64) as usize;
+        let reach = (reach / ALIGN * ALIGN).max(self.recent.reach);
+        self.recent = Recent::new(moves, table, reach);
+        let largest = self.recent.values.iter().copied().max().unwrap_or(0);
+        let rows = self.bitmaps.rows().max(usize::from(largest) + 1);
+        let affordable = (2 * self.memory / rows as u64).min(WITNESS_REACH as u64) as usize;
+        let mapped =
+            (affordable / ALIGN * ALIGN).max(self.bitmaps.layout.reach).max(ALIGN).min(reach);
+        self.bitmaps = Bitmaps::new(rows, mapped, RUN_LENGTHS.1);
+        with_vectors!(level, simd => self.bitmaps.extend(simd, &self.recent.values, mapped, rows));
+        self.trainers.iter_mut().for_each(|trainer| trainer.witnesses.lay_out(self.bitmaps.layout));
+        (self.unmapped, self.distant) = (0, 0);
+    }
+
+    /// Checks `run`, the speculated values that follow the table, of which `largest` is the
+    /// largest, on the way to `goal` heaps. Afterwards the certifier expects the table to gain the
+    /// values before the refutation and the refutation's own, or else all.
+    pub(super) fn certify(
+        &mut self,
+        context: Context,
+        run: &[u16],
+        largest: u16,
+        goal: u64,
+    ) -> Option<Refutation> {
+        // Searching the packed table is slow, so this many splits have paid for unpacking more.
+        if self.distant > 16 * self.recent.reach as u64 {
+            self.look_back(context, 4 * self.recent.reach);
+        }
+        let (largest, count) = (usize::from(largest), self.unmapped + run.len());
+        self.recent.extend(run);
+        let values = &self.recent.values;
+        let repeated = with_vectors!(context.level, simd => self.bitmaps.extend(simd, values, count, largest + 1));
+        self.trainers.resize_with(self.trainers.len().max(largest), Trainer::default);
         let check = Check {
-            certifier: self,
+            recent: &self.recent,
+            bitmaps: &self.bitmaps,
             context,
             run,
-            skipped,
-            len,
+            ahead: goal - context.table.len(),
+            skipped: repeated + self.unmapped,
             failure: AtomicU64::new(u64::MAX),
+            distant: AtomicU64::new(self.distant),
         };
-        let targets = &mut witnesses[..largest];
-        if rayon::current_num_threads() > 1 && (largest * run.len()) as f64 > 4.0 * SHARED_CYCLES {
-            targets
-                .par_iter_mut()
-                .enumerate()
-                .with_max_len(8)
-                .for_each(|(target, list)| check.value(target, list));
+        let check_value = |(target, trainer)| check.value(target as u16, trainer);
+        let trainers = &mut self.trainers[..largest];
+        let witnesses: usize = trainers.iter().map(|trainer| 8 + trainer.witnesses.len()).sum();
+        if is_worth_sharing((witnesses * run.len()) as f64 * COVER_CYCLES) {
+            trainers.par_iter_mut().enumerate().with_max_len(4).for_each(check_value);
         } else {
-            targets.iter_mut().enumerate().for_each(|(target, list)| check.value(target, list));
+            trainers.iter_mut().enumerate().for_each(check_value);
         }
         let failure = check.failure.into_inner();
-        self.witnesses = witnesses;
+        self.distant = check.distant.into_inner();
 
+        self.unmapped = usize::from(failure != u64::MAX);
         if failure == u64::MAX {
-            self.bitmaps.next += run.len();
             return None;
         }
         let (offset, value) = ((failure >> 16) as usize, failure as u16);
-        self.bitmaps.flip(first_bit + offset, &run[offset..]);
-        self.bitmaps.flip(first_bit + offset, &[value]);
-        self.bitmaps.next += offset + 1;
+        self.bitmaps.retract(run.len() - offset);
+        self.recent.values.truncate(self.recent.values.len() - (run.len() - offset));
+        self.recent.values.push(value);
         Some(Refutation { offset, value })
-    }
-
-    /// Fills `above` for the values below `largest`, over `len` bytes of the bitmaps from `start`.
-    #[inline(always)]
-    fn find_above(&mut self, largest: usize, start: usize, len: usize) {
-        self.above.resize((largest + 1) * len, 0);
-        self.above[largest * len..].fill(0);
-        for value in (0..largest).rev() {
-            let next =
-                &self.bitmaps.bytes[(value + 1) * self.bitmaps.layout.stride + start..][..len];
-            let (row, higher) = self.above[value * len..].split_at_mut(len);
-            for ((byte, higher), next) in row.iter_mut().zip(&*higher).zip(next) {
-                *byte = higher | next;
-            }
-        }
-    }
-
-    fn witnesses_for(&self, target: usize) -> Witnesses {
-        // Witnesses with one partner tend to miss the same heaps, so partners take turns.
-        let mut turns = Vec::new();
-        for &(partner, share) in &self.partners {
-            let Some(distances) = self.distances.get(partner ^ target) else { continue };
-            let per_turn = (TURN_COVER / share).ceil() as usize;
-            let mut worth = share;
-            for distances in distances.chunks(per_turn).take(64) {
-                turns.push((worth, partner, share, distances));
-                worth *= TURN_DECAY;
-            }
-        }
-        turns.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let candidates = turns.into_iter().flat_map(|(_, partner, share, distances)| {
-            distances.iter().map(move |&distance| (partner, share, distance as usize))
-        });
-        Witnesses::new(self.bitmaps.layout, candidates)
     }
 }
 
 /// The checking of one run, shared among threads.
 struct Check<'a> {
-    certifier: &'a Certifier,
+    recent: &'a Recent,
+    bitmaps: &'a Bitmaps,
     context: Context<'a>,
     run: &'a [u16],
-    /// Bits before the run's first, in the `len` bytes that hold it.
+    /// How many heaps are known to be still to come.
+    ahead: u64,
+    /// The heaps before the run with which the slices of `bitmaps` begin.
     skipped: usize,
-    len: usize,
     /// The least (offset, value) found unreachable, packed as offset · 2¹⁶ + value.
     failure: AtomicU64,
+    /// As in [`Certifier`].
+    distant: AtomicU64,
 }
 
 impl Check<'_> {
     /// Certifies `target` for every heap of the run at which it is rare.
-    fn value(&self, target: usize, witnesses: &mut Option<Witnesses>) {
-        let Certifier { bitmaps, above, .. } = self.certifier;
-        let is_rare = |heap: u64| u8::from(self.context.space.mask.is_rare(heap, target as u64));
-        let rare_heaps = (0x55 * is_rare(0)) | (0xAA * is_rare(1));
+    fn value(&self, target: u16, trainer: &mut Trainer) {
+        let Context { moves, mask, table, level, .. } = self.context;
+        let is_rare = |bit: usize| {
+            u64::from(mask.is_rare(table.len() + (self.skipped + bit) as u64, target.into()))
+        };
+        let rare_heaps = (is_rare(0) | is_rare(1) << 1) * (u64::MAX / 3);
         if rare_heaps == 0 {
             return;
         }
-        let witnesses = witnesses.get_or_insert_with(|| self.certifier.witnesses_for(target));
-        let mut granules = Vec::new();
-        for (strip, above) in above[target * self.len..][..self.len].chunks(STRIP_BYTES).enumerate()
-        {
-            let start = strip * STRIP_BYTES;
-            if self.is_after_failure((8 * start).saturating_sub(self.skipped)) {
-                return;
+        let first = self.recent.values.len() - self.run.len();
+        let (end, step) = (self.skipped + self.run.len(), 64 * COVERED_WORDS);
+        let (mut hard, mut found, mut strips) = (Vec::new(), Vec::new(), 0.0);
+        for start in (0..end).step_by(step) {
+            let is_last = start + step >= end
+                || self.is_after_failure((start + step).saturating_sub(self.skipped));
+            let note = |bit| {
+                if (self.skipped..end).contains(&(start + bit)) {
+                    hard.push(first + start + bit - self.skipped);
+                }
+            };
+            with_vectors!(level, simd => self.cover(simd, trainer, (target, rare_heaps), start / 8, note));
+            strips += (end - start).min(step) as f64 / step as f64;
+            if hard.len() >= FULL_SAMPLE || is_last {
+                let searched = self.search(&hard, target, &mut found);
+                let sample = Sample {
+                    target,
+                    indices: &hard[..searched.min(2 * FULL_SAMPLE)],
+                    found: &found,
+                    per_strip: hard.len() as f64 / strips,
+                    strips: (strips, self.ahead as f64 / step as f64),
+                };
+                trainer.learn(
+                    Tools { moves, recent: self.recent, layout: self.bitmaps.layout, level },
+                    &sample,
+                );
+                if is_last || searched < hard.len() {
+                    return;
+                }
+                hard.clear();
+                strips = 0.0;
             }
-            let window =
-                &bitmaps.bytes[(bitmaps.next - self.skipped - bitmaps.layout.reach) / 8 + start..];
-            with_vectors!(self.context.level, simd => {
-                let mut missing = [0; STRIP_BYTES + OVERREAD];
-                missing.iter_mut().zip(above).for_each(|(missing, above)| *missing = above & rare_heaps);
-                if strip == 0 {
-                    missing[..self.skipped / 8].fill(0);
-                    missing[self.skipped / 8] &= 0xFF << (self.skipped % 8);
-                }
-                witnesses.cover(simd, window, &mut missing, above.len(), &mut granules);
-            });
-            while let Some(granule) = granules.first_mut() {
-                let Granule { byte, heaps } = *granule;
-                granule.heaps &= heaps - 1;
-                if granule.heaps == 0 {
-                    granules.remove(0);
-                }
-                let offset = 8 * (start + byte) + heaps.trailing_zeros() as usize - self.skipped;
-                let Some(found) = self.search(offset, target as u16) else { return };
-                if found.holds_from <= self.context.table.len()
-                    && found.distance <= bitmaps.layout.reach as u64
-                {
-                    let witness = (usize::from(found.partner), found.distance as usize);
-                    witnesses.learn(bitmaps.layout, witness, window, &mut granules);
-                }
-            }
+        }
+    }
+
+    /// Passes to `note` the heaps of a strip that need `target` and have no witness for it.
+    #[inline(always)]
+    fn cover<S: Simd>(
+        &self,
+        simd: S,
+        trainer: &Trainer,
+        (target, rare_heaps): (u16, u64),
+        start: usize,
+        mut note: impl FnMut(usize),
+    ) {
+        let mut missing = self.bitmaps.above(simd, target.into(), start);
+        let mut any = u64x4::splat(simd, 0);
+        for vector in &mut missing {
+            *vector &= rare_heaps;
+            any |= *vector;
+        }
+        if any.simd_eq(0).all_true() {
+            return;
+        }
+        trainer.witnesses.cover(simd, self.bitmaps.window(start), &mut missing);
+        let mut empty = 0;
+        for (index, vector) in missing.iter().enumerate() {
+            empty |= vector.simd_eq(0).to_bitmask() << (4 * index);
+        }
+        for word in set_bits(!empty & ((1 << COVERED_WORDS) - 1)) {
+            set_bits(missing[word / 4][word % 4]).for_each(|bit| note(64 * word + bit));
         }
     }
 
@@ -265,16 +244,41 @@ impl Check<'_> {
         offset as u64 > self.failure.load(Relaxed) >> 16
     }
 
-    /// Searches every move of one heap. `None` if the run is wrong there or earlier.
-    fn search(&self, offset: usize, target: u16) -> Option<Found> {
-        if self.is_after_failure(offset) {
-            return None;
-        }
-        let history = History { table: self.context.table, run: &self.run[..offset] };
-        let found = find_option(self.context, history, target);
-        if found.is_none() {
-            self.failure.fetch_min((offset as u64) << 16 | u64::from(target), Relaxed);
-        }
-        found
+    /// Searches every move of the recent heaps at `indices`, and replaces `found` by the splits
+    /// that it finds. Returns how many heaps come before the first at which the run may be wrong.
+    fn search(&self, indices: &[usize], target: u16, found: &mut Vec<Witness>) -> usize {
+        let Context { moves, table, level, .. } = self.context;
+        let (first, depth) = (self.recent.values.len() - self.run.len(), self.recent.depth());
+        found.clear();
+        with_vectors!(level, simd => {
+            for (searched, &index) in indices.iter().enumerate() {
+                let offset = index - first;
+                if self.is_after_failure(offset) {
+                    return searched;
+                }
+                if let Some(distance) = self.recent.find(simd, moves, index, target) {
+                    found.push(Witness { partner: self.recent.values[index - distance], distance });
+                    continue;
+                }
+                let history = History { table, run: &self.run[..offset] };
+                let (is_reached, tried) = find_option(self.context, history, target, depth as u64 + 1);
+                self.distant.fetch_add(tried, Relaxed);
+                if !is_reached {
+                    self.failure.fetch_min((offset as u64) << 16 | u64::from(target), Relaxed);
+                    return searched;
+                }
+            }
+            indices.len()
+        })
     }
+}
+
+/// The positions of the set bits of `word`, lowest first.
+#[inline(always)]
+fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let bit = (word != 0).then(|| word.trailing_zeros() as usize);
+        word &= word.wrapping_sub(1);
+        bit
+    })
 }

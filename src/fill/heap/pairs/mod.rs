@@ -3,19 +3,27 @@
 //! The choice rests on the table alone. It is reviewed as a dense table grows, and whenever a
 //! sparse one has gained many rare heaps.
 
+mod bitmaps;
 mod certify;
 mod dense;
+mod hunt;
+mod marks;
+mod mirror;
 mod moves;
 mod near;
 mod planes;
+mod recent;
+mod scalar;
 mod search;
 mod sieve;
 mod space;
 mod sparse;
 mod speculate;
+mod sums;
 #[cfg(test)]
 mod tests;
 mod trail;
+mod train;
 mod tuning;
 mod vectors;
 mod window;
@@ -26,6 +34,7 @@ use crate::error::Result;
 use crate::game::code::Code;
 use crate::settings::Settings;
 use crate::table::Packed;
+use certify::Certifier;
 use dense::Dense;
 use moves::Moves;
 use space::Space;
@@ -55,7 +64,12 @@ impl Pairs {
     }
 
     /// The sparse kernel, if it promises to be the faster one.
-    fn review(&mut self, table: &Packed, settings: &Settings) -> Option<Sparse> {
+    fn review(
+        &mut self,
+        table: &Packed,
+        kept: Option<Certifier>,
+        settings: &Settings,
+    ) -> Option<Sparse> {
         let len = table.len();
         if len < self.review || table.width() > SPARSE_WIDTH {
             return None;
@@ -68,7 +82,7 @@ impl Pairs {
             return None;
         };
         self.dense = Dense::default();
-        Some(Sparse::new(&self.moves, space, table, settings))
+        Some(Sparse::new(&self.moves, space, table, kept, settings))
     }
 }
 
@@ -77,14 +91,19 @@ impl Kernel for Pairs {
         if table.width() > dense::MAX_WIDTH {
             return self.general.step(table, len, settings);
         }
-        let sparse =
-            self.sparse.take().and_then(|sparse| sparse.resume(&self.moves, table, len, settings));
-        self.sparse = sparse.or_else(|| self.review(table, settings));
+        if !self
+            .sparse
+            .as_mut()
+            .is_some_and(|sparse| sparse.resume(&self.moves, table, len, settings))
+        {
+            let kept = self.sparse.take().and_then(|sparse| sparse.into_certifier(table));
+            self.sparse = self.review(table, kept, settings);
+        }
         if let Some(sparse) = &mut self.sparse {
-            sparse.step(&self.moves, table, len, settings);
+            sparse.step(&self.moves, table, len, settings, &mut |_| {});
             return Ok(());
         }
-        let bytes = u128::from(table.len() * dense::BYTES_PER_HEAP);
+        let bytes = u128::from(table.len() * mirror::BYTES_PER_HEAP);
         settings.require_memory(
             bytes,
             format_args!("going past heap {} of a game that is not sparse", table.len()),

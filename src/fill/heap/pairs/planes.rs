@@ -1,31 +1,37 @@
-//! Recent keys in one-hot byte planes, from which one load applies a term to 32 heaps.
+//! Recent keys in byte planes, from which one load applies a term to 32 heaps.
 //!
-//! Key k of a heap is bit k % 8 of that heap's byte in plane k / 8. Xor with a term's key swaps
-//! whole planes and permutes the bits of each byte, so
+//! A heap with key k has the byte k % 16 in plane k / 16, and no index in the others. Xor with a
+//! term's key x swaps whole planes, and two byte shuffles turn the rest of it into sixteen bits:
 //! ```text
-//! reached[p] |= permute(key % 8, plane[p xor key / 8] shifted by distance)
+//! reached[p] |= 1 << (x % 16 xor plane[p xor x / 16] shifted by distance)
 //! ```
-//! and terms with the same key % 8 share one permutation.
 
-use fearless_simd::{prelude::*, u8x16, u8x32};
+use fearless_simd::{prelude::*, u8x32, u16x16};
 
-use super::sieve::nibbles;
 use super::space::Term;
 use super::tuning::PLANE_ROOM;
+use super::vectors::{NO_INDEX, byte_table, lookup};
 
 /// Heaps per vector.
 pub(super) const BLOCK: usize = 32;
 
-/// Stands for a rare heap or none in [`Planes::keys`]. Its xor with a key is never a key.
-pub(super) const NO_KEY: u16 = 1 << 15;
+/// Keys per plane.
+pub(super) const PLANE_KEYS: usize = 16;
 
-/// `PERMUTATIONS[x][half][nibble]`: the byte with bit b xor x for each bit b of that nibble.
-const PERMUTATIONS: [[[u8; 16]; 2]; 8] = {
-    let mut tables = [[[0; 16]; 2]; 8];
+/// Stands for a rare heap or none in [`Planes::keys`]. Its xor with a key is never a key, and it
+/// lies in no plane.
+pub(super) const NO_KEY: u16 = 0x0FF0;
+
+/// For 32 heaps, the first eight and the last eight keys of one plane that each reaches.
+pub(super) type Reached<S> = [u8x32<S>; 2];
+
+/// `ONE_HOT[x][half][k]`: that half of the sixteen bits, with bit x xor k set.
+static ONE_HOT: [[[u8; 16]; 2]; 16] = {
+    let mut tables = [[[0; 16]; 2]; 16];
     let mut index = 0;
-    while index < 8 * 16 * 8 {
-        let (flip, nibble, bit) = (index / 128, index / 8 % 16, index % 8);
-        tables[flip][bit / 4][nibble] |= (nibble as u8 >> (bit % 4) & 1) << (bit ^ flip);
+    while index < 16 * 16 {
+        let (flip, key) = (index / 16, index % 16);
+        tables[flip][(flip ^ key) / 8][key] = 1 << ((flip ^ key) % 8);
         index += 1;
     }
     tables
@@ -34,18 +40,19 @@ const PERMUTATIONS: [[[u8; 16]; 2]; 8] = {
 /// A sliding window of heaps, one per column.
 pub(super) struct Planes {
     pub(super) count: usize,
-    /// How many columns of history precede the next heap, at least.
+    /// The longest distance of a term. A block more of history precedes the next heap.
     pub(super) reach: usize,
     /// Columns per plane.
     pub(super) stride: usize,
-    pub(super) bytes: Vec<u8>,
+    bytes: Vec<u8>,
     pub(super) keys: Vec<u16>,
 }
 
 impl Planes {
     pub(super) fn new(count: usize, reach: usize) -> Self {
         let stride = Self::stride_for(reach);
-        Self { count, reach, stride, bytes: vec![0; count * stride], keys: vec![NO_KEY; stride] }
+        let (bytes, keys) = (vec![NO_INDEX; count * stride], vec![NO_KEY; stride]);
+        Self { count, reach, stride, bytes, keys }
     }
 
     /// Odd in cache lines, so that the planes fall into different cache sets.
@@ -57,42 +64,36 @@ impl Planes {
         ((count + 2) * Self::stride_for(reach)) as u64
     }
 
-    /// Records `key` in a column whose bytes are all zero.
-    #[inline(always)]
-    pub(super) fn set(&mut self, column: usize, key: u16) {
-        self.keys[column] = key;
-        self.bytes[usize::from(key / 8) * self.stride + column] = 1 << (key % 8);
+    /// The first column that has all its history.
+    pub(super) fn origin(&self) -> usize {
+        self.reach + BLOCK
     }
 
     /// Sets the bytes of a block of columns from their keys.
     #[inline(always)]
     pub(super) fn spread<S: Simd>(&mut self, simd: S, column: usize) {
-        const BITS: [u8; 16] = [1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0];
         let keys: &[u16; BLOCK] = self.keys[column..].first_chunk().expect("a whole block");
-        let (mut planes, mut bits) = ([0; BLOCK], [0; BLOCK]);
-        for lane in 0..BLOCK {
-            (planes[lane], bits[lane]) = ((keys[lane] / 8) as u8, keys[lane] as u8 % 8);
-        }
-        let planes = u8x32::load_array(simd, planes);
-        let bits = u8x32::block_splat(u8x16::load_array(simd, BITS))
-            .swizzle_dyn_within_blocks(u8x32::load_array(simd, bits));
+        let first = u16x16::from_slice(simd, &keys[..16]);
+        let second = u16x16::from_slice(simd, &keys[16..]);
+        let indices = simd.saturating_narrow_u16x16(first & 15, second & 15);
+        let planes = simd.saturating_narrow_u16x16(first >> 4, second >> 4);
         for plane in 0..self.count {
-            let bytes = planes.simd_eq(plane as u8).select(bits, u8x32::splat(simd, 0));
+            let bytes = planes.simd_eq(plane as u8).select(indices, u8x32::splat(simd, NO_INDEX));
             bytes.store_slice(&mut self.bytes[plane * self.stride + column..][..BLOCK]);
         }
     }
 
-    /// Zeroes the bytes of `N` columns.
+    /// Takes `N` columns out of every plane.
     #[inline(always)]
     pub(super) fn clear<const N: usize>(&mut self, column: usize) {
         for plane in 0..self.count {
-            self.bytes[plane * self.stride + column..][..N].fill(0);
+            self.bytes[plane * self.stride + column..][..N].fill(NO_INDEX);
         }
     }
 
-    /// Moves the history before `column` to the front, so that `column` becomes `reach`.
+    /// Moves the history before `column` to the front, so that `column` becomes the origin.
     pub(super) fn slide(&mut self, column: usize) {
-        let history = column - self.reach..column;
+        let history = column - self.origin()..column;
         self.keys.copy_within(history.clone(), 0);
         for plane in self.bytes.chunks_exact_mut(self.stride) {
             plane.copy_within(history.clone(), 0);
@@ -100,70 +101,66 @@ impl Planes {
     }
 }
 
-/// Terms of similar distance, as offsets into the planes.
+/// One term's part in one plane of reached keys.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Load {
+    offset: u32,
+    flip: u32,
+}
+
+/// Terms of similar distance, by the plane that they reach.
 pub(super) struct Tier {
-    /// By the plane reached, then by the term's key % 8.
-    groups: Vec<[Vec<u32>; 8]>,
-    /// For each plane, a bit for each group that has terms.
-    used: Vec<u8>,
-    pub(super) loads: usize,
+    pub(super) loads: Vec<Vec<Load>>,
 }
 
 impl Tier {
     pub(super) fn new(pulled: usize) -> Self {
-        Self { groups: vec![Default::default(); pulled], used: vec![0; pulled], loads: 0 }
+        Self { loads: vec![Vec::new(); pulled] }
     }
 
     pub(super) fn add(&mut self, planes: &Planes, term: Term) {
-        for (target, groups) in self.groups.iter_mut().enumerate() {
-            let source = target ^ usize::from(term.key / 8);
+        let key = usize::from(term.key);
+        for (target, loads) in self.loads.iter_mut().enumerate() {
+            let source = target ^ (key / PLANE_KEYS);
             if source < planes.count {
                 let offset = source * planes.stride + planes.reach - term.distance as usize;
-                groups[usize::from(term.key % 8)].push(offset as u32);
-                self.used[target] |= 1 << (term.key % 8);
-                self.loads += 1;
+                loads.push(Load { offset: offset as u32, flip: (key % PLANE_KEYS) as u32 });
             }
         }
     }
 
     /// Orders the loads by address, which the cache prefers.
     pub(super) fn sort(&mut self) {
-        self.groups.iter_mut().flatten().for_each(|group| group.sort_unstable());
+        self.loads.iter_mut().for_each(|loads| loads.sort_unstable());
     }
 
-    /// Adds to `reached` the keys of plane `target` that these terms give `N` blocks of heaps
-    /// from `column` on.
-    #[inline(always)]
-    pub(super) fn pull<S: Simd, const N: usize>(
-        &self,
-        simd: S,
-        planes: &Planes,
-        column: usize,
-        target: usize,
-        reached: &mut [[u8; BLOCK]; N],
-    ) {
-        let window = &planes.bytes[column - planes.reach..];
-        let mut used = self.used[target];
-        while used != 0 {
-            let flip = used.trailing_zeros() as usize % 8;
-            used &= used - 1;
-            let mut sums = [u8x32::splat(simd, 0); N];
-            for &offset in &self.groups[target][flip] {
-                let blocks =
-                    window[offset as usize..offset as usize + N * BLOCK].as_chunks::<BLOCK>().0;
-                for index in 0..N {
-                    sums[index] |= u8x32::load_array_ref(simd, &blocks[index]);
-                }
-            }
-            let from_low = u8x32::block_splat(u8x16::load_array_ref(simd, &PERMUTATIONS[flip][0]));
-            let from_high = u8x32::block_splat(u8x16::load_array_ref(simd, &PERMUTATIONS[flip][1]));
-            for index in 0..N {
-                let (low, high) = nibbles(sums[index]);
-                let permuted = from_low.swizzle_dyn_within_blocks(low)
-                    | from_high.swizzle_dyn_within_blocks(high);
-                (u8x32::load_array_ref(simd, &reached[index]) | permuted)
-                    .store_array(&mut reached[index]);
-            }
+    pub(super) fn len(&self) -> usize {
+        self.loads.iter().map(Vec::len).sum()
+    }
+}
+
+/// Adds the keys that `loads` give to `N` blocks of heaps from `column` on.
+#[inline(always)]
+pub(super) fn pull<S: Simd, const N: usize>(
+    simd: S,
+    loads: &[Load],
+    planes: &Planes,
+    column: usize,
+    reached: &mut [Reached<S>; N],
+) {
+    let window = &planes.bytes[column - planes.reach..];
+    // One comparison with this stands for both ends of each slice.
+    let last = window.len().checked_sub(N * BLOCK).expect("the planes end with room to spare");
+    for load in loads {
+        let offset = load.offset as usize;
+        assert!(offset <= last);
+        let blocks = window[offset..][..N * BLOCK].as_chunks::<BLOCK>().0;
+        let [low, high] = &ONE_HOT[load.flip as usize % PLANE_KEYS];
+        let (low, high) = (byte_table(simd, low), byte_table(simd, high));
+        for index in 0..N {
+            let indices = u8x32::load_array_ref(simd, &blocks[index]);
+            reached[index][0] |= lookup(simd, low, indices);
+            reached[index][1] |= lookup(simd, high, indices);
         }
     }
 }

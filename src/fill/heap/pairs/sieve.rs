@@ -3,29 +3,18 @@
 //! ```text
 //! hit = low[x & 15] & middle[x >> 4 & 15] & high[x >> 8]      where x = G(a) xor G(b)
 //! ```
-//! Each of a byte's eight bits stands for a row of 16 consecutive values, and `low` says which
-//! values of the row are wanted. The test is exact below 4096. Larger values are folded into
-//! twelve bits by a linear map, which may let other splits through but never loses one.
+//! Each of a byte's eight bits is a *slot* for a row of 16 consecutive values, and `low` says which
+//! values of the row are wanted. The test is exact below 4096. Above, it may let other splits
+//! through, but never loses one.
 
-use fearless_simd::{mask8x16, prelude::*, u8x16, u8x32, u16x16};
+use fearless_simd::{mask8x32, prelude::*, u8x32, u16x16};
 
-/// Splits tested per call of [`Sieve::test`].
-pub(super) const LANES: usize = 32;
+use super::mirror::{Mirror, Stretch, digest};
 
-/// How many rows a sieve holds.
-pub(super) const ROWS: usize = 8;
+/// Splits tested between two branches.
+pub(super) const STEP: usize = 64;
 
-/// The low byte and the high nibble of a value. Both respect xor.
-pub(super) fn digest(value: u16) -> [u8; 2] {
-    [value as u8, ((value >> 8 ^ value >> 12) & 15) as u8]
-}
-
-/// Sixteen consecutive values, with a bit for each that is wanted.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Row {
-    pub(super) first: u16,
-    pub(super) wanted: u16,
-}
+pub(super) const SLOTS: usize = 8;
 
 #[derive(Clone, Copy)]
 pub(super) struct Sieve<S: Simd> {
@@ -35,38 +24,63 @@ pub(super) struct Sieve<S: Simd> {
 }
 
 impl<S: Simd> Sieve<S> {
-    /// Takes at most [`ROWS`] rows.
+    /// Lets nothing through.
     #[inline(always)]
-    pub(super) fn new(simd: S, rows: &[Row]) -> Self {
-        let none = u8x16::splat(simd, 0);
-        let nibbles = u8x16::from_fn(simd, |lane| lane as u8);
-        let (mut lows, mut middles, mut highs) = (none, none, none);
-        for (index, row) in rows.iter().enumerate() {
-            let (bit, [low, high]) = (u8x16::splat(simd, 1 << index), digest(row.first));
-            lows |= mask8x16::from_bitmask(simd, row.wanted.into()).select(bit, none);
-            middles |= nibbles.simd_eq(low >> 4).select(bit, none);
-            highs |= nibbles.simd_eq(high).select(bit, none);
+    pub(super) fn new(simd: S) -> Self {
+        let none = u8x32::splat(simd, 0);
+        Self { low: none, middle: none, high: none }
+    }
+
+    /// Gives `slot` to the values of `row` that have a bit in `wanted`.
+    #[inline(always)]
+    pub(super) fn set(&mut self, simd: S, slot: usize, row: usize, wanted: u16) {
+        let (bit, [low, high]) = (u8x32::splat(simd, 1 << slot), digest(16 * row as u16));
+        let nibbles = u8x32::from_fn(simd, |lane| lane as u8 % 16);
+        let wanted = mask8x32::from_bitmask(simd, u64::from(wanted) * 0x1_0001);
+        self.low = wanted.select(self.low | bit, self.low & !bit);
+        self.middle = nibbles.simd_eq(low >> 4).select(self.middle | bit, self.middle & !bit);
+        self.high = nibbles.simd_eq(high).select(self.high | bit, self.high & !bit);
+    }
+
+    /// Finds the first step of `splits` in which some may have a wanted value. Returns how many
+    /// splits precede that step, and a bit for each such split in it.
+    #[inline(always)]
+    pub(super) fn first_hits(
+        &self,
+        simd: S,
+        mirror: &Mirror,
+        splits: Stretch,
+    ) -> Option<(usize, u64)> {
+        let (forward, backward) = (&mirror.forward, &mirror.backward);
+        let small_low = forward.low[splits.forward..][..splits.len].as_chunks::<STEP>().0;
+        let small_high = forward.high[splits.forward..][..splits.len].as_chunks::<STEP>().0;
+        let large_low = backward.low[splits.backward..][..splits.len].as_chunks::<STEP>().0;
+        let large_high = backward.high[splits.backward..][..splits.len].as_chunks::<STEP>().0;
+        for index in 0..splits.len / STEP {
+            let mut tests = [u8x32::splat(simd, 0); 2];
+            for (half, test) in tests.iter_mut().enumerate() {
+                let lanes = half * 32..(half + 1) * 32;
+                let low = u8x32::from_slice(simd, &small_low[index][lanes.clone()])
+                    ^ u8x32::from_slice(simd, &large_low[index][lanes.clone()]);
+                let high = u8x32::from_slice(simd, &small_high[index][lanes.clone()])
+                    ^ u8x32::from_slice(simd, &large_high[index][lanes]);
+                *test = self.test(low, high);
+            }
+            if !(tests[0] | tests[1]).simd_eq(0).all_true() {
+                let misses =
+                    tests[0].simd_eq(0).to_bitmask() | tests[1].simd_eq(0).to_bitmask() << 32;
+                return Some((index * STEP, !misses));
+            }
         }
-        Self {
-            low: u8x32::block_splat(lows),
-            middle: u8x32::block_splat(middles),
-            high: u8x32::block_splat(highs),
-        }
+        None
     }
 
     /// Non-zero in the lanes whose digests may belong to a wanted value.
     #[inline(always)]
-    pub(super) fn test(&self, low: u8x32<S>, high: u8x32<S>) -> u8x32<S> {
-        let (low, middle) = nibbles(low);
-        self.low.swizzle_dyn_within_blocks(low)
-            & self.middle.swizzle_dyn_within_blocks(middle)
+    fn test(&self, low: u8x32<S>, high: u8x32<S>) -> u8x32<S> {
+        let middle: u8x32<S> = (low.bitcast::<u16x16<S>>() >> 4).bitcast();
+        self.low.swizzle_dyn_within_blocks(low & 15)
+            & self.middle.swizzle_dyn_within_blocks(middle & 15)
             & self.high.swizzle_dyn_within_blocks(high)
     }
-}
-
-/// The low and the high half of every byte.
-#[inline(always)]
-pub(super) fn nibbles<S: Simd>(bytes: u8x32<S>) -> (u8x32<S>, u8x32<S>) {
-    let shifted: u8x32<S> = (bytes.bitcast::<u16x16<S>>() >> 4).bitcast();
-    (bytes & 15, shifted & 15)
 }

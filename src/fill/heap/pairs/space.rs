@@ -6,11 +6,13 @@
 use std::ops::Range;
 
 use super::moves::Moves;
-use super::tuning::{PULL_CYCLES, SAMPLE, SCALAR_CYCLES, sparse_cycles};
+use super::near::set_bytes;
+use super::planes::{NO_KEY, PLANE_KEYS};
+use super::tuning::{SAMPLE, sparse_cycles, speculation_cycles};
 use crate::table::{Packed, RareMask};
 
-/// The most planes that speculation pulls: one byte each of a 32-byte vector.
-pub(super) const MAX_PULLED: usize = 32;
+/// The most planes that speculation pulls: two bytes each of a 32-byte vector.
+const MAX_PULLED: usize = 16;
 
 /// Heap n has an option whose key is `key` xor the key of heap n − `distance`.
 #[derive(Clone, Copy, Debug)]
@@ -30,13 +32,10 @@ pub(super) struct Space {
 }
 
 /// Calls `visit` with each heap of `heaps` and its value.
-pub(super) fn for_each_heap(table: &Packed, heaps: Range<u64>, mut visit: impl FnMut(u64, u16)) {
-    let mut slab = [0u16; 1024];
-    for start in heaps.clone().step_by(slab.len()) {
-        let values = &mut slab[..(heaps.end - start).min(1024) as usize];
-        table.unpack(start, values);
-        values.iter().zip(start..).for_each(|(&value, heap)| visit(heap, value));
-    }
+fn for_each_heap(table: &Packed, heaps: Range<u64>, mut visit: impl FnMut(u64, u16)) {
+    table.for_each_block(heaps, |first, values| {
+        values.iter().zip(first..).for_each(|(&value, heap)| visit(heap, value));
+    });
 }
 
 impl Space {
@@ -86,30 +85,48 @@ impl Space {
         value & self.kept_bits() | value >> 1 & !self.kept_bits()
     }
 
-    /// The key of `heap`, if `value` is common there.
+    /// Tells, as 1 or 0, whether a value is rare at an offset from heap `first`.
     #[inline(always)]
-    pub(super) fn common_key(&self, heap: u64, value: u16) -> Option<u16> {
-        (!self.mask.is_rare(heap, value.into())).then(|| self.key(value))
-    }
-
-    /// Turns the keys of the heaps from `first` on into their common values.
-    #[inline(always)]
-    pub(super) fn restore(&self, first: u64, keys: &mut [u16]) {
-        let (kept, bits) = (self.kept_bits(), self.mask.bits as u16);
+    fn rarity(&self, first: u64) -> impl Fn(usize, u16) -> u16 {
         let zero_is_rare = u16::from(self.mask.is_rare(first, 0));
-        let alternates = u16::from(self.mask.parity.is_some());
-        for (index, key) in keys.iter_mut().enumerate() {
-            let value = *key & kept | (*key & !kept) << 1;
-            let parity =
-                [8, 4, 2, 1].iter().fold(value & bits, |folded, shift| folded ^ folded >> shift);
-            let rare = (parity ^ zero_is_rare ^ index as u16 & alternates) & 1;
-            *key = value | (rare * (kept + 1));
+        let (bits, alternates) = (self.mask.bits as u16, u16::from(self.mask.parity.is_some()));
+        move |offset, value| {
+            let mut folded = value & bits;
+            folded ^= folded << 1;
+            folded ^= folded << 2;
+            // The top bit of the product sums the top bits of the nibbles.
+            let parity = (folded & 0x8888).wrapping_mul(0x1111) >> 15;
+            parity ^ zero_is_rare ^ offset as u16 & alternates
         }
     }
 
-    /// How many planes of eight keys the common heaps occupy.
+    /// Fills `keys` with those of the heaps from `first` on. A rare heap has [`NO_KEY`], as have
+    /// the places before heap 1.
+    pub(super) fn read_keys(&self, table: &Packed, first: i64, keys: &mut [u16]) {
+        let (none, keys) = keys.split_at_mut(((1 - first).max(0) as usize).min(keys.len()));
+        none.fill(NO_KEY);
+        let first = first.max(1) as u64;
+        table.unpack(first, keys);
+        let rarity = self.rarity(first);
+        for (offset, value) in keys.iter_mut().enumerate() {
+            *value = if rarity(offset, *value) == 0 { self.key(*value) } else { NO_KEY };
+        }
+    }
+
+    /// Fills `values` with the common values that the heaps from `first` on have for their `keys`.
+    #[inline(always)]
+    pub(super) fn restore(&self, first: u64, keys: &[u16], values: &mut [u16]) {
+        let (kept, rarity) = (self.kept_bits(), self.rarity(first));
+        for (offset, (value, key)) in values.iter_mut().zip(keys).enumerate() {
+            let spread = key + (key & !kept);
+            *value = spread | (rarity(offset, spread) * (kept + 1));
+        }
+    }
+
+    /// How many planes the common heaps occupy.
     pub(super) fn planes(&self) -> usize {
-        (0..=self.largest).map(|value| usize::from(self.key(value)) / 8 + 1).max().unwrap_or(1)
+        let planes = (0..=self.largest).map(|value| usize::from(self.key(value)) / PLANE_KEYS + 1);
+        planes.max().unwrap_or(1)
     }
 
     /// Whether removing this many tokens from a common heap leaves a value that is common for it.
@@ -129,11 +146,16 @@ impl Space {
             .map(move |split| Term { distance: heap + split.removal as u64, key: self.key(value) })
     }
 
+    /// The terms of plain removals.
+    pub(super) fn single_terms<'a>(&'a self, moves: &'a Moves) -> impl Iterator<Item = Term> + 'a {
+        let singles = moves.singles.iter().filter(|&&removal| self.keeps_class(removal));
+        singles.map(|&removal| Term { distance: removal as u64, key: 0 })
+    }
+
     /// Every way in which a common heap gives a later heap a common option.
     pub(super) fn terms<'a>(&'a self, moves: &'a Moves) -> impl Iterator<Item = Term> + 'a {
-        let singles = moves.singles.iter().filter(|&&removal| self.keeps_class(removal));
-        let singles = singles.map(|&removal| Term { distance: removal as u64, key: 0 });
-        singles.chain(self.rare.iter().flat_map(|&rare| self.terms_of(moves, rare)))
+        self.single_terms(moves)
+            .chain(self.rare.iter().flat_map(|&rare| self.terms_of(moves, rare)))
     }
 
     /// The only other common options of the heaps from `first` on, as (heap, key): under a mask
@@ -151,17 +173,16 @@ impl Space {
         crossings
     }
 
-    /// How many planes are best pulled in vector code, and the cycles that a term then costs per
-    /// heap. Heaps with higher keys are done again in scalar code.
-    pub(super) fn best_pull(&self, terms: usize) -> (usize, f64) {
+    /// How many planes are best pulled in vector code, and the cycles that speculation then takes
+    /// per heap. Heaps with higher keys are done again in scalar code.
+    pub(super) fn best_pull(&self, moves: &Moves) -> (usize, f64) {
         let mut plane_shares = vec![0.0; self.planes()];
         for (value, &share) in (0..=self.largest).zip(&self.shares) {
-            plane_shares[usize::from(self.key(value)) / 8] += f64::from(share);
+            plane_shares[usize::from(self.key(value)) / PLANE_KEYS] += f64::from(share);
         }
-        // Leaving the vector code has a fixed cost, which matters when there are few terms.
-        let scalar = SCALAR_CYCLES + 500.0 / (terms + 1) as f64;
         let cost = |pulled: usize| {
-            pulled as f64 * PULL_CYCLES + plane_shares[pulled..].iter().sum::<f64>() * scalar
+            let escalated = plane_shares[pulled..].iter().sum();
+            speculation_cycles(moves, self.rare.len(), pulled, set_bytes(pulled), escalated)
         };
         let choices = (1..=plane_shares.len().min(MAX_PULLED)).map(|pulled| (pulled, cost(pulled)));
         choices.min_by(|a, b| a.1.total_cmp(&b.1)).expect("there is a plane")
@@ -169,15 +190,9 @@ impl Space {
 
     /// The cycles per heap that the sparse kernel can be expected to take from `heap` on.
     pub(super) fn cycles(&self, moves: &Moves, heap: u64) -> f64 {
-        let terms = self.rare.len() * moves.splits.len() + moves.singles.len();
         let stretch = heap / 4;
         let recent =
             self.rare.iter().rev().take_while(|&&(rare, _)| rare >= heap - stretch).count();
-        sparse_cycles(
-            moves,
-            heap,
-            terms as f64 * self.best_pull(terms).1,
-            recent as f64 / stretch as f64,
-        )
+        sparse_cycles(moves, heap, self.best_pull(moves).1, recent as f64 / stretch as f64)
     }
 }

@@ -3,11 +3,12 @@
 //! Only certified values reach the table. When a run is refuted, the table gains the rare heap
 //! that refuted it, and speculation starts again from there.
 
-use super::certify::{Certifier, Refutation};
+use super::certify::{Certifier, Context};
 use super::moves::Moves;
 use super::space::Space;
-use super::speculate::{Context, Speculator};
-use super::tuning::{RUN_BITS, RUN_LENGTHS, SAMPLE, SHARED_CYCLES, SPARSE_WIDTH, STEP_CYCLES};
+use super::speculate::Speculator;
+use super::tuning::{RUN_LENGTHS, SAMPLE, SPARSE_WIDTH, STEP_CYCLES, is_worth_sharing};
+use super::vectors::with_vectors;
 use crate::settings::Settings;
 use crate::table::Packed;
 
@@ -15,10 +16,11 @@ pub(super) struct Sparse {
     space: Space,
     speculator: Speculator,
     certifier: Certifier,
+    /// The values that the table gained last, until they are observed.
+    last_run: Vec<u16>,
     /// Speculated values that follow the table, and a spare buffer for those after them.
     run: Vec<u16>,
     next_run: Vec<u16>,
-    longest_run: usize,
     /// Expected cycles per heap.
     cycles: f64,
     /// The length that the table had after the last step.
@@ -36,10 +38,29 @@ fn window_memory(settings: &Settings) -> u64 {
     settings.memory / 8
 }
 
+/// The table length at which statistics from `len` heaps are stale.
+fn renewal_after(len: u64) -> u64 {
+    len.saturating_mul(if len < 2 * SAMPLE { 2 } else { 4 })
+}
+
+fn speculator(moves: &Moves, space: &Space, table: &Packed, settings: &Settings) -> Speculator {
+    Speculator::new(moves, space, table, settings.vectors, window_memory(settings))
+}
+
+/// Is shown each run of values as it enters the table.
+pub(super) type Observer<'a> = &'a mut (dyn FnMut(&[u16]) + Send);
+
 impl Sparse {
-    pub(super) fn new(moves: &Moves, space: Space, table: &Packed, settings: &Settings) -> Self {
+    /// `kept` is the certifier that has followed `table` so far, if any: it serves every mask.
+    pub(super) fn new(
+        moves: &Moves,
+        space: Space,
+        table: &Packed,
+        kept: Option<Certifier>,
+        settings: &Settings,
+    ) -> Self {
         let most_rare = space.rare.len() * 3 / 2 + 32;
-        Self::build(moves, space, table, settings, most_rare, u64::MAX)
+        Self { most_rare, ..Self::build(moves, space, table, kept, settings, u64::MAX) }
     }
 
     /// For a table whose middle is cut out: it holds the heaps up to `horizon` from either end.
@@ -51,8 +72,7 @@ impl Sparse {
         settings: &Settings,
         horizon: u64,
     ) -> Self {
-        let most_rare = space.rare.len();
-        Self { renewal: u64::MAX, ..Self::build(moves, space, table, settings, most_rare, horizon) }
+        Self { renewal: u64::MAX, ..Self::build(moves, space, table, None, settings, horizon) }
     }
 
     /// The rare value that the next heap of a windowed table was not shown to reach, if any.
@@ -70,50 +90,51 @@ impl Sparse {
         moves: &Moves,
         space: Space,
         table: &Packed,
+        kept: Option<Certifier>,
         settings: &Settings,
-        most_rare: usize,
         horizon: u64,
     ) -> Self {
         let len = table.len();
-        let context = Context { moves, space: &space, table, horizon, level: settings.vectors };
-        let renewal = if len < 2 * SAMPLE { 2 * len } else { len.saturating_mul(8) };
-        let longest_run = (RUN_BITS / (usize::from(space.largest) + 1))
-            .min(renewal as usize)
-            .clamp(RUN_LENGTHS.0, RUN_LENGTHS.1);
+        let context = Context { moves, mask: space.mask, table, horizon, level: settings.vectors };
         Self {
-            speculator: Speculator::new(context, window_memory(settings)),
-            certifier: Certifier::new(context, longest_run, window_memory(settings)),
+            speculator: speculator(moves, &space, table, settings),
+            certifier: kept.unwrap_or_else(|| Certifier::new(context, window_memory(settings))),
+            last_run: Vec::new(),
             run: Vec::new(),
             next_run: Vec::new(),
-            longest_run,
             cycles: space.cycles(moves, len),
+            most_rare: space.rare.len(),
             space,
             len,
-            renewal,
-            most_rare,
+            renewal: renewal_after(len),
             horizon,
         }
     }
 
-    /// Readies the kernel to extend `table` to `len`. `None` if the choice of kernel is due for review.
+    /// Readies the kernel to extend `table` to `len`. `false` if the choice of kernel is due for review.
     pub(super) fn resume(
-        mut self,
+        &mut self,
         moves: &Moves,
         table: &Packed,
         len: u64,
         settings: &Settings,
-    ) -> Option<Self> {
+    ) -> bool {
         let astray = table.len() != self.len || self.len + self.run.len() as u64 > len;
         if astray || self.space.rare.len() > self.most_rare || table.width() > SPARSE_WIDTH {
-            return None;
+            return false;
         }
-        if self.len < self.renewal {
-            return Some(self);
+        if self.len >= self.renewal {
+            self.space.sample(table);
+            self.speculator = speculator(moves, &self.space, table, settings);
+            (self.cycles, self.renewal) =
+                (self.space.cycles(moves, self.len), renewal_after(self.len));
         }
-        self.space.sample(table);
-        let Self { space, most_rare, speculator, certifier, .. } = self;
-        drop((speculator, certifier));
-        Some(Self::build(moves, space, table, settings, most_rare, u64::MAX))
+        true
+    }
+
+    /// The certifier, unless `table` has changed behind its back.
+    pub(super) fn into_certifier(self, table: &Packed) -> Option<Certifier> {
+        (table.len() == self.len).then_some(self.certifier)
     }
 
     pub(super) fn step(
@@ -122,16 +143,19 @@ impl Sparse {
         table: &mut Packed,
         len: u64,
         settings: &Settings,
+        observe: Observer,
     ) {
         let heaps = (len.min(self.renewal) - self.len) as f64;
-        let shared = rayon::current_num_threads() > 1 && heaps * self.cycles > 10.0 * SHARED_CYCLES;
-        let mut fill = || self.fill(moves, table, len, settings, shared);
+        let shared = is_worth_sharing(heaps * self.cycles / 10.0);
+        let mut fill = || self.fill(moves, table, len, settings, shared, observe);
         // Inside the pool, each run starts without waking a thread for it.
         if shared {
             rayon::scope(|_| fill())
         } else {
             fill()
         }
+        observe(&self.last_run);
+        self.last_run.clear();
         self.len = table.len();
     }
 
@@ -142,48 +166,81 @@ impl Sparse {
         len: u64,
         settings: &Settings,
         shared: bool,
+        observe: Observer,
     ) {
-        let level = settings.vectors;
         let (start, end) = (table.len(), len.min(self.renewal));
         let pause = end.min(start + (STEP_CYCLES / self.cycles) as u64 + 1);
         while table.len() < pause
             && self.space.rare.len() <= self.most_rare
             && table.width() <= SPARSE_WIDTH
         {
-            let context =
-                Context { moves, space: &self.space, table, horizon: self.horizon, level };
             let ahead = table.len() + self.run.len() as u64;
             // A rare heap is about as likely as the last one is recent.
             let calm = ahead - self.space.rare.last().map_or(0, |&(heap, _)| heap);
-            let count =
-                (calm as usize / 4 + 1).next_multiple_of(RUN_LENGTHS.0).min(self.longest_run);
-            let count =
-                count.min(self.speculator.longest_run()).min(end.saturating_sub(ahead) as usize);
-            let overlap = shared && count as f64 * self.cycles > SHARED_CYCLES / 2.0;
-            if self.run.is_empty() {
-                self.speculator.run(context, count, &mut self.run);
-                continue;
-            }
-            let mut speculate = |count| self.speculator.run(context, count, &mut self.next_run);
-            let mut certify = || self.certifier.certify(context, &self.run);
-            let refutation = if overlap {
-                rayon::join(|| speculate(count), certify).1
-            } else {
-                speculate(0);
-                certify()
-            };
-            let stale = self.accept(table, refutation);
+            let count = (calm as usize / 4 + 1)
+                .next_multiple_of(RUN_LENGTHS.0)
+                .min(self.certifier.longest_run());
+            let overlap = shared && is_worth_sharing(2.0 * count as f64 * self.cycles);
+            let wanted = overlap || self.run.is_empty();
+            let count = if wanted { count.min(end.saturating_sub(ahead) as usize) } else { 0 };
+            let stale = self.advance(moves, table, (count, len), settings, observe);
             if stale && (self.horizon != u64::MAX || self.doubts_mask(table)) {
                 return;
             }
-            let context =
-                Context { moves, space: &self.space, table, horizon: self.horizon, level };
-            if stale && !self.speculator.rewind(context)
+            if stale && !self.speculator.rewind(moves, &self.space)
                 || self.run.is_empty() && self.speculator.is_outgrown()
             {
-                self.speculator = Speculator::new(context, window_memory(settings));
+                self.speculator = speculator(moves, &self.space, table, settings);
             }
         }
+    }
+
+    /// Moves what is right of the run into `table`, and meanwhile speculates up to `count` heaps
+    /// for the next, on the way to `len`. Returns whether speculation went wrong.
+    fn advance(
+        &mut self,
+        moves: &Moves,
+        table: &mut Packed,
+        (count, len): (usize, u64),
+        settings: &Settings,
+        observe: Observer,
+    ) -> bool {
+        let Self { space, speculator, certifier, last_run, run, next_run, horizon, .. } = self;
+        let (level, horizon, first) = (settings.vectors, *horizon, table.len());
+        let count = speculator.prepare(space, table, count);
+        let is_pipelined = count > 0 && !run.is_empty();
+        let mut speculate = || speculator.run(space, count, next_run);
+        let mut accept = || {
+            let largest_of =
+                |run: &[u16]| with_vectors!(level, _ => run.iter().copied().fold(0, u16::max));
+            let mut largest = largest_of(run);
+            let context = Context { moves, mask: space.mask, table, horizon, level };
+            let refutation =
+                if run.is_empty() { None } else { certifier.certify(context, run, largest, len) };
+            if let Some(refutation) = refutation {
+                run.truncate(refutation.offset);
+                // Within a horizon, a value that was not found may yet be reached from further back.
+                run.extend((horizon == u64::MAX).then_some(refutation.value));
+                largest = largest_of(run);
+            }
+            table.widen(crate::table::width_of(largest.into()));
+            table.overwrite(first, run);
+            (refutation, largest)
+        };
+        let mut observe = || observe(last_run);
+        let ((), ((refutation, largest), ())) = if is_pipelined {
+            rayon::join(speculate, || rayon::join(accept, observe))
+        } else {
+            (speculate(), (accept(), observe()))
+        };
+        space.largest = space.largest.max(largest);
+        if let Some(refutation) = refutation {
+            next_run.clear();
+            space.rare.push((first + refutation.offset as u64, refutation.value));
+        }
+        std::mem::swap(last_run, run);
+        std::mem::swap(run, next_run);
+        refutation.is_some()
     }
 
     /// Whether the rare heap just found calls for a review of the mask, which it then brings on.
@@ -197,20 +254,5 @@ impl Sparse {
             self.most_rare = 0;
         }
         doubts
-    }
-
-    /// Moves what was certified into `table`. Returns whether speculation went wrong.
-    fn accept(&mut self, table: &mut Packed, refutation: Option<Refutation>) -> bool {
-        if let Some(Refutation { offset, value }) = refutation {
-            self.run.truncate(offset);
-            // Within a horizon, a value that was not found may yet be reached from further back.
-            self.run.extend((self.horizon == u64::MAX).then_some(value));
-            self.next_run.clear();
-            self.space.rare.push((table.len() + offset as u64, value));
-        }
-        table.extend_from_slice(&self.run);
-        self.space.largest = self.run.iter().copied().fold(self.space.largest, u16::max);
-        std::mem::swap(&mut self.run, &mut self.next_run);
-        refutation.is_some()
     }
 }

@@ -6,133 +6,153 @@
 //! ```
 //! The longer a term's distance, the more heaps it can be applied to at once: a span, shared among
 //! threads; a strip; a block; and for the nearest, one heap after another (see `near`).
+//!
+//! A split that removes d more tokens gives each heap what the first split gave d heaps earlier,
+//! so only the first split's terms are pulled, and their *sums* are shifted for the others.
 
-use fearless_simd::{Level, prelude::*};
+use std::cell::Cell;
+use std::ops::Range;
+
+use fearless_simd::{Level, prelude::*, u8x32};
 use rayon::prelude::*;
 
 use super::moves::Moves;
-use super::near::{Pending, Rows};
-use super::planes::{BLOCK, NO_KEY, Planes, Tier};
-use super::space::{Space, Term, for_each_heap};
-use super::tuning::{LEAST_CUT_REACH, PULL_CYCLES, REMOTE_SHARE, SHARED_CYCLES};
+use super::near::{Rows, finish_block};
+use super::planes::{BLOCK, NO_KEY, PLANE_KEYS, Planes, Reached, Tier, pull};
+use super::scalar::{Scalar, Strays};
+use super::space::{Space, Term};
+use super::sums::{SPAN, STRIP, STRIP_BLOCKS, Sums};
+use super::tuning::{CUT_REACH, PULL_CYCLES, REMOTE_KEYS, REMOTE_SHARE, is_worth_sharing};
 use super::vectors::with_vectors;
 use crate::table::Packed;
 
-const STRIP_BLOCKS: usize = 8;
-const STRIP: usize = STRIP_BLOCKS * BLOCK;
-const SPAN: usize = 4 * STRIP;
-
-/// One plane of the keys that the heaps of a strip reach.
-type Reached = [[u8; BLOCK]; STRIP_BLOCKS];
-
-/// What speculation reads and never changes.
-#[derive(Clone, Copy)]
-pub(super) struct Context<'a> {
-    pub(super) moves: &'a Moves,
-    pub(super) space: &'a Space,
-    /// The certified values.
-    pub(super) table: &'a Packed,
-    /// The greatest distance at which the table is whole: `u64::MAX` unless its middle is cut out.
-    pub(super) horizon: u64,
-    pub(super) level: Level,
-}
-
 pub(super) struct Speculator {
+    level: Level,
+    /// The bytes that the planes may take.
+    memory: u64,
     planes: Planes,
     /// The next heap, and its column in `planes`.
     heap: u64,
     column: usize,
-    /// Keys in higher planes than these are found by `scalar_key`.
-    pulled: usize,
     rows: Rows,
+    /// The first split's terms that reach a block, a strip and a span back, and all the others.
     block_terms: Tier,
     strip_terms: Tier,
     span_terms: Tier,
-    /// All the terms within the planes' reach, and those beyond it.
-    terms: Vec<Term>,
-    remote: Vec<Term>,
-    crossings: Vec<(u64, u16)>,
-    /// By strip of the span, then by plane.
-    reached: Vec<Reached>,
-    seen: Box<[u8; 1 << 16]>,
+    other_terms: Tier,
+    /// How many more tokens the splits remove that share the first one's sums.
+    shifts: Vec<usize>,
+    /// By plane. Keys in higher planes than these are left to `scalar`.
+    sums: Vec<Sums>,
+    stray_sums: Vec<Sums>,
+    strays: Strays,
+    scalar: Scalar,
     /// The last key had no plane, so nothing more can be speculated.
     outgrown: bool,
 }
 
 impl Speculator {
-    /// Continues the certified table, with planes of about `memory` bytes at most.
-    pub(super) fn new(context: Context, memory: u64) -> Self {
-        let Context { moves, space, table, .. } = context;
-        let terms: Vec<Term> = space.terms(moves).collect();
-        let (count, pulled) = (space.planes(), space.best_pull(terms.len()).0);
-        let reach = choose_reach(&terms, count, memory);
-        let mut planes = Planes::new(count, reach);
-        let heap = table.len();
-        for_each_heap(table, heap.saturating_sub(reach as u64).max(1)..heap, |past, value| {
-            if let Some(key) = space.common_key(past, value) {
-                planes.set(reach - (heap - past) as usize, key);
-            }
+    /// Continues `table`, with planes of about `memory` bytes at most.
+    pub(super) fn new(
+        moves: &Moves,
+        space: &Space,
+        table: &Packed,
+        level: Level,
+        memory: u64,
+    ) -> Self {
+        let (count, pulled) = (space.planes(), space.best_pull(moves).0);
+        let distances: Vec<u64> = space.terms(moves).map(|term| term.distance).collect();
+        let mut planes = Planes::new(count, choose_reach(&distances, count, memory));
+        let (heap, column) = (table.len(), planes.origin());
+        space.read_keys(table, heap as i64 - column as i64, &mut planes.keys[..column]);
+        with_vectors!(level, simd => for start in (0..column).step_by(BLOCK) {
+            planes.spread(simd, start);
         });
+        // A rare heap that is still to come adds a longer term than the table.
+        let shortest = distances.iter().copied().fold(heap, u64::min);
+        let shifts = moves.splits[1..].iter().map(|split| split.removal - moves.splits[0].removal);
         let mut speculator = Self {
+            level,
+            memory,
             planes,
             heap,
-            column: reach,
-            pulled,
-            rows: Rows::new(count, pulled),
+            column,
+            rows: Rows::new(count, pulled, shortest),
             block_terms: Tier::new(pulled),
             strip_terms: Tier::new(pulled),
             span_terms: Tier::new(pulled),
-            terms: Vec::new(),
-            remote: Vec::new(),
-            crossings: space.crossings(moves, heap),
-            reached: vec![[[0; BLOCK]; STRIP_BLOCKS]; SPAN / STRIP * pulled],
-            seen: vec![0; 1 << 16].try_into().expect("the lengths agree"),
+            other_terms: Tier::new(pulled),
+            shifts: shifts.take_while(|&shift| shift <= BLOCK).collect(),
+            sums: vec![Sums::EMPTY; pulled],
+            stray_sums: vec![Sums::EMPTY; pulled],
+            strays: Strays::default(),
+            scalar: Scalar::new(PLANE_KEYS * count),
             outgrown: false,
         };
-        terms.into_iter().for_each(|term| speculator.add(term));
-        speculator.strip_terms.sort();
+        speculator.strays.crossings = space.crossings(moves, heap);
+        space.single_terms(moves).for_each(|term| speculator.add(term, false));
+        space.rare.iter().for_each(|&rare| speculator.add_rare(moves, space, rare));
         speculator.span_terms.sort();
         speculator
     }
 
-    fn add(&mut self, term: Term) {
-        if term.distance > self.planes.reach as u64 {
-            return self.remote.push(term);
+    fn add_rare(&mut self, moves: &Moves, space: &Space, rare: (u64, u16)) {
+        let first = space.terms_of(moves, rare).next().expect("some move splits");
+        let is_shared = (BLOCK as u64..=self.planes.reach as u64).contains(&first.distance);
+        if is_shared {
+            let tier = match first.distance as usize {
+                SPAN.. => &mut self.span_terms,
+                STRIP.. => &mut self.strip_terms,
+                _ => &mut self.block_terms,
+            };
+            tier.add(&self.planes, first);
         }
-        self.terms.push(term);
-        match term.distance as usize {
-            SPAN.. => self.span_terms.add(&self.planes, term),
-            STRIP.. => self.strip_terms.add(&self.planes, term),
-            distance => {
-                self.block_terms.add(&self.planes, term);
-                if distance < BLOCK {
-                    self.rows.add(term);
-                }
-            }
+        for (index, term) in space.terms_of(moves, rare).enumerate() {
+            self.add(term, is_shared && index <= self.shifts.len());
         }
     }
 
-    /// Takes back everything after the table's last heap, which turned out rare. Returns `false`
-    /// if a new speculator is needed instead.
-    pub(super) fn rewind(&mut self, context: Context) -> bool {
-        let Context { moves, space, table, .. } = context;
-        let discarded = (self.heap - table.len()) as usize;
+    /// Adds a term to all that applies it, but for the sums, which may have it already.
+    fn add(&mut self, term: Term, is_summed: bool) {
+        let is_remote = !is_summed && term.distance > self.planes.reach as u64;
+        self.scalar.add(term, is_remote);
+        if is_remote {
+            self.strays.remote.push(term);
+        } else if !is_summed {
+            self.other_terms.add(&self.planes, term);
+        }
+        if term.distance < BLOCK as u64 {
+            self.rows.add(term);
+        }
+    }
+
+    /// Takes back everything after the last rare heap of `space`, which is new and ends the table.
+    /// Returns `false` if a new speculator is needed instead.
+    pub(super) fn rewind(&mut self, moves: &Moves, space: &Space) -> bool {
         let rare = *space.rare.last().expect("the last heap is rare");
-        let remote_before = self.remote.len();
-        space.terms_of(moves, rare).for_each(|term| self.add(term));
-        let too_remote = self.planes.reach < LEAST_CUT_REACH
-            || self.remote.len() * REMOTE_SHARE > 2 * self.terms.len();
+        let discarded = (self.heap - (rare.0 + 1)) as usize;
+        let remote_before = self.strays.remote.len();
+        self.add_rare(moves, space, rare);
+        let remote = self.strays.remote.len();
+        let planes = &self.planes;
         if self.outgrown
-            || discarded + self.planes.reach > self.column
-            || self.remote.len() > remote_before && too_remote
+            || discarded + planes.origin() > self.column
+            || remote > remote_before
+                && is_too_short(
+                    planes.count,
+                    planes.reach,
+                    remote,
+                    self.scalar.terms(),
+                    self.memory,
+                )
         {
             return false;
         }
-        self.heap = table.len();
+        self.heap = rare.0 + 1;
         self.column -= discarded;
         self.planes.clear::<1>(self.column - 1);
         self.planes.keys[self.column - 1] = NO_KEY;
-        self.crossings = space.crossings(moves, self.heap);
+        self.strays.crossings = space.crossings(moves, self.heap);
         true
     }
 
@@ -145,208 +165,171 @@ impl Speculator {
         self.outgrown
     }
 
-    /// The longest run allowed. Remote terms read the certified table, which is two runs behind.
-    pub(super) fn longest_run(&self) -> usize {
-        if self.remote.is_empty() { usize::MAX } else { self.planes.reach / 2 - SPAN }
+    /// Readies a run of up to `count` heaps, and returns how many it may have. This is all that
+    /// reads `table`, which may lag one such run behind.
+    pub(super) fn prepare(&mut self, space: &Space, table: &Packed, count: usize) -> usize {
+        let count = match self.strays.remote.len() {
+            0 => count,
+            remote => count.min(self.planes.reach / 2).min((REMOTE_KEYS / remote).max(STRIP)),
+        };
+        self.strays.fetch(space, table, self.heap, count);
+        count
     }
 
-    /// Replaces `values` by those of the next `count` heaps, or fewer if the planes are outgrown.
-    pub(super) fn run(&mut self, context: Context, count: usize, values: &mut Vec<u16>) {
-        values.clear();
-        let first = self.heap;
-        while values.len() < count && !self.outgrown {
-            let len = SPAN.min(count - values.len());
+    /// Replaces `values` by those of the `count` heaps that were prepared, or fewer if the planes
+    /// are outgrown.
+    pub(super) fn run(&mut self, space: &Space, count: usize, values: &mut Vec<u16>) {
+        values.resize(count, 0);
+        let mut filled = 0;
+        while filled < count && !self.outgrown {
+            let len = SPAN.min(count - filled);
             if self.column + SPAN > self.planes.stride {
                 self.planes.slide(self.column);
-                self.column = self.planes.reach;
+                self.column = self.planes.origin();
             }
-            self.pull_span(context, len.div_ceil(STRIP));
-            let done = match self.rows.set_bytes {
-                2 => self.finish_span::<2, 1>(context, len),
-                4 => self.finish_span::<4, 1>(context, len),
-                8 => self.finish_span::<8, 1>(context, len),
-                16 => self.finish_span::<16, 2>(context, len),
-                _ => self.finish_span::<32, 4>(context, len),
+            self.begin_span(len);
+            let last = match (self.rows.set_bytes, self.rows.lag) {
+                (2, 1) => self.finish_span::<2, 1, 1>(len),
+                (2, 2) => self.finish_span::<2, 1, 2>(len),
+                (2, _) => self.finish_span::<2, 1, 4>(len),
+                (4, 1) => self.finish_span::<4, 1, 1>(len),
+                (4, 2) => self.finish_span::<4, 1, 2>(len),
+                (4, _) => self.finish_span::<4, 1, 4>(len),
+                (8, 1) => self.finish_span::<8, 1, 1>(len),
+                (8, _) => self.finish_span::<8, 1, 2>(len),
+                (16, _) => self.finish_span::<16, 2, 1>(len),
+                _ => self.finish_span::<32, 4, 1>(len),
             };
-            self.outgrown = done <= len;
-            let done = done.min(len);
-            values.extend_from_slice(&self.planes.keys[self.column..][..done]);
+            let last = last.filter(|&last| last < len);
+            self.outgrown = last.is_some();
+            let done = last.map_or(len, |last| last + 1);
+            let (keys, values) = (&self.planes.keys[self.column..], &mut values[filled..][..done]);
+            with_vectors!(self.level, _ => space.restore(self.heap, keys, values));
+            filled += done;
             self.heap += done as u64;
             self.column += done;
         }
-        with_vectors!(context.level, _ => context.space.restore(first, values));
+        values.truncate(filled);
     }
 
-    /// Starts `reached` with every option whose heaps precede the span.
-    fn pull_span(&mut self, context: Context, strips: usize) {
-        let mut reached = std::mem::take(&mut self.reached);
-        let pull = |(strip, reached): (usize, &mut [Reached])| {
-            reached.as_flattened_mut().as_flattened_mut().fill(0);
-            pull_strip(
-                context.level,
-                &self.span_terms,
-                &self.planes,
-                self.column + strip * STRIP,
-                reached,
-            );
-            self.for_each_stray(context, self.heap + (strip * STRIP) as u64, STRIP, |lane, key| {
-                if let Some(plane) = reached.get_mut(usize::from(key / 8)) {
-                    plane.as_flattened_mut()[lane] |= 1 << (key % 8);
-                }
-            });
-        };
-        let needed = &mut reached[..strips * self.pulled];
-        if (self.span_terms.loads * strips * STRIP) as f64 * PULL_CYCLES > SHARED_CYCLES {
-            needed.par_chunks_mut(self.pulled).enumerate().with_max_len(1).for_each(pull);
-        } else {
-            needed.chunks_mut(self.pulled).enumerate().for_each(pull);
-        }
-        self.reached = reached;
-    }
-
-    /// Visits the common options that the planes cannot give to `count` heaps from `first` on, as
-    /// the heap's offset and the option's key.
-    fn for_each_stray(
-        &self,
-        context: Context,
-        first: u64,
-        count: usize,
-        mut visit: impl FnMut(usize, u16),
-    ) {
-        let heaps = first..first + count as u64;
-        for &(heap, key) in self.crossings.iter().filter(|(heap, _)| heaps.contains(heap)) {
-            visit((heap - first) as usize, key);
-        }
-        for term in &self.remote {
-            let partners =
-                first.saturating_sub(term.distance).max(1)..heaps.end.saturating_sub(term.distance);
-            for_each_heap(context.table, partners, |partner, value| {
-                if let Some(key) = context.space.common_key(partner, value) {
-                    visit((partner + term.distance - first) as usize, key ^ term.key);
-                }
-            });
-        }
-    }
-
-    /// Finds the keys of at least `len` heaps. Returns how many it found if the last of them has
-    /// no plane, and otherwise `usize::MAX`.
-    fn finish_span<const W: usize, const N: usize>(
-        &mut self,
-        context: Context,
-        len: usize,
-    ) -> usize {
-        for (strip, start) in (0..len).step_by(STRIP).enumerate() {
-            let reached = &mut self.reached[strip * self.pulled..][..self.pulled];
-            pull_strip(
-                context.level,
-                &self.strip_terms,
-                &self.planes,
-                self.column + start,
-                reached,
-            );
-            let lanes = start..len.min(start + STRIP);
-            if let Some(last) = with_vectors!(context.level, simd => self.finish_strip::<_, W, N>(simd, context, lanes))
-            {
-                return last + 1;
+    /// Starts the sums of `len` heaps with every option whose heaps precede them all.
+    fn begin_span(&mut self, len: usize) {
+        let mut sums = std::mem::take(&mut self.sums);
+        let Self { level, planes, column, block_terms, strip_terms, span_terms, .. } = &*self;
+        let (column, is_shifted) = (*column, !self.shifts.is_empty());
+        let threads = rayon::current_num_threads().div_ceil(sums.len());
+        let begin = |(plane, sums): (usize, &mut Sums)| {
+            *sums = Sums::of_span(*level, &span_terms.loads[plane], planes, (column, len), threads);
+            // The shifts reach into the block before.
+            for tier in [block_terms, strip_terms, span_terms].iter().filter(|_| is_shifted) {
+                let (loads, place) = (&tier.loads[plane], (0, column - BLOCK));
+                with_vectors!(level, simd => sums.pull::<_, 1>(simd, loads, planes, place));
             }
+        };
+        if is_worth_sharing((span_terms.len() * len) as f64 * PULL_CYCLES) {
+            sums.par_iter_mut().enumerate().with_max_len(1).for_each(begin);
+        } else {
+            sums.iter_mut().enumerate().for_each(begin);
         }
-        usize::MAX
+        self.sums = sums;
+        if !self.strays.is_empty() {
+            self.stray_sums.fill(Sums::EMPTY);
+            self.strays.for_each(self.heap, len, |offset, key| {
+                if let Some(sums) = self.stray_sums.get_mut(usize::from(key) / PLANE_KEYS) {
+                    sums.insert(offset, usize::from(key) % PLANE_KEYS);
+                }
+            });
+        }
     }
 
-    /// Returns the offset in the span of a key that has no plane, if it meets one.
+    /// Finds the keys of at least `len` heaps, or stops at a key that has no plane and returns
+    /// its offset.
+    fn finish_span<const W: usize, const N: usize, const LAG: usize>(
+        &mut self,
+        len: usize,
+    ) -> Option<usize> {
+        (0..len).step_by(STRIP).find_map(|start| {
+            self.begin_strip(start);
+            let lanes = start..len.min(start + STRIP);
+            with_vectors!(self.level, simd => self.finish_strip::<_, W, N, LAG>(simd, lanes))
+        })
+    }
+
+    fn begin_strip(&mut self, start: usize) {
+        let place = (BLOCK + start, self.column + start);
+        with_vectors!(self.level, simd => {
+            for (sums, loads) in self.sums.iter_mut().zip(&self.strip_terms.loads) {
+                sums.pull::<_, STRIP_BLOCKS>(simd, loads, &self.planes, place);
+            }
+        });
+        self.planes.clear::<STRIP>(self.column + start);
+    }
+
     #[inline(always)]
-    fn finish_strip<S: Simd, const W: usize, const N: usize>(
+    fn finish_strip<S: Simd, const W: usize, const N: usize, const LAG: usize>(
         &mut self,
         simd: S,
-        context: Context,
-        lanes: std::ops::Range<usize>,
+        lanes: Range<usize>,
     ) -> Option<usize> {
-        let pulled = self.pulled.min(W);
         for start in lanes.step_by(BLOCK) {
-            let column = self.column + start;
-            self.planes.clear::<BLOCK>(column);
-            let mut reached = [[0; BLOCK]; W];
-            for (plane, reached) in reached[..pulled].iter_mut().enumerate() {
-                let mut block =
-                    [self.reached[start / STRIP * pulled + plane][start % STRIP / BLOCK]];
-                self.block_terms.pull(simd, &self.planes, column, plane, &mut block);
-                [*reached] = block;
+            let (heap, column) = (self.heap + start as u64, self.column + start);
+            let mut reached = [u8x32::splat(simd, 0); W];
+            for plane in 0..self.sums.len().min(W / 2) {
+                [reached[2 * plane], reached[2 * plane + 1]] =
+                    self.before_block(simd, plane, start);
             }
-            let mut pending = Pending::<W, N>::new(simd, &reached);
-            let mut lane = 0;
-            while lane < BLOCK {
-                let (rows, unreached) = self.rows.by_key::<W, N>(8 * pulled);
-                let keys = &mut self.planes.keys[column..][..BLOCK];
-                while lane < BLOCK
-                    && let key = pending.mex()
-                    && key < rows.len()
-                {
-                    keys[lane] = key as u16;
-                    pending.push(simd, &rows[key], &unreached[key], lane);
-                    lane += 1;
-                }
-                if lane < BLOCK {
-                    let key = self.scalar_key(context, start + lane);
-                    self.planes.keys[column + lane] = key as u16;
-                    let (rows, unreached) = self.rows.by_key::<W, N>(8 * self.planes.count);
-                    if key >= rows.len() {
-                        // The span may end before this heap, and the next goes on from its planes.
-                        self.planes.spread(simd, column);
-                        return Some(start + lane);
-                    }
-                    pending.push(simd, &rows[key], &unreached[key], lane);
-                    lane += 1;
-                }
-            }
+            let keys = Cell::from_mut(&mut self.planes.keys[..]).as_slice_of_cells();
+            let block = keys[column..].first_chunk().expect("a whole block");
+            let mut escalate =
+                |lane| self.scalar.key(&keys[..column + lane], &self.strays, heap + lane as u64);
+            let last =
+                finish_block::<S, W, N, LAG>(simd, &self.rows, reached, block, &mut escalate);
+            // The span may end before `last`, and the next goes on from these planes.
             self.planes.spread(simd, column);
+            if let Some(lane) = last {
+                return Some(start + lane);
+            }
         }
         None
     }
 
-    /// The key of the heap at `offset` in the span, from every term in turn.
-    #[cold]
-    fn scalar_key(&mut self, context: Context, offset: usize) -> usize {
-        // No xor of two keys reaches this, as both come from values of the table's width.
-        let ceiling = (8 * self.planes.count).max(1 << context.table.width()).next_power_of_two();
-        let mut strays = Vec::new();
-        self.for_each_stray(context, self.heap + offset as u64, 1, |_, key| strays.push(key));
-        let (seen, keys) = (&mut *self.seen, &self.planes.keys[..self.column + offset]);
-        seen[..=ceiling].fill(0);
-        strays.into_iter().for_each(|key| seen[usize::from(key)] = 1);
-        let option =
-            |term: &Term| usize::from(keys[keys.len() - term.distance as usize] ^ term.key);
-        let (eights, rest) = self.terms.as_chunks::<8>();
-        for eight in eights {
-            // All loads come first: a load may have to wait for the address of every earlier store.
-            let options: [usize; 8] = std::array::from_fn(|index| option(&eight[index]));
-            options.into_iter().for_each(|key| seen[key] = 1);
+    /// The keys of `plane` that the block at `start` in the span reaches from earlier heaps.
+    #[inline(always)]
+    fn before_block<S: Simd>(&mut self, simd: S, plane: usize, start: usize) -> Reached<S> {
+        let (sums, at, column) = (&mut self.sums[plane], BLOCK + start, self.column + start);
+        let mut reached = [sums.load(simd, at)];
+        pull(simd, &self.block_terms.loads[plane], &self.planes, column, &mut reached);
+        sums.store(at, reached[0]);
+        pull(simd, &self.other_terms.loads[plane], &self.planes, column, &mut reached);
+        let [[mut low, mut high]] = reached;
+        for &shift in &self.shifts {
+            let shifted = sums.load(simd, at - shift);
+            (low, high) = (low | shifted[0], high | shifted[1]);
         }
-        rest.iter().for_each(|term| seen[option(term)] = 1);
-        let full = seen.as_chunks::<8>().0.iter().take_while(|&&eight| eight == [1; 8]).count();
-        8 * full + seen[8 * full..].iter().take_while(|&&seen| seen == 1).count()
+        if !self.strays.is_empty() {
+            let strays = self.stray_sums[plane].load(simd, at);
+            (low, high) = (low | strays[0], high | strays[1]);
+        }
+        [low, high]
     }
 }
 
-fn pull_strip(level: Level, tier: &Tier, planes: &Planes, column: usize, reached: &mut [Reached]) {
-    with_vectors!(level, simd => {
-        for (plane, reached) in reached.iter_mut().enumerate() {
-            tier.pull(simd, planes, column, plane, reached);
-        }
-    });
-}
-
-/// How far back the planes go: far enough for nearly all terms, memory permitting.
-fn choose_reach(terms: &[Term], planes: usize, memory: u64) -> usize {
+/// How far back the planes go.
+fn choose_reach(distances: &[u64], planes: usize, memory: u64) -> usize {
     let mut reach = SPAN;
     loop {
-        let remote = terms.iter().filter(|term| term.distance > reach as u64).count();
-        // Offsets into the planes are 32 bits.
-        let affordable = Planes::bytes_needed(planes, 2 * reach) <= memory.min(u32::MAX.into());
-        if remote == 0
-            || reach >= LEAST_CUT_REACH && (remote * REMOTE_SHARE <= terms.len() || !affordable)
-        {
+        let remote = distances.iter().filter(|&&distance| distance > reach as u64).count();
+        if !is_too_short(planes, reach, remote, distances.len() - remote, memory) {
             return reach;
         }
         reach *= 2;
     }
+}
+
+/// Whether planes that leave `remote` terms out, and hold `held`, should reach twice as far.
+fn is_too_short(planes: usize, reach: usize, remote: usize, held: usize, memory: u64) -> bool {
+    // Offsets into the planes are 32 bits.
+    let affordable = Planes::bytes_needed(planes, 2 * reach) <= memory.min(u32::MAX.into());
+    let worthwhile = reach < CUT_REACH.1 || remote * REMOTE_SHARE > held;
+    remote > 0 && (reach < CUT_REACH.0 || affordable && worthwhile)
 }

@@ -1,7 +1,9 @@
 //! Both kernels against the naive one, at every vector level and with one or several threads.
 
+use fearless_simd::Level;
 use proptest::prelude::*;
 
+use super::certify::Context;
 use super::*;
 use crate::fill::{HeapFill, naive};
 use crate::game::Game;
@@ -20,9 +22,9 @@ fn rules_of(notation: &str) -> (HeapRules, Option<Moves>) {
 
 /// Settings for each vector level that this machine can run.
 fn every_level() -> Vec<Settings> {
-    let best = fearless_simd::Level::new();
+    let best = Level::new();
     #[cfg(target_arch = "x86_64")]
-    let levels = [best.as_sse2().map(fearless_simd::Level::Sse2), Some(best)];
+    let levels = [Some(best), best.as_sse4_2().map(Level::Sse4_2), best.as_sse2().map(Level::Sse2)];
     #[cfg(not(target_arch = "x86_64"))]
     let levels = [Some(best)];
     levels
@@ -30,6 +32,14 @@ fn every_level() -> Vec<Settings> {
         .flatten()
         .map(|vectors| Settings { vectors, ..Settings::default() })
         .collect()
+}
+
+/// The best level on two threads and on many, and then every level on one.
+fn every_level_and_pool() -> impl Iterator<Item = (usize, Settings)> {
+    [2, 16]
+        .map(|threads| (threads, Settings::default()))
+        .into_iter()
+        .chain(every_level().into_iter().map(|level| (1, level)))
 }
 
 fn with_threads<T: Send>(threads: usize, job: impl FnOnce() -> T + Send) -> T {
@@ -52,22 +62,25 @@ fn fill_dense(moves: &Moves, mut table: Packed, len: u64, settings: &Settings) -
 
 /// One step of the sparse kernel whatever it costs, with `mask` or else the best one.
 fn step_sparse(
-    kept: Option<Sparse>,
+    mut kept: Option<Sparse>,
     moves: &Moves,
     table: &mut Packed,
     len: u64,
     mask: Option<RareMask>,
     settings: &Settings,
 ) -> Sparse {
-    let mut sparse =
-        kept.and_then(|sparse| sparse.resume(moves, table, len, settings)).unwrap_or_else(|| {
-            let mut space = Space::survey(moves, table, u64::MAX).unwrap();
-            if let Some(mask) = mask {
-                space = Space::with_mask(table, mask, space.largest);
-            }
-            Sparse::new(moves, space, table, settings)
-        });
-    sparse.step(moves, table, len, settings);
+    if !kept.as_mut().is_some_and(|sparse| sparse.resume(moves, table, len, settings)) {
+        let mut space = Space::survey(moves, table, u64::MAX).unwrap();
+        if let Some(mask) = mask {
+            space = Space::with_mask(table, mask, space.largest);
+        }
+        let certifier = kept.and_then(|sparse| sparse.into_certifier(table));
+        kept = Some(Sparse::new(moves, space, table, certifier, settings));
+    }
+    let (mut sparse, mut observed) = (kept.unwrap(), Vec::new());
+    let before = table.len() as usize;
+    sparse.step(moves, table, len, settings, &mut |values| observed.extend_from_slice(values));
+    assert!(table.iter().skip(before).eq(observed.into_iter().map(u64::from)));
     sparse
 }
 
@@ -93,7 +106,7 @@ proptest! {
     #![proptest_config(seeded(150))]
 
     #[test]
-    fn the_engine_matches_naive(code in any_code(), level in 0..2usize) {
+    fn the_engine_matches_naive(code in any_code(), level in 0..3usize) {
         let (rules, _) = rules_of(&code);
         let levels = every_level();
         prop_assert_eq!(fill(&rules, 1500, &levels[level % levels.len()]), naive::table(&rules, 1500));
@@ -116,7 +129,7 @@ proptest! {
 
     /// A bad mask makes half the heaps rare, so this is mostly rollbacks.
     #[test]
-    fn sparse_is_right_with_any_mask(code in any_code(), bits in 1..16u64, parity: bool, best: bool, start in 8..200u64, level in 0..2usize) {
+    fn sparse_is_right_with_any_mask(code in any_code(), bits in 1..16u64, parity: bool, best: bool, start in 8..200u64, level in 0..3usize) {
         let (rules, moves) = rules_of(&code);
         let Some(moves) = moves else { return Ok(()) };
         let expected = naive::table(&rules, 700);
@@ -148,12 +161,93 @@ proptest! {
     }
 }
 
+/// What certifying `run` after `prefix` must find: the first heap that does not reach a rare value
+/// below its own, and the least such value.
+fn first_unreached(
+    moves: &Moves,
+    mask: RareMask,
+    prefix: &[u16],
+    run: &[u16],
+) -> Option<(usize, u16)> {
+    let values = [prefix, run].concat();
+    (prefix.len()..values.len()).find_map(|heap| {
+        let mut seen = [false; 512];
+        moves.singles.iter().for_each(|removal| seen[usize::from(values[heap - removal])] = true);
+        for split in &moves.splits {
+            for small in 1..=split.largest_part(heap as u64) as usize {
+                seen[usize::from(values[small] ^ values[heap - split.removal - small])] = true;
+            }
+        }
+        let is_unreached =
+            |&value: &u16| mask.is_rare(heap as u64, value.into()) && !seen[usize::from(value)];
+        (0..values[heap]).find(is_unreached).map(|value| (heap - prefix.len(), value))
+    })
+}
+
+proptest! {
+    #![proptest_config(seeded(12))]
+
+    /// Real games refute too seldom to show a witness that covers the wrong heap. These values
+    /// follow no rule, and about one heap in a few hundred lacks one of the values from 16 on.
+    #[test]
+    fn the_certifier_refutes_what_plain_search_does(
+        code in "0\\.(6|06|4!|44|024!)",
+        values in prop::collection::vec(prop_oneof![55 => 0..16u16, 1 => 16..32u16], 9000),
+        cuts in prop::collection::vec(1..2500usize, 12),
+        parity: bool,
+        goal in prop_oneof![Just(9000u64), Just(1 << 40)],
+        level in 0..3usize,
+    ) {
+        let moves = rules_of(&code).1.unwrap();
+        let mask = RareMask { bits: 1, parity: moves.parity.filter(|_| parity) };
+        let levels = every_level();
+        let level = levels[level % levels.len()].vectors;
+        let mut accepted = values[..4000].to_vec();
+        let mut table: Packed = accepted.iter().map(|&value| u64::from(value)).collect();
+        let context = Context { moves: &moves, mask, table: &table, horizon: u64::MAX, level };
+        let mut certifier = Certifier::new(context, 1 << 30);
+        for count in cuts {
+            let run = &values[accepted.len()..values.len().min(accepted.len() + count)];
+            let Some(&largest) = run.iter().max() else { break };
+            let expected = first_unreached(&moves, mask, &accepted, run);
+            let context = Context { moves: &moves, mask, table: &table, horizon: u64::MAX, level };
+            let refutation = certifier.certify(context, run, largest, goal);
+            prop_assert_eq!(refutation.map(|it| (it.offset, it.value)), expected);
+            accepted.extend(&run[..expected.map_or(run.len(), |(offset, _)| offset)]);
+            accepted.extend(expected.map(|(_, value)| value));
+            table.extend_from_slice(&accepted[table.len() as usize..]);
+        }
+    }
+}
+
+/// Splits that remove far more than the first do not share its sums, nor its block of marks.
+#[test]
+fn long_codes_match_naive() {
+    for gap in [29, 31, 32, 150] {
+        for (start, end) in [("0.6", "4"), ("4.1", "6"), ("0.454", "2")] {
+            let code = format!("{start}{}{end}", "0".repeat(gap));
+            let (rules, moves) = rules_of(&code);
+            let (moves, settings) = (moves.unwrap(), Settings::default());
+            let expected = naive::table(&rules, 1200);
+            let prefix = expected[..200].iter().copied().collect();
+            assert!(fill_sparse(&moves, prefix, 1200, None, &settings) == expected, "{code}");
+            assert!(fill_dense(&moves, Packed::default(), 1200, &settings) == expected, "{code}");
+        }
+    }
+}
+
+#[cfg(target_arch = "aarch64")]
+#[test]
+fn arm_runs_on_neon() {
+    assert!(Settings::default().vectors.as_neon().is_some());
+}
+
 #[test]
 fn long_dense_tables_match_naive_at_every_level() {
     for code in ["0.007", "0.76", "4!.06"] {
         let (rules, moves) = rules_of(code);
         let expected = naive::table(&rules, 9000);
-        for (threads, settings) in (1..).zip(every_level()) {
+        for (threads, settings) in every_level_and_pool() {
             let filled = with_threads(threads, || {
                 fill_dense(moves.as_ref().unwrap(), Packed::default(), 9000, &settings)
             });
@@ -168,7 +262,7 @@ fn long_sparse_tables_match_dense_at_every_level() {
     for code in ["0.106", "0.104", "0.454", "0.354", "0.161", "0.127", "grundy"] {
         let (rules, moves) = rules_of(code);
         let expected = fill_dense(&moves.unwrap(), Packed::default(), 30_000, &Settings::default());
-        for (threads, settings) in (1..).zip(every_level()) {
+        for (threads, settings) in every_level_and_pool() {
             let filled = with_threads(threads, || fill(&rules, 30_000, &settings));
             assert!(filled == expected, "{code} at {:?}", settings.vectors);
         }

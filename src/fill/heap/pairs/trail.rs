@@ -9,10 +9,10 @@ use std::ops::Range;
 
 use fearless_simd::Level;
 
-use super::certify::ALIGN;
+use super::bitmaps::ALIGN;
 use super::moves::Moves;
 use super::space::Space;
-use super::speculate::{Context, Speculator};
+use super::speculate::Speculator;
 use super::tuning::RUN_LENGTHS;
 use crate::table::{Packed, RareMask};
 
@@ -79,8 +79,7 @@ impl Trail {
         }
         let largest = ((1 << table.width().max(self.states.width())) - 1) as u16;
         let space = Space::with_mask(&self.prefix, self.mask, largest);
-        let context = replay_context(&self.moves, &space, &table);
-        let speculator = Speculator::new(context, REPLAY_MEMORY);
+        let speculator = self.speculator(&space, &table);
         Replay {
             trail: self,
             next: heap.wrapping_sub(skipped),
@@ -89,6 +88,10 @@ impl Trail {
             table,
             run: Vec::new(),
         }
+    }
+
+    fn speculator(&self, space: &Space, table: &Packed) -> Speculator {
+        Speculator::new(&self.moves, space, table, Level::new(), REPLAY_MEMORY)
     }
 
     /// Passes the values of `heaps` to `visit` a block at a time, until it fails.
@@ -105,10 +108,6 @@ impl Trail {
         }
         Ok(())
     }
-}
-
-fn replay_context<'a>(moves: &'a Moves, space: &'a Space, table: &'a Packed) -> Context<'a> {
-    Context { moves, space, table, horizon: u64::MAX, level: Level::new() }
 }
 
 /// Successive values of a [`Trail`].
@@ -137,14 +136,13 @@ impl Replay<'_> {
                 self.next -= count;
             }
             let wanted = self.next + values.len() as u64 - self.table.len();
-            let count = wanted.min(RUN_LENGTHS.1.min(self.speculator.longest_run()) as u64);
-            let context = replay_context(&self.trail.moves, &self.space, &self.table);
-            self.speculator.run(context, count as usize, &mut self.run);
+            let count = wanted.min(RUN_LENGTHS.1 as u64) as usize;
+            let count = self.speculator.prepare(&self.space, &self.table, count);
+            self.speculator.run(&self.space, count, &mut self.run);
             self.table.extend_from_slice(&self.run);
             if self.speculator.is_outgrown() {
                 self.space.largest = ((1 << self.table.width()) - 1) as u16;
-                let context = replay_context(&self.trail.moves, &self.space, &self.table);
-                self.speculator = Speculator::new(context, REPLAY_MEMORY);
+                self.speculator = self.trail.speculator(&self.space, &self.table);
             }
         }
         self.table.unpack(self.next, values);

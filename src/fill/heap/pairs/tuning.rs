@@ -12,24 +12,35 @@ pub(super) const SPARSE_WIDTH: u32 = 11;
 pub(super) const STEP_CYCLES: f64 = 1e8;
 
 /// Work below this many cycles is not worth waking another thread for.
-pub(super) const SHARED_CYCLES: f64 = 1e5;
+const SHARED_CYCLES: f64 = 1e5;
 
-/// Heaps that the dense kernel searches side by side. More share better among threads, but miss
-/// more splits that end inside the block.
-pub(super) const DENSE_BLOCK: usize = 32;
+pub(super) fn is_worth_sharing(cycles: f64) -> bool {
+    cycles > SHARED_CYCLES && rayon::current_num_threads() > 1
+}
 
-/// Splits that the dense kernel marks between two looks at what is still missing.
-pub(super) const MARK_SLAB: usize = 2048;
+/// Heaps that the dense kernel searches side by side: at least, and for each thread. More share
+/// better, but leave more splits that end inside the block.
+pub(super) const LEAST_BLOCK: usize = 32;
+pub(super) const BLOCK_PER_THREAD: usize = 4;
 
-/// Sieving pays once this few rows of 16 values have a gap below the expected mex.
-pub(super) const SIEVE_ROWS: usize = 20;
+/// How many splits of a total the dense kernel marks at first, and how fast that adapts.
+pub(super) const FIRST_DEPTH: f64 = 512.0;
+pub(super) const DEPTH_STEP: f64 = 0.005;
+
+/// Splits of one total that are sieved before those of the next have their turn.
+pub(super) const SIEVE_SLAB: usize = 4096;
+
+/// Cycles to mark a split, to sieve one, and to deal with one that passes the sieve.
+pub(super) const MARK_CYCLES: f64 = 1.3;
+pub(super) const SIEVE_CYCLES: f64 = 0.2;
+pub(super) const HIT_CYCLES: f64 = 130.0;
 
 /// How many recent heaps predict how often each value will occur.
 pub(super) const SAMPLE: u64 = 1 << 15;
 
 /// The shortest and longest runs that are speculated before they are certified. Short ones waste
 /// little when a rare heap turns up, and long ones make the hand-over between threads cheap.
-pub(super) const RUN_LENGTHS: (usize, usize) = (256, 1 << 17);
+pub(super) const RUN_LENGTHS: (usize, usize) = (256, 1 << 16);
 
 /// A run times the number of values stays below this, which keeps its bitmaps in the L2 cache.
 pub(super) const RUN_BITS: usize = 1 << 22;
@@ -37,28 +48,48 @@ pub(super) const RUN_BITS: usize = 1 << 22;
 /// Columns added to the planes before they slide back, at least. Small enough for the L2 cache.
 pub(super) const PLANE_ROOM: usize = 1 << 14;
 
-/// Planes reach at least this far back before any term is left to scalar code.
-pub(super) const LEAST_CUT_REACH: usize = 1 << 15;
+/// Loads that are applied to a whole span before the next, while their bytes are in the L1 cache.
+pub(super) const CACHED_LOADS: usize = 128;
+
+/// No term within the first distance is left to scalar code, nor within the second if memory allows.
+pub(super) const CUT_REACH: (usize, usize) = (1 << 15, 1 << 21);
 
 /// One term in this many may lie beyond the planes: scalar code is far slower.
 pub(super) const REMOTE_SHARE: usize = 128;
 
-/// The least and greatest distance at which witnesses are kept.
-pub(super) const WITNESS_REACH: (usize, usize) = (1 << 12, 1 << 20);
+/// The most keys that are fetched for the remote terms of one run.
+pub(super) const REMOTE_KEYS: usize = 1 << 18;
 
-/// A list of witnesses is long enough when it should cover each heap this many times over.
-pub(super) const WITNESS_COVER: f32 = 24.0;
+/// How far back heaps are kept unpacked: at first, and at most.
+pub(super) const SEARCH_REACH: (usize, usize) = (1 << 12, 1 << 21);
 
-/// The share of heaps that one partner's witnesses should cover in a turn, and how much less its
-/// next turn is worth.
-pub(super) const TURN_COVER: f32 = 0.2;
-pub(super) const TURN_DECAY: f32 = 0.75;
+/// The greatest distance of a witness.
+pub(super) const WITNESS_REACH: usize = 1 << 16;
 
-/// The most batches of witnesses kept for one value.
-pub(super) const WITNESS_BATCHES: usize = 512;
+/// The fewest heaps that witnesses are chosen from, and how many are enough.
+pub(super) const LEAST_SAMPLE: usize = 24;
+pub(super) const FULL_SAMPLE: usize = 192;
 
-/// After this many batches in a row cover nothing, the next that does moves forward.
-pub(super) const STALL: usize = 4;
+/// A move that a search found settles this many times as many heaps as any move does.
+pub(super) const FOUND_YIELD: f64 = 3.0;
+
+/// Training pays from this many strips for each slab that a search takes.
+pub(super) const GATHERED_SLABS: f64 = 40.0;
+
+/// A candidate that settles fewer heaps of a sample may just have been lucky.
+pub(super) const LEAST_COUNT: u16 = 3;
+
+/// Candidates lie this many times as far back as a search goes on average.
+pub(super) const CANDIDATES: f64 = 6.0;
+
+/// Searches must have cost this many times as much as training will.
+pub(super) const PATIENCE: f64 = 0.5;
+
+/// Among fewer witnesses than this, one that needs a shift of its own is worth this much less.
+pub(super) const NEW_SHIFT: (usize, f64) = (32, 0.7);
+
+/// A value with more witnesses starts afresh: the table has drifted away from most of them.
+pub(super) const MOST_WITNESSES: usize = 2048;
 
 /// A window is at least this long, and this many times the last rare heap. Values with no witness
 /// so near are then all but unknown, and the window still takes only a few megabytes.
@@ -69,10 +100,29 @@ pub(super) const HORIZON_FACTOR: u64 = 64;
 pub(super) const MOST_STATES: u64 = 256;
 
 /// Cycles per heap for one term and one plane.
-pub(super) const PULL_CYCLES: f64 = 0.05;
+pub(super) const PULL_CYCLES: f64 = 0.06;
 
-/// Cycles per heap for one term in scalar code.
-pub(super) const SCALAR_CYCLES: f64 = 3.0;
+/// Cycles for one witness and one strip, and so per heap.
+pub(super) const WITNESS_CYCLES: f64 = 14.0;
+pub(super) const COVER_CYCLES: f64 = WITNESS_CYCLES / 2048.0;
+
+/// Cycles to begin and end the search of one heap for one value, and for each slab of splits.
+pub(super) const SEARCH_CYCLES: f64 = 50.0;
+pub(super) const SLAB_CYCLES: f64 = 5.0;
+
+/// Cycles per heap of speculation, where a share `escalated` of the heaps go to scalar code.
+pub(super) fn speculation_cycles(
+    moves: &Moves,
+    rare: usize,
+    pulled: usize,
+    set_bytes: usize,
+    escalated: f64,
+) -> f64 {
+    let terms = (rare * moves.splits.len() + moves.singles.len()) as f64;
+    // The nearest terms cost several times as much as the others.
+    let pulls = rare as f64 + 3.0 * terms.min(12.0 * moves.splits.len() as f64);
+    8.0 + set_bytes as f64 + pulls * pulled as f64 * PULL_CYCLES + escalated * (300.0 + 3.0 * terms)
+}
 
 /// Cycles per heap of the dense kernel.
 pub(super) fn dense_cycles(moves: &Moves, heap: u64) -> f64 {
@@ -82,7 +132,7 @@ pub(super) fn dense_cycles(moves: &Moves, heap: u64) -> f64 {
 /// Cycles per heap of the sparse kernel, where speculating takes `speculation` and a share
 /// `rare_rate` of new heaps are rare. Each of those costs a full search and a wasted run.
 pub(super) fn sparse_cycles(moves: &Moves, heap: u64, speculation: f64, rare_rate: f64) -> f64 {
-    let steady = 30.0 + 1.3 * speculation;
+    let steady = 1.8 * speculation;
     let rollback = 2e4 + 3.0 * moves.pairs(heap) as f64 + 1.5 * RUN_LENGTHS.0 as f64 * steady;
     steady + rare_rate * rollback
 }

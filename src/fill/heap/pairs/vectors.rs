@@ -1,16 +1,18 @@
-//! The choice of vector instructions at run time.
+//! The choice of vector instructions at run time, and the little that differs between them.
+
+use fearless_simd::{prelude::*, u8x16, u8x32};
 
 /// Evaluates `$body` compiled for the best instructions that `$level` allows, with `$simd` as
 /// their token. Whatever it calls must be `#[inline(always)]` to share them.
 ///
-/// x86 gets AVX2 and the baseline only: the kernels work on 32 bytes, so AVX-512 would add build
-/// time and little else. On ARM the baseline is NEON.
+/// The kernels work on 32 bytes, so AVX-512 would add build time and little else.
 macro_rules! with_vectors {
     ($level:expr, $simd:pat => $body:expr) => {{
         #[cfg(target_arch = "x86_64")]
-        let result = match $level.as_avx2() {
-            Some(token) => with_vectors!(@token token, $simd => $body),
-            None => with_vectors!(@token $level.as_sse2().expect("x86-64 has SSE2"), $simd => $body),
+        let result = match ($level.as_avx2(), $level.as_sse4_2()) {
+            (Some(token), _) => with_vectors!(@token token, $simd => $body),
+            (_, Some(token)) => with_vectors!(@token token, $simd => $body),
+            _ => with_vectors!(@token $level.as_sse2().expect("x86-64 has SSE2"), $simd => $body),
         };
         #[cfg(not(target_arch = "x86_64"))]
         let result = fearless_simd::dispatch!($level, $simd => $body);
@@ -23,3 +25,43 @@ macro_rules! with_vectors {
     }};
 }
 pub(super) use with_vectors;
+
+/// Whether `S` has registers for sixteen 32-byte vectors, as AVX2 and NEON do.
+pub(super) const fn is_roomy<S: Simd>() -> bool {
+    cfg!(target_arch = "aarch64") || size_of::<S::u8s>() >= 32
+}
+
+/// The index for which [`lookup`] gives 0.
+pub(super) const NO_INDEX: u8 = 0x80;
+
+/// A table of sixteen bytes, as [`lookup`] takes it.
+#[inline(always)]
+pub(super) fn byte_table<S: Simd>(simd: S, table: &[u8; 16]) -> u8x32<S> {
+    u8x32::block_splat(u8x16::load_array_ref(simd, table))
+}
+
+/// The entry of `table` for each index, which is below 16 or [`NO_INDEX`].
+#[inline(always)]
+pub(super) fn lookup<S: Simd>(simd: S, table: u8x32<S>, indices: u8x32<S>) -> u8x32<S> {
+    let entries = table.swizzle_dyn_within_blocks(indices);
+    // `pshufb` and `tbl` give the 0 themselves. A shuffle in scalar code does not.
+    #[cfg(target_arch = "x86_64")]
+    let is_native = simd.level().as_sse4_2().is_some();
+    #[cfg(target_arch = "aarch64")]
+    let is_native = simd.level().as_neon().is_some();
+    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+    let is_native = false;
+    if is_native {
+        entries
+    } else {
+        indices.simd_eq(NO_INDEX).select(u8x32::splat(simd, 0), entries)
+    }
+}
+
+/// The low bytes and the high bytes of 32 values.
+#[inline(always)]
+pub(super) fn split_bytes<S: Simd>(simd: S, values: &[u16; 32]) -> (u8x32<S>, u8x32<S>) {
+    let first = fearless_simd::u16x16::from_slice(simd, &values[..16]);
+    let second = fearless_simd::u16x16::from_slice(simd, &values[16..]);
+    (simd.narrow_u16x16(first, second), simd.narrow_u16x16(first >> 8, second >> 8))
+}

@@ -4,9 +4,7 @@
 //! Every value is still certified, by moves that look back no further than the *horizon*. A heap
 //! that needs more, as a new rare heap does, stops the run.
 
-use std::ops::Range;
-
-use super::certify::ALIGN;
+use super::bitmaps::ALIGN;
 use super::moves::Moves;
 use super::space::Space;
 use super::sparse::Sparse;
@@ -140,12 +138,12 @@ impl Window {
         (self.held.len() - self.horizon()..self.held.len()).map(|index| self.held.get(index))
     }
 
-    /// Certifies some more heaps, without passing `len`, and shows `observe` where they are held.
+    /// Certifies some more heaps, without passing `len`, and shows `observe` their values.
     pub(crate) fn step(
         &mut self,
         len: u64,
         settings: &Settings,
-        observe: impl FnOnce(&Packed, Range<u64>),
+        mut observe: impl FnMut(&[u16]) + Send,
     ) -> Result<()> {
         let (horizon, kept) = (self.horizon(), self.trail.prefix.len());
         let (moves, held) = (&self.trail.moves, &mut self.held);
@@ -165,8 +163,7 @@ impl Window {
             sparse.renumber(count);
             self.skipped += count;
         }
-        let before = held.len();
-        sparse.step(moves, held, len - self.skipped, settings);
+        sparse.step(moves, held, len - self.skipped, settings, &mut observe);
         let mut stuck = sparse.stuck_at();
         if stuck.is_some() {
             self.sparse = None;
@@ -175,9 +172,9 @@ impl Window {
         // Nor has the mask had a use for that bit, which can now make the value common.
         if let Some(value) = stuck.take_if(|&mut value| value == 1 << held.width()) {
             held.push(value.into());
+            observe(&[value]);
             self.trail.mask.bits |= u64::from(value);
         }
-        observe(held, before..held.len());
         self.trail.record(held, self.skipped, most_states(self.start, self.trail.state_len));
         if stuck.is_none() && held.width() <= SPARSE_WIDTH {
             return Ok(());

@@ -1,0 +1,128 @@
+//! The search for one heap's mex among the splits that were not marked.
+//!
+//! The lowest rows with missing values take the slots of a sieve, which goes round and round the
+//! splits. A row that fills gives its slot to the next. The mex lies in the lowest row, once that
+//! has been sought for a whole round.
+
+use fearless_simd::prelude::*;
+
+use super::mirror::{Mirror, Stretch};
+use super::sieve::{SLOTS, STEP, Sieve};
+use super::tuning::SIEVE_SLAB;
+
+/// Stands for the row of a slot that has none.
+const VACANT: usize = usize::MAX;
+
+#[derive(Default)]
+pub(super) struct Hunt {
+    /// For each row of sixteen values, a bit for each that no option is known to have.
+    pub(super) missing: Vec<u16>,
+    /// The splits to search, and how many those are.
+    slabs: Vec<Stretch>,
+    round: usize,
+    /// The slab under way, and how much of it is done.
+    slab: usize,
+    offset: usize,
+    /// The splits tested so far.
+    tested: usize,
+    /// Each slot's row, and what `tested` was when it joined.
+    slots: [(usize, usize); SLOTS],
+    /// The rows from this one on have never had a slot.
+    next_row: usize,
+    /// The steps in which a split passed the sieve.
+    pub(super) hits: usize,
+}
+
+impl Hunt {
+    /// Starts on `stretches`, each a whole number of steps. `missing` is kept.
+    pub(super) fn begin(&mut self, stretches: impl Iterator<Item = Stretch> + Clone) {
+        self.slabs.clear();
+        // Small heaps have the most varied values, so all their splits come first.
+        let longest = stretches.clone().map(|stretch| stretch.len).max().unwrap_or(0);
+        for from in (0..longest).step_by(SIEVE_SLAB) {
+            let unfinished = stretches.clone().filter(|stretch| from < stretch.len);
+            self.slabs.extend(unfinished.map(|stretch| stretch.part(from, SIEVE_SLAB)));
+        }
+        self.round = stretches.map(|stretch| stretch.len).sum();
+        (self.slab, self.offset, self.tested, self.next_row, self.hits) = (0, 0, 0, 0, 0);
+        self.slots = [(VACANT, 0); SLOTS];
+    }
+
+    /// The splits that were tested more than once.
+    pub(super) fn repeats(&self) -> usize {
+        self.tested.saturating_sub(self.round)
+    }
+
+    /// Notes that an option has `value`.
+    #[inline(always)]
+    pub(super) fn strike(&mut self, value: u16) {
+        self.missing[usize::from(value / 16)] &= !(1 << (value % 16));
+    }
+
+    /// The least value that is missing and that no split has. It may be called again after more
+    /// values are struck, and goes on where it stopped.
+    #[inline(always)]
+    pub(super) fn mex<S: Simd>(&mut self, simd: S, mirror: &Mirror) -> usize {
+        let least_in = |missing: &[u16], row: usize| match missing.get(row) {
+            Some(wanted) => 16 * row + wanted.trailing_zeros() as usize,
+            None => 16 * missing.len(),
+        };
+        if self.round == 0 {
+            let row = self.missing.iter().position(|&wanted| wanted != 0);
+            return least_in(&self.missing, row.unwrap_or(VACANT));
+        }
+        let mut sieve = Sieve::new(simd);
+        for slot in 0..SLOTS {
+            self.renew(simd, &mut sieve, slot);
+        }
+        loop {
+            let (lowest, joined) = *self.slots.iter().min_by_key(|slot| slot.0).expect("slots");
+            let due = (joined + self.round).saturating_sub(self.tested);
+            if lowest == VACANT || due == 0 {
+                return least_in(&self.missing, lowest);
+            }
+            let splits = self.slabs[self.slab].part(self.offset, due);
+            let found = sieve.first_hits(simd, mirror, splits);
+            self.advance(found.map_or(splits.len, |(before, _)| before + STEP));
+            let Some((before, mut hits)) = found else { continue };
+            self.hits += 1;
+            let (small, large) = mirror.values(splits.part(before, STEP));
+            while hits != 0 {
+                let at = hits.trailing_zeros() as usize;
+                let value = small[at] ^ large[at];
+                self.strike(value);
+                let mut holders = 0u32;
+                for (slot, &(row, _)) in self.slots.iter().enumerate() {
+                    holders |= u32::from(row == usize::from(value / 16)) << slot;
+                }
+                if holders != 0 {
+                    self.renew(simd, &mut sieve, holders.trailing_zeros() as usize % SLOTS);
+                }
+                hits &= hits - 1;
+            }
+        }
+    }
+
+    /// Tells `sieve` what the row of `slot` still lacks, or else what the next row does.
+    #[inline(always)]
+    fn renew<S: Simd>(&mut self, simd: S, sieve: &mut Sieve<S>, slot: usize) {
+        let mut row = self.slots[slot].0;
+        if self.missing.get(row).is_none_or(|&wanted| wanted == 0) {
+            let full = self.missing[self.next_row..].iter().position(|&wanted| wanted != 0);
+            row = full.map_or(VACANT, |full| self.next_row + full);
+            self.next_row = row.saturating_add(1).min(self.missing.len());
+            self.slots[slot] = (row, self.tested);
+        }
+        sieve.set(simd, slot, row % (1 << 12), self.missing.get(row).copied().unwrap_or(0));
+    }
+
+    #[inline(always)]
+    fn advance(&mut self, count: usize) {
+        self.tested += count;
+        self.offset += count;
+        if self.offset == self.slabs[self.slab].len {
+            self.offset = 0;
+            self.slab = if self.slab + 1 == self.slabs.len() { 0 } else { self.slab + 1 };
+        }
+    }
+}

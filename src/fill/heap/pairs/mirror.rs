@@ -1,0 +1,98 @@
+//! A dense table forwards and backwards, so that both heaps of successive splits are contiguous.
+
+use std::ops::Range;
+
+use crate::table::Packed;
+
+/// Bytes per heap of room in a [`Mirror`], which doubles its room as it grows.
+pub(super) const BYTES_PER_HEAP: u64 = 2 * 8;
+
+/// The low byte and the high nibble of a value. Both respect xor. Larger values than 4095 are
+/// folded into those twelve bits.
+pub(super) fn digest(value: u16) -> [u8; 2] {
+    [value as u8, ((value >> 8 ^ value >> 12) & 15) as u8]
+}
+
+/// Values and their digests, in one direction.
+#[derive(Default)]
+pub(super) struct Columns {
+    pub(super) values: Vec<u16>,
+    pub(super) low: Vec<u8>,
+    pub(super) high: Vec<u8>,
+}
+
+impl Columns {
+    fn zeros(len: usize) -> Self {
+        Self { values: vec![0; len], low: vec![0; len], high: vec![0; len] }
+    }
+
+    fn set(&mut self, index: usize, value: u16) {
+        self.values[index] = value;
+        [self.low[index], self.high[index]] = digest(value);
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Mirror {
+    pub(super) forward: Columns,
+    pub(super) backward: Columns,
+    pub(super) len: usize,
+    all_bits: u16,
+}
+
+/// Successive splits of one total, as indices into a [`Mirror`].
+#[derive(Clone, Copy)]
+pub(super) struct Stretch {
+    pub(super) forward: usize,
+    pub(super) backward: usize,
+    pub(super) len: usize,
+}
+
+impl Stretch {
+    /// At most `len` of the splits, leaving out the first `from`.
+    pub(super) fn part(self, from: usize, len: usize) -> Self {
+        let len = len.min(self.len - from);
+        Self { forward: self.forward + from, backward: self.backward + from, len }
+    }
+}
+
+impl Mirror {
+    pub(super) fn of(table: &Packed, room: usize) -> Self {
+        let (forward, backward) = (Columns::zeros(room), Columns::zeros(room));
+        let mut mirror = Self { forward, backward, len: 0, all_bits: 0 };
+        table.iter().for_each(|value| mirror.push(value as u16));
+        mirror
+    }
+
+    pub(super) fn room(&self) -> usize {
+        self.forward.values.len()
+    }
+
+    pub(super) fn push(&mut self, value: u16) {
+        self.forward.set(self.len, value);
+        self.backward.set(self.room() - 1 - self.len, value);
+        self.len += 1;
+        self.all_bits |= value;
+    }
+
+    /// The splits of `total` tokens whose smaller heap lies in `smaller`.
+    pub(super) fn stretch(&self, total: usize, smaller: Range<usize>) -> Stretch {
+        if smaller.is_empty() {
+            return Stretch { forward: 0, backward: 0, len: 0 };
+        }
+        let backward = self.room() - 1 - (total - smaller.start);
+        Stretch { forward: smaller.start, backward, len: smaller.len() }
+    }
+
+    /// The values of the smaller and of the larger heaps of `splits`.
+    #[inline(always)]
+    pub(super) fn values(&self, splits: Stretch) -> (&[u16], &[u16]) {
+        let Stretch { forward, backward, len } = splits;
+        (&self.forward.values[forward..][..len], &self.backward.values[backward..][..len])
+    }
+
+    /// A bound above every xor of two values, and so on the mex. A multiple of 32.
+    pub(super) fn ceiling(&self) -> usize {
+        (usize::from(self.all_bits) + 1).next_power_of_two().max(32)
+    }
+}

@@ -1,0 +1,136 @@
+//! The first heaps and the latest, unpacked, so that a vector compares sixteen splits of one heap.
+
+use fearless_simd::{prelude::*, u16x16};
+
+use super::bitmaps::ALIGN;
+use super::moves::Moves;
+use crate::table::Packed;
+
+/// Splits compared between two branches.
+pub(super) const SLAB: usize = 64;
+
+type Slab = [u16; SLAB];
+
+pub(super) struct Recent {
+    /// The values of the small heaps, downwards to heap 1. Beside any later heap, each is the
+    /// smaller of a split, and the larger lies within `reach`.
+    small: Vec<u16>,
+    /// The latest values: more than `reach`, with zeros before heap 0.
+    pub(super) values: Vec<u16>,
+    pub(super) reach: usize,
+}
+
+impl Recent {
+    pub(super) fn new(moves: &Moves, table: &Packed, reach: usize) -> Self {
+        let limit =
+            (2 * reach).min(table.len() as usize - 1).saturating_sub(2 * moves.largest_removal);
+        let mut small = vec![0; limit / 2 / SLAB * SLAB];
+        table.unpack(1, &mut small);
+        small.reverse();
+        let mut values = vec![0; reach + 2 * ALIGN];
+        let known = table.len().min(values.len() as u64);
+        table.unpack(table.len() - known, &mut values[reach + 2 * ALIGN - known as usize..]);
+        Self { small, values, reach }
+    }
+
+    /// The largest small heap.
+    pub(super) fn depth(&self) -> usize {
+        self.small.len()
+    }
+
+    pub(super) fn extend(&mut self, run: &[u16]) {
+        let kept = self.reach + 2 * ALIGN;
+        if self.values.len() + run.len() > 2 * kept {
+            self.values.drain(..self.values.len() - kept);
+        }
+        self.values.extend_from_slice(run);
+    }
+
+    /// The value of a small heap.
+    pub(super) fn small(&self, heap: usize) -> u16 {
+        self.small[self.small.len() - heap]
+    }
+
+    /// Looks for an option with value `target` of the heap at `index`, and returns how far back
+    /// the largest heap lies that it leaves.
+    #[inline(always)]
+    pub(super) fn find<S: Simd>(
+        &self,
+        simd: S,
+        moves: &Moves,
+        index: usize,
+        target: u16,
+    ) -> Option<usize> {
+        let mut singles = moves.singles.iter().take_while(|&&removal| removal <= self.reach);
+        if let Some(&removal) = singles.find(|&&removal| self.values[index - removal] == target) {
+            return Some(removal);
+        }
+        let target = u16x16::splat(simd, target);
+        for (done, small) in self.small.as_chunks::<SLAB>().0.iter().rev().enumerate() {
+            let partners = partners(simd, small, target);
+            for split in &moves.splits {
+                let furthest = split.removal + (done + 1) * SLAB;
+                let large = vectors(simd, self.slab(index - furthest));
+                let mut hits = [large[0].simd_eq(partners[0]); SLAB / 16];
+                (1..SLAB / 16).for_each(|at| hits[at] = large[at].simd_eq(partners[at]));
+                if hits[1..].iter().fold(hits[0], |any, &hits| any | hits).any_true() {
+                    let bits = hits.iter().rfold(0, |bits, hits| bits << 16 | hits.to_bitmask());
+                    return Some(furthest - bits.trailing_zeros() as usize);
+                }
+            }
+        }
+        None
+    }
+
+    /// For each small heap from `counts.len()` down to 1, adds `step` for each heap of `indices`
+    /// that reaches `target` by leaving it and removing `removal`.
+    #[inline(always)]
+    pub(super) fn count<S: Simd>(
+        &self,
+        simd: S,
+        (removal, target): (usize, u16),
+        indices: &[usize],
+        step: i16,
+        counts: &mut [u16],
+    ) {
+        let (target, step) = (u16x16::splat(simd, target), u16x16::splat(simd, step as u16));
+        let smalls = self.small.as_chunks::<SLAB>().0.iter().rev();
+        for (done, (small, counts)) in
+            smalls.zip(counts.as_chunks_mut().0.iter_mut().rev()).enumerate()
+        {
+            let (partners, mut sums) = (partners(simd, small, target), vectors(simd, counts));
+            for &index in indices {
+                let large = vectors(simd, self.slab(index - removal - (done + 1) * SLAB));
+                for at in 0..SLAB / 16 {
+                    sums[at] +=
+                        large[at].simd_eq(partners[at]).select(step, u16x16::splat(simd, 0));
+                }
+            }
+            for (counts, sum) in counts.as_chunks_mut().0.iter_mut().zip(&sums) {
+                sum.store_array(counts);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn slab(&self, index: usize) -> &Slab {
+        self.values[index..].first_chunk().expect("the slab lies before a heap")
+    }
+}
+
+#[inline(always)]
+fn vectors<S: Simd>(simd: S, slab: &Slab) -> [u16x16<S>; SLAB / 16] {
+    let mut vectors = [u16x16::splat(simd, 0); SLAB / 16];
+    for (vector, values) in vectors.iter_mut().zip(slab.as_chunks().0) {
+        *vector = u16x16::load_array_ref(simd, values);
+    }
+    vectors
+}
+
+/// The values that make `target` beside each of `small`.
+#[inline(always)]
+fn partners<S: Simd>(simd: S, small: &Slab, target: u16x16<S>) -> [u16x16<S>; SLAB / 16] {
+    let mut partners = vectors(simd, small);
+    partners.iter_mut().for_each(|partner| *partner ^= target);
+    partners
+}

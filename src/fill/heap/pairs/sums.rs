@@ -1,0 +1,85 @@
+//! The keys that the heaps of a span reach, gathered term by term.
+
+use fearless_simd::{Level, prelude::*, u8x32};
+
+use super::planes::{BLOCK, Load, Planes, Reached, pull};
+use super::tuning::{CACHED_LOADS, PULL_CYCLES, is_worth_sharing};
+use super::vectors::with_vectors;
+
+pub(super) const STRIP_BLOCKS: usize = 4;
+pub(super) const STRIP: usize = STRIP_BLOCKS * BLOCK;
+pub(super) const SPAN: usize = 8 * STRIP;
+
+/// One plane of the keys that a block of heaps and then a span reach, in two halves.
+#[derive(Clone)]
+#[repr(align(32))]
+pub(super) struct Sums([[u8; BLOCK + SPAN]; 2]);
+
+impl Sums {
+    pub(super) const EMPTY: Self = Self([[0; BLOCK + SPAN]; 2]);
+
+    #[inline(always)]
+    pub(super) fn load<S: Simd>(&self, simd: S, at: usize) -> Reached<S> {
+        let [low, high] = &self.0;
+        [
+            u8x32::from_slice(simd, &low[at..][..BLOCK]),
+            u8x32::from_slice(simd, &high[at..][..BLOCK]),
+        ]
+    }
+
+    #[inline(always)]
+    pub(super) fn store<S: Simd>(&mut self, at: usize, [low, high]: Reached<S>) {
+        low.store_slice(&mut self.0[0][at..][..BLOCK]);
+        high.store_slice(&mut self.0[1][at..][..BLOCK]);
+    }
+
+    /// Adds `loads` to `N` blocks from `at` on, which lie in the planes from `column` on.
+    #[inline(always)]
+    pub(super) fn pull<S: Simd, const N: usize>(
+        &mut self,
+        simd: S,
+        loads: &[Load],
+        planes: &Planes,
+        (at, column): (usize, usize),
+    ) {
+        let mut reached = [[u8x32::splat(simd, 0); 2]; N];
+        for (index, reached) in reached.iter_mut().enumerate() {
+            *reached = self.load(simd, at + index * BLOCK);
+        }
+        pull(simd, loads, planes, column, &mut reached);
+        for (index, reached) in reached.iter().enumerate() {
+            self.store(at + index * BLOCK, *reached);
+        }
+    }
+
+    /// Notes that the heap at `offset` in the span reaches the key with this `bit` in the plane.
+    pub(super) fn insert(&mut self, offset: usize, bit: usize) {
+        self.0[bit / 8][BLOCK + offset] |= 1 << (bit % 8);
+    }
+
+    /// What `loads`, all of a span's distance or more, give the `len` heaps from `column` on.
+    pub(super) fn of_span(
+        level: Level,
+        loads: &[Load],
+        planes: &Planes,
+        (column, len): (usize, usize),
+        threads: usize,
+    ) -> Self {
+        if threads > 1 && is_worth_sharing((2 * loads.len() * len) as f64 * PULL_CYCLES) {
+            let (first, second) = loads.split_at(loads.len() / 2);
+            let half =
+                |loads| Self::of_span(level, loads, planes, (column, len), threads.div_ceil(2));
+            let (mut sums, others) = rayon::join(|| half(first), || half(second));
+            let bytes = sums.0.as_flattened_mut().iter_mut();
+            bytes.zip(others.0.as_flattened()).for_each(|(byte, other)| *byte |= other);
+            return sums;
+        }
+        let mut sums = Self::EMPTY;
+        with_vectors!(level, simd => for loads in loads.chunks(CACHED_LOADS) {
+            for start in (0..len).step_by(STRIP) {
+                sums.pull::<_, STRIP_BLOCKS>(simd, loads, planes, (BLOCK + start, column + start));
+            }
+        });
+        sums
+    }
+}
