@@ -7,7 +7,8 @@ use crate::error::{Error, Result};
 use crate::game::{Form, Game};
 use crate::pattern::proof::Theorem;
 use crate::pattern::proof::window::Repeat;
-use crate::pattern::{ObservedPeriod, Periodicity, ProvedPeriod};
+use crate::pattern::stats::Tally;
+use crate::pattern::{ObservedPeriod, Periodicity, ProvedPeriod, RareValues};
 use crate::settings::Settings;
 use crate::table::Packed;
 
@@ -22,6 +23,7 @@ pub struct PeriodSearch {
     pub(super) max: Option<u64>,
     pub(super) outcomes: bool,
     in_memory: bool,
+    counts_rare: bool,
 }
 
 impl PeriodSearch {
@@ -35,6 +37,11 @@ impl PeriodSearch {
     /// Holds the whole table, and fails where that does not fit.
     pub(super) fn in_memory(self) -> Self {
         Self { in_memory: true, ..self }
+    }
+
+    /// Fills in [`PeriodReport::rare`].
+    pub(super) fn counting_rare(self, counts_rare: bool) -> Self {
+        Self { counts_rare, ..self }
     }
 
     /// Looks only at who wins: a value is 0 where the player to move loses, and 1 elsewhere.
@@ -53,6 +60,17 @@ pub enum PeriodStatus {
     Observed(ObservedPeriod),
     /// The table shows none.
     None,
+}
+
+impl PeriodStatus {
+    /// `proved`, `observed` or `none`.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Proved(_) => "proved",
+            Self::Observed(_) => "observed",
+            Self::None => "none",
+        }
+    }
 }
 
 /// What [`period`] found.
@@ -76,6 +94,8 @@ pub struct PeriodReport {
     /// For a table with two coordinates, which has no one period: its rows or kinds, and then
     /// its columns if it is a rectangle.
     pub sequences: Vec<SequenceReport>,
+    /// Of a whole table without a proved period, if they were asked for.
+    pub(super) rare: Option<RareValues>,
 }
 
 impl PeriodReport {
@@ -98,6 +118,7 @@ impl PeriodReport {
             computed,
             exceptions,
             sequences: Vec::new(),
+            rare: None,
         }
     }
 
@@ -112,6 +133,7 @@ impl PeriodReport {
             exceptions: observed
                 .and_then(|it| it.periodicity().exceptions(values, LISTED_EXCEPTIONS)),
             sequences: Vec::new(),
+            rare: None,
         }
     }
 
@@ -201,7 +223,12 @@ pub(super) fn heap_period(
     };
     let values = fill.finish()?;
     let computed = values.len() - 1;
-    Ok(match (proof, search.outcomes) {
+    let rare = (search.counts_rare && proof.is_none()).then(|| {
+        let mut tally = Tally::default();
+        tally.catch_up(&values, values.len());
+        super::stats::rare_values(rules, &tally, 0)
+    });
+    let report = match (proof, search.outcomes) {
         (Some(proof), false) => PeriodReport::proved(proof.with_values(values), computed),
         (Some(proof), true) if directly => {
             PeriodReport::proved(proof.with_values(outcomes), computed)
@@ -214,7 +241,8 @@ pub(super) fn heap_period(
             append_outcomes(&mut outcomes, &values);
             PeriodReport::unproved(&outcomes, false)
         }
-    })
+    };
+    Ok(PeriodReport { rare: rare.flatten(), ..report })
 }
 
 fn largest(values: &Packed) -> crate::Nimber {
@@ -247,6 +275,7 @@ fn windowed_period(mut windowed: Windowed, end: u64, settings: &Settings) -> Res
         computed: len - 1,
         exceptions: None,
         sequences: Vec::new(),
+        rare: None,
     };
     let held = report.periodicity().filter(|it| it.preperiod + it.period <= trail.prefix.len());
     report.exceptions = held.and_then(|it| it.exceptions(&trail.prefix, LISTED_EXCEPTIONS));

@@ -140,6 +140,7 @@ pub(super) fn of_table(
         computed,
         exceptions: None,
         sequences,
+        rare: None,
     })
 }
 

@@ -59,7 +59,7 @@ pub(super) fn heap_stats(run: Run, bounds: &Bounds, settings: &Settings) -> Resu
     finish(tally, &*shape, rare)
 }
 
-fn rare_values(rules: &HeapRules, tally: &Tally, first_heap: u64) -> Option<RareValues> {
+pub(super) fn rare_values(rules: &HeapRules, tally: &Tally, first_heap: u64) -> Option<RareValues> {
     match rules {
         HeapRules::Code(code) if code.most_heaps() == Some(2) => {
             tally.rare_values(first_heap, code.splitting_parity())

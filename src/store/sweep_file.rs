@@ -20,6 +20,9 @@ const VERSION: u32 = 1;
 pub(crate) const SWEEP_COLUMNS: [&str; 7] =
     ["game", "status", "preperiod", "period", "saltus", "max", "computed"];
 
+/// The columns that a sweep may have after those.
+pub(crate) const RARE_COLUMNS: [&str; 2] = ["rare_heaps", "last_rare_heap"];
+
 /// A kill loses about this much work, and syncing this often costs next to nothing.
 const COMMIT_INTERVAL: Duration = Duration::from_secs(2);
 
@@ -34,6 +37,8 @@ pub(crate) struct Job {
     pub(crate) misere: bool,
     pub(crate) outcomes: bool,
     pub(crate) max: u64,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) rare: bool,
 }
 
 impl Job {
@@ -47,6 +52,7 @@ impl Job {
                 format!("{} play", if job.misere { "misère" } else { "normal" }),
                 format!("periods of {}", if job.outcomes { "outcomes" } else { "nimbers" }),
                 format!("--max {}", job.max),
+                format!("{} --rare", if job.rare { "the columns of" } else { "no" }),
             ]
         };
         let differing =

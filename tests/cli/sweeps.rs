@@ -61,6 +61,21 @@ fn a_sweep_over_two_names_is_drawn_as_a_map() {
     fails(run("plot codes.csv --kind periods -o map.svg"), 2, "two --for names");
 }
 
+/// Officers has 1584 rare heaps, the last at 20627, in J. P. Grossman's table.
+#[test]
+fn a_sweep_counts_rare_heaps_on_request() {
+    let csv = stdout("sweep 0.x --max 25000 --rare");
+    assert!(csv.starts_with("game,status,preperiod,period,saltus,max,computed,rare_heaps,last_"));
+    assert!(csv.lines().any(|row| row.starts_with("0.6,none,") && row.ends_with(",1584,20627")));
+    assert!(csv.lines().any(|row| row.starts_with("0.4,proved,") && row.ends_with(",,")));
+
+    let folder = tempfile::tempdir().unwrap();
+    run_in(folder.path(), &format!("{PAIRS} --rare -o pairs.csv")).success();
+    fails(run_in(folder.path(), &format!("{PAIRS} -o pairs.csv")), 2, "--rare");
+    let table = nimbers::Sweep::read_periods(folder.path().join("pairs.csv")).unwrap();
+    assert_eq!(table.nimber(&[2, 5]).unwrap().0, 7);
+}
+
 #[test]
 fn a_sweep_keeps_files_that_are_not_its_own() {
     let folder = tempfile::tempdir().unwrap();

@@ -7,13 +7,13 @@ use std::io::Write;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{PeriodSearch, PeriodStatus};
+use super::PeriodSearch;
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::{Family, Member};
 use crate::progress::Progress;
 use crate::settings::Settings;
 use crate::store::sheet::csv_line;
-use crate::store::sweep_file::{Job, SWEEP_COLUMNS, SweepFile};
+use crate::store::sweep_file::{Job, RARE_COLUMNS, SWEEP_COLUMNS, SweepFile};
 use crate::store::{sequence, text};
 use crate::table::Table;
 pub use merge::merge;
@@ -40,13 +40,14 @@ pub struct Sweep {
     family: Family,
     max: u64,
     outcomes: bool,
+    rare: bool,
     shard: (u64, u64),
 }
 
 impl Sweep {
     /// Every game of `family`, up to heap 2¹⁴.
     pub fn new(family: Family) -> Self {
-        Self { family, max: DEFAULT_MAX, outcomes: false, shard: (0, 1) }
+        Self { family, max: DEFAULT_MAX, outcomes: false, rare: false, shard: (0, 1) }
     }
 
     /// Gives each game up after heap `max`.
@@ -59,6 +60,13 @@ impl Sweep {
     #[must_use]
     pub fn with_outcomes(self, outcomes: bool) -> Self {
         Self { outcomes, ..self }
+    }
+
+    /// Adds the columns `rare_heaps` and `last_rare_heap`, as in [`RareValues`](crate::RareValues),
+    /// for games that have no proved period. Those with the fewest are the likeliest to get one.
+    #[must_use]
+    pub fn with_rare_heaps(self, rare: bool) -> Self {
+        Self { rare, ..self }
     }
 
     /// Takes only every `count`th game, beginning with game `index`, counted from 0. Neighbouring
@@ -109,11 +117,13 @@ impl Sweep {
             misere: first.is_misere(),
             outcomes: self.outcomes,
             max: self.max,
+            rare: self.rare,
         })
     }
 
     fn header(&self) -> Vec<u8> {
-        csv_line(self.family.names().chain(SWEEP_COLUMNS))
+        let rare = RARE_COLUMNS.into_iter().filter(|_| self.rare);
+        csv_line(self.family.names().chain(SWEEP_COLUMNS).chain(rare))
     }
 
     /// Passes this shard's rows to `emit` in order, leaving out the first `skipped`.
@@ -154,27 +164,28 @@ impl Sweep {
     fn row(&self, member: &Member, settings: &Settings) -> Result<Vec<u8>> {
         let game = member.game();
         // A window would make `computed` depend on the memory, and so on the number of threads.
-        let search =
-            PeriodSearch::default().with_max(self.max).with_outcomes(self.outcomes).in_memory();
+        let search = PeriodSearch::default()
+            .with_max(self.max)
+            .with_outcomes(self.outcomes)
+            .in_memory()
+            .counting_rare(self.rare);
         let report = super::period(game, &search, settings).map_err(|error| error.within(game))?;
         if !report.sequences.is_empty() {
             return Err(Error::input(format_args!(
                 "a sweep needs games whose table is one sequence, and {game} has several; try `period` on it"
             )));
         }
-        let status = match report.status {
-            PeriodStatus::Proved(_) => "proved",
-            PeriodStatus::Observed(_) => "observed",
-            PeriodStatus::None => "none",
-        };
         let pattern = report
             .periodicity()
             .map(|it| [it.preperiod, it.period, it.saltus].map(|number| number.to_string()));
         let bindings = member.bindings.iter().map(|(_, value)| value.to_string());
         let cells = bindings
-            .chain([game.to_string(), status.to_owned()])
+            .chain([game.to_string(), report.status.name().to_owned()])
             .chain(pattern.unwrap_or_default());
-        Ok(csv_line(cells.chain([report.max.to_string(), report.computed.to_string()])))
+        let rare = report.rare.map(|rare| [Some(rare.heaps), rare.last_heap]).unwrap_or_default();
+        let rare = rare.map(|count| count.map(|count| count.to_string()).unwrap_or_default());
+        let cells = cells.chain([report.max.to_string(), report.computed.to_string()]);
+        Ok(csv_line(cells.chain(rare.into_iter().filter(|_| self.rare))))
     }
 }
 

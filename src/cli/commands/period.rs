@@ -101,13 +101,14 @@ impl Found {
 
 /// Of several sequences, the weakest.
 fn status(report: &PeriodReport) -> &'static str {
-    let strength = |report: &PeriodReport| match report.status {
+    let strength = |status: &&PeriodStatus| match status {
         PeriodStatus::None => 0,
         PeriodStatus::Observed(_) => 1,
         PeriodStatus::Proved(_) => 2,
     };
-    let weakest = report.sequences.iter().map(|sequence| strength(&sequence.report)).min();
-    ["none", "observed", "proved"][weakest.unwrap_or(strength(report))]
+    let weakest =
+        report.sequences.iter().map(|sequence| &sequence.report.status).min_by_key(strength);
+    weakest.unwrap_or(&report.status).name()
 }
 
 /// An index of `report` as the sequence numbers it.

@@ -26,6 +26,10 @@ pub struct Arguments {
     #[arg(long)]
     outcomes: bool,
 
+    /// Add the number of rare heaps, and the last, for each game without a proved period
+    #[arg(long)]
+    rare: bool,
+
     /// Take only part I of N, counted from 0; `merge` joins the parts
     #[arg(long, value_name = "I/N", value_parser = shard, allow_hyphen_values = true)]
     shard: Option<(u64, u64)>,
@@ -50,6 +54,7 @@ impl Arguments {
         let (index, count) = self.shard.unwrap_or((0, 1));
         let mut sweep = Sweep::new(self.family.family()?)
             .with_outcomes(self.outcomes)
+            .with_rare_heaps(self.rare)
             .with_shard(index, count)?;
         if let Some(max) = self.max {
             sweep = sweep.with_max(max);
