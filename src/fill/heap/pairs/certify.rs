@@ -20,7 +20,8 @@ use super::recent::Recent;
 use super::search::{History, find_option};
 use super::train::{Sample, Tools, Trainer};
 use super::tuning::{
-    COVER_CYCLES, FULL_SAMPLE, RUN_BITS, RUN_LENGTHS, SEARCH_REACH, WITNESS_REACH, is_worth_sharing,
+    COVER_CYCLES, FULL_SAMPLE, RUN_BITS, RUN_LENGTHS, SEARCH_REACH, WITNESS_CYCLES, WITNESS_REACH,
+    is_worth_sharing,
 };
 use super::vectors::with_vectors;
 use super::witness::{COVERED_WORDS, Witness};
@@ -54,6 +55,8 @@ pub(super) struct Certifier {
     unmapped: usize,
     /// By value.
     trainers: Vec<Trainer>,
+    /// About how many witnesses they have together.
+    witnesses: usize,
     /// The splits tried beyond the recent heaps since those were unpacked.
     distant: u64,
     memory: u64,
@@ -67,11 +70,17 @@ impl Certifier {
             bitmaps: Bitmaps::new(0, 0, 0),
             unmapped: 0,
             trainers: Vec::new(),
+            witnesses: 0,
             distant: 0,
             memory,
         };
         certifier.look_back(context, SEARCH_REACH.0);
         certifier
+    }
+
+    /// The cycles that covering takes for a run, however short.
+    pub(super) fn least_cycles(&self) -> f64 {
+        self.witnesses as f64 * WITNESS_CYCLES
     }
 
     pub(super) fn longest_run(&self) -> usize {
@@ -128,8 +137,8 @@ impl Certifier {
         };
         let check_value = |(target, trainer)| check.value(target as u16, trainer);
         let trainers = &mut self.trainers[..largest];
-        let witnesses: usize = trainers.iter().map(|trainer| 8 + trainer.witnesses.len()).sum();
-        if is_worth_sharing((witnesses * run.len()) as f64 * COVER_CYCLES) {
+        self.witnesses = trainers.iter().map(|trainer| 8 + trainer.witnesses.len()).sum();
+        if is_worth_sharing((self.witnesses * run.len()) as f64 * COVER_CYCLES) {
             trainers.par_iter_mut().enumerate().with_max_len(4).for_each(check_value);
         } else {
             trainers.iter_mut().enumerate().for_each(check_value);
@@ -178,7 +187,8 @@ impl Check<'_> {
         }
         let first = self.recent.values.len() - self.run.len();
         let (end, step) = (self.skipped + self.run.len(), 64 * COVERED_WORDS);
-        let (mut hard, mut found, mut strips) = (Vec::new(), Vec::new(), 0.0);
+        let (mut hard, mut strips) = (Vec::with_capacity(2 * FULL_SAMPLE), 0.0);
+        let mut found = Vec::with_capacity(2 * FULL_SAMPLE);
         for start in (0..end).step_by(step) {
             let is_last = start + step >= end
                 || self.is_after_failure((start + step).saturating_sub(self.skipped));

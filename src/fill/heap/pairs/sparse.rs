@@ -7,7 +7,9 @@ use super::certify::{Certifier, Context};
 use super::moves::Moves;
 use super::space::Space;
 use super::speculate::Speculator;
-use super::tuning::{RUN_LENGTHS, SAMPLE, SPARSE_WIDTH, STEP_CYCLES, is_worth_sharing};
+use super::tuning::{
+    LEAST_CALM, ONE_STRIP, RUN_LENGTHS, SAMPLE, SPARSE_WIDTH, STEP_CYCLES, is_worth_sharing,
+};
 use super::vectors::with_vectors;
 use crate::settings::Settings;
 use crate::table::Packed;
@@ -175,11 +177,7 @@ impl Sparse {
             && table.width() <= SPARSE_WIDTH
         {
             let ahead = table.len() + self.run.len() as u64;
-            // A rare heap is about as likely as the last one is recent.
-            let calm = ahead - self.space.rare.last().map_or(0, |&(heap, _)| heap);
-            let count = (calm as usize / 4 + 1)
-                .next_multiple_of(RUN_LENGTHS.0)
-                .min(self.certifier.longest_run());
+            let count = self.run_length(ahead);
             let overlap = shared && is_worth_sharing(2.0 * count as f64 * self.cycles);
             let wanted = overlap || self.run.is_empty();
             let count = if wanted { count.min(end.saturating_sub(ahead) as usize) } else { 0 };
@@ -193,6 +191,16 @@ impl Sparse {
                 self.speculator = speculator(moves, &self.space, table, settings);
             }
         }
+    }
+
+    /// How many heaps to speculate from `first` on before they are certified.
+    fn run_length(&self, first: u64) -> usize {
+        // A rare heap is about as likely as the last one is recent.
+        let calm = (first - self.space.rare.last().map_or(0, |&(heap, _)| heap)) as f64;
+        // A long run wastes speculation if it is refuted, and one short of a strip wastes covering.
+        let balanced = ((calm + LEAST_CALM) * self.certifier.least_cycles() / self.cycles).sqrt();
+        let length = (calm / 4.0).max(balanced.min(ONE_STRIP));
+        (length as usize + 1).next_multiple_of(RUN_LENGTHS.0).min(self.certifier.longest_run())
     }
 
     /// Moves what is right of the run into `table`, and meanwhile speculates up to `count` heaps

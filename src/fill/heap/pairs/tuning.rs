@@ -42,6 +42,12 @@ pub(super) const SAMPLE: u64 = 1 << 15;
 /// little when a rare heap turns up, and long ones make the hand-over between threads cheap.
 pub(super) const RUN_LENGTHS: (usize, usize) = (256, 1 << 16);
 
+/// The next rare heap is expected no sooner than this many heaps after the last.
+pub(super) const LEAST_CALM: f64 = 1000.0;
+
+/// A run of about this length fits one strip of the bitmaps, wherever it begins.
+pub(super) const ONE_STRIP: f64 = 1728.0;
+
 /// A run times the number of values stays below this, which keeps its bitmaps in the L2 cache.
 pub(super) const RUN_BITS: usize = 1 << 22;
 
@@ -74,7 +80,7 @@ pub(super) const FULL_SAMPLE: usize = 192;
 pub(super) const FOUND_YIELD: f64 = 3.0;
 
 /// Training pays from this many strips for each slab that a search takes.
-pub(super) const GATHERED_SLABS: f64 = 40.0;
+pub(super) const GATHERED_SLABS: f64 = 80.0;
 
 /// A candidate that settles fewer heaps of a sample may just have been lucky.
 pub(super) const LEAST_COUNT: u16 = 3;
@@ -102,8 +108,8 @@ pub(super) const MOST_STATES: u64 = 256;
 /// Cycles per heap for one term and one plane.
 pub(super) const PULL_CYCLES: f64 = 0.06;
 
-/// Cycles for one witness and one strip, and so per heap.
-pub(super) const WITNESS_CYCLES: f64 = 14.0;
+/// Cycles for one witness and one strip from the L2 cache, and so per heap.
+pub(super) const WITNESS_CYCLES: f64 = 24.0;
 pub(super) const COVER_CYCLES: f64 = WITNESS_CYCLES / 2048.0;
 
 /// Cycles to begin and end the search of one heap for one value, and for each slab of splits.
