@@ -3,6 +3,7 @@
 mod claims;
 mod export;
 mod fill;
+mod limits;
 mod pattern;
 mod rule_files;
 mod sweep;
@@ -24,7 +25,7 @@ fn table(game: &Game, last: u64, settings: &Settings) -> Table {
 criterion_group! {
     name = benches;
     config = Criterion::default().sample_size(10).warm_up_time(Duration::from_millis(500));
-    targets = claims::check, fill::kernels, fill::threads, rule_files::wythoff, pattern::periods, pattern::stats, export::formats,
+    targets = claims::check, fill::kernels, fill::threads, limits::rates, rule_files::wythoff, pattern::periods, pattern::stats, export::formats,
         export::plots, sweep::ratios, tables::ratios
 }
 criterion_main!(benches);
