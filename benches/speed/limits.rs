@@ -1,4 +1,4 @@
-//! The sparse kernel beside its limits: the latency from heap to heap, and the record for Officers.
+//! The octal kernels beside their limits: latency, the record for Officers, and growth.
 
 use std::hint::black_box;
 
@@ -14,6 +14,17 @@ const FEW_RARE_HEAPS: [(&str, u32); 3] = [("0.106", 6), ("0.454", 2), ("0.167", 
 
 /// J. P. Grossman's rate for Officers, in heaps a second, and his threads.
 const PUBLISHED: (f64, f64) = (5e6, 8.0);
+
+/// A game of each regime, with a size at which ten times as many heaps show no period yet.
+const GROWING: [(&str, u64); 7] = [
+    ("0.106", 20_000_000),
+    ("0.454", 20_000_000),
+    ("0.161", 5_000_000),
+    ("0.6", 2_000_000),
+    ("0.204", 300_000),
+    ("0.007", 50_000),
+    ("0.06", 50_000),
+];
 
 const REPEATS: usize = 3;
 
@@ -41,6 +52,18 @@ pub fn rates(_: &mut Criterion) {
             );
         }
     });
+    report("limits/growth", || {
+        for (notation, last) in GROWING {
+            let [one, two] = [1, 2].map(|threads| least(|| seconds(notation, last, threads)));
+            let larger = seconds(notation, 10 * last, 2);
+            println!(
+                "{notation} to {last}: {one:.3} s on one thread and {two:.3} s on two, {:.2}×; \
+                 ten times the heaps take {larger:.2} s, {:.1}×",
+                one / two,
+                larger / two
+            );
+        }
+    });
 }
 
 /// The least of a few timings, which is the one that other work disturbed least.
@@ -48,11 +71,14 @@ fn least(mut seconds: impl FnMut() -> f64) -> f64 {
     (0..REPEATS).map(|_| seconds()).fold(f64::INFINITY, f64::min)
 }
 
-/// Per heap of a whole table, certified and with its warm-up.
-fn heap_seconds(notation: &str, last: u64, threads: usize) -> f64 {
+/// For a whole table, certified and with its warm-up.
+fn seconds(notation: &str, last: u64, threads: usize) -> f64 {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-    let fill = || table(&game(notation), last, &Settings::default());
-    least(|| timed(|| pool.install(fill)).0) / last as f64
+    timed(|| pool.install(|| table(&game(notation), last, &Settings::default()))).0
+}
+
+fn heap_seconds(notation: &str, last: u64, threads: usize) -> f64 {
+    least(|| seconds(notation, last, threads)) / last as f64
 }
 
 /// The least that lies between a heap's value and one that depends on it: load the values that it

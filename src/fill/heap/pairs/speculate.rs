@@ -223,7 +223,7 @@ impl Speculator {
             // The shifts reach into the block before.
             for tier in [block_terms, strip_terms, span_terms].iter().filter(|_| is_shifted) {
                 let (loads, place) = (&tier.loads[plane], (0, column - BLOCK));
-                with_vectors!(level, simd => sums.pull::<_, 1>(simd, loads, planes, place));
+                with_vectors!(*level, simd => sums.pull::<_, 1>(simd, loads, planes, place));
             }
         };
         if is_worth_sharing((span_terms.len() * len) as f64 * PULL_CYCLES) {

@@ -8,14 +8,15 @@ use fearless_simd::{prelude::*, u8x16, u8x32};
 /// The kernels work on 32 bytes, so AVX-512 would add build time and little else.
 macro_rules! with_vectors {
     ($level:expr, $simd:pat => $body:expr) => {{
+        let level: fearless_simd::Level = $level;
         #[cfg(target_arch = "x86_64")]
-        let result = match ($level.as_avx2(), $level.as_sse4_2()) {
+        let result = match (level.as_avx2(), level.as_sse4_2()) {
             (Some(token), _) => with_vectors!(@token token, $simd => $body),
             (_, Some(token)) => with_vectors!(@token token, $simd => $body),
-            _ => with_vectors!(@token $level.as_sse2().expect("x86-64 has SSE2"), $simd => $body),
+            _ => with_vectors!(@token level.as_sse2().expect("x86-64 has SSE2"), $simd => $body),
         };
         #[cfg(not(target_arch = "x86_64"))]
-        let result = fearless_simd::dispatch!($level, $simd => $body);
+        let result = fearless_simd::dispatch!(level, $simd => $body);
         result
     }};
     (@token $token:expr, $simd:pat => $body:expr) => {{
