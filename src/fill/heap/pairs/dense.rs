@@ -6,7 +6,8 @@
 //! for each heap in turn:                     add the few options that end inside the block
 //! ```
 //! Marking a split costs several times as much as sieving it, but leaves the sieve less to find.
-//! How many are marked follows what the sieve has lately had to do.
+//! How many are marked follows what the sieve has lately had to do. Under a mask, the splits with
+//! a rare heap are marked too, and the sieve can stop early (see `census`).
 
 use fearless_simd::{Level, prelude::*};
 use rayon::prelude::*;
@@ -21,7 +22,7 @@ use super::tuning::{
     STEP_CYCLES, dense_cycles, is_worth_sharing,
 };
 use super::vectors::with_vectors;
-use crate::table::Packed;
+use crate::table::{Packed, RareMask};
 
 /// The widest table whose every mex fits a `u16`.
 pub(super) const MAX_WIDTH: u32 = 15;
@@ -71,7 +72,7 @@ impl Worker {
             let unmarked = end - totals[total % totals.len()].smaller.end;
             mirror.stretch(total, end - unmarked.next_multiple_of(STEP)..end)
         }));
-        self.mex = self.hunt.mex(simd, mirror);
+        self.mex = self.hunt.mex(simd, mirror, heap);
     }
 
     /// Adds the options of the next heap that leave a heap which its marks did not know.
@@ -86,7 +87,7 @@ impl Worker {
             small.iter().zip(large).for_each(|(small, large)| self.hunt.strike(small ^ large));
         }
         if self.hunt.missing.get(self.mex / 16).is_some_and(|row| row >> (self.mex % 16) & 1 == 0) {
-            self.mex = self.hunt.mex(simd, mirror);
+            self.mex = self.hunt.mex(simd, mirror, heap);
         }
     }
 
@@ -115,20 +116,24 @@ pub(super) struct Dense {
     workers: Vec<Worker>,
     /// The largest smaller heap of a split that is marked.
     depth: f64,
+    /// The mask to keep a census under, if that pays, and the cycles that a heap then takes.
+    pub(super) census: Option<(RareMask, f64)>,
 }
 
 impl Dense {
     /// Extends `table`, at most [`MAX_WIDTH`] wide, towards `len`. Stops when it gets wider.
     pub(super) fn step(&mut self, moves: &Moves, table: &mut Packed, len: u64, level: Level) {
-        let cycles = dense_cycles(moves, len.min(2 * table.len()));
+        let plain = dense_cycles(moves, len.min(2 * table.len()));
+        let cycles = self.census.map_or(plain, |(_, cycles)| cycles);
         let end = len.min(table.len() + (STEP_CYCLES / cycles) as u64 + 1) as usize;
         if self.mirror.len as u64 != table.len() || self.mirror.room() < end {
             self.mirror = Mirror::default();
             self.mirror = Mirror::of(table, 2 * end);
         }
+        self.mirror.follow(self.census.map(|(mask, _)| mask));
         let block =
             (BLOCK_PER_THREAD * rayon::current_num_threads()).clamp(LEAST_BLOCK, MOST_HEAPS);
-        let block = if is_worth_sharing(cycles * block as f64 / 2.0) { block } else { 1 };
+        let block = if is_worth_sharing(cycles * block as f64) { block } else { 1 };
         self.workers.resize_with(block, Worker::new);
         let spread = moves.splits[moves.splits.len() - 1].removal - moves.splits[0].removal;
         self.totals.resize_with((block + spread).next_power_of_two(), Marks::default);
@@ -161,13 +166,15 @@ impl Dense {
         for_each_worker(workers, |late, worker| {
             with_vectors!(level, simd => worker.begin(simd, moves, known, start + late));
         });
-        // Twice the marks would cost this much more, and spare the sieve most of its hits and repeats.
-        let doubling = self.depth * (MARK_CYCLES - SIEVE_CYCLES * moves.splits.len() as f64);
+        let depth = self.depth;
         for worker in workers {
             let known = Known { mirror: &self.mirror, totals: &self.totals };
             with_vectors!(level, simd => worker.finish(simd, moves, known));
             self.mirror.push(worker.mex as u16);
             let hunt = &worker.hunt;
+            // Twice the marks would cost this much more, and spare most of the hits and repeats.
+            let spared = (depth * moves.splits.len() as f64).min(hunt.tested as f64);
+            let doubling = depth * MARK_CYCLES - spared * SIEVE_CYCLES;
             let waste = hunt.hits as f64 * HIT_CYCLES + hunt.repeats() as f64 * 2.0 * SIEVE_CYCLES;
             let change = ((waste - doubling) / self.depth).clamp(-4.0, 4.0);
             self.depth *= 1.0 + DEPTH_STEP * change;

@@ -2,7 +2,7 @@
 //!
 //! The lowest rows with missing values take the slots of a sieve, which goes round and round the
 //! splits. A row that fills gives its slot to the next. The mex lies in the lowest row, once that
-//! has been sought for a whole round.
+//! has been sought for a whole round, or a census shows that no split has its least value.
 
 use fearless_simd::prelude::*;
 
@@ -18,33 +18,32 @@ pub(super) struct Hunt {
     /// For each row of sixteen values, a bit for each that no option is known to have.
     pub(super) missing: Vec<u16>,
     /// The splits to search, and how many those are.
-    slabs: Vec<Stretch>,
+    stretches: Vec<Stretch>,
     round: usize,
-    /// The slab under way, and how much of it is done.
+    /// The stretch under way, where its slab begins, and how much of that is done.
+    stretch: usize,
     slab: usize,
     offset: usize,
     /// The splits tested so far.
-    tested: usize,
+    pub(super) tested: usize,
     /// Each slot's row, and what `tested` was when it joined.
     slots: [(usize, usize); SLOTS],
     /// The rows from this one on have never had a slot.
     next_row: usize,
+    /// The mex is no larger than this value, which no split has.
+    bound: usize,
     /// The steps in which a split passed the sieve.
     pub(super) hits: usize,
 }
 
 impl Hunt {
     /// Starts on `stretches`, each a whole number of steps. `missing` is kept.
-    pub(super) fn begin(&mut self, stretches: impl Iterator<Item = Stretch> + Clone) {
-        self.slabs.clear();
-        // Small heaps have the most varied values, so all their splits come first.
-        let longest = stretches.clone().map(|stretch| stretch.len).max().unwrap_or(0);
-        for from in (0..longest).step_by(SIEVE_SLAB) {
-            let unfinished = stretches.clone().filter(|stretch| from < stretch.len);
-            self.slabs.extend(unfinished.map(|stretch| stretch.part(from, SIEVE_SLAB)));
-        }
-        self.round = stretches.map(|stretch| stretch.len).sum();
-        (self.slab, self.offset, self.tested, self.next_row, self.hits) = (0, 0, 0, 0, 0);
+    pub(super) fn begin(&mut self, stretches: impl Iterator<Item = Stretch>) {
+        self.stretches.clear();
+        self.stretches.extend(stretches.filter(|stretch| stretch.len > 0));
+        self.round = self.stretches.iter().map(|stretch| stretch.len).sum();
+        (self.stretch, self.slab, self.offset) = (0, 0, 0);
+        (self.tested, self.next_row, self.hits) = (0, 0, 0);
         self.slots = [(VACANT, 0); SLOTS];
     }
 
@@ -59,10 +58,10 @@ impl Hunt {
         self.missing[usize::from(value / 16)] &= !(1 << (value % 16));
     }
 
-    /// The least value that is missing and that no split has. It may be called again after more
-    /// values are struck, and goes on where it stopped.
+    /// The least value that is missing for `heap` and that no split has. It may be called again
+    /// after more values are struck, and goes on where it stopped.
     #[inline(always)]
-    pub(super) fn mex<S: Simd>(&mut self, simd: S, mirror: &Mirror) -> usize {
+    pub(super) fn mex<S: Simd>(&mut self, simd: S, mirror: &Mirror, heap: usize) -> usize {
         let least_in = |missing: &[u16], row: usize| match missing.get(row) {
             Some(wanted) => 16 * row + wanted.trailing_zeros() as usize,
             None => 16 * missing.len(),
@@ -71,6 +70,8 @@ impl Hunt {
             let row = self.missing.iter().position(|&wanted| wanted != 0);
             return least_in(&self.missing, row.unwrap_or(VACANT));
         }
+        let common = mirror.census.as_ref().and_then(|it| it.least_common(heap, &self.missing));
+        self.bound = common.unwrap_or(16 * self.missing.len());
         let mut sieve = Sieve::new(simd);
         for slot in 0..SLOTS {
             self.renew(simd, &mut sieve, slot);
@@ -78,10 +79,11 @@ impl Hunt {
         loop {
             let (lowest, joined) = *self.slots.iter().min_by_key(|slot| slot.0).expect("slots");
             let due = (joined + self.round).saturating_sub(self.tested);
-            if lowest == VACANT || due == 0 {
-                return least_in(&self.missing, lowest);
+            let least = least_in(&self.missing, lowest);
+            if least == self.bound || due == 0 {
+                return least;
             }
-            let splits = self.slabs[self.slab].part(self.offset, due);
+            let splits = self.slab().part(self.offset, due);
             let found = sieve.first_hits(simd, mirror, splits);
             self.advance(found.map_or(splits.len, |(before, _)| before + STEP));
             let Some((before, mut hits)) = found else { continue };
@@ -108,21 +110,32 @@ impl Hunt {
     fn renew<S: Simd>(&mut self, simd: S, sieve: &mut Sieve<S>, slot: usize) {
         let mut row = self.slots[slot].0;
         if self.missing.get(row).is_none_or(|&wanted| wanted == 0) {
-            let full = self.missing[self.next_row..].iter().position(|&wanted| wanted != 0);
-            row = full.map_or(VACANT, |full| self.next_row + full);
-            self.next_row = row.saturating_add(1).min(self.missing.len());
+            let end = self.missing.len().min(self.bound / 16 + 1);
+            row = (self.next_row..end).find(|&row| self.missing[row] != 0).unwrap_or(VACANT);
+            self.next_row = row.saturating_add(1).min(end);
             self.slots[slot] = (row, self.tested);
         }
         sieve.set(simd, slot, row % (1 << 12), self.missing.get(row).copied().unwrap_or(0));
     }
 
     #[inline(always)]
+    fn slab(&self) -> Stretch {
+        self.stretches[self.stretch].part(self.slab, SIEVE_SLAB)
+    }
+
+    /// Small heaps have the most varied values, so the stretches take turns, a slab each.
+    #[inline(always)]
     fn advance(&mut self, count: usize) {
         self.tested += count;
         self.offset += count;
-        if self.offset == self.slabs[self.slab].len {
-            self.offset = 0;
-            self.slab = if self.slab + 1 == self.slabs.len() { 0 } else { self.slab + 1 };
+        if self.offset < self.slab().len {
+            return;
         }
+        let next = |first: usize, slab: usize| {
+            let stretch = (first..self.stretches.len()).find(|&at| slab < self.stretches[at].len);
+            stretch.map(|stretch| (stretch, slab))
+        };
+        let next = next(self.stretch + 1, self.slab).or_else(|| next(0, self.slab + SIEVE_SLAB));
+        ((self.stretch, self.slab), self.offset) = (next.unwrap_or((0, 0)), 0);
     }
 }

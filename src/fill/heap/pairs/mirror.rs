@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use crate::table::Packed;
+use super::census::Census;
+use crate::table::{Packed, RareMask};
 
 /// Bytes per heap of room in a [`Mirror`], which doubles its room as it grows.
 pub(super) const BYTES_PER_HEAP: u64 = 2 * 8;
@@ -38,6 +39,7 @@ pub(super) struct Mirror {
     pub(super) backward: Columns,
     pub(super) len: usize,
     all_bits: u16,
+    pub(super) census: Option<Census>,
 }
 
 /// Successive splits of one total, as indices into a [`Mirror`].
@@ -59,7 +61,7 @@ impl Stretch {
 impl Mirror {
     pub(super) fn of(table: &Packed, room: usize) -> Self {
         let (forward, backward) = (Columns::zeros(room), Columns::zeros(room));
-        let mut mirror = Self { forward, backward, len: 0, all_bits: 0 };
+        let mut mirror = Self { forward, backward, len: 0, all_bits: 0, census: None };
         table.iter().for_each(|value| mirror.push(value as u16));
         mirror
     }
@@ -68,7 +70,17 @@ impl Mirror {
         self.forward.values.len()
     }
 
+    /// Keeps a census under `mask` from now on, or none.
+    pub(super) fn follow(&mut self, mask: Option<RareMask>) {
+        if self.census.as_ref().map(|census| census.mask) != mask {
+            self.census = mask.map(|mask| Census::of(mask, &self.forward.values[..self.len]));
+        }
+    }
+
     pub(super) fn push(&mut self, value: u16) {
+        if let Some(census) = &mut self.census {
+            census.note(self.len, value);
+        }
         self.forward.set(self.len, value);
         self.backward.set(self.room() - 1 - self.len, value);
         self.len += 1;

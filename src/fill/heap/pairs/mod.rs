@@ -4,6 +4,7 @@
 //! sparse one has gained many rare heaps.
 
 mod bitmaps;
+mod census;
 mod certify;
 mod dense;
 mod hunt;
@@ -39,7 +40,7 @@ use dense::Dense;
 use moves::Moves;
 use space::Space;
 use sparse::Sparse;
-use tuning::{FIRST_REVIEW, SPARSE_WIDTH, dense_cycles};
+use tuning::{FIRST_REVIEW, SPARSE_WIDTH, census_cycles, dense_cycles};
 
 pub(crate) use trail::Trail;
 pub(crate) use window::{Window, WindowParts};
@@ -57,32 +58,45 @@ pub(super) struct Pairs {
 impl Pairs {
     /// The fastest kernel for `code`: this one if it applies, and otherwise `general`.
     pub(super) fn or(code: &Code, general: Box<dyn Kernel>) -> Box<dyn Kernel> {
-        let Some(moves) = Moves::of(code) else { return general };
-        // The sparse kernel knows nothing of removing a heap whole.
-        let review = FIRST_REVIEW.max(moves.largest_removal as u64 + 1);
-        Box::new(Self { moves, dense: Dense::default(), sparse: None, review, general })
+        match Moves::of(code) {
+            Some(moves) => Box::new(Self::new(moves, general)),
+            None => general,
+        }
     }
 
-    /// The sparse kernel, if it promises to be the faster one.
+    fn new(moves: Moves, general: Box<dyn Kernel>) -> Self {
+        // The sparse kernel knows nothing of removing a heap whole.
+        let review = FIRST_REVIEW.max(moves.largest_removal as u64 + 1);
+        Self { moves, dense: Dense::default(), sparse: None, review, general }
+    }
+
+    /// The sparse kernel, if it promises to be faster. Otherwise decides on the dense one's census.
     fn review(
         &mut self,
         table: &Packed,
         kept: Option<Certifier>,
         settings: &Settings,
     ) -> Option<Sparse> {
-        let len = table.len();
-        if len < self.review || table.width() > SPARSE_WIDTH {
+        let (moves, len) = (&self.moves, table.len());
+        if len < self.review {
             return None;
         }
-        let space = Space::survey(&self.moves, table, len / 4);
-        let space =
-            space.filter(|space| space.cycles(&self.moves, len) < dense_cycles(&self.moves, len));
-        let Some(space) = space else {
-            self.review = len + len / 4;
-            return None;
-        };
-        self.dense = Dense::default();
-        Some(Sparse::new(&self.moves, space, table, kept, settings))
+        let next = len + len / 4;
+        let (mut cycles, mut census) = (dense_cycles(moves, len), None);
+        if let Some(space) = Space::survey(moves, table, len / 4) {
+            // The sparse kernel takes over from a census that would soon be short of memory.
+            let has_room = next * mirror::BYTES_PER_HEAP <= settings.memory / 2;
+            let counted = census_cycles(moves, len, space.rare.len(), space.rare_rate(len));
+            if has_room && counted < cycles {
+                (cycles, census) = (counted, Some((space.mask, counted)));
+            }
+            if table.width() <= SPARSE_WIDTH && space.cycles(moves, len) < cycles {
+                self.dense = Dense::default();
+                return Some(Sparse::new(moves, space, table, kept, settings));
+            }
+        }
+        (self.review, self.dense.census) = (next, census);
+        None
     }
 }
 

@@ -8,7 +8,7 @@ use std::ops::Range;
 use super::moves::Moves;
 use super::near::set_bytes;
 use super::planes::{NO_KEY, PLANE_KEYS};
-use super::tuning::{SAMPLE, sparse_cycles, speculation_cycles};
+use super::tuning::{SAMPLE, sparse_cycles, speculation_cycles, steady_cycles};
 use crate::table::{Packed, RareMask};
 
 /// The most planes that speculation pulls: two bytes each of a 32-byte vector.
@@ -188,11 +188,17 @@ impl Space {
         choices.min_by(|a, b| a.1.total_cmp(&b.1)).expect("there is a plane")
     }
 
+    /// The share of rare heaps among the last quarter of `len`.
+    pub(super) fn rare_rate(&self, len: u64) -> f64 {
+        let stretch = len / 4;
+        let recent = self.rare.iter().rev().take_while(|&&(rare, _)| rare >= len - stretch);
+        recent.count() as f64 / stretch as f64
+    }
+
     /// The cycles per heap that the sparse kernel can be expected to take from `heap` on.
     pub(super) fn cycles(&self, moves: &Moves, heap: u64) -> f64 {
-        let stretch = heap / 4;
-        let recent =
-            self.rare.iter().rev().take_while(|&&(rare, _)| rare >= heap - stretch).count();
-        sparse_cycles(moves, heap, self.best_pull(moves).1, recent as f64 / stretch as f64)
+        let mean = self.shares.iter().zip(0u16..).map(|(share, value)| share * f32::from(value));
+        let steady = steady_cycles(self.best_pull(moves).1, mean.sum::<f32>().into());
+        sparse_cycles(moves, heap, steady, self.rare_rate(heap))
     }
 }

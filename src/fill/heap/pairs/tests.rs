@@ -4,6 +4,7 @@ use fearless_simd::Level;
 use proptest::prelude::*;
 
 use super::certify::Context;
+use super::vectors::with_vectors;
 use super::*;
 use crate::fill::{HeapFill, naive};
 use crate::game::Game;
@@ -147,18 +148,97 @@ proptest! {
     /// The kernels only apply the mex rule, so any prefix will do: these have wide values.
     #[test]
     fn dense_sieves_wide_values(prefix in prop::collection::vec(prop_oneof![0..64u64, 0..30_000u64], 7000)) {
-        let (_, moves) = rules_of("0.44");
-        let mut expected = prefix.clone();
-        let mut mex = crate::nimber::Mex::default();
-        for heap in 7000..7070 {
-            for total in [heap - 1, heap - 2] {
-                (1..total).for_each(|small| mex.insert(expected[small] ^ expected[total - small]));
-            }
-            expected.push(mex.take());
-        }
-        let filled = with_threads(2, || fill_dense(&moves.unwrap(), prefix.into_iter().collect(), 7070, &Settings::default()));
+        let moves = rules_of("0.44").1.unwrap();
+        let expected = continued(&moves, prefix.clone(), 7070);
+        let filled = with_threads(2, || fill_dense(&moves, prefix.into_iter().collect(), 7070, &Settings::default()));
         prop_assert_eq!(filled, expected);
     }
+}
+
+/// Continues `values` to `len` by the mex rule, for heaps that are too large to be taken whole.
+fn continued(moves: &Moves, mut values: Vec<u64>, len: usize) -> Vec<u64> {
+    let mut mex = crate::nimber::Mex::default();
+    for heap in values.len()..len {
+        moves.singles.iter().for_each(|removal| mex.insert(values[heap - removal]));
+        for split in &moves.splits {
+            for small in 1..=split.largest_part(heap as u64) as usize {
+                mex.insert(values[small] ^ values[heap - split.removal - small]);
+            }
+        }
+        values.push(mex.take());
+    }
+    values
+}
+
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    /// Each value is reached by few splits here, so one that is left out shows.
+    #[test]
+    fn a_census_changes_no_value(
+        code in "(0|4!)\\.(6|06|4!|44|024!|605|3772)",
+        prefix in prop::collection::vec(0..512u64, 2500),
+        masks in prop::collection::vec(prop::option::weighted(0.9, (1..512u64, any::<bool>())), 3),
+        threads in 1..3usize,
+    ) {
+        let moves = rules_of(&code).1.unwrap();
+        let (mut table, mut dense) = (prefix.iter().copied().collect::<Packed>(), Dense::default());
+        for (mask, len) in masks.into_iter().zip([2600, 2700, 2800]) {
+            let mask = mask.map(|(bits, parity)| RareMask { bits, parity: moves.parity.filter(|_| parity) });
+            // So costly a heap is worth sharing.
+            dense.census = mask.map(|mask| (mask, 1e5));
+            with_threads(threads, || while table.len() < len {
+                dense.step(&moves, &mut table, len, Level::new());
+            });
+        }
+        prop_assert_eq!(table.iter().collect::<Vec<_>>(), continued(&moves, prefix, 2800));
+    }
+
+    #[test]
+    fn marks_have_the_first_splits_and_those_with_a_rare_heap(
+        values in prop::collection::vec(0..4096u64, 300),
+        bits in 1..4096u64,
+        parity: Option<bool>,
+        depth in 20..200usize,
+    ) {
+        let mask = RareMask { bits, parity };
+        let mut mirror = mirror::Mirror::of(&values.iter().copied().collect(), 300);
+        mirror.follow(Some(mask));
+        let (mut marks, mut scratch) = (marks::Marks::default(), [0; 1 << 16]);
+        for total in (0..50usize).chain(280..315) {
+            with_vectors!(Level::new(), simd => marks.fill(simd, &mirror, (total, depth), &mut scratch));
+            let mut missing = vec![u16::MAX; mirror.ceiling() / 16];
+            let is_rare = |heap: usize| mask.is_rare(heap as u64, values[heap]);
+            for small in (1..total.div_ceil(2)).filter(|small| total - small < 300) {
+                if small <= depth || is_rare(small) || is_rare(total - small) {
+                    let value = (values[small] ^ values[total - small]) as usize;
+                    missing[value / 16] &= !(1 << (value % 16));
+                }
+            }
+            prop_assert_eq!(&marks.missing, &missing);
+        }
+    }
+}
+
+/// 0.6044 has few rare heaps and large values.
+#[test]
+fn a_census_gives_way_to_the_sparse_kernel_when_memory_is_short() {
+    struct Unused;
+    impl Kernel for Unused {
+        fn step(&mut self, _: &mut Packed, _: u64, _: &Settings) -> Result<()> {
+            unreachable!("the values fit sixteen bits")
+        }
+    }
+    let (moves, settings) =
+        (rules_of("0.6044").1.unwrap(), Settings::default().with_memory(1_100_000));
+    let (mut pairs, mut table) = (Pairs::new(moves.clone(), Box::new(Unused)), Packed::default());
+    for (len, is_sparse) in [(25_000, false), (45_000, true)] {
+        while table.len() < len {
+            pairs.step(&mut table, len, &settings).unwrap();
+        }
+        assert_eq!((pairs.dense.census.is_some(), pairs.sparse.is_some()), (!is_sparse, is_sparse));
+    }
+    assert!(table.iter().eq(fill_dense(&moves, Packed::default(), 45_000, &settings)));
 }
 
 /// What certifying `run` after `prefix` must find: the first heap that does not reach a rare value

@@ -135,10 +135,21 @@ pub(super) fn dense_cycles(moves: &Moves, heap: u64) -> f64 {
     100.0 + 0.5 * moves.pairs(heap) as f64 + moves.singles.len() as f64
 }
 
-/// Cycles per heap of the sparse kernel, where speculating takes `speculation` and a share
-/// `rare_rate` of new heaps are rare. Each of those costs a full search and a wasted run.
-pub(super) fn sparse_cycles(moves: &Moves, heap: u64, speculation: f64, rare_rate: f64) -> f64 {
-    let steady = 1.8 * speculation;
+/// Cycles per heap of the dense kernel with a census of `rare` heaps, where a share `rare_rate` of
+/// new heaps are rare. Only those are sieved to the end.
+pub(super) fn census_cycles(moves: &Moves, heap: u64, rare: usize, rare_rate: f64) -> f64 {
+    4000.0 + 2.0 * rare as f64 + rare_rate * dense_cycles(moves, heap)
+}
+
+/// Cycles per heap of the sparse kernel between rare heaps, for values of the size `mean`.
+/// Larger values leave more to certify, and each witness then settles fewer heaps.
+pub(super) fn steady_cycles(speculation: f64, mean: f64) -> f64 {
+    1.8 * speculation + 0.04 * mean * mean
+}
+
+/// Cycles per heap of the sparse kernel, where a share `rare_rate` of new heaps are rare. Each of
+/// those costs a full search and a wasted run.
+pub(super) fn sparse_cycles(moves: &Moves, heap: u64, steady: f64, rare_rate: f64) -> f64 {
     let rollback = 2e4 + 3.0 * moves.pairs(heap) as f64 + 1.5 * RUN_LENGTHS.0 as f64 * steady;
     steady + rare_rate * rollback
 }
