@@ -62,6 +62,21 @@ fn late_periods_are_proved_in_a_window() {
     }
 }
 
+#[test]
+fn a_repeat_outlasts_the_thinning_of_the_trail() {
+    let settings = Settings::default();
+    let (mut window, result) = grown("0.56", 90_000, 400_000).unwrap();
+    result.unwrap();
+    let repeat = Repeat::find(&window.trail, &settings).unwrap().unwrap();
+    let spacing = window.trail.spacing;
+    while window.len() < 430_000 {
+        window.step(430_000, &settings, |_| ()).unwrap();
+    }
+    assert_eq!(window.trail.spacing, 2 * spacing);
+    let pattern = repeat.periodicity(&window.trail, &settings).unwrap();
+    assert_eq!((pattern.preperiod, pattern.period), (326_640, 144));
+}
+
 /// The window of `notation` from `start` heaps to `len`, and whether it got there.
 fn grown(notation: &str, start: u64, len: u64) -> Option<(Window, Result<()>)> {
     let game = game(notation);

@@ -21,7 +21,8 @@ const BLOCK: usize = 1 << 16;
 /// A state that occurs again `period` heaps later, and no sooner.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Repeat {
-    state: u64,
+    /// The heap before which the state ends. Its index changes whenever the trail is thinned.
+    end: u64,
     period: u64,
 }
 
@@ -59,7 +60,7 @@ impl Repeat {
                             break;
                         }
                         if trail.state(state) == values[offset + 1..][..len] {
-                            best = Some(Self { state, period });
+                            best = Some(Self { end: state * trail.spacing, period });
                         }
                     }
                 }
@@ -71,10 +72,10 @@ impl Repeat {
 
     /// The pattern with its least preperiod.
     pub(crate) fn periodicity(self, trail: &Trail, settings: &Settings) -> Result<Periodicity> {
-        let Self { state, period } = self;
+        let Self { end, period } = self;
         let start_of = |index: u64| (index * trail.spacing).saturating_sub(trail.state_len);
         // Once one state recurs all later ones do, so bisection finds the first.
-        let (mut before, mut first) = (0, state);
+        let (mut before, mut first) = (0, end.div_ceil(trail.spacing));
         while first - before > 1 {
             let middle = before.midpoint(first);
             let mut later = vec![0; trail.state_len as usize];
