@@ -19,6 +19,9 @@ FIRST_BOUND = 2**16
 # A preperiod or period above this is listed apart, and confirmed.
 DEEP = 10**5
 
+# The published preperiod of these holds, but is not the least. results/README.md has the evidence.
+PUBLISHED_LATE = {"4.404"}
+
 FOLDER = Path("results/atlas")
 RESULT_COLUMNS = [
     "status",
@@ -50,8 +53,10 @@ def shifted(own: Result, other: Result, by: int) -> Result:
 
 
 def compare(code: str, result: Result, figures: Pattern) -> None:
-    is_beyond = result.proved() is None and 2 * sum(figures) > result.computed
-    if result.proved() != figures and not is_beyond:
+    ours = result.proved()
+    is_beyond = ours is None and 2 * sum(figures) > result.computed
+    is_late = code in PUBLISHED_LATE and ours and ours[0] < figures[0] and ours[1] == figures[1]
+    if ours != figures and not is_beyond and not is_late:
         raise SystemExit(f"error: {code} has {result}, but {figures} is published")
 
 
@@ -74,11 +79,12 @@ def write_deepest(results: dict[str, Result], found: dict[str, Shift]) -> None:
 
     def row(code: str) -> list[object]:
         result, others = results[code], classes[code][1:]
-        is_published = any(member in listed for member in classes[code])
+        agree = [results[it].proved() == listed[it] for it in classes[code] if it in listed]
+        comparison = "agrees" if all(agree) else "the published preperiod is later"
+        comparison = comparison if agree else "not in the tables we compared with"
         way = confirm(code, result)
-        if way is None and not is_published:
+        if way is None and comparison != "agrees":
             raise SystemExit(f"error: nothing confirms the period of {code}")
-        comparison = "agrees" if is_published else "not in the tables we compared with"
         figures = [result.preperiod, result.period, result.max, result.theorem]
         return [code, *figures, way or "published figures", comparison, " ".join(others)]
 

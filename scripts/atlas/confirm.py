@@ -17,7 +17,7 @@ PEER_WORK = 1.2e10
 PEER_OVERHEAD = 50
 
 # Our second proof is left out where it would need more heaps than this.
-LAST_CONFIRMED = 2**33
+LAST_CONFIRMED = 2**34
 
 Pattern = tuple[int, int]
 

@@ -10,7 +10,7 @@ from shifts import Shift, origin
 
 # Each level is a last heap, and the most rare heaps that a game may have had at the level before.
 # A heap costs time in proportion to the rare heaps, so no level takes far longer than another.
-LEVELS = [(2**18, 6000), (2**20, 3000), (2**23, 1000), (2**26, 200), (2**29, 60), (2**32, 25)]
+LEVELS = [(2**18, 6000), (2**20, 3000), (2**23, 1000), (2**26, 200), (2**29, 130), (2**32, 35)]
 
 # Beyond this heap, a game is followed in constant memory if it can be.
 LAST_WHOLE = 2**26
@@ -27,6 +27,7 @@ def search(code: str, last: int) -> Result:
             # A late rare heap can be confirmed only from the whole table.
             if error.returncode != LIMIT:
                 raise
+            print(f"{code} starts again with its whole table", file=sys.stderr)
     return sweep(code, last, "--threads", 1)[code]
 
 
