@@ -1,7 +1,7 @@
 //! Finite codes that leave at most two heaps: the choice between the dense and the sparse kernel.
 //!
-//! The choice rests on the table alone. It is reviewed as a dense table grows, and whenever a
-//! sparse one has gained many rare heaps.
+//! The choice rests on the table and the memory. It is reviewed as a dense table grows, and whenever
+//! a sparse one has gained many rare heaps.
 
 mod bitmaps;
 mod census;
