@@ -15,7 +15,7 @@ pub(super) struct Census {
 
 impl Census {
     pub(super) fn of(mask: RareMask, values: &[u16]) -> Self {
-        let is_odd = |value: u64| (value & mask.bits).count_ones() as u16 % 2;
+        let is_odd = |value| u16::from(mask.is_rare(0, value) != mask.is_rare(0, 0));
         let odd = (0..16).fold(0, |odd, value| odd | is_odd(value) << value);
         let mut census = Self { mask, odd, heaps: Vec::new(), values: Vec::new() };
         values.iter().enumerate().for_each(|(heap, &value)| census.note(heap, value));
