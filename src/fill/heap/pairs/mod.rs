@@ -37,7 +37,7 @@ use moves::Moves;
 use sparse::Sparse;
 use sparse::certify::Certifier;
 use sparse::space::Space;
-use tuning::{FIRST_REVIEW, SPARSE_WIDTH, WIDE_SHARE, census_cycles, dense_cycles};
+use tuning::{FIRST_REVIEW, SPARSE_WIDTH, Tuning, census_cycles, dense_cycles};
 
 pub(crate) use constant_memory::{Trail, Window, WindowParts};
 
@@ -72,6 +72,7 @@ impl Pairs {
         &mut self,
         table: &Packed,
         kept: Option<Certifier>,
+        tuning: Tuning,
         settings: &Settings,
     ) -> Option<Sparse> {
         let (moves, len) = (&self.moves, table.len());
@@ -79,8 +80,7 @@ impl Pairs {
             return None;
         }
         let next = len + len / 4;
-        let share = if has_wide_vectors(settings.vectors) { WIDE_SHARE } else { 1.0 };
-        let (mut cycles, mut census) = (share * dense_cycles(moves, len), None);
+        let (mut cycles, mut census) = (tuning.dense_share * dense_cycles(moves, len), None);
         if let Some(space) = Space::survey(moves, table, len / 4) {
             // The sparse kernel takes over from a census that would soon be short of memory.
             let has_room = next * dense::BYTES_PER_HEAP <= settings.memory / 2;
@@ -96,10 +96,14 @@ impl Pairs {
         (self.review, self.dense.census) = (next, census);
         None
     }
-}
 
-impl Kernel for Pairs {
-    fn step(&mut self, table: &mut Packed, len: u64, settings: &Settings) -> Result<()> {
+    fn step_with(
+        &mut self,
+        table: &mut Packed,
+        len: u64,
+        tuning: Tuning,
+        settings: &Settings,
+    ) -> Result<()> {
         if table.width() > dense::MAX_WIDTH {
             return self.general.step(table, len, settings);
         }
@@ -109,7 +113,7 @@ impl Kernel for Pairs {
             .is_some_and(|sparse| sparse.resume(&self.moves, table, len, settings))
         {
             let kept = self.sparse.take().and_then(|sparse| sparse.into_certifier(table));
-            self.sparse = self.review(table, kept, settings);
+            self.sparse = self.review(table, kept, tuning, settings);
         }
         if let Some(sparse) = &mut self.sparse {
             sparse.step(&self.moves, table, len, settings, &mut |_| {});
@@ -121,7 +125,14 @@ impl Kernel for Pairs {
             format_args!("going past heap {} of a game that is not sparse", table.len()),
         )?;
         let end = if table.len() < self.review { len.min(self.review) } else { len };
-        self.dense.step(&self.moves, table, end, settings.vectors);
+        self.dense.step(&self.moves, table, end, settings.vectors, tuning.sieve);
         Ok(())
+    }
+}
+
+impl Kernel for Pairs {
+    fn step(&mut self, table: &mut Packed, len: u64, settings: &Settings) -> Result<()> {
+        let tuning = Tuning::for_vectors(has_wide_vectors(settings.vectors));
+        self.step_with(table, len, tuning, settings)
     }
 }

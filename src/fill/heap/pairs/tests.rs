@@ -11,6 +11,8 @@ use crate::rules::heap::HeapRules;
 use crate::table::RareMask;
 use crate::testing::{every_level, seeded};
 
+const TUNINGS: [Tuning; 2] = [Tuning::NARROW, Tuning::WIDE];
+
 fn rules_of(notation: &str) -> (HeapRules, Option<Moves>) {
     let rules = Game::parse(notation).unwrap().rules.heap_rules().unwrap().clone();
     let moves = match &rules {
@@ -28,8 +30,9 @@ fn fill(rules: &HeapRules, len: u64, settings: &Settings) -> Vec<u64> {
 
 fn fill_dense(moves: &Moves, mut table: Packed, len: u64, settings: &Settings) -> Vec<u64> {
     let mut dense = Dense::default();
+    let tuning = Tuning::for_vectors(has_wide_vectors(settings.vectors));
     while table.len() < len {
-        dense.step(moves, &mut table, len, settings.vectors);
+        dense.step(moves, &mut table, len, settings.vectors, tuning.sieve);
     }
     table.iter().collect()
 }
@@ -153,6 +156,7 @@ proptest! {
         prefix in prop::collection::vec(0..512u64, 2500),
         masks in prop::collection::vec(prop::option::weighted(0.9, (1..512u64, any::<bool>())), 3),
         threads in 1..3usize,
+        tuning in prop::sample::select(&TUNINGS),
     ) {
         let moves = rules_of(&code).1.unwrap();
         let (mut table, mut dense) = (prefix.iter().copied().collect::<Packed>(), Dense::default());
@@ -161,32 +165,80 @@ proptest! {
             // So costly a heap is worth sharing.
             dense.census = mask.map(|mask| (mask, 1e5));
             with_threads(threads, || while table.len() < len {
-                dense.step(&moves, &mut table, len, fearless_simd::Level::new());
+                dense.step(&moves, &mut table, len, fearless_simd::Level::new(), tuning.sieve);
             });
         }
         prop_assert_eq!(table.iter().collect::<Vec<_>>(), continued(&moves, prefix, 2800));
     }
 }
 
-/// 0.6044 has few rare heaps and large values.
-#[test]
-fn a_census_gives_way_to_the_sparse_kernel_when_memory_is_short() {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Method {
+    Dense,
+    Census,
+    Sparse,
+}
+
+/// The table of `len` heaps, and the methods that filled it in turn.
+fn fill_tuned(
+    moves: &Moves,
+    len: u64,
+    tuning: Tuning,
+    settings: &Settings,
+) -> (Vec<u64>, Vec<Method>) {
     struct Unused;
     impl Kernel for Unused {
         fn step(&mut self, _: &mut Packed, _: u64, _: &Settings) -> Result<()> {
             unreachable!("the values fit sixteen bits")
         }
     }
-    let (moves, settings) =
-        (rules_of("0.6044").1.unwrap(), Settings::default().with_memory(1_100_000));
     let (mut pairs, mut table) = (Pairs::new(moves.clone(), Box::new(Unused)), Packed::default());
-    for (len, is_sparse) in [(25_000, false), (45_000, true)] {
-        while table.len() < len {
-            pairs.step(&mut table, len, &settings).unwrap();
-        }
-        assert_eq!((pairs.dense.census.is_some(), pairs.sparse.is_some()), (!is_sparse, is_sparse));
+    let mut methods = Vec::new();
+    while table.len() < len {
+        pairs.step_with(&mut table, len, tuning, settings).unwrap();
+        methods.push(match (&pairs.sparse, pairs.dense.census) {
+            (Some(_), _) => Method::Sparse,
+            (None, Some(_)) => Method::Census,
+            (None, None) => Method::Dense,
+        });
     }
-    assert!(table.iter().eq(fill_dense(&moves, Packed::default(), 45_000, &settings)));
+    methods.dedup();
+    (table.iter().collect(), methods)
+}
+
+/// 0.6044 has few rare heaps and large values. Wide vectors put off its census.
+#[test]
+fn a_census_gives_way_to_the_sparse_kernel_when_memory_is_short() {
+    let moves = rules_of("0.6044").1.unwrap();
+    let expected = fill_dense(&moves, Packed::default(), 70_000, &Settings::default());
+    for (tuning, memory, len) in
+        [(Tuning::NARROW, 1_100_000, 45_000), (Tuning::WIDE, 1_900_000, 70_000)]
+    {
+        for (memory, last) in [(memory, Method::Sparse), (1 << 30, Method::Census)] {
+            let (table, methods) =
+                fill_tuned(&moves, len, tuning, &Settings::default().with_memory(memory));
+            assert!(
+                methods.contains(&Method::Census) && methods.ends_with(&[last]),
+                "{methods:?} in {memory} bytes with {tuning:?}"
+            );
+            assert!(table == expected[..len as usize]);
+        }
+    }
+}
+
+#[test]
+fn every_tuning_makes_the_same_choices_with_any_vectors() {
+    for (code, last) in [("0.007", Method::Dense), ("0.106", Method::Sparse)] {
+        let (rules, moves) = rules_of(code);
+        let (moves, expected) = (moves.unwrap(), naive::table(&rules, 5000));
+        for (tuning, settings) in
+            TUNINGS.into_iter().flat_map(|it| std::iter::repeat(it).zip(every_level()))
+        {
+            let (table, methods) = fill_tuned(&moves, 5000, tuning, &settings);
+            assert_eq!(methods.last(), Some(&last), "{code} with {tuning:?}");
+            assert!(table == expected, "{code} with {tuning:?}");
+        }
+    }
 }
 
 /// What certifying `run` after `prefix` must find: the first heap that does not reach a rare value

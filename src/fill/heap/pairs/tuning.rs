@@ -42,8 +42,18 @@ pub(super) const CROWDED_SPLITS: usize = 200;
 /// Cycles to mark a split.
 pub(super) const MARK_CYCLES: f64 = 1.3;
 
+/// The figures that depend on the width of the vectors. The kernels take them as an argument, so
+/// any machine can test the choices that any other makes.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Tuning {
+    /// The share of [`dense_cycles`] that a heap takes. A census gains little from wide vectors.
+    pub(super) dense_share: f64,
+    pub(super) sieve: SieveCosts,
+}
+
 /// What the sieve costs in cycles, as far as marking twice as many splits would spare it. The
 /// figures were fitted to the times of whole tables, so they include setting the sieve up again.
+#[derive(Clone, Copy, Debug)]
 pub(super) struct SieveCosts {
     /// For each split that is tested.
     pub(super) split: f64,
@@ -55,10 +65,21 @@ pub(super) struct SieveCosts {
     pub(super) piece_hits: usize,
 }
 
-pub(super) const fn sieve_costs(is_wide: bool) -> SieveCosts {
-    match is_wide {
-        true => SieveCosts { split: 0.07, hit: 10.0, repeat: 0.4, piece_hits: 256 },
-        false => SieveCosts { split: 0.2, hit: 90.0, repeat: 0.6, piece_hits: 32 },
+impl Tuning {
+    /// For vectors of up to 32 bytes.
+    pub(super) const NARROW: Self = Self {
+        dense_share: 1.0,
+        sieve: SieveCosts { split: 0.2, hit: 90.0, repeat: 0.6, piece_hits: 32 },
+    };
+
+    /// For vectors of 64 bytes.
+    pub(super) const WIDE: Self = Self {
+        dense_share: 0.65,
+        sieve: SieveCosts { split: 0.07, hit: 10.0, repeat: 0.4, piece_hits: 256 },
+    };
+
+    pub(super) const fn for_vectors(is_wide: bool) -> Self {
+        if is_wide { Self::WIDE } else { Self::NARROW }
     }
 }
 
@@ -161,9 +182,6 @@ pub(super) fn speculation_cycles(
 pub(super) fn dense_cycles(moves: &Moves, heap: u64) -> f64 {
     100.0 + 0.5 * moves.pairs(heap) as f64 + moves.singles.len() as f64
 }
-
-/// The share of those cycles that is left with a wide sieve. A census gains little from one.
-pub(super) const WIDE_SHARE: f64 = 0.65;
 
 /// Cycles per heap of the dense kernel with a census of `rare` heaps, where a share `rare_rate` of
 /// new heaps are rare. Only those are sieved to the end.

@@ -19,7 +19,7 @@ use fearless_simd::prelude::*;
 
 use super::sieve::{Hits, SLOTS, STEP, Sieve, row_len};
 use super::two_way_table::{Stretch, TwoWayTable};
-use crate::fill::heap::pairs::tuning::{CROWDED_SPLITS, FIRST_PIECE, SIEVE_SLAB, sieve_costs};
+use crate::fill::heap::pairs::tuning::{CROWDED_SPLITS, FIRST_PIECE, SIEVE_SLAB, Tuning};
 use crate::fill::heap::vectors::is_wide;
 
 /// Stands for the row of a slot that has none.
@@ -165,8 +165,8 @@ impl MexSearch {
         // A longer piece would find the same value many times, and a shorter one costs more to
         // set up than to test.
         self.splits_per_hit = (splits.len as u32 / (count as u32 + 1)) as usize;
-        let wanted =
-            (self.splits_per_hit * sieve_costs(is_wide::<S>()).piece_hits).min(4 * self.piece);
+        let wanted = (self.splits_per_hit * Tuning::for_vectors(is_wide::<S>()).sieve.piece_hits)
+            .min(4 * self.piece);
         self.piece = (wanted / STEP * STEP).clamp(STEP, SIEVE_SLAB);
         self.hits += count;
         is_stale

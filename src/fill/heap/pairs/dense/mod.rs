@@ -35,7 +35,7 @@ use rayon::prelude::*;
 use super::moves::Moves;
 use super::tuning::{
     BLOCK_PER_THREAD, DEPTH_STEP, FIRST_DEPTH, GROUP, LEAST_BLOCK, MARK_CYCLES, SIEVE_SLAB,
-    STEP_CYCLES, dense_cycles, is_worth_sharing, sieve_costs,
+    STEP_CYCLES, SieveCosts, dense_cycles, is_worth_sharing,
 };
 use crate::fill::heap::vectors::{has_wide_vectors, with_vectors};
 use crate::table::{Packed, RareMask};
@@ -72,7 +72,14 @@ pub(super) struct Dense {
 
 impl Dense {
     /// Extends `table`, at most [`MAX_WIDTH`] wide, towards `len`. Stops when it gets wider.
-    pub(super) fn step(&mut self, moves: &Moves, table: &mut Packed, len: u64, level: Level) {
+    pub(super) fn step(
+        &mut self,
+        moves: &Moves,
+        table: &mut Packed,
+        len: u64,
+        level: Level,
+        costs: SieveCosts,
+    ) {
         let plain = dense_cycles(moves, len.min(2 * table.len()));
         let cycles = self.census.map_or(plain, |(_, cycles)| cycles);
         let end = len.min(table.len() + (STEP_CYCLES / cycles) as u64 + 1) as usize;
@@ -101,7 +108,7 @@ impl Dense {
             (self.two_way.len, self.two_way.ceiling(), self.is_shared);
         let mut fill = || {
             while self.two_way.len < end && self.two_way.ceiling() == ceiling {
-                self.fill_block(moves, block.min(end - self.two_way.len), level);
+                self.fill_block(moves, block.min(end - self.two_way.len), level, costs);
             }
         };
         // The loop runs inside the thread pool, so that no thread has to be woken to start each
@@ -115,7 +122,7 @@ impl Dense {
     }
 
     /// Appends up to `count` values, ending early at one that raises the ceiling.
-    fn fill_block(&mut self, moves: &Moves, count: usize, level: Level) {
+    fn fill_block(&mut self, moves: &Moves, count: usize, level: Level, costs: SieveCosts) {
         let (start, ceiling) = (self.two_way.len, self.two_way.ceiling());
         let (first, last) = (moves.splits[0].removal, moves.splits[moves.splits.len() - 1].removal);
         self.mark(start.saturating_sub(last)..(start + count).saturating_sub(first), level);
@@ -124,7 +131,7 @@ impl Dense {
         for_each_group(workers, GROUP, self.is_shared, |offset, workers| {
             worker::begin(workers, known, start + offset);
         });
-        let (depth, costs) = (self.depth, sieve_costs(self.two_way.is_wide));
+        let depth = self.depth;
         for worker in workers {
             let known = Known { moves, two_way: &self.two_way, totals: &self.totals, level };
             let mex = worker.finish(known);
