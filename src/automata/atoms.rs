@@ -5,6 +5,7 @@ use std::hash::Hash;
 use super::budget::{Budget, Stop};
 use super::dfa::Dfa;
 use super::diagram::{Diagram, LEAF, Link, MOST_ENTRIES, Map};
+use super::memory::Reservation;
 use super::relation::{Order, Reading, Relation};
 use super::{Bitwise, DigitTable};
 
@@ -38,8 +39,9 @@ impl Reading {
             tracks,
             read,
             states: Vec::new(),
-            diagram: Diagram::default(),
+            diagram: Diagram::new(budget),
             memo: Map::default(),
+            memory: budget.memory.another(),
             budget,
         };
         explorer.rest(start, tracks)?;
@@ -48,8 +50,7 @@ impl Reading {
             roots.push(explorer.rest(state.clone(), 0)?);
         }
         let Explorer { states, diagram, budget, .. } = explorer;
-        let dfa =
-            Dfa { nodes: diagram.nodes, roots, accepting: states.iter().map(accepts).collect() };
+        let dfa = Dfa::new(diagram.nodes, roots, states.iter().map(accepts).collect());
         Ok(Relation::new(self, tracks, dfa.minimal(budget)?))
     }
 
@@ -172,11 +173,13 @@ fn reversed(table: &DigitTable, budget: &mut Budget) -> Result<DigitTable, Stop>
     let letters = table.letters();
     let mut sets: Vec<Vec<bool>> = vec![table.outputs.iter().map(|&it| it != 0).collect()];
     let mut known: Map<_, _> = [(sets[0].clone(), 0)].into_iter().collect();
-    let mut next = Vec::new();
+    let (mut next, mut memory) = (Vec::new(), budget.memory.another());
     while let Some(set) = sets.get(next.len() / letters) {
         budget.spend(1 + set.len() / 8)?;
         let targets = table.next[next.len() % letters..].iter().step_by(letters);
         let earlier: Vec<_> = targets.map(|&target| set[target as usize]).collect();
+        let is_new = !known.contains_key(&earlier);
+        memory.grow(if is_new { 2 * earlier.len() + 128 } else { 8 })?;
         next.push(*known.entry(earlier).or_insert_with_key(|earlier| {
             sets.push(earlier.clone());
             sets.len() as u32 - 1
@@ -192,6 +195,8 @@ struct Explorer<'a, S, F> {
     states: Vec<S>,
     diagram: Diagram,
     memo: Map<(S, usize), Link>,
+    /// For the memo and the states.
+    memory: Reservation,
     budget: &'a mut Budget,
 }
 
@@ -207,6 +212,8 @@ impl<S: Clone + Eq + Hash, F: Fn(&S, usize, usize) -> S> Explorer<'_, S, F> {
             return Err(Stop::OutOfSteps);
         }
         self.budget.spend(2)?;
+        // A map that has just grown is half empty, and its old table is still there.
+        self.memory.grow(4 * size_of::<((S, usize), Link)>())?;
         let link = if track == self.tracks {
             self.states.push(key.0.clone());
             LEAF + self.states.len() as Link - 1

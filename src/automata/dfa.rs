@@ -3,19 +3,32 @@
 
 use super::budget::{Budget, Stop};
 use super::diagram::{BOTTOM, Diagram, LEAF, Link, Memo, Node, key, node_at};
+use super::memory::Reservation;
 
 /// A complete automaton that starts in state 0, and whose states and nodes are all reachable.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(super) struct Dfa {
     pub(super) nodes: Vec<Node>,
     /// The transitions of each state.
     pub(super) roots: Vec<Link>,
     pub(super) accepting: Vec<bool>,
+    /// An automaton that is about to be minimised has none, since its diagram's covers it.
+    _memory: Option<Reservation>,
 }
 
 impl Dfa {
+    pub(super) fn new(nodes: Vec<Node>, roots: Vec<Link>, accepting: Vec<bool>) -> Self {
+        Self { nodes, roots, accepting, _memory: None }
+    }
+
     pub(super) fn constant(truth: bool) -> Self {
-        Self { nodes: Vec::new(), roots: vec![LEAF], accepting: vec![truth] }
+        Self::new(Vec::new(), vec![LEAF], vec![truth])
+    }
+
+    /// This automaton, counted against the memory for as long as it lives.
+    fn counted(mut self, budget: &Budget) -> Result<Self, Stop> {
+        self.nodes.shrink_to_fit();
+        Ok(Self { _memory: Some(budget.reserve(self.size() * size_of::<Node>())?), ..self })
     }
 
     pub(super) fn size(&self) -> usize {
@@ -30,8 +43,9 @@ impl Dfa {
         sinks.next().map_or(Link::MAX, |(leaf, _)| leaf)
     }
 
-    pub(super) fn complement(&self) -> Self {
-        Self { accepting: self.accepting.iter().map(|accepts| !accepts).collect(), ..self.clone() }
+    pub(super) fn complement(&self, budget: &Budget) -> Result<Self, Stop> {
+        let accepting = self.accepting.iter().map(|accepts| !accepts).collect();
+        Self::new(self.nodes.clone(), self.roots.clone(), accepting).counted(budget)
     }
 
     /// Merges the states that accept the same words, by Moore's refinement: two states stay in
@@ -43,7 +57,7 @@ impl Dfa {
         if count == 1 {
             return Ok(Self::constant(self.accepting[0]));
         }
-        let (mut diagram, mut signatures) = (Diagram::default(), Memo::default());
+        let (mut diagram, mut signatures) = (Diagram::new(budget), Memo::new(budget));
         let mut images = vec![0; self.nodes.len()];
         loop {
             budget.spend(self.size().div_ceil(4))?;
@@ -68,7 +82,7 @@ impl Dfa {
             }
             // Classes are numbered as they first occur, so an unchanged partition keeps its numbers.
             if roots.len() == count {
-                return Ok(Self { nodes: diagram.nodes, roots, accepting });
+                return Self::new(diagram.nodes, roots, accepting).counted(budget);
             }
             (classes, count) = (refined, roots.len());
         }
@@ -81,18 +95,19 @@ impl Dfa {
         is_union: bool,
         budget: &mut Budget,
     ) -> Result<Self, Stop> {
+        let [(first, _), (second, _)] = factors;
+        let _copies = budget.reserve((first.size() + second.size()) * size_of::<Node>())?;
         let nodes = factors.map(|(dfa, levels)| {
             let moved = |node: &Node| Node { level: levels[node.level as usize], ..*node };
             dfa.nodes.iter().map(moved).collect::<Vec<_>>()
         });
-        let [(first, _), (second, _)] = factors;
         let mut product = Product {
             nodes: [&nodes[0], &nodes[1]],
             sinks: [first.sink(is_union), second.sink(is_union)],
             settled: None,
             pairs: Vec::new(),
-            diagram: Diagram::default(),
-            memo: Memo::default(),
+            diagram: Diagram::new(budget),
+            memo: Memo::new(budget),
             budget,
         };
         product.join(LEAF, LEAF)?;
@@ -103,13 +118,13 @@ impl Dfa {
             accepting.push(if is_union { a || b } else { a && b });
         }
         let Product { diagram, budget, .. } = product;
-        Self { nodes: diagram.nodes, roots, accepting }.minimal(budget)
+        Self::new(diagram.nodes, roots, accepting).minimal(budget)
     }
 
     /// The automaton that reads at `levels[l]` the bit that this one reads at level l. The new
     /// levels may be in any order, and may coincide.
     pub(super) fn reordered(&self, levels: &[u32], budget: &mut Budget) -> Result<Self, Stop> {
-        let mut sorter = Sorter { diagram: Diagram::default(), memo: Memo::default(), budget };
+        let mut sorter = Sorter { diagram: Diagram::new(budget), memo: Memo::new(budget), budget };
         let mut images: Vec<Link> = Vec::with_capacity(self.nodes.len());
         let image = |images: &[Link], link| if link >= LEAF { link } else { images[link as usize] };
         for node in &self.nodes {
@@ -117,7 +132,7 @@ impl Dfa {
             images.push(sorter.branch(levels[node.level as usize], low, high)?);
         }
         let roots = self.roots.iter().map(|&root| image(&images, root)).collect();
-        let loose = Self { nodes: sorter.diagram.nodes, roots, accepting: self.accepting.clone() };
+        let loose = Self::new(sorter.diagram.nodes, roots, self.accepting.clone());
         loose.reachable().minimal(budget)
     }
 
@@ -135,7 +150,7 @@ impl Dfa {
             roots.push(copy.image(self.roots[state]));
         }
         let accepting = copy.states.iter().map(|&state| self.accepting[state]).collect();
-        Self { nodes: copy.kept, roots, accepting }
+        Self::new(copy.kept, roots, accepting)
     }
 }
 

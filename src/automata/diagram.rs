@@ -6,7 +6,8 @@
 use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, Hasher};
 
-use super::budget::Stop;
+use super::budget::{Budget, Stop};
+use super::memory::Reservation;
 
 /// The index of a node, or [`LEAF`] plus a state.
 pub(super) type Link = u32;
@@ -18,6 +19,9 @@ pub(super) const MOST_ENTRIES: usize = 1 << 23;
 
 /// The level of a leaf, which is below all nodes. A level and two links fit 64 bits.
 pub(super) const BOTTOM: u32 = (1 << 12) - 1;
+
+/// A slot of a [`Memo`], with the nodes and states that its entries stand for.
+const SLOT_BYTES: usize = 24;
 
 const GOLDEN: u64 = 0x9E37_79B9_7F4A_7C15;
 
@@ -40,13 +44,16 @@ pub(super) fn key(level: u32, first: Link, second: Link) -> u64 {
 }
 
 /// Nodes without duplicates, each after its children.
-#[derive(Default)]
 pub(super) struct Diagram {
     pub(super) nodes: Vec<Node>,
     known: Memo,
 }
 
 impl Diagram {
+    pub(super) fn new(budget: &Budget) -> Self {
+        Self { nodes: Vec::new(), known: Memo::new(budget) }
+    }
+
     #[inline]
     pub(super) fn branch(&mut self, level: u32, low: Link, high: Link) -> Result<Link, Stop> {
         if low == high {
@@ -71,15 +78,14 @@ pub(super) struct Memo {
     /// A key plus one, or 0 where the slot is free.
     slots: Vec<(u64, Link)>,
     len: usize,
-}
-
-impl Default for Memo {
-    fn default() -> Self {
-        Self { slots: vec![(0, 0); 32], len: 0 }
-    }
+    memory: Reservation,
 }
 
 impl Memo {
+    pub(super) fn new(budget: &Budget) -> Self {
+        Self { slots: vec![(0, 0); 32], len: 0, memory: budget.memory.another() }
+    }
+
     #[inline(always)]
     fn slot(&self, key: u64) -> usize {
         let slots = &self.slots[..];
@@ -116,6 +122,9 @@ impl Memo {
         if self.len > MOST_ENTRIES {
             return Err(Stop::OutOfSteps);
         }
+        // The old slots stay reserved until they are copied.
+        let mut memory = self.memory.another();
+        memory.grow(2 * self.slots.len() * SLOT_BYTES)?;
         let larger = vec![(0, 0); 2 * self.slots.len()];
         for entry in std::mem::replace(&mut self.slots, larger) {
             if entry.0 != 0 {
@@ -123,6 +132,7 @@ impl Memo {
                 self.slots[at] = entry;
             }
         }
+        self.memory = memory;
         Ok(())
     }
 

@@ -7,7 +7,7 @@
 use std::sync::{Arc, OnceLock};
 
 use super::{DigitTable, Formula, LARGEST_METALLIC, Numeration, Predicate, Solver};
-use crate::progress::Silent;
+use crate::settings::Settings;
 
 /// The sentences that make the solver's `x + y = z` addition, each with its meaning.
 pub(super) fn laws_of_addition(numeration: Numeration) -> Vec<(&'static str, Formula)> {
@@ -34,7 +34,8 @@ pub(super) fn adder_is_verified(a: u32) -> bool {
         [const { OnceLock::new() }; _];
     *VERIFIED[a as usize].get_or_init(|| {
         let numeration = Numeration::Metallic(a);
-        let mut solver = Solver::unverified(numeration, u64::MAX, Arc::new(Silent));
+        let unlimited = Settings::default().with_memory(u64::MAX);
+        let mut solver = Solver::unverified(numeration, u64::MAX, &unlimited);
         laws_of_addition(numeration).iter().all(|law| solver.is_satisfiable(&law.1) == Ok(true))
     })
 }

@@ -10,10 +10,13 @@ use std::sync::Arc;
 use super::formula::{Constraint, Form};
 use super::metallic::laws_of_addition;
 use super::{Bitwise, DigitTable, Formula, Numeration, Solver, Track};
-use crate::progress::Silent;
+use crate::settings::Settings;
 
 /// The most transitions of a table that are written out.
 const MOST_TRANSITIONS: usize = 1 << 18;
+
+/// MONA cannot read a comment line of some thousand characters.
+const COMMENT_WIDTH: usize = 118;
 
 const BINARY_ADDER: &str = "\
 # X + Y = Z, where C holds the carries.
@@ -55,8 +58,13 @@ pub(crate) fn certificate(
 
 /// Users' text stays within comment lines, whatever it contains.
 fn comment(text: &str) -> String {
-    let line = |line: &str| format!("# {}\n", line.replace(char::is_control, " ").trim_end());
-    text.lines().map(line).collect()
+    let mut comment = String::new();
+    for line in text.lines() {
+        for piece in textwrap::wrap(&line.replace(char::is_control, " "), COMMENT_WIDTH) {
+            let _ = writeln!(comment, "# {piece}");
+        }
+    }
+    comment
 }
 
 struct Writer {
@@ -129,10 +137,9 @@ impl Writer {
             self.numeration.in_words()
         );
         self.run(&meaning, "number", &DigitTable::greedy(self.numeration))?;
-        let mut solver = Solver::new(self.numeration, u64::MAX, Arc::new(Silent));
-        solver.prefer_high_digits();
-        let adder = solver.relation(&Formula::linear([(0, 1), (1, 1), (2, -1)], 0, true)).ok()?;
-        self.run("X0 + X1 = X2, as the first sentences below verify.", "plus", &adder.to_table())
+        let mut solver = Solver::new(self.numeration, u64::MAX, &Settings::default());
+        let adder = solver.table(&Formula::linear([(0, 1), (1, 1), (2, -1)], 0, true), 3).ok()?;
+        self.run("X0 + X1 = X2, as the first sentences below verify.", "plus", &adder)
     }
 
     /// Defines `name` to say that `table` ends with an output other than 0. The sets Q hold the

@@ -8,7 +8,11 @@ use std::ops::Range;
 use super::budget::{Budget, Stop};
 use super::dfa::Dfa;
 use super::diagram::{BOTTOM, Diagram, LEAF, Link, MOST_ENTRIES, Map, node_at};
+use super::memory::Reservation;
 use super::relation::Order;
+
+/// What a set of links takes in a map or a list, besides the links.
+const SET_BYTES: usize = 96;
 
 impl Dfa {
     /// Hides the `hidden` levels, and moves those below them up.
@@ -19,6 +23,7 @@ impl Dfa {
         budget: &mut Budget,
     ) -> Result<Self, Stop> {
         budget.spend(self.size())?;
+        let memory = budget.reserve(self.roots.len() * SET_BYTES)?;
         let (start, accepting) = match order {
             Order::HighFirst => (self.after_leading_zeros(&hidden), self.accepting.clone()),
             Order::LowFirst => (vec![LEAF], self.before_leading_zeros(&hidden)),
@@ -28,8 +33,9 @@ impl Dfa {
             hidden,
             sinks: [self.sink(false), self.sink(true)],
             states: Vec::new(),
-            diagram: Diagram::default(),
+            diagram: Diagram::new(budget),
             memo: Map::default(),
+            memory,
             budget,
         };
         subsets.union(start)?;
@@ -41,7 +47,7 @@ impl Dfa {
             roots.push(subsets.union(transitions)?);
         }
         let Subsets { diagram, budget, .. } = subsets;
-        Self { nodes: diagram.nodes, roots, accepting: accepts }.minimal(budget)
+        Self::new(diagram.nodes, roots, accepts).minimal(budget)
     }
 
     /// Visits where `link` leads when every level but the hidden ones reads 0.
@@ -94,6 +100,8 @@ struct Subsets<'a> {
     states: Vec<Vec<Link>>,
     diagram: Diagram,
     memo: Map<Vec<Link>, Link>,
+    /// For the memo and the states.
+    memory: Reservation,
     budget: &'a mut Budget,
 }
 
@@ -127,7 +135,9 @@ impl Subsets<'_> {
         }
         self.budget.spend(2)?;
         let level = links.iter().map(|&link| node_at(nodes, link).level).min().unwrap_or(BOTTOM);
+        self.memory.grow(SET_BYTES + links.capacity() * size_of::<Link>())?;
         let link = if level == BOTTOM {
+            self.memory.grow(SET_BYTES / 2 + size_of_val(&links[..]))?;
             self.states.push(links.clone());
             LEAF + self.states.len() as Link - 1
         } else {

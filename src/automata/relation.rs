@@ -69,8 +69,8 @@ impl Relation {
         self.dfa.roots.len()
     }
 
-    pub(super) fn complement(&self) -> Self {
-        Self::on(self.reading, self.tracks.clone(), self.dfa.complement())
+    pub(super) fn complement(&self, budget: &Budget) -> Result<Self, Stop> {
+        Ok(Self::on(self.reading, self.tracks.clone(), self.dfa.complement(budget)?))
     }
 
     /// The union if `is_union`, and otherwise the intersection.

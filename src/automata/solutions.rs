@@ -124,11 +124,11 @@ impl Relation {
         link.checked_sub(LEAF).map_or(self.states() + link as usize, |state| state as usize)
     }
 
-    /// The automaton in full. It must read the tracks 0, 1, … from the high end.
-    pub(super) fn to_table(&self) -> DigitTable {
+    /// The automaton in full. It must read from the high end, and only the first `tracks` tracks.
+    pub(super) fn to_table(&self, tracks: usize) -> DigitTable {
         assert_eq!(self.reading.order, Order::HighFirst);
         let read = |state, digits: &[usize]| self.after(state, |track| digits[track as usize]);
         let output = |state: usize| self.dfa.accepting[state].into();
-        DigitTable::explore(self.reading.numeration, self.tracks.len(), 0, read, output)
+        DigitTable::explore(self.reading.numeration, tracks, 0, read, output)
     }
 }

@@ -7,13 +7,18 @@ use super::budget::{Budget, Stop};
 use super::dfa::Dfa;
 use super::diagram::Map;
 use super::formula::{Constraint, Form};
+use super::memory::Reservation;
 use super::metallic::adder_is_verified;
 use super::relation::{Order, Reading, Relation, sorted};
 use super::{DigitTable, Formula, Numeration, Track};
-use crate::progress::Progress;
+use crate::settings::Settings;
 
 /// The steps of the first try at a formula. Each further try has four times as many.
 const FIRST_TRY: u64 = 1 << 17;
+
+/// A solver gets one in so many bytes of the memory. The rest is for the table, and for the solver
+/// of a law that is already proved.
+const MEMORY_SHARE: u64 = 2;
 
 /// A larger constant gets a track of its own when numbers are read from the high end.
 const LARGEST_PLAIN_BOUND: u128 = 64;
@@ -23,7 +28,6 @@ const LARGEST_PLAIN_BOUND: u128 = 64;
 /// Carries are plain from the low end of a number, and comparisons and remainders from the high
 /// end. Which matters more is hard to foresee, so in a base the two orders take turns with
 /// growing allowances, and the one that last succeeded gets most.
-#[derive(Clone)]
 pub(crate) struct Solver {
     /// The order that last succeeded comes first.
     compilers: Vec<Compiler>,
@@ -38,34 +42,29 @@ impl fmt::Debug for Solver {
 }
 
 impl Solver {
-    /// A solver that may take `steps` steps in all, and that `progress` can cancel.
-    pub(crate) fn new(numeration: Numeration, steps: u64, progress: Arc<dyn Progress>) -> Self {
+    /// A solver that may take `steps` steps in all.
+    pub(crate) fn new(numeration: Numeration, steps: u64, settings: &Settings) -> Self {
         if let Numeration::Metallic(a) = numeration {
             assert!(adder_is_verified(a), "the adder of {numeration} does not add");
         }
-        Self::unverified(numeration, steps, progress)
+        Self::unverified(numeration, steps, settings)
     }
 
-    pub(super) fn unverified(
-        numeration: Numeration,
-        steps: u64,
-        progress: Arc<dyn Progress>,
-    ) -> Self {
+    pub(super) fn unverified(numeration: Numeration, steps: u64, settings: &Settings) -> Self {
         let orders: &[_] = match numeration {
             Numeration::Base(_) => &[Order::LowFirst, Order::HighFirst],
             Numeration::Metallic(_) => &[Order::HighFirst],
         };
         let compilers = orders.iter().map(|&order| Compiler::new(Reading { numeration, order }));
-        Self {
-            compilers: compilers.collect(),
-            budget: Budget { spent: 0, limit: 0, progress },
-            steps,
-        }
+        let memory = Reservation::within(settings.memory / MEMORY_SHARE);
+        let budget = Budget { spent: 0, limit: 0, progress: settings.progress.clone(), memory };
+        Self { compilers: compilers.collect(), budget, steps }
     }
 
-    /// A solver that knows what this one knows, with a budget of its own.
-    pub(crate) fn renewed(&self, steps: u64, progress: Arc<dyn Progress>) -> Self {
-        let budget = Budget { spent: 0, limit: 0, progress };
+    /// A solver that knows what this one knows, and shares its memory, with steps of its own.
+    pub(crate) fn renewed(&self, steps: u64, settings: &Settings) -> Self {
+        let (progress, memory) = (settings.progress.clone(), self.budget.memory.another());
+        let budget = Budget { spent: 0, limit: 0, progress, memory };
         Self { compilers: self.compilers.clone(), budget, steps }
     }
 
@@ -89,12 +88,15 @@ impl Solver {
             return Err(Stop::OutOfSteps);
         }
         let mut allowance = if self.compilers.len() == 1 { self.steps } else { FIRST_TRY };
+        // An order that is out of memory drops out, and another may still do with less.
+        let mut orders: Vec<_> = (0..self.compilers.len()).collect();
         loop {
-            for index in 0..self.compilers.len() {
+            for index in orders.clone() {
                 let share = allowance >> (2 * index);
                 self.budget.limit = self.steps.min(self.budget.spent.saturating_add(share));
                 match self.compilers[index].compile(formula, &mut self.budget) {
                     Err(Stop::OutOfSteps) if self.budget.spent < self.steps => {}
+                    Err(Stop::OutOfMemory) if orders.len() > 1 => orders.retain(|&it| it != index),
                     result => {
                         self.compilers.swap(0, index);
                         return result;
@@ -102,10 +104,20 @@ impl Solver {
                 }
             }
             if allowance >= self.steps {
-                return Err(Stop::OutOfSteps);
+                let lacks_memory = orders.len() < self.compilers.len();
+                return Err(if lacks_memory { Stop::OutOfMemory } else { Stop::OutOfSteps });
             }
             allowance = allowance.saturating_mul(4);
         }
+    }
+
+    /// The table that gives 1 where `formula` holds. It may read only the first `tracks` tracks.
+    pub(crate) fn table(&mut self, formula: &Formula, tracks: usize) -> Result<DigitTable, Stop> {
+        self.budget.limit = self.steps;
+        let mut compilers = self.compilers.iter_mut();
+        let compiler = compilers.find(|it| it.reading.order == Order::HighFirst);
+        let compiler = compiler.expect("every numeration is read from the high end");
+        Ok(compiler.compile(formula, &mut self.budget)?.to_table(tracks))
     }
 
     pub(crate) fn is_satisfiable(&mut self, formula: &Formula) -> Result<bool, Stop> {
@@ -162,7 +174,7 @@ impl Compiler {
             Form::Not(inner) => {
                 let inner = self.compile(inner, budget)?;
                 budget.spend(inner.dfa.size() / 8)?;
-                self.only_greedy(inner.complement(), budget)
+                self.only_greedy(inner.complement(budget)?, budget)
             }
             Form::All(parts) => self.intersection(parts, budget),
             Form::Any(parts) => self.union(parts, budget),

@@ -4,11 +4,11 @@ use proptest::prelude::*;
 
 use super::relation::Order;
 use super::*;
-use crate::progress::Silent;
+use crate::settings::Settings;
 use crate::testing::seeded;
 
 fn solver(numeration: Numeration) -> Solver {
-    Solver::new(numeration, 1 << 26, Arc::new(Silent))
+    Solver::new(numeration, 1 << 26, &Settings::default())
 }
 
 /// A solver for each way of reading numbers that is tried.
@@ -156,7 +156,18 @@ fn the_smaller_metallic_adders_are_verified() {
 #[test]
 fn work_stops_at_the_budget() {
     let multiple = Formula::linear([(0, 1), (1, -100_003)], 0, true).exists([1]);
-    let mut solver = Solver::new(Numeration::BINARY, 10_000, Arc::new(Silent));
+    let mut solver = Solver::new(Numeration::BINARY, 10_000, &Settings::default());
     assert_eq!(solver.is_satisfiable(&multiple), Err(Stop::OutOfSteps));
     assert!(solver.spent() < 11_000);
+}
+
+#[test]
+fn work_stops_at_the_memory_limit_and_gives_the_memory_back() {
+    let multiple = |factor: i128| Formula::linear([(0, 1), (1, -factor)], 0, true).exists([1]);
+    let mut solver =
+        Solver::new(Numeration::BINARY, 1 << 30, &Settings::default().with_memory(1 << 20));
+    for _ in 0..3 {
+        assert_eq!(solver.is_satisfiable(&multiple(100_003)), Err(Stop::OutOfMemory));
+        assert_eq!(solver.is_satisfiable(&multiple(101)), Ok(true));
+    }
 }

@@ -38,6 +38,8 @@ pub(crate) enum Gap {
 pub(super) struct Decision {
     /// The pieces on which the claim is true.
     pub(super) true_cases: u64,
+    /// The earliest position at which the claim asks for one that does not exist.
+    pub(super) skipped: Option<Place>,
     /// The earliest settled position at which the claim is false or has no value.
     pub(super) failure: Option<(Place, Piece)>,
     /// The earliest position that was not settled.
@@ -70,7 +72,11 @@ impl<Q: Question> Search<'_, Q> {
                 Ok(false) | Err(Obstacle::Undefined(_)) => {
                     return self.decision.failure = Some((place, piece.corner()));
                 }
-                Err(Obstacle::NoPosition) => return,
+                Err(Obstacle::NotChosen) => return,
+                Err(Obstacle::NoPosition) => {
+                    let earliest = self.decision.skipped.map_or(place, |known| known.min(place));
+                    return self.decision.skipped = Some(earliest);
+                }
                 Err(Obstacle::Overflow) => return self.leave(&piece, Gap::Overflow),
                 Err(Obstacle::Threshold { variable, at }) => (variable, at),
                 Err(Obstacle::Varies { variable, modulus, steady }) => {

@@ -1,5 +1,6 @@
 //! Checks a claim on every position of a table, on all threads.
 
+use std::cell::Cell;
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -127,9 +128,13 @@ impl Statement {
         };
         let shares = (0..len.div_ceil(SHARE)).into_par_iter().map_init(Worker::default, share);
         let tally = shares.try_reduce(Tally::default, |first, later| Ok(first.then(later)))?;
-        let counterexample = tally.stop.map(|(rank, fault)| reader.explain(rank, fault));
-        let Tally { checked, skipped, .. } = tally;
-        Ok(Checked { checked, skipped, counterexample: counterexample.transpose()? })
+        let Tally { checked, skipped, stop } = tally;
+        let Some((rank, fault)) = stop else {
+            return Ok(Checked { checked, skipped, counterexample: None });
+        };
+        let found = reader.explain(rank, fault)?;
+        let is_first = skipped == 0 || reader.skips_only_negatives(rank);
+        Ok(Checked { checked, skipped, counterexample: Some(Counterexample { is_first, ..found }) })
     }
 }
 
@@ -156,7 +161,38 @@ impl Lookup for Reader<'_> {
     }
 }
 
+/// Notes whether a position outside the table was asked for that may be one of the game.
+struct Watched<'a> {
+    reader: &'a Reader<'a>,
+    may_exist: Cell<bool>,
+}
+
+impl Lookup for Watched<'_> {
+    fn get(&self, function: usize, arguments: &[i64]) -> Option<i64> {
+        let value = self.reader.get(function, arguments);
+        if value.is_none() && arguments.iter().all(|&it| it >= 0) {
+            self.may_exist.set(true);
+        }
+        value
+    }
+}
+
 impl Reader<'_> {
+    /// Whether each position before the rank `end` that is skipped asks for a negative coordinate.
+    /// The claim is not made there, whereas any other skipped position may be a counterexample.
+    fn skips_only_negatives(&self, end: u64) -> bool {
+        let watched = Watched { reader: self, may_exist: Cell::new(false) };
+        let Worker { mut evaluator, mut lanes, .. } = Worker::default();
+        (0..end).step_by(BATCH).all(|start| {
+            let len = (end - start).min(BATCH as u64);
+            lanes.load(self, start..start + len);
+            self.statement.filter.iter().chain([&self.statement.claim]).all(|program| {
+                let batch = evaluator.run(program, &lanes.columns(self), len as usize, &watched);
+                batch.fault.is_none() && !watched.may_exist.get()
+            })
+        })
+    }
+
     fn explain(&self, rank: u64, fault: Option<(&Program, Fault)>) -> Result<Counterexample> {
         let (table, mut lanes) = (self.tables.own, Lanes::default());
         lanes.load(self, rank..rank + 1);

@@ -73,8 +73,12 @@ fn square_value(
 /// What the laws say of a claim.
 #[derive(Debug)]
 pub(crate) enum Ruling {
-    /// True in each of this many cases, which cover every position that the claim speaks of.
-    True(u64),
+    /// True in each of these cases, which cover every position that the claim speaks of.
+    True {
+        cases: u64,
+        /// The first position at which the claim asks for one that does not exist.
+        skipped: Option<Place>,
+    },
     False(Counterexample),
     Open(Gap),
 }
@@ -105,7 +109,7 @@ impl Statement {
             Law::Induction(_) => return Ok(Ruling::Open(Gap::NotPeriodic)),
         };
         let trial = Trial { statement: self, law, others, from };
-        let (mut cases, mut open) = (0, None);
+        let (mut cases, mut skipped, mut open) = (0, None, None);
         for whole in wholes {
             let decision = decide(&trial, whole, CLAIM_CASES + CASES_PER_HEAP * heaps);
             if let Some((place, corner)) = decision.failure {
@@ -116,9 +120,10 @@ impl Statement {
                 }));
             }
             cases += decision.true_cases;
+            skipped = skipped.or(decision.skipped);
             open = open.or(decision.gap);
         }
-        Ok(open.map_or(Ruling::True(cases), |(_, gap)| Ruling::Open(gap)))
+        Ok(open.map_or(Ruling::True { cases, skipped }, |(_, gap)| Ruling::Open(gap)))
     }
 }
 
@@ -171,7 +176,7 @@ impl Question for Trial<'_> {
             && piece.is_less(names.position[0], Linear::constant(self.from[0]))?;
         let passes = |filter: &Program| truth(&filter.root, &names);
         if too_narrow || !self.statement.filter.as_ref().map_or(Ok(true), passes)? {
-            return Err(Obstacle::NoPosition);
+            return Err(Obstacle::NotChosen);
         }
         truth(&self.statement.claim.root, &names)
     }

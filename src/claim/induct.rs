@@ -72,11 +72,17 @@ impl Statement {
         let evaluate = |program: &Program| Some(program.evaluate(&variables, &own).ok()??.into());
         let has_no_nimber = table.holds_outcomes() || !knows_nimber;
         let found = self.counterexample(position, refutation.value, has_no_nimber, &evaluate);
-        let argument = "Induction on the rules proves the claim's formula at every position that \
-                        play can reach from this one, and this one's value follows from its options.";
-        // A claim that compares kinds can be false even where each kind's value is right.
-        let is_first = refutation.is_first && !(self.has_kinds && self.has_lookups());
-        Ok(Inducted::False(Counterexample { is_first, ..found }, argument.to_owned()))
+        let argument = format!(
+            "Induction on the rules proves that the claim gives the right {} at every position \
+             that play can reach from this one, and this one's value follows from its options.",
+            if refutation.has_nimbers { "nimber" } else { "winner" }
+        );
+        // At an earlier position the claim can still be false in what it says of a nimber, if it
+        // fixes only who wins, and in how it compares kinds.
+        let says_more =
+            !refutation.has_nimbers && self.reads_nimbers() || self.has_kinds && self.has_lookups();
+        let is_first = refutation.is_first && !says_more;
+        Ok(Inducted::False(Counterexample { is_first, ..found }, argument))
     }
 }
 

@@ -1,12 +1,14 @@
 //! Claims about a game: checked on a table, and decided for all positions from a proved period.
 
 mod cases;
+mod certificate;
 mod check;
 mod decide;
 mod induct;
 mod linear;
 mod names;
 mod piece;
+mod probe;
 mod settle;
 mod sum;
 mod witness;
@@ -22,7 +24,7 @@ pub(crate) use check::Tables;
 pub(crate) use decide::Ruling;
 pub(crate) use induct::Inducted;
 pub(crate) use names::{Context, Statement};
-pub(crate) use settle::Settled;
+pub(crate) use settle::{Conclusion, Settled};
 pub use witness::{Counterexample, Value};
 
 /// A statement about each position of a game, such as `g == n % 3`.

@@ -2,8 +2,9 @@
 
 use super::{Claim, Text};
 use crate::error::{Error, Result};
-use crate::expr::{Expr, Kind, Program, Scope, Vocabulary};
+use crate::expr::{Expr, Kind, Program, Room, Scope, Vocabulary, limit_sieves};
 use crate::pattern::Periodicity;
+use crate::settings::Settings;
 use crate::table::Shape;
 
 pub(super) const PERIOD_NAMES: [&str; 3] = ["period", "preperiod", "saltus"];
@@ -38,6 +39,10 @@ pub(super) enum Function {
 pub(crate) struct Statement {
     /// As compiled: expanded, and with the kind filled in wherever `G` left it out.
     pub(super) text: Text,
+    pub(super) filter_text: Option<Text>,
+    /// The name that calls each other game, and that game's own name.
+    pub(super) others: Vec<(String, String)>,
+    pub(super) constants: Vec<(String, i64)>,
     pub(super) scope: Scope,
     pub(super) claim: Program,
     pub(super) filter: Option<Program>,
@@ -48,7 +53,8 @@ pub(crate) struct Statement {
 }
 
 impl Statement {
-    pub(crate) fn new(claim: &Claim, context: Context<'_>) -> Result<Self> {
+    pub(crate) fn new(claim: &Claim, context: Context<'_>, settings: &Settings) -> Result<Self> {
+        limit_sieves(settings);
         let columns = context.shape.columns();
         let kinds = kind_names(context.shape);
         let has_kinds = !kinds.is_empty();
@@ -82,7 +88,8 @@ impl Statement {
         let (functions, names) = functions.into_iter().unzip();
         scope.functions = names;
         let coordinates = &columns[usize::from(has_kinds)..];
-        let vocabulary = Vocabulary { coordinates, definitions: &claim.definitions };
+        let room = Some(&Room::new(settings.memory));
+        let vocabulary = Vocabulary { coordinates, definitions: &claim.definitions, room };
         let mut claim = claim.clone();
         for text in [&mut claim.text].into_iter().chain(&mut claim.filter) {
             scope.expand(&mut text.expr, vocabulary, &text.source)?;
@@ -101,11 +108,29 @@ impl Statement {
                 .iter()
                 .map(|&(variable, name)| is_read(name).then_some(variable))
                 .collect(),
+            others: claim.others.iter().map(|it| (it.0.clone(), it.1.to_string())).collect(),
+            constants: context.constants.to_vec(),
             text: claim.text,
+            filter_text: claim.filter,
             scope,
             functions,
             has_kinds,
         })
+    }
+
+    /// The claim, and its filter if it has one.
+    pub(super) fn texts(&self) -> impl Iterator<Item = &Text> {
+        [&self.text].into_iter().chain(&self.filter_text)
+    }
+
+    /// Whether the claim or its filter reads another position or another game.
+    pub(super) fn has_lookups(&self) -> bool {
+        self.texts().any(|text| text.expr.contains(&|part| matches!(part.kind, Kind::Call(..))))
+    }
+
+    /// Whether the claim or its filter asks for more than who wins.
+    pub(crate) fn reads_nimbers(&self) -> bool {
+        self.variables.contains(&Some(Variable::Nimber)) || self.has_lookups()
     }
 }
 

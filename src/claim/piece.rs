@@ -21,6 +21,8 @@ pub(super) enum Obstacle {
     Overflow,
     /// Everywhere on the piece, the expression asks for a position that does not exist.
     NoPosition,
+    /// The claim is made nowhere on the piece.
+    NotChosen,
     /// Everywhere on the piece, the expression has no value.
     Undefined(Fault),
 }

@@ -4,26 +4,24 @@
 //! automata decide it. Where all laws are periods, the case analysis goes first: its work grows
 //! only linearly with a period, which may have millions of heaps.
 
-use std::sync::Arc;
-
 use super::cases::Gap;
 use super::decide::Ruling;
 use super::names::{Function, Statement, Variable, period_figure};
+use super::probe::scattered;
 use super::witness::{Counterexample, Value, in_words};
-use crate::automata::{Formula, Numeration, Relation, Solver, Track, certificate};
+use crate::automata::{Formula, Numeration, Relation, Solver, Track};
 use crate::error::Result;
 use crate::expr::{Kind, Lookup, Program};
 use crate::pattern::Periodicity;
 use crate::proof::sentence::{Arithmetic, Decided, Names, Term, Values, is_limit};
-use crate::proof::{Law, PROOF_STEPS, Unproved, in_a_numeration};
+use crate::proof::{InductiveLaw, Law, PROOF_STEPS, Unproved, in_a_numeration};
 use crate::settings::Settings;
 use crate::table::Table;
 
 /// What the laws say of a claim.
 #[derive(Debug)]
 pub(crate) enum Settled {
-    /// With how it follows from the laws, in whole sentences.
-    True(String),
+    True(Conclusion),
     /// The claim speaks of no position.
     Vacuous,
     False(Counterexample),
@@ -31,20 +29,35 @@ pub(crate) enum Settled {
     Open(String),
 }
 
+/// How a claim follows from the laws.
+#[derive(Debug)]
+pub(crate) struct Conclusion {
+    /// In whole sentences.
+    pub(crate) argument: String,
+    /// The first position at which the claim asks for one that does not exist, as in "n=0".
+    pub(crate) skipped: Option<String>,
+}
+
+/// A law with the automaton of each kind, from which single values are read.
+type ReadLaw = (Values, Vec<Relation>);
+
 /// A claim about the positions of one kind, as formulas in their coordinates.
-struct Sentence {
+pub(super) struct Sentence {
     /// Where the claim is made and has a value.
     speaks: Formula,
     /// Where it is false, or it or its filter has a fault.
-    fails: Formula,
+    pub(super) fails: Formula,
+    /// Where it or its filter asks for a position that does not exist.
+    skips: Formula,
 }
 
 /// What automata found.
 enum Finding {
-    True(Numeration),
+    /// With the first position that is skipped.
+    True(Numeration, Option<Vec<i128>>),
     Vacuous,
-    /// The first position, and the laws with their automata.
-    Fails(Vec<i128>, Vec<(Values, Vec<Relation>)>),
+    /// With the first position.
+    Fails(Vec<i128>, Vec<ReadLaw>),
 }
 
 impl Statement {
@@ -60,10 +73,17 @@ impl Statement {
     ) -> Result<Settled> {
         let laws = [&[law], others].concat();
         let (mut gap, mut steps) = (None, PROOF_STEPS);
+        let conclusion = |argument: String, skipped: Option<&[i128]>| {
+            let spelt =
+                |at: &[i128]| in_words(&Value::of_position(&*table.shape, at.iter().copied()));
+            Settled::True(Conclusion { argument, skipped: skipped.map(spelt) })
+        };
         if laws.iter().all(|law| law.inductive().is_none()) {
             match self.decide(table, law, others, from)? {
-                Ruling::True(0) => return Ok(Settled::Vacuous),
-                Ruling::True(cases) => return Ok(Settled::True(by_cases(cases))),
+                Ruling::True { cases: 0, .. } => return Ok(Settled::Vacuous),
+                Ruling::True { cases, skipped } => {
+                    return Ok(conclusion(by_cases(cases), skipped.as_ref().map(|at| &at[..])));
+                }
                 Ruling::False(counterexample) => return Ok(Settled::False(counterexample)),
                 Ruling::Open(found) => (gap, steps) = (Some(found), PROOF_STEPS / 8),
             }
@@ -71,49 +91,38 @@ impl Statement {
         let inductive = laws.iter().find_map(|law| law.inductive());
         let finding = in_a_numeration(inductive.map(|law| law.numeration()), |numeration| {
             let solver = inductive.map(|law| law.solver(settings));
-            let solver = solver
-                .unwrap_or_else(|| Solver::new(numeration, steps, Arc::clone(&settings.progress)));
+            let solver = solver.unwrap_or_else(|| Solver::new(numeration, steps, settings));
             self.find(&laws, numeration, from, solver)
         });
         settings.check_cancelled()?;
-        Ok(match (finding, gap) {
-            (Ok(Finding::True(numeration)), _) => Settled::True(match gap {
-                None => "The same method shows that the claim follows.".to_owned(),
-                Some(_) => format!(
-                    "With these values the claim is a first-order sentence, and finite automata \
-                     that read digits in {} decide that it is true.",
-                    numeration.in_words()
-                ),
-            }),
-            (Ok(Finding::Vacuous), _) => Settled::Vacuous,
-            (Ok(Finding::Fails(position, laws)), _) => {
-                self.explain(table, law, &position, &laws)?
+        let reason = match finding {
+            Ok(Finding::True(numeration, skipped)) => {
+                let argument = match gap {
+                    None => "The same method shows that the claim follows.".to_owned(),
+                    Some(_) => format!(
+                        "With these values the claim is a first-order sentence, and finite \
+                         automata that read digits in {} decide that it is true.",
+                        numeration.in_words()
+                    ),
+                };
+                return Ok(conclusion(argument, skipped.as_deref()));
             }
-            (Err(_), Some(gap)) => Settled::Open(gap.in_words()),
-            (Err(reason), None) => Settled::Open(reason.to_string()),
-        })
-    }
-
-    /// The proofs of the laws and of the claim, as a program for MONA. `None` unless induction
-    /// proved every law.
-    pub(crate) fn certificate(&self, law: &Law, others: &[&Law], from: &[i64]) -> Option<String> {
-        let laws = [&[law], others].concat();
-        let (numeration, mut headings, mut sentences) =
-            (law.inductive()?.numeration(), Vec::new(), Vec::new());
-        for law in &laws {
-            headings.push(law.inductive()?.heading());
-            sentences.extend(law.inductive()?.sentences()?);
+            Ok(Finding::Vacuous) => return Ok(Settled::Vacuous),
+            Ok(Finding::Fails(position, laws)) => {
+                return self.explain(table, law, &position, &laws);
+            }
+            Err(reason) => reason,
+        };
+        if let Some(inductive) = inductive
+            && let Some((position, laws)) = self.probe(&laws, inductive, from, settings)
+            && let Settled::False(found) = self.explain(table, law, &position, &laws)?
+        {
+            return Ok(Settled::False(Counterexample { is_first: false, ..found }));
         }
-        let values =
-            laws.iter().map(|law| law.values(numeration).ok()).collect::<Option<Vec<_>>>()?;
-        let each = self.sentences(law, &values, numeration, from).ok()?;
-        let claim = format!("the claim `{}`", self.text.expr);
-        let is_whole = self.filter.is_none() && from.iter().all(|&from| from == 0);
-        let scope = if is_whole { "every position" } else { "every position that was chosen" };
-        let fails = Formula::any(each.iter().map(|sentence| sentence.fails.for_some_values()));
-        sentences.push((format!("By the law, {claim} is true at {scope}."), !fails));
-        let heading = format!("A proof of {claim}, by induction.\n{}", headings.join("\n"));
-        certificate(numeration, &heading, &sentences)
+        Ok(Settled::Open(match gap {
+            Some(gap) if reason != Unproved::OutOfMemory => gap.in_words(),
+            _ => reason.to_string(),
+        }))
     }
 
     fn find(
@@ -125,29 +134,69 @@ impl Statement {
     ) -> Decided<Finding> {
         let values = laws.iter().map(|law| law.values(numeration)).collect::<Decided<Vec<_>>>()?;
         let position: Vec<_> = (0..values[0].width as Track).collect();
-        let mut speaks = false;
+        let (mut speaks, mut skipped) = (false, None);
         for (kind, sentence) in (0..).zip(self.sentences(laws[0], &values, numeration, from)?) {
+            let with_kind = |at| self.has_kinds.then_some(kind).into_iter().chain(at).collect();
             let Some(first) = solver.least(&sentence.fails, &position)? else {
                 speaks = speaks || solver.is_satisfiable(&sentence.speaks)?;
+                if skipped.is_none() {
+                    skipped = solver.least(&sentence.skips, &position)?.map(with_kind);
+                }
                 continue;
             };
             // Any further track is a nimber of which a law says only that it is not 0.
             if sentence.fails.free().iter().any(|track| !position.contains(track)) {
                 return Err(Unproved::NeedsNimbers);
             }
-            let with_automata =
-                |values: Values| values.automata(&mut solver).map(|automata| (values, automata));
-            let laws = values.into_iter().map(with_automata).collect::<Decided<_>>()?;
-            return Ok(Finding::Fails(
-                self.has_kinds.then_some(kind).into_iter().chain(first).collect(),
-                laws,
-            ));
+            return Ok(Finding::Fails(with_kind(first), with_automata(values, &mut solver)?));
         }
-        Ok(if speaks { Finding::True(numeration) } else { Finding::Vacuous })
+        Ok(if speaks { Finding::True(numeration, skipped) } else { Finding::Vacuous })
+    }
+
+    /// One of some [scattered] positions at which the claim is false by the `laws`, of which
+    /// `inductive` is one.
+    fn probe(
+        &self,
+        laws: &[&Law],
+        inductive: &InductiveLaw,
+        from: &[i64],
+        settings: &Settings,
+    ) -> Option<(Vec<i128>, Vec<ReadLaw>)> {
+        // A loop could take millions of steps at each position.
+        if self.texts().any(|text| text.expr.contains(&|it| matches!(it.kind, Kind::Fold(_)))) {
+            return None;
+        }
+        let periods = periodicities(laws[0]);
+        let values = laws.iter().map(|law| law.values(inductive.numeration()).ok());
+        let laws =
+            with_automata(values.collect::<Option<_>>()?, &mut inductive.solver(settings)).ok()?;
+        let ((own, automata), reader) = (&laws[0], ByAutomata { statement: self, laws: &laws });
+        let has_nimbers = laws.iter().all(|law| law.0.has_nimbers);
+        let refutes = |at: &[i64]| {
+            let wide: Vec<_> = at.iter().copied().map(i128::from).collect();
+            let value = own.read(automata, &wide)?.try_into().ok()?;
+            let is_known =
+                has_nimbers || !self.reads_nimbers() || value == 0 && !self.has_lookups();
+            let variables = self.variables_at(at, value, &periods).filter(|_| is_known)?;
+            let truth = |program: &Program| Some(program.evaluate(&variables, &reader).ok()?? != 0);
+            let is_chosen = self.filter.as_ref().map_or(Some(true), truth)?;
+            (is_chosen && !truth(&self.claim)?).then_some(wide)
+        };
+        let starts = &from[self.has_kinds.into()..];
+        let found = scattered(own.width).find_map(|point| {
+            (0..own.kinds.len() as i64).find_map(|kind| {
+                let coordinates =
+                    point.iter().zip(starts).map(|(at, from)| from.saturating_add(*at));
+                refutes(&Vec::from_iter(
+                    self.has_kinds.then_some(kind).into_iter().chain(coordinates),
+                ))
+            })
+        });
+        Some((found?, laws))
     }
 
     /// By kind. Where a law has only outcomes, they cover every nimber that those allow.
-    fn sentences(
+    pub(super) fn sentences(
         &self,
         law: &Law,
         values: &[Values],
@@ -168,27 +217,22 @@ impl Statement {
             let bounds = bounds
                 .map(|(&track, &from)| Formula::linear([(track, -1)], -i128::from(from), false));
             let mut chosen = own.kinds[kind].domain.of(&tracks).and(&Formula::all(bounds));
-            let mut fails = Formula::constant(false);
+            let (mut fails, mut skips) = (Formula::constant(false), Formula::constant(false));
             if let Some(filter) = &self.filter {
                 let filter = arithmetic.test(filter, &names)?;
-                fails = chosen.and(&filter.fault);
+                (fails, skips) = (chosen.and(&filter.fault), chosen.and(&filter.outside));
                 chosen = Formula::all([chosen, !filter.outside, filter.value]);
             }
             let claim = arithmetic.test(&self.claim, &names)?;
-            let speaks = chosen.and(&!claim.outside);
-            Ok(Sentence { fails: fails.or(&speaks.and(&claim.fault.or(&!claim.value))), speaks })
+            let speaks = chosen.and(&!&claim.outside);
+            let fails = fails.or(&speaks.and(&claim.fault.or(&!claim.value)));
+            Ok(Sentence { speaks, fails, skips: skips.or(&chosen.and(&claim.outside)) })
         };
         (0..own.kinds.len()).map(sentence).collect()
     }
 
     /// Evaluates the claim at a position where its sentence fails.
-    fn explain(
-        &self,
-        table: &Table,
-        law: &Law,
-        at: &[i128],
-        laws: &[(Values, Vec<Relation>)],
-    ) -> Result<Settled> {
+    fn explain(&self, table: &Table, law: &Law, at: &[i128], laws: &[ReadLaw]) -> Result<Settled> {
         let too_large = || Ok(Settled::Open(Unproved::TooLarge.to_string()));
         let (own, automata) = &laws[0];
         let Some(value) = own.read(automata, at) else { return too_large() };
@@ -218,19 +262,6 @@ impl Statement {
         Ok(Settled::False(self.counterexample(position, value as u128, has_no_nimber, &evaluate)))
     }
 
-    pub(super) fn has_lookups(&self) -> bool {
-        let is_lookup =
-            |name: &String| self.scope.functions.iter().any(|function| function.0 == *name);
-        self.text
-            .expr
-            .contains(&|expr| matches!(&expr.kind, Kind::Call(name, _) if is_lookup(name)))
-    }
-
-    /// Whether the claim, or `g` in its filter, asks for more than who wins.
-    pub(crate) fn reads_nimbers(&self) -> bool {
-        self.variables.contains(&Some(Variable::Nimber)) || self.has_lookups()
-    }
-
     /// A column of a position of this kind, whose coordinates are the first tracks.
     pub(super) fn coordinate(&self, kind: usize, column: usize) -> Term {
         let track = column.checked_sub(self.has_kinds.into());
@@ -254,6 +285,10 @@ impl Statement {
         };
         self.variables.iter().map(variable).collect()
     }
+}
+
+fn with_automata(laws: Vec<Values>, solver: &mut Solver) -> Decided<Vec<ReadLaw>> {
+    laws.into_iter().map(|values| values.automata(solver).map(|it| (values, it))).collect()
 }
 
 fn periodicities(law: &Law) -> Vec<Periodicity> {
@@ -317,7 +352,7 @@ impl Names for ByLaw<'_> {
 
 struct ByAutomata<'a> {
     statement: &'a Statement,
-    laws: &'a [(Values, Vec<Relation>)],
+    laws: &'a [ReadLaw],
 }
 
 impl Lookup for ByAutomata<'_> {

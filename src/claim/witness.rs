@@ -51,7 +51,7 @@ pub struct Counterexample {
     /// The two sides of the comparison that fails, as written, with their values. A claim that
     /// fails elsewhere than in a comparison has one entry.
     pub sides: Vec<(String, i128)>,
-    /// `false` if some positions beyond the table and before this one could not be examined.
+    /// `false` if some positions before this one could not be examined.
     pub is_first: bool,
 }
 

@@ -4,7 +4,9 @@
 //! arithmetic, and a short fold over a constant range is written out. Evaluators and provers then
 //! need to know none of these.
 
+use std::cell::Cell;
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::compile::Scope;
 use super::fold::FoldExpr;
@@ -12,13 +14,17 @@ use super::operators::{Binary, Comparison};
 use super::sets::{Facts, NamedSet};
 use super::source::{Source, Span};
 use super::syntax::{Expr, Kind};
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::settings::size_in_words;
 
 /// Folds are written out for as long as the expression has grown by fewer nodes than this.
 const WRITTEN_OUT: usize = 20_000;
 
 /// An expression may not grow by more nodes than this. Each call of a function can double it.
 const MOST_GROWTH: usize = 500_000;
+
+/// What one node takes, with the copies that are made of it and its compiled form.
+const NODE_BYTES: u64 = 256;
 
 /// Every walk of a tree recurses. The parser allows a little less.
 const TALLEST_TREE: usize = 1050;
@@ -29,7 +35,7 @@ pub(crate) struct Definition {
     pub(crate) name: String,
     pub(crate) parameters: Vec<String>,
     /// Already expanded, with no names but the parameters.
-    pub(crate) body: Expr,
+    pub(crate) body: Arc<Expr>,
 }
 
 /// The names that expansion needs beyond those of a [`Scope`].
@@ -38,6 +44,33 @@ pub(crate) struct Vocabulary<'a> {
     /// What `h(1)`, `h(2)` and so on stand for.
     pub(crate) coordinates: &'a [String],
     pub(crate) definitions: &'a [Definition],
+    /// Without one, only the size of each expression is limited.
+    pub(crate) room: Option<&'a Room>,
+}
+
+/// The memory that the expressions of one file or claim may grow into, all together.
+pub(crate) struct Room {
+    limit: u64,
+    spent: Cell<u64>,
+}
+
+impl Room {
+    pub(crate) fn new(limit: u64) -> Self {
+        Self { limit, spent: Cell::new(0) }
+    }
+
+    fn spend(&self, nodes: usize, source: &Source) -> Result<()> {
+        self.spent.set(self.spent.get() + nodes as u64 * NODE_BYTES);
+        if self.spent.get() <= self.limit {
+            return Ok(());
+        }
+        Err(Error::limit(format_args!(
+            "{}: writing out the functions and loops needs more memory than the limit of {}; nest \
+             fewer calls or raise --memory",
+            source.name(),
+            size_in_words(self.limit.into())
+        )))
+    }
 }
 
 impl Scope {
@@ -129,7 +162,7 @@ impl<'a> Expander<'a> {
             let message = "the expression is too large once its functions are written out";
             return Err(self.source.error(span, message, "nest fewer calls"));
         }
-        Ok(())
+        self.vocabulary.room.map_or(Ok(()), |room| room.spend(size * copies, self.source))
     }
 
     fn expand(&mut self, expr: &mut Expr) -> Result<()> {
@@ -228,7 +261,7 @@ impl<'a> Expander<'a> {
             return Err(self.source.error(span, message, hint));
         }
         // The body may come from another text than the call.
-        let mut body = body.clone();
+        let mut body = Expr::clone(body);
         body.for_each_mut(&mut |part| part.span = span);
         self.expand_with(parameters.iter().cloned().zip(arguments).collect(), &mut body)?;
         Ok(body.kind)

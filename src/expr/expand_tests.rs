@@ -8,7 +8,7 @@ use crate::error::Result;
 fn compile(text: &str) -> Result<Program> {
     let (source, scope) = (Source::new("claim", text), Scope::of(["n", "m"]));
     let mut expr = Expr::parse(&source)?;
-    let vocabulary = Vocabulary { coordinates: &scope.variables, definitions: &[] };
+    let vocabulary = Vocabulary { coordinates: &scope.variables, ..Default::default() };
     scope.expand(&mut expr, vocabulary, &source)?;
     scope.compile(&expr, &source)
 }
@@ -76,7 +76,7 @@ fn a_fold_over_a_constant_range_is_written_out() {
     let source = Source::new("claim", "xor(h(i) for i in 1..k)");
     let mut expr = Expr::parse(&source).unwrap().substitute(&[("k".into(), Binding::Number(3))]);
     let scope = Scope::of(["a", "b", "c"]);
-    let vocabulary = Vocabulary { coordinates: &scope.variables, definitions: &[] };
+    let vocabulary = Vocabulary { coordinates: &scope.variables, ..Default::default() };
     scope.expand(&mut expr, vocabulary, &source).unwrap();
     assert_eq!(expr.to_string(), "a xor b xor c");
 }

@@ -26,10 +26,11 @@ mod unbounded;
 
 pub(crate) use batch::{BATCH, Column, Evaluator};
 pub(crate) use compile::Scope;
-pub(crate) use expand::{Definition, Vocabulary};
+pub(crate) use expand::{Definition, Room, Vocabulary};
 pub(crate) use fold::{Fold, FoldNode};
 pub(crate) use operators::{Binary, Comparison, Unary, Undefined};
 pub(crate) use parse::Parser;
+pub(crate) use primes::limit_sieves;
 pub(crate) use program::{Fault, Lookup, NoTables, Node, Program};
 pub(crate) use sets::{Facts, NamedSet};
 pub(crate) use source::{LARGEST_SOURCE, Source, Span};

@@ -5,8 +5,10 @@
 
 use std::cell::RefCell;
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::operators::gcd;
+use crate::settings::Settings;
 
 /// The numbers in a segment of least factors, which takes a byte for each.
 const FACTOR_SEGMENT: u64 = 1 << 18;
@@ -16,6 +18,37 @@ const COUNT_SEGMENT: u64 = 1 << 21;
 
 /// The segments of each sort that are kept. They take at most 64 MiB and 128 MiB.
 const KEPT_SEGMENTS: usize = 256;
+
+/// The sieves get one in so many bytes of the memory.
+const MEMORY_SHARE: u64 = 4;
+
+/// The segments of counts that each thread has for itself, beyond those that are kept.
+const RECENT_SEGMENTS: usize = 3;
+
+/// The bytes that the kept segments take, and the most that they may.
+static KEPT_BYTES: AtomicU64 = AtomicU64::new(0);
+static MOST_BYTES: AtomicU64 = AtomicU64::new(u64::MAX);
+
+/// Keeps the sieves from growing beyond their share of the memory. All jobs of a process use the
+/// same sieves, so the latest job sets the limit. It decides the speed, and never a value.
+pub(crate) fn limit_sieves(settings: &Settings) {
+    MOST_BYTES.store(settings.memory / MEMORY_SHARE, Relaxed);
+}
+
+/// The segment in `slot`, which is made now if there is room for its `bytes`.
+#[inline]
+fn kept<T>(slot: Option<&OnceLock<T>>, bytes: u64, make: impl FnOnce() -> T) -> Option<&T> {
+    let slot = slot?;
+    slot.get().or_else(|| {
+        let has_room = KEPT_BYTES.load(Relaxed) + bytes <= MOST_BYTES.load(Relaxed);
+        has_room.then(|| {
+            slot.get_or_init(|| {
+                KEPT_BYTES.fetch_add(bytes, Relaxed);
+                make()
+            })
+        })
+    })
+}
 
 /// Counting the primes up to here takes seconds.
 pub(super) const LARGEST_COUNTED: u64 = 1 << 40;
@@ -70,7 +103,7 @@ fn sieved_factor(n: u64) -> Option<u64> {
     if n.is_multiple_of(2) {
         return Some(2);
     }
-    let factors = SEGMENTS.get((n / FACTOR_SEGMENT) as usize)?.get_or_init(|| {
+    let factors = kept(SEGMENTS.get((n / FACTOR_SEGMENT) as usize), FACTOR_SEGMENT, || {
         // One entry for each odd number, which stays 0 for a prime.
         let (start, mut factors) = (n - n % FACTOR_SEGMENT, vec![0; FACTOR_SEGMENT as usize / 2]);
         cross_out(start, start + FACTOR_SEGMENT, |multiple, factor| {
@@ -78,7 +111,7 @@ fn sieved_factor(n: u64) -> Option<u64> {
             *entry = if *entry == 0 { factor as u16 } else { *entry };
         });
         factors
-    });
+    })?;
     let factor = factors[(n % FACTOR_SEGMENT) as usize / 2];
     Some(if factor == 0 { n } else { factor.into() })
 }
@@ -200,15 +233,22 @@ impl Counts {
 pub(super) fn count_primes(n: u64) -> u64 {
     static SEGMENTS: [OnceLock<Counts>; KEPT_SEGMENTS] = [const { OnceLock::new() }; _];
     thread_local! {
-        static LATEST: RefCell<Option<Counts>> = const { RefCell::new(None) };
+        static RECENT: RefCell<Vec<Counts>> = const { RefCell::new(Vec::new()) };
     }
-    match SEGMENTS.get((n / COUNT_SEGMENT) as usize) {
-        Some(segment) => segment.get_or_init(|| Counts::around(n)).up_to(n),
-        None => LATEST.with_borrow_mut(|latest| {
-            latest.take_if(|counts| counts.start != n - n % COUNT_SEGMENT);
-            latest.get_or_insert_with(|| Counts::around(n)).up_to(n)
-        }),
+    let slot = SEGMENTS.get((n / COUNT_SEGMENT) as usize);
+    if let Some(counts) = kept(slot, COUNT_SEGMENT / 4, || Counts::around(n)) {
+        return counts.up_to(n);
     }
+    RECENT.with_borrow_mut(|recent| {
+        match recent.iter().position(|counts| counts.start == n - n % COUNT_SEGMENT) {
+            Some(place) => recent[..=place].rotate_right(1),
+            None => {
+                recent.truncate(RECENT_SEGMENTS - 1);
+                recent.insert(0, Counts::around(n));
+            }
+        }
+        recent[0].up_to(n)
+    })
 }
 
 /// The number of primes up to `n`, in about n^(3/4) steps. It follows how many numbers the sieve

@@ -39,6 +39,22 @@ impl Periodicity {
         })
     }
 
+    /// The pattern that covers the last half of `values` and at least three periods, however few
+    /// values that is. It is for callers that go on to check it.
+    pub(crate) fn suggested(values: &Packed, with_saltus: bool) -> Option<Self> {
+        let len = values.len();
+        // Such a pattern repeats two thirds of the last half. No period of a third of the table
+        // can hide behind a shorter one that repeats as much (Fine–Wilf), so the first decides.
+        let window = len.div_ceil(3);
+        let repeats = |pattern: Self| pattern.preperiod + pattern.period + window <= len;
+        Self::find(values, window, with_saltus, repeats).filter(|least| least.covers_most(len))
+    }
+
+    fn covers_most(self, len: u64) -> bool {
+        let covered = len - self.preperiod;
+        2 * covered >= len && covered >= 3 * self.period
+    }
+
     /// The value that the pattern gives `heap`, continued forwards or backwards from the first
     /// period in `values`. `None` if that is negative or overflows.
     pub(crate) fn predict(self, values: &Packed, heap: u64) -> Option<u64> {
@@ -70,25 +86,23 @@ fn least_preperiod(values: &Packed, period: u64, saltus: u64) -> u64 {
     blocks_backwards(0, values.len() - period).find_map(after_last_break).unwrap_or(0)
 }
 
-/// A pattern that covers the last half of a table and at least three periods. It may break later.
+/// A pattern is observed only if so many values repeat an earlier one. A few do so by chance.
+const LEAST_REPEATS: u64 = 8;
+
+/// A pattern that covers the last half of a table and at least three periods, and that at least
+/// eight values confirm. It may break later.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ObservedPeriod(Periodicity);
 
 impl ObservedPeriod {
     pub(crate) fn find(values: &Packed, with_saltus: bool) -> Option<Self> {
-        let len = values.len();
-        // Such a pattern repeats two thirds of the last half. No period of a third of the table
-        // can hide behind a shorter one that repeats as much (Fine–Wilf), so the first decides.
-        let window = len.div_ceil(3);
-        let repeats = |pattern: Periodicity| pattern.preperiod + pattern.period + window <= len;
-        let least = Periodicity::find(values, window, with_saltus, repeats)?;
-        Self::if_convincing(least, len)
+        Self::if_convincing(Periodicity::suggested(values, with_saltus)?, values.len())
     }
 
     /// `pattern` must hold up to the end of a table of `len` values.
     pub(crate) fn if_convincing(pattern: Periodicity, len: u64) -> Option<Self> {
-        let covered = len - pattern.preperiod;
-        (2 * covered >= len && covered >= 3 * pattern.period).then_some(Self(pattern))
+        let repeats = len.saturating_sub(pattern.preperiod + pattern.period);
+        (pattern.covers_most(len) && repeats >= LEAST_REPEATS).then_some(Self(pattern))
     }
 
     /// This pattern, renumbered for a table whose first index is `first`.
@@ -136,8 +150,10 @@ mod tests {
             let value = |n: usize| cycle[n % cycle.len()] + saltus * (n / cycle.len()) as u64;
             let mut values: Vec<_> = (0..len).map(value).collect();
             values[(flaw * flaw * len as f64) as usize] ^= 1;
-            let observed = ObservedPeriod::find(&values.iter().copied().collect(), true);
-            prop_assert_eq!(observed.map(|observed| observed.0), by_definition(&values));
+            let (packed, expected) = (values.iter().copied().collect(), by_definition(&values));
+            prop_assert_eq!(Periodicity::suggested(&packed, true), expected);
+            let confirmed = expected.filter(|it| it.preperiod + it.period + 8 <= len as u64);
+            prop_assert_eq!(ObservedPeriod::find(&packed, true).map(|it| it.0), confirmed);
         }
     }
 }

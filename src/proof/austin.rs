@@ -2,7 +2,7 @@
 
 use super::period::{Proof, equality_in_words};
 use super::{Shown, Theorem};
-use crate::pattern::{ObservedPeriod, Periodicity};
+use crate::pattern::Periodicity;
 use crate::rules::code::Code;
 use crate::table::Packed;
 
@@ -26,7 +26,7 @@ impl Splits {
     }
 
     pub(super) fn prove(self, values: &Packed) -> Option<Proof> {
-        let pattern = ObservedPeriod::find(values, true)?.periodicity();
+        let pattern = Periodicity::suggested(values, true)?;
         if !pattern.saltus.is_power_of_two() {
             return None;
         }

@@ -96,9 +96,15 @@ impl ProvedPeriod {
         }
     }
 
-    /// Raises the preperiod to `first`, for a sequence that has no earlier heaps. The stored values
-    /// must reach a whole period past `first`.
+    /// Raises the preperiod to `first`, for a sequence that has no earlier heaps.
     pub(crate) fn no_earlier_than(mut self, first: u64) -> Self {
+        // The first period ends later now, and every other value is read from it.
+        let missing = self.values.len()..first + self.pattern.period;
+        if self.trail.is_none() && !missing.is_empty() {
+            let mut values = Packed::clone(&self.values);
+            self.append(missing, &mut values);
+            self.values = Arc::new(values);
+        }
         self.pattern.preperiod = self.pattern.preperiod.max(first);
         self
     }

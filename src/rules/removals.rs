@@ -135,6 +135,16 @@ impl Sequence {
         }
     }
 
+    /// A bound on the number of members up to `last`, found without listing many.
+    pub(crate) fn most_up_to(self, last: u64) -> u64 {
+        match self {
+            // Rosser and Schoenfeld: there are fewer than 1.26 n / ln n primes up to n.
+            Self::Primes => (1.26 * last as f64 / (last.max(2) as f64).ln()) as u64,
+            Self::Squares => last.isqrt(),
+            Self::Fibonacci | Self::Factorials => self.up_to(last).len() as u64,
+        }
+    }
+
     /// The members up to `last`, ascending.
     pub(crate) fn up_to(self, last: u64) -> Vec<u64> {
         let in_range = |&member: &u64| member <= last;
@@ -175,5 +185,10 @@ mod tests {
         assert_eq!(Sequence::Primes.up_to(13), [2, 3, 5, 7, 11, 13]);
         assert_eq!(Sequence::Fibonacci.up_to(13), [1, 2, 3, 5, 8, 13]);
         assert_eq!(Sequence::Factorials.up_to(24), [1, 2, 6, 24]);
+        for (sequence, last) in
+            Sequence::ALL.into_iter().flat_map(|it| [it; 200].into_iter().zip(0..))
+        {
+            assert!(sequence.up_to(last).len() as u64 <= sequence.most_up_to(last));
+        }
     }
 }

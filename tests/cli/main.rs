@@ -8,6 +8,7 @@ mod checkpoints;
 mod commands;
 mod docs;
 mod errors;
+mod every_game;
 #[cfg(unix)]
 mod files;
 mod guess;
@@ -29,6 +30,7 @@ mod solve;
 mod sweeps;
 mod tables;
 mod unproved;
+mod verdicts;
 mod verify;
 
 use std::path::Path;

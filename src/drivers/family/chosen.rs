@@ -83,7 +83,8 @@ impl Choice<'_> {
     }
 
     fn marks(&self, table: &Table, settings: &Settings) -> Result<Marks> {
-        let statement = statement(self.filter, self.member, &*table.shape, table.holds_outcomes())?;
+        let statement =
+            statement(self.filter, self.member, &*table.shape, table.holds_outcomes(), settings)?;
         statement.select(Tables { own: table, others: self.others, periods: &[] }, settings)
     }
 }

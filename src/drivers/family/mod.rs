@@ -70,7 +70,7 @@ pub(super) fn revalued_table(
     let shape = shape.map_or_else(|| first.game.rules.shape(bounds), Ok)?;
     if let Some(filter) = filter {
         // A mistake in it is reported before any table is filled.
-        statement(filter, &first, &*shape, holds_outcomes)?;
+        statement(filter, &first, &*shape, holds_outcomes, settings)?;
     }
     let others = filter.iter().flat_map(|filter| &filter.others);
     let others = others

@@ -19,6 +19,20 @@ struct Class<'a> {
     losing: Option<Expr>,
 }
 
+impl Class<'_> {
+    /// The claim that the P-positions of this class are those where `condition` is true.
+    fn losing_claim(&self, condition: Expr) -> Expr {
+        let claim = guess::truth_claim(Expr::name("P"), condition);
+        let Some(kind) = self.kind else { return claim };
+        let is_own = Expr::compare(Expr::name("kind"), Comparison::Equal, Expr::name(kind));
+        guess::claim_where(is_own, claim)
+    }
+}
+
+fn is_zero(nimber: Expr) -> Expr {
+    Expr::compare(nimber, Comparison::Equal, Expr::number(0))
+}
+
 /// What has been guessed so far.
 #[derive(Clone)]
 pub(super) struct Formulas<'a> {
@@ -111,7 +125,6 @@ impl<'a> Formulas<'a> {
     /// The description of `target` everywhere, if every class has a formula for it.
     fn candidate(&self, target: Target, rules: Rules<'_>) -> Option<Candidate> {
         let formula = |class: &Class<'_>| {
-            let is_zero = |nimber| Expr::compare(nimber, Comparison::Equal, Expr::number(0));
             let formula = match target {
                 Target::Nimbers => class.nimber.clone(),
                 Target::Outcomes => class.losing.clone().or(class.nimber.clone().map(is_zero)),
@@ -133,6 +146,18 @@ impl<'a> Formulas<'a> {
         })
     }
 
+    /// Drops each formula for the nimbers unless the claim that it makes about `P` `stands`.
+    pub(super) fn retain_nimbers(&mut self, stands: impl Fn(Expr) -> Result<bool>) -> Result<()> {
+        for class in &mut self.classes {
+            if let Some(nimber) = class.nimber.clone()
+                && !stands(class.losing_claim(is_zero(nimber)))?
+            {
+                class.nimber = None;
+            }
+        }
+        Ok(())
+    }
+
     pub(super) fn claims(&self) -> Vec<Expr> {
         let about = |class: &Class<'_>| {
             let coordinates = self.evidence.coordinates.iter().map(|name| Expr::name(name));
@@ -140,12 +165,7 @@ impl<'a> Formulas<'a> {
                 Kind::Call(kind.to_owned(), coordinates.collect()).into()
             });
             let nimber = class.nimber.clone().map(|formula| guess::value_claim(subject, formula));
-            let losing = class.losing.clone().map(|condition| {
-                let claim = guess::truth_claim(Expr::name("P"), condition);
-                let Some(kind) = class.kind else { return claim };
-                let is_own = Expr::compare(Expr::name("kind"), Comparison::Equal, Expr::name(kind));
-                guess::claim_where(is_own, claim)
-            });
+            let losing = class.losing.clone().map(|condition| class.losing_claim(condition));
             nimber.into_iter().chain(losing)
         };
         self.classes.iter().flat_map(about).collect()

@@ -153,9 +153,14 @@ fn guess_and_prove(family: &Family, bounds: &Bounds, settings: &Settings) -> Res
                 .map(Law::Induction)
         }
     };
-    let guesses = judged(claims(&evidence, &formulas), settings, |claim| {
+    let verdict = |claim: &Claim| {
         judge(family, claim, bounds, &table, law.as_ref().map_err(String::clone), settings)
-    })?;
+    };
+    // A law of who wins decides no formula for the nimbers, but it does say where they are 0.
+    if law.as_ref().is_ok_and(|law| law.inductive().is_some_and(|law| !law.has_nimbers())) {
+        formulas.retain_nimbers(|zeros| Ok(!judged(vec![zeros], settings, verdict)?.is_empty()))?;
+    }
+    let guesses = judged(claims(&evidence, &formulas), settings, verdict)?;
     Ok(GuessReport { guesses, positions: evidence.positions, learned })
 }
 

@@ -7,7 +7,7 @@
 //! ```
 
 use super::lessons::{Budget, Lessons, trials};
-use crate::automata::Numeration;
+use crate::automata::{DigitTable, Numeration};
 use crate::drivers::unless_too_large;
 use crate::error::Result;
 use crate::pattern::learn::{Fit, Lesson, Machine, NOTHING, Trial};
@@ -102,10 +102,12 @@ impl<'a, 'g> Learner<'a, 'g> {
             let lesson = self.lessons.lesson(&table, span, self.goal.outcomes);
             let fits = match self.study(&lesson, &earlier, is_last)? {
                 Ok((fit, law)) => {
-                    return Ok(Learned {
-                        table: Some(table),
-                        outcome: Outcome::Proved(fit.machines, law),
-                    });
+                    let outcome = match within_domain(&fit.machines, &law, self.settings) {
+                        Ok(machines) => Outcome::Proved(machines, law),
+                        Err(reason) => Outcome::Holds(fit.machines, Some(reason)),
+                    };
+                    self.settings.check_cancelled()?;
+                    return Ok(Learned { table: Some(table), outcome });
                 }
                 Err(fits) => fits,
             };
@@ -198,7 +200,10 @@ impl<'a, 'g> Learner<'a, 'g> {
             Attempt::Proved(law) => return Ok(Some(law)),
             Attempt::Refuted(refutation) => self.refuted.push((fit.machines.clone(), refutation)),
             Attempt::Open(reason) => {
-                if matches!(reason, Unproved::OutOfSteps | Unproved::TooLarge) {
+                if matches!(
+                    reason,
+                    Unproved::OutOfSteps | Unproved::OutOfMemory | Unproved::TooLarge
+                ) {
                     spent = steps;
                 }
                 self.undecided.push((fit.machines.clone(), reason));
@@ -225,6 +230,20 @@ impl<'a, 'g> Learner<'a, 'g> {
         }
         outcome
     }
+}
+
+/// The proof says nothing of digits that spell no position, and the table may not reach the end of
+/// the domain. So the `machines` are made to give no output there.
+fn within_domain(
+    machines: &[Machine],
+    law: &InductiveLaw,
+    settings: &Settings,
+) -> std::result::Result<Vec<Machine>, Unproved> {
+    let within = |(machine, outside): (&Machine, Option<DigitTable>)| match outside {
+        Some(outside) => machine.without(&outside).ok_or(Unproved::OutOfSteps),
+        None => Ok(machine.clone()),
+    };
+    machines.iter().zip(law.outside(settings)?).map(within).collect()
 }
 
 fn candidate(fit: &Fit, outcomes: bool) -> Candidate {

@@ -2,7 +2,7 @@
 
 use super::scope::{self, Extent};
 use super::{ClaimStatus, Verdict, statement};
-use crate::claim::{Claim, Counterexample, Inducted, Settled, Statement, Tables};
+use crate::claim::{Claim, Conclusion, Counterexample, Inducted, Settled, Statement, Tables};
 use crate::error::Result;
 use crate::game::Member;
 use crate::proof::{Induction, InductiveLaw, Law, Theorem, Unproved};
@@ -31,7 +31,7 @@ impl<'a> Case<'a> {
         settings: &Settings,
     ) -> Result<Self> {
         let table = tables.own;
-        let statement = statement(claim, member, &*table.shape, table.holds_outcomes())?;
+        let statement = statement(claim, member, &*table.shape, table.holds_outcomes(), settings)?;
         let mut verdict = Verdict {
             status: ClaimStatus::Undecided,
             scope: table.columns().iter().cloned().zip(scope::extents(&*table.shape)).collect(),
@@ -63,6 +63,11 @@ impl<'a> Case<'a> {
         self.verdict.status == ClaimStatus::Holds
     }
 
+    /// Whether the claim is open, or false with perhaps an earlier counterexample.
+    pub(super) fn needs_a_law(&self) -> bool {
+        self.is_open() || self.verdict.counterexample.as_ref().is_some_and(|it| !it.is_first)
+    }
+
     /// Whether the claim asks for more than who wins.
     pub(super) fn reads_nimbers(&self) -> bool {
         self.statement.reads_nimbers()
@@ -70,7 +75,9 @@ impl<'a> Case<'a> {
 
     /// Gives the reason why the claim is not proved.
     pub(super) fn explain(&mut self, reason: impl ToString) {
-        self.verdict.argument = reason.to_string();
+        if self.verdict.status != ClaimStatus::False {
+            self.verdict.argument = reason.to_string();
+        }
     }
 
     /// Takes the claim itself for a description of all values, and tries to prove that. Returns the
@@ -103,13 +110,30 @@ impl<'a> Case<'a> {
             let (theorem, grounds) = law.grounds();
             argument += &format!(" For {name}, by {theorem}: {grounds}");
         }
-        match self.statement.settle(self.table, law, &laws(others), &self.from, settings)? {
+        let settled =
+            self.statement.settle(self.table, law, &laws(others), &self.from, settings)?;
+        // A counterexample that is known gives way only to the very first.
+        if !self.is_open() && !matches!(&settled, Settled::False(found) if found.is_first) {
+            return Ok(());
+        }
+        match settled {
             Settled::Vacuous => self.explain(""),
-            Settled::True(conclusion) => {
+            Settled::True(Conclusion { argument: conclusion, skipped }) => {
                 for ((_, extent), &from) in self.verdict.scope.iter_mut().zip(&self.from) {
-                    *extent = if from == 0 { Extent::All } else { Extent::From(from) };
+                    *extent = match (&skipped, from) {
+                        (Some(_), _) => Extent::Unskipped(from),
+                        (None, 0) => Extent::All,
+                        (None, _) => Extent::From(from),
+                    };
                 }
-                self.explain(format!("{argument} {conclusion}").trim_end());
+                argument += &format!(" {conclusion}");
+                if let Some(position) = skipped {
+                    argument += &format!(
+                        " Nothing is proved where the claim asks for a position that does not \
+                         exist, as it does at {position}."
+                    );
+                }
+                self.explain(argument);
                 self.verdict.settle(ClaimStatus::Proved, theorem);
             }
             Settled::False(counterexample) => {
@@ -128,7 +152,7 @@ impl<'a> Case<'a> {
     }
 
     fn refute(&mut self, counterexample: Counterexample, theorem: Theorem, argument: String) {
-        self.explain(argument);
+        self.verdict.argument = argument;
         self.verdict.settle(ClaimStatus::False, theorem);
         self.verdict.counterexample = Some(counterexample);
     }

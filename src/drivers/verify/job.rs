@@ -79,7 +79,7 @@ impl<'a> Job<'a> {
         if case.verdict.status == ClaimStatus::Undecided {
             case.explain(format!("The claim speaks of a period. {}", no_law(game)));
         }
-        if !case.is_open() {
+        if !case.needs_a_law() {
             return Ok(case.verdict);
         }
         let mut others = Vec::new();
@@ -91,10 +91,10 @@ impl<'a> Job<'a> {
             others.push((name.as_str(), law));
         }
         // Only induction has a certificate. Otherwise a law that is already there goes first.
-        if self.certifies {
+        if self.certifies && case.is_open() {
             self.induct(&mut case, game, law.as_ref(), &others, effort, settings)?;
         }
-        if let Some(law) = law.as_ref().filter(|_| case.is_open()) {
+        if let Some(law) = law.as_ref().filter(|_| case.needs_a_law()) {
             case.decide(law, &others, settings)?;
         }
         // The automata have already tried the claim against a law of periods.
@@ -168,7 +168,7 @@ impl<'a> Job<'a> {
         }
         let target = if case.reads_nimbers() { Target::Nimbers } else { Target::Outcomes };
         let mut may_look = !effort.is_large_family;
-        while case.is_open() {
+        while case.needs_a_law() {
             if law.is_none() && std::mem::take(&mut may_look) {
                 law = found_law(game, &induction, known, target, settings)?;
             }

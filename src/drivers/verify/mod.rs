@@ -89,7 +89,7 @@ fn decide(
     let first = family.members().next().expect("a family has a member")?;
     // A mistake in the claim is reported before any table is filled.
     let holds_outcomes = first.game.holds_outcomes();
-    statement(claim, &first, &*first.game.rules.shape(bounds)?, holds_outcomes)?;
+    statement(claim, &first, &*first.game.rules.shape(bounds)?, holds_outcomes, settings)?;
 
     let job = Job::new(family, &first.game, claim, bounds, certifies, settings)?;
     let mut coverage = Coverage::new(family);
@@ -143,6 +143,7 @@ pub(super) fn statement(
     member: &Member,
     shape: &dyn Shape,
     holds_outcomes: bool,
+    settings: &Settings,
 ) -> Result<Statement> {
     // The family's names are substituted away, and listed only for the hint after a misspelling.
     let names = member.bindings.iter().map(|(name, _)| (name.clone(), 0));
@@ -150,6 +151,7 @@ pub(super) fn statement(
     Statement::new(
         &claim.substitute(&member.bindings).with_definitions(member.game.rules.definitions()),
         Context { shape, holds_outcomes, constants: &constants },
+        settings,
     )
 }
 
@@ -231,7 +233,13 @@ fn merge(total: Verdict, mut next: Verdict) -> Verdict {
     };
     let (checked, skipped) = (total.checked + next.checked, total.skipped + next.skipped);
     if let Some(counterexample) = &mut next.counterexample {
-        counterexample.is_first &= total.status != ClaimStatus::Undecided;
+        // Tables come before what lies beyond them, where an earlier game without a proof may fail.
+        let is_in_table = next.rests_on.is_none();
+        counterexample.is_first &= match total.status {
+            ClaimStatus::Proved => true,
+            ClaimStatus::Holds => is_in_table && total.skipped == 0,
+            _ => false,
+        };
     }
     let weaker = if rank(next.status) > rank(total.status) { next } else { total };
     Verdict { checked, skipped, ..weaker }

@@ -13,6 +13,9 @@ type ByName<T> = Vec<(String, T)>;
 /// A list of more stretches of numbers than this is given as `--for` wrote it.
 const LISTED_STRETCHES: usize = 12;
 
+/// Follows a scope that has gaps where the claim asked for a position that was not there.
+pub(super) const LESS_SKIPPED: &str = ", less the skipped positions";
+
 /// The values of one variable that a [`Verdict`](super::Verdict) covers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -21,6 +24,9 @@ pub enum Extent {
     All,
     /// Every value from this one on.
     From(i64),
+    /// Every value from this one on, less the positions at which the claim asks for one that does
+    /// not exist.
+    Unskipped(i64),
     /// Values from the first to the last, both included.
     Range(i64, i64),
     /// Some values that make no one range: sets, boards, numbers with gaps between them, or numbers
@@ -103,6 +109,9 @@ impl<'a> Coverage<'a> {
                 }
                 _ => widest,
             };
+            if let Extent::Unskipped(first) = extent {
+                listings.push((name.clone(), format!("{first}..{LESS_SKIPPED}")));
+            }
             scope.push((name, extent));
         }
         (scope, listings)
@@ -149,7 +158,9 @@ impl Extent {
         match (self, other) {
             (Self::Range(a, b), Self::Range(c, d)) => Self::Range(a.min(c), b.max(d)),
             (_, Self::Listed) => Self::Listed,
-            (Self::All | Self::From(_), bounded) | (bounded, _) => bounded,
+            (Self::All | Self::From(_), narrower)
+            | (Self::Unskipped(_), narrower @ Self::Range(..))
+            | (narrower, _) => narrower,
         }
     }
 }

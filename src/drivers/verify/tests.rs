@@ -136,7 +136,7 @@ fn heap_game() -> impl Strategy<Value = String> {
 /// The result is whether it was proved.
 fn compare(claim: &Claim, law: &Law, wide: &Table, from: &[i64]) -> bool {
     let context = Context { shape: &*wide.shape, holds_outcomes: false, constants: &[] };
-    let statement = Statement::new(claim, context).unwrap();
+    let statement = Statement::new(claim, context, &Settings::default()).unwrap();
     let tables = Tables { own: wide, others: &[], periods: &[] };
     let checked = statement.check(tables, &Settings::default()).unwrap();
     let coordinates = |found: &crate::Counterexample| -> Vec<i64> {
@@ -147,7 +147,7 @@ fn compare(claim: &Claim, law: &Law, wide: &Table, from: &[i64]) -> bool {
             .collect()
     };
     match (statement.decide(wide, law, &[], from).unwrap(), checked.counterexample) {
-        (Ruling::True(_), brute) => {
+        (Ruling::True { .. }, brute) => {
             assert_eq!(brute, None, "{claim} was proved");
             return true;
         }
@@ -221,10 +221,10 @@ fn a_proof_and_a_check_find_a_term_undefined_at_the_same_heap() {
     let test = |term: String| {
         let claim = Claim::parse(&format!("n > 250 or {term} * 0 == 0")).unwrap();
         let context = Context { shape: &*table.shape, holds_outcomes: false, constants: &[] };
-        let statement = Statement::new(&claim, context).unwrap();
+        let statement = Statement::new(&claim, context, &Settings::default()).unwrap();
         let checked = statement.check(Tables { own: &table, others: &[], periods: &[] }, &settings);
         match (statement.decide(&table, &law, &[], &[0]), checked) {
-            (Ok(Ruling::True(_)), Ok(_)) => {}
+            (Ok(Ruling::True { .. }), Ok(_)) => {}
             (Err(decided), Err(checked)) => {
                 assert_eq!(decided.to_string(), checked.to_string());
                 faults.set(faults.get() + 1);

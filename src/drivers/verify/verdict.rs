@@ -1,6 +1,6 @@
 //! The answer about a claim.
 
-use super::Extent;
+use super::scope::{Extent, LESS_SKIPPED};
 use crate::claim::Counterexample;
 use crate::proof::Theorem;
 
@@ -41,7 +41,7 @@ pub struct Verdict {
     /// The proof as a program for MONA. Only [`certify`](crate::certify) gives it, and only for a
     /// proof by induction.
     pub certificate: Option<String>,
-    /// The values of each of a family's names whose extent is [`Extent::Listed`].
+    /// What [`Self::listing`] gives for each name.
     pub(super) listings: Vec<(String, String)>,
 }
 
@@ -51,8 +51,8 @@ impl Verdict {
         self.theorem = Some(theorem.to_string());
     }
 
-    /// The values that were covered of a family's `name` whose extent is [`Extent::Listed`], such
-    /// as `{3, 5, 99}` or `a+1..20`.
+    /// The values that were covered of a `name` whose extent is [`Extent::Listed`] or
+    /// [`Extent::Unskipped`], such as `{3, 5, 99}` or `a+1..20`.
     pub fn listing(&self, name: &str) -> Option<&str> {
         self.listings.iter().find(|listing| listing.0 == name).map(|listing| listing.1.as_str())
     }
@@ -60,8 +60,8 @@ impl Verdict {
     /// The scope for people, such as "all n from 71 on".
     pub fn scope_in_words(&self) -> String {
         let extent = |(name, extent): &(String, Extent)| match extent {
-            Extent::All => format!("all {name}"),
-            Extent::From(first) => format!("all {name} from {first} on"),
+            Extent::All | Extent::Unskipped(0) => format!("all {name}"),
+            Extent::From(first) | Extent::Unskipped(first) => format!("all {name} from {first} on"),
             Extent::Range(first, last) if first == last => format!("{name}={first} only"),
             Extent::Range(first, last) => format!("{name} from {first} to {last} only"),
             Extent::Listed => match self.listing(name) {
@@ -70,11 +70,12 @@ impl Verdict {
             },
         };
         let words = self.scope.iter().map(extent).collect::<Vec<_>>().join("; ");
-        // A proof also covers the positions that the check of the table had to skip.
-        match self.status == ClaimStatus::Holds && self.skipped > 0 && self.theorem.is_none() {
-            true => words + ", less the skipped positions",
-            false => words,
-        }
+        // A proof covers the positions that the check of the table had to skip, if it can.
+        let has_gaps = match self.theorem {
+            Some(_) => self.scope.iter().any(|it| matches!(it.1, Extent::Unskipped(_))),
+            None => self.status == ClaimStatus::Holds && self.skipped > 0,
+        };
+        if has_gaps { words + LESS_SKIPPED } else { words }
     }
 
     /// The status for people, with the theorem behind a proof.

@@ -7,7 +7,7 @@ use super::sample::Sample;
 use super::search::{Effort, search};
 use super::{Guesser, atoms, exceptions};
 use crate::expr::{Comparison, Expr, Kind};
-use crate::pattern::{ObservedPeriod, Periodicity};
+use crate::pattern::Periodicity;
 use crate::table::{Packed, Table};
 
 /// Beyond these, a pattern is better stated as a recurrence than spelt out.
@@ -23,8 +23,7 @@ pub(super) fn in_terms_of(sample: &Sample, key: &Expr, guesser: Guesser<'_>) -> 
     let first = *by_key.first_key_value()?.0;
     let run = by_key.iter().zip(0..).take_while(|&((&at, _), index)| at - first == index);
     let values: Packed = run.map(|((_, &value), _)| value as u64).collect();
-    let Periodicity { preperiod, period, saltus } =
-        ObservedPeriod::find(&values, true)?.periodicity();
+    let Periodicity { preperiod, period, saltus } = Periodicity::suggested(&values, true)?;
     let (start, period, saltus) = (first + preperiod as i64, period as i64, saltus as i64);
 
     let trend = match saltus % period {
@@ -74,7 +73,7 @@ pub(crate) fn recurrences(table: &Table) -> Vec<Expr> {
             let start = line / stride * stride * len + line % stride;
             let values: Packed =
                 (0..len).map(|step| table.values.get(start + step * stride)).collect();
-            Some(ObservedPeriod::find(&values, true)?.periodicity())
+            Periodicity::suggested(&values, true)
         });
         let first = lines.next()??;
         let shared = lines.try_fold(first, |shared, line| common(shared, line?, len))?;

@@ -4,7 +4,7 @@
 use super::grid::Grid;
 use super::machine::{Machine, NOTHING, Reading};
 use crate::automata::Numeration;
-use crate::pattern::{ObservedPeriod, Periodicity};
+use crate::pattern::Periodicity;
 use crate::table::Packed;
 
 /// The most combinations of remainders that are explored. Many of them turn out to be one state.
@@ -47,5 +47,5 @@ fn period_along(grid: &Grid, column: usize) -> Option<Periodicity> {
         hashes[slice] = row.iter().fold(hashes[slice], mix);
     }
     let slices: Packed = hashes.into_iter().collect();
-    Some(ObservedPeriod::find(&slices, false)?.periodicity())
+    Periodicity::suggested(&slices, false)
 }

@@ -171,6 +171,21 @@ impl Machine {
         Self::explore(form, self.outputs.clone(), most, step, |outputs| outputs[0])
     }
 
+    /// This machine with no output where `outside` gives 1, if that takes few enough states.
+    pub(crate) fn without(&self, outside: &DigitTable) -> Option<Self> {
+        // The table does not read the nimber, which is the last track of a relation.
+        let spread = if self.is_relation { self.reading.radix() } else { 1 };
+        let letters = outside.letters();
+        let step = |&(own, other): &(usize, usize), letter| {
+            (self.step(own, letter), outside.next[other * letters + letter / spread] as usize)
+        };
+        let output = |&(own, other): &(usize, usize)| match outside.outputs[other] {
+            0 => self.outputs[own],
+            _ => NOTHING,
+        };
+        Self::explore((self.reading, self.is_relation), (0, 0), usize::MAX, step, output)
+    }
+
     /// The machine for the P-positions, where this one gives the nimbers.
     pub(crate) fn zeros(&self) -> Self {
         // The nimber 0 has the digit 0 in every place of the last track.

@@ -6,7 +6,7 @@ use super::PROOF_STEPS;
 use super::moves::{Move, Moves, Rules};
 use super::step::Step;
 use super::termination::Descent;
-use crate::automata::{Formula, Numeration, Relation, Solver, Track};
+use crate::automata::{DigitTable, Formula, Numeration, Predicate, Relation, Solver, Track};
 use crate::error::{Error, Result};
 use crate::proof::sentence::{Decided, Unproved, Values, at_point};
 use crate::settings::Settings;
@@ -51,13 +51,26 @@ impl InductiveLaw {
 
     /// A solver that already has the law's automata.
     pub(crate) fn solver(&self, settings: &Settings) -> Solver {
-        self.0.solver.renewed(PROOF_STEPS, settings.progress.clone())
+        self.0.solver.renewed(PROOF_STEPS, settings)
     }
 
     /// The nimber, or else 0 for P and 1 for N. `None` if this is no position.
     pub(crate) fn value(&self, position: &[i64]) -> Option<u128> {
         let position: Vec<_> = position.iter().copied().map(i128::from).collect();
         self.0.values.read(&self.0.automata, &position).map(|value| value as u128)
+    }
+
+    /// For each kind, a table that gives 1 where the coordinates are no position. `None` for a kind
+    /// that has all coordinates.
+    pub(crate) fn outside(&self, settings: &Settings) -> Decided<Vec<Option<DigitTable>>> {
+        let mut solver = Solver::new(self.numeration(), PROOF_STEPS, settings);
+        let Proof { moves, .. } = &*self.0;
+        let of_kind = |domain: &Predicate| {
+            let outside = !domain.of(&moves.position);
+            let is_partial = solver.is_satisfiable(&outside)?;
+            Ok(is_partial.then(|| solver.table(&outside, moves.position.len())).transpose()?)
+        };
+        moves.domains.iter().map(of_kind).collect()
     }
 
     /// Up to `limit` options of `position` with the `wanted` value, or with any. Each is its parts
@@ -186,6 +199,7 @@ fn answer<T>(found: Decided<T>, settings: &Settings) -> Result<T> {
     found.map_err(|reason| {
         Error::limit(match reason {
             Unproved::TooLarge => "a move leads to a coordinate of 2^63 or more; try a smaller position",
+            Unproved::OutOfMemory => "the automata for the moves of this position need more memory than the limit; raise --memory",
             _ => "the automata for the moves of this position outgrew their budget; try a smaller one",
         })
     })

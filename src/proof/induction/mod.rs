@@ -113,7 +113,7 @@ impl Induction {
                 return Err(Unproved::MisereSums);
             }
             let mut moves = Moves::new(&self.rules, numeration)?;
-            let mut solver = Solver::new(numeration, PROOF_STEPS, settings.progress.clone());
+            let mut solver = Solver::new(numeration, PROOF_STEPS, settings);
             moves.require_no_fault(&self.rules, &mut solver)?;
             Descent::find(&mut moves, &mut solver)
         });
@@ -143,7 +143,7 @@ impl Induction {
             Err(obstacle) => return Ok(Attempt::Open(obstacle.clone())),
         };
         let attempt = in_a_numeration(candidate.numeration(), |numeration| {
-            let solver = Solver::new(numeration, steps, settings.progress.clone());
+            let solver = Solver::new(numeration, steps, settings);
             Proof::unchecked(&self.rules, descent, candidate, numeration, solver)?.check()
         });
         settings.check_cancelled()?;

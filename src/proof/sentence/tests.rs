@@ -1,12 +1,10 @@
-use std::sync::Arc;
-
 use proptest::prelude::*;
 
 use super::translate::Evaluation;
 use super::*;
 use crate::automata::{Formula, Numeration, Solver};
 use crate::expr::{Expr, NoTables, Scope, Source, Vocabulary};
-use crate::progress::Silent;
+use crate::settings::Settings;
 use crate::testing::seeded;
 
 /// Compares the translation of `text`, in a and b, with the evaluator at each of `points`.
@@ -21,7 +19,7 @@ fn compare(text: &str, numeration: Numeration, points: &[[i64; 2]]) -> Decided<(
     let mut arithmetic = Arithmetic::new(numeration, 3);
     let Evaluation { value, fault, .. } =
         arithmetic.evaluate(&program, &vec![Term::track(0), Term::track(1)])?;
-    let mut solver = Solver::new(numeration, 1 << 20, Arc::new(Silent));
+    let mut solver = Solver::new(numeration, 1 << 20, &Settings::default());
     let mut has = |sign| {
         let equal = arithmetic.equal(&value, &Term::track(2).affine(sign, 0)?)?;
         Ok::<_, Unproved>(solver.relation(&Formula::all([!&fault, equal]))?)

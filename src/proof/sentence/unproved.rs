@@ -14,6 +14,7 @@ pub(crate) enum Unproved {
     /// What only automata in this other numeration can compute.
     OtherNumeration(&'static str, Numeration),
     OutOfSteps,
+    OutOfMemory,
     NoEnd,
     /// A position from which the moves have no value.
     RuleFault(String),
@@ -30,6 +31,7 @@ impl From<Stop> for Unproved {
     fn from(stop: Stop) -> Self {
         match stop {
             Stop::OutOfSteps | Stop::Cancelled => Self::OutOfSteps,
+            Stop::OutOfMemory => Self::OutOfMemory,
             Stop::TooLarge => Self::TooLarge,
         }
     }
@@ -49,9 +51,12 @@ impl fmt::Display for Unproved {
             Self::OutOfSteps => {
                 "The automata for a proof by induction outgrew their budget of states.".to_owned()
             }
+            Self::OutOfMemory => {
+                "The automata for a proof need more memory than the limit; raise --memory."
+                    .to_owned()
+            }
             Self::NoEnd => {
-                "Induction needs play to end, and no quantity was found that every move \
-                            lowers."
+                "Induction needs play to end, and no quantity was found that every move lowers."
                     .to_owned()
             }
             Self::RuleFault(position) => format!(

@@ -4,8 +4,8 @@
 use super::syntax::{Body, Clause, Comprehension, Def, Line, RuleText, Term};
 use crate::error::Result;
 use crate::expr::{
-    Binary, Binding, Comparison, Definition, Expr, Facts, Kind, Members, NamedSet, Scope, Source,
-    Vocabulary,
+    Binary, Binding, Comparison, Definition, Expr, Facts, Kind, Members, NamedSet, Room, Scope,
+    Source, Vocabulary,
 };
 use crate::rules::removals::Sequence;
 
@@ -13,16 +13,21 @@ pub(super) struct Expansion<'a> {
     text: &'a RuleText,
     parameters: &'a [(String, Binding)],
     pub(super) definitions: Vec<Definition>,
+    room: Room,
 }
 
 impl<'a> Expansion<'a> {
     /// With no function defined yet.
     pub(super) fn new(text: &'a RuleText, parameters: &'a [(String, Binding)]) -> Self {
-        Self { text, parameters, definitions: Vec::new() }
+        Self { text, parameters, definitions: Vec::new(), room: Room::new(text.memory) }
     }
 
     fn source(&self) -> &Source {
         &self.text.source
+    }
+
+    fn vocabulary<'b>(&'b self, coordinates: &'b [String]) -> Vocabulary<'b> {
+        Vocabulary { coordinates, definitions: &self.definitions, room: Some(&self.room) }
     }
 
     /// Adds a function, which may call those that were added before it.
@@ -47,7 +52,7 @@ impl<'a> Expansion<'a> {
         // The functions still to come keep their names from built-in ones, and then are refused.
         let later = &self.text.defs[self.definitions.len()..];
         scope.functions = later.iter().map(|it| (it.name.text.clone(), 0)).collect();
-        let vocabulary = Vocabulary { coordinates: &[], definitions: &self.definitions };
+        let vocabulary = self.vocabulary(&[]);
         scope.expand(&mut body, vocabulary, self.source())?;
         let mut too_early = None;
         body.for_each_mut(&mut |part| match &part.kind {
@@ -61,13 +66,13 @@ impl<'a> Expansion<'a> {
             return Err(self.source().error(span, message, hint));
         }
         Scope::of(&parameters).compile_with(&body, self.parameters, self.source())?;
-        self.definitions.push(Definition { name: name.clone(), parameters, body });
+        self.definitions.push(Definition { name: name.clone(), parameters, body: body.into() });
         Ok(())
     }
 
     pub(super) fn line(&self, line: &Line) -> Result<Line> {
         let coordinates: Vec<_> = line.head.coordinates.iter().map(|it| it.text.clone()).collect();
-        let vocabulary = Vocabulary { coordinates: &coordinates, definitions: &self.definitions };
+        let vocabulary = self.vocabulary(&coordinates);
         let (mut line, scope) = (line.clone(), Scope::of(&coordinates));
         match &mut line.body {
             Body::Domain(conditions) => {

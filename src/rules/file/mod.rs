@@ -31,6 +31,7 @@ use super::{Ruleset, Visit, Visited};
 use crate::error::{Error, Result};
 use crate::expr::{
     BATCH, Binding, Column, Definition, Evaluator, LARGEST_SOURCE, NoTables, Source, Span,
+    limit_sieves,
 };
 use crate::io::text;
 use crate::settings::Settings;
@@ -184,6 +185,7 @@ impl RuleFile {
 
     /// Refuses `bounds` at once if finding which positions exist would take too much memory.
     pub(crate) fn require_room(&self, bounds: &Bounds, settings: &Settings) -> Result<()> {
+        limit_sieves(settings);
         if self.kinds.iter().all(|kind| kind.domain.is_empty()) {
             return Ok(());
         }

@@ -1,7 +1,8 @@
 //! The lines of a rule file, as written.
 
 use crate::error::{Error, Result};
-use crate::expr::{Expr, Kind, Members, Parser, Source, Span};
+use crate::expr::{Expr, Kind, Members, Parser, Source, Span, limit_sieves};
+use crate::settings::Settings;
 
 pub(crate) const MOST_COORDINATES: usize = 16;
 
@@ -87,6 +88,8 @@ pub(crate) struct RuleText {
     pub(super) parameters: Vec<Parameter>,
     pub(super) defs: Vec<Def>,
     pub(super) lines: Vec<Line>,
+    /// The most bytes that the rules may take once their functions are written out.
+    pub(super) memory: u64,
 }
 
 impl RuleText {
@@ -110,7 +113,13 @@ impl RuleText {
             let name = source.name();
             return Err(Error::input(format_args!("{name} has no moves; {LINE}")));
         }
-        Ok(Self { source, parameters, defs, lines })
+        Ok(Self { source, parameters, defs, lines, memory: u64::MAX })
+    }
+
+    /// Has the rules compiled and evaluated within the memory limit of `settings`.
+    pub(crate) fn within(self, settings: &Settings) -> Self {
+        limit_sieves(settings);
+        Self { memory: settings.memory, ..self }
     }
 }
 

@@ -17,7 +17,6 @@ use crate::automata::{Numeration, Solver};
 use crate::claim::{Claim, Context, Counterexample, Inducted, Settled, Statement, Tables, Value};
 use crate::error::Result;
 use crate::game::Game;
-use crate::progress::Silent;
 use crate::proof::Law;
 use crate::settings::Settings;
 use crate::table::Table;
@@ -44,7 +43,7 @@ impl Trial<'_> {
     fn statement(&self, claim: &str, filter: Option<&str>) -> Result<Statement> {
         let claim = filter.into_iter().try_fold(Claim::parse(claim)?, Claim::only_where)?;
         let (shape, holds_outcomes) = (&*self.table.shape, self.table.holds_outcomes());
-        Statement::new(&claim, Context { shape, holds_outcomes, constants: &[] })
+        Statement::new(&claim, Context { shape, holds_outcomes, constants: &[] }, self.settings)
     }
 
     fn least(&self, asked: &Asked) -> Vec<i64> {
@@ -185,7 +184,7 @@ impl Induction {
         claim: &dyn Describe,
         numeration: Numeration,
     ) -> Option<String> {
-        let solver = Solver::new(numeration, PROOF_STEPS, Arc::new(Silent));
+        let solver = Solver::new(numeration, PROOF_STEPS, &Settings::default());
         let descent = self.descent(&Settings::default()).ok()?.as_ref().ok()?;
         let proof = Proof::unchecked(&self.rules, descent, claim, numeration, solver);
         InductiveLaw(Arc::new(proof.ok()?)).certificate()
