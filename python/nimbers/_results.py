@@ -18,6 +18,9 @@ if TYPE_CHECKING:
 
 BINARY_FORMATS = {"npy", "nimt", "png"}
 
+# These hold names even where they look like numbers, as the code 0.10 does.
+TEXT_COLUMNS = ["game", "canonical", "position", "board", "kind", "genus", "move", "claim"]
+
 # A longer text is cut short where it is shown unasked.
 SHOWN_LINES = 120
 
@@ -81,9 +84,17 @@ class Result(Rendered):
         """The command's CSV as a data frame. This needs pandas."""
         import pandas as pd
 
-        # A code such as 0.10 is a name, and not a number.
-        names = dict.fromkeys(["game", "canonical", "position", "genus"], "str")
-        return pd.read_csv(io.BytesIO(self.to_bytes("csv")), dtype=names)
+        frame = pd.read_csv(
+            io.BytesIO(self.to_bytes("csv")),
+            dtype=dict.fromkeys(TEXT_COLUMNS, "str"),
+            # Only an empty cell is missing: a position may be called NA or null.
+            keep_default_na=False,
+            na_values=[""],
+        )
+        for column in frame.columns.intersection(TEXT_COLUMNS):
+            # The CSV puts an apostrophe before text that a spreadsheet would run as a formula.
+            frame[column] = frame[column].str.removeprefix("'")
+        return frame
 
     def __getattr__(self, name: str) -> Any:  # noqa: ANN401
         if name.startswith("_") or not isinstance(self.data, Record):

@@ -118,8 +118,6 @@ class Table(Rendered):
         """The values in table order."""
         from numpy.lib import format
 
-        if (nimbers := self._output.graph_nimbers()) is not None:
-            return nimbers
         npy = self._output.render_array("npy")
         header = io.BytesIO(npy[: 1 << 16].tobytes())
         format.read_magic(header)

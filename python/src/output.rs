@@ -107,14 +107,6 @@ impl Output {
         Ok(self.table()?.ranges().map(|all| all.into_iter().map(|it| it.into_inner()).collect()))
     }
 
-    /// The nimbers in table order, if this is a game graph's table. Its `.npy` form has outcomes.
-    fn graph_nimbers<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyArray1<u64>>>> {
-        let table = self.table()?;
-        let is_graph = table.columns() == ["position"] && !table.holds_outcomes();
-        let nimbers = table.iter_positions().filter_map(|it| table.nimber(&it)).map(|it| it.0);
-        Ok(is_graph.then(|| nimbers.collect::<Vec<_>>().into_pyarray(py)))
-    }
-
     /// The coordinates of all positions, end to end.
     fn coordinates<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<i64>>> {
         let table = self.table()?;

@@ -50,7 +50,6 @@ pub fn stats(game: &Game, bounds: &Bounds, settings: &Settings) -> Result<Stats>
 
 /// As [`stats`], for a table that is already filled, and without the rare values.
 pub fn table_stats(table: &Table, settings: &Settings) -> Result<Stats> {
-    let table = table.main_values();
     let tally = tally_of(&table.values, 0..table.positions(), settings)?;
     let mut stats = finish(tally, &*table.shape, None)?;
     stats.holds_outcomes = table.holds_outcomes();

@@ -105,7 +105,7 @@ impl<'a> Export<'a> {
             Format::Json => json::write(table, out, settings),
             Format::Bfile => bfile::write(table, out, settings),
             Format::Latex => latex::write(table, &Caption::new(self, settings)?, out, settings),
-            Format::Npy => npy::write(&table.main_values(), out, settings),
+            Format::Npy => npy::write(table, out, settings),
             Format::Nimt => table_file::write(table, built_in_shape, out, settings),
         }
     }

@@ -74,6 +74,16 @@ pub(super) fn warning(table: &Table, bounds: &Bounds) -> Option<String> {
         .then(|| format!("the array begins where the table does: index 0 is at {}", all_of(firsts)))
 }
 
+/// NumPy reads the header as Latin-1, and the header's length is stated in bytes.
+fn ascii_json(meaning: &Meaning) -> String {
+    let json = serde_json::to_string(meaning).expect("plain data");
+    let escaped = |unit: u16| match u8::try_from(unit) {
+        Ok(byte) if byte.is_ascii() => char::from(byte).to_string(),
+        _ => format!("\\u{unit:04x}"),
+    };
+    json.encode_utf16().map(escaped).collect()
+}
+
 fn write_header(table: &Table, descriptor: &str, out: &mut dyn Write) -> Result<()> {
     let shape: String = match table.shape.axes() {
         Some(axes) => axes.iter().map(|axis| format!("{},", axis.len)).collect(),
@@ -83,7 +93,7 @@ fn write_header(table: &Table, descriptor: &str, out: &mut dyn Write) -> Result<
         format!("{{'descr': '{descriptor}', 'fortran_order': False, 'shape': ({shape}), }}");
     let meaning = meaning(table);
     if meaning != Meaning::usual(table.columns().len()) {
-        fields += &format!(" {REMARK}{}", serde_json::to_string(&meaning).expect("plain data"));
+        fields += &format!(" {REMARK}{}", ascii_json(&meaning));
     }
     let start = MAGIC.len() + VERSION.len() + size_of::<u16>();
     let len = (start + fields.len() + 1).next_multiple_of(ALIGNMENT) - start;

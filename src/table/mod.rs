@@ -80,15 +80,6 @@ impl Table {
         Self::of_outcomes(self.shape, outcomes)
     }
 
-    /// The table as it is seen where there is room for only one value. For a game graph that is
-    /// the outcome, whether or not the graph has nimbers.
-    pub(crate) fn main_values(&self) -> Cow<'_, Self> {
-        match self.shows_outcomes {
-            true => Cow::Owned(self.clone().into_outcomes()),
-            false => Cow::Borrowed(self),
-        }
-    }
-
     /// Whether the table says only who wins, as under misère play, for a graph with cycles and after
     /// [`Game::with_outcomes`](crate::Game::with_outcomes).
     pub fn holds_outcomes(&self) -> bool {

@@ -81,7 +81,7 @@ fn a_chain_of_a_million_positions_is_solved() {
     (1..1_000_000).for_each(|position| writeln!(chain, "{position},{}", position - 1).unwrap());
     std::fs::write(folder.path().join("chain.csv"), chain).unwrap();
     run_in(folder.path(), "stats graph:chain.csv --format csv")
-        .stdout("outcome,count\nP,500000\nN,500000\n");
+        .stdout("nimber,count\n0,500000\n1,500000\n");
 }
 
 #[test]

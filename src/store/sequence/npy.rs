@@ -1,4 +1,4 @@
-//! Reads NumPy's `.npy`: an array of whole numbers, of any shape, type and byte order.
+//! Reads NumPy's `.npy`: an array of whole numbers or truth values, of any shape, type and byte order.
 
 use std::fs::File;
 use std::io::{BufReader, Read};
@@ -43,7 +43,7 @@ impl Meaning {
 /// The type of the elements.
 #[derive(Clone, Copy)]
 struct Element {
-    /// `u`, `i` or `f`.
+    /// `u`, `i`, `f` or `b`.
     kind: u8,
     size: usize,
     is_big_endian: bool,
@@ -57,7 +57,8 @@ impl Element {
                 kind @ (b'u' | b'i'),
                 size @ (b'1' | b'2' | b'4' | b'8'),
             ]
-            | [order @ (b'<' | b'>'), kind @ b'f', size @ (b'4' | b'8')] => {
+            | [order @ (b'<' | b'>'), kind @ b'f', size @ (b'4' | b'8')]
+            | [order @ b'|', kind @ b'b', size @ b'1'] => {
                 Ok(Self { kind, size: (size - b'0').into(), is_big_endian: order == b'>' })
             }
             _ => Err(Error::input(
@@ -75,6 +76,7 @@ impl Element {
         };
         let (number, digits) = match (self.kind, self.size) {
             (b'u', _) => return Some(bits),
+            (b'b', _) => return Some(bits.min(1)),
             (b'i', size) => return (bits >> (8 * size - 1) == 0).then_some(bits),
             (_, 4) => (f32::from_bits(bits as u32).into(), f32::MANTISSA_DIGITS),
             _ => (f64::from_bits(bits), f64::MANTISSA_DIGITS),
@@ -207,6 +209,7 @@ mod tests {
         ] {
             assert_eq!(values(descriptor, order, "(2, 3)", data).unwrap(), [0, 1, 2, 3, 4, 5]);
         }
+        assert_eq!(values("|b1", "False", "(3,)", &[0, 1, 1]).unwrap(), [0, 1, 1]);
     }
 
     #[test]
@@ -214,7 +217,7 @@ mod tests {
         for (descriptor, shape, data, words) in [
             ("|i1", "(2,)", &[0, 255][..], "element 1 is no value"),
             ("<f4", "(1,)", &0.5f32.to_le_bytes(), "element 0 is no value"),
-            ("|b1", "(1,)", &[1], "plain numbers"),
+            ("|S1", "(1,)", &[1], "plain numbers"),
             ("|u1", "(3,)", &[0, 1], "ends too soon"),
             ("|u1", "(1,)", &[0, 1], "more follows"),
             ("|u1", "(999999999999,)", &[0], "ends too soon"),
