@@ -80,6 +80,7 @@ pub fn run(
             reporter,
             host: Some(host),
             typed: Vec::new(),
+            inputs: Default::default(),
         })
     };
     let manner = if stays { Manner::Here } else { Manner::Apart { waits: saves } };

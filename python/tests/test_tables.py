@@ -1,6 +1,7 @@
 """Tables as arrays and data frames."""
 
 import io
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -57,3 +58,28 @@ def test_an_array_beyond_the_memory_limit_is_refused() -> None:
     with pytest.raises(nimbers.LimitError):
         _ = packed.values
     assert repr(packed) == "<nimbers.Table of 4,000,001 positions by n>"
+
+
+def test_a_position_keeps_a_name_that_pandas_would_drop(tmp_path: Path) -> None:
+    names = ["=x", "NA", "None", "nan", "null"]
+    path = tmp_path / "g.csv"
+    path.write_text("from,to\n" + "".join(f"start,{name}\n" for name in names))
+    assert nimbers.solve(f"graph:{path}", "start").to_pandas()["position"].tolist() == names
+    table = nimbers.table(f"graph:{path}")
+    assert table.to_pandas()["position"].tolist() == [*names, "start"]
+
+
+def test_a_graph_has_nimbers_and_takes_several_tokens(tmp_path: Path) -> None:
+    path = tmp_path / "g.csv"
+    path.write_text("from,to\n1,0\n2,0\n2,1\n")
+    table = nimbers.table(f"graph:{path}")
+    assert np.load(io.BytesIO(table.to_bytes("npy"))).tolist() == list(table) == [0, 1, 2]
+    assert nimbers.solve(f"graph:{path}", (1, 2)).nimber == 3
+
+
+def test_an_output_never_replaces_the_input(tmp_path: Path) -> None:
+    path = tmp_path / "values.npy"
+    np.save(path, np.array([False, True, True]))
+    with pytest.raises(nimbers.InputError, match="which this command reads"):
+        nimbers.table(path, to=1, output=path)
+    assert list(nimbers.table(path)) == [0, 1, 1]

@@ -26,7 +26,10 @@ impl CertificateFlag {
         if self.certificate.as_ref().is_some_and(|path| context.output.writes_to(path)) {
             return Err(Failure::input("--certificate and -o name the same file; change one"));
         }
-        let check = |path: &PathBuf| context.signals.deferred(|| Ok(OutputFile::check(path)?));
+        let check = |path: &PathBuf| {
+            context.inputs.protect("--certificate", path)?;
+            context.signals.deferred(|| Ok(OutputFile::check(path)?))
+        };
         Ok(Certificate { file: self.certificate.as_ref().map(check).transpose()?, context })
     }
 }

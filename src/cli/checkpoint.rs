@@ -38,6 +38,7 @@ impl CheckpointFlags {
         if context.output.writes_to(path) {
             return Err(Failure::input("-o would overwrite the checkpoint; name two files"));
         }
+        context.inputs.protect("--checkpoint", path)?;
         Ok(Some((path, self.checkpoint_every)))
     }
 

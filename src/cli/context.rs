@@ -1,6 +1,7 @@
 //! The flags that every command takes, and what a command is given to work with.
 
 use std::io::Write;
+use std::path::Path;
 use std::sync::Arc;
 
 use nimbers::{Family, Game, Settings};
@@ -8,6 +9,7 @@ use nimbers::{Family, Game, Settings};
 use super::destination::OutputFlags;
 use super::failure::{Failure, Result};
 use super::host::Host;
+use super::inputs::Inputs;
 use super::progress::Reporter;
 use super::signals::Signals;
 
@@ -48,6 +50,7 @@ pub struct Context {
     pub host: Option<Arc<dyn Host>>,
     /// The words that followed the program's name. There are none under a host.
     pub typed: Vec<String>,
+    pub inputs: Inputs,
 }
 
 impl Context {
@@ -66,21 +69,30 @@ impl Context {
         if let Some(bytes) = flags.memory {
             settings = settings.with_memory(bytes);
         }
-        Ok(Self { settings, output: flags.output, signals, reporter, host: None, typed })
+        let (output, inputs) = (flags.output, Inputs::default());
+        Ok(Self { settings, output, signals, reporter, host: None, typed, inputs })
+    }
+
+    /// Call this before reading `path`: it fails if `-o` names that file.
+    pub fn will_read(&self, path: impl AsRef<Path>) -> Result {
+        self.inputs.add(path.as_ref())?;
+        self.output.path().map_or(Ok(()), |output| self.inputs.protect("-o", output))
     }
 
     /// The family that `notation` names, or that it stands for in the host.
-    pub fn family(&self, notation: &str, ranges: &[String]) -> nimbers::Result<Family> {
+    pub fn family(&self, notation: &str, ranges: &[String]) -> Result<Family> {
+        Game::file_in(notation).map_or(Ok(()), |path| self.will_read(path))?;
         let held = self.host.as_ref().and_then(|host| host.family(notation, ranges));
-        held.unwrap_or_else(|| Family::parse_with(notation, ranges, &self.settings))
+        Ok(held.unwrap_or_else(|| Family::parse_with(notation, ranges, &self.settings))?)
     }
 
     /// The same for a single game, in which an `x` is no wildcard.
-    pub fn game(&self, notation: &str) -> nimbers::Result<Game> {
+    pub fn game(&self, notation: &str) -> Result<Game> {
+        Game::file_in(notation).map_or(Ok(()), |path| self.will_read(path))?;
         let held = self.host.as_ref().and_then(|host| host.family(notation, &[])).transpose()?;
         match held.map(|family| family.only_game()).transpose()?.flatten() {
             Some(game) => Ok(game),
-            None => Game::parse_with(notation, &self.settings),
+            None => Ok(Game::parse_with(notation, &self.settings)?),
         }
     }
 

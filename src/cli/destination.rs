@@ -68,7 +68,8 @@ impl FormatName {
 pub type Formats<F> = [(FormatName, F)];
 
 impl OutputFlags {
-    fn path(&self) -> Option<&Path> {
+    /// `None` for standard output.
+    pub fn path(&self) -> Option<&Path> {
         self.output.as_deref().filter(|&path| path != Path::new("-"))
     }
 
@@ -80,19 +81,7 @@ impl OutputFlags {
 
     /// Whether `-o` names `other`, which need not exist yet.
     pub fn writes_to(&self, other: &Path) -> bool {
-        let resolved = |path: &Path| {
-            let in_folder = || {
-                Some(
-                    Path::new(".")
-                        .join(path.parent()?)
-                        .canonicalize()
-                        .ok()?
-                        .join(path.file_name()?),
-                )
-            };
-            path.canonicalize().ok().or_else(in_folder)
-        };
-        self.path().and_then(resolved).is_some_and(|path| Some(path) == resolved(other))
+        self.path().is_some_and(|path| OutputFile::would_change(path, other))
     }
 
     /// Whether the user said anything about the output.

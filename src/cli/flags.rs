@@ -49,7 +49,8 @@ impl PlayFlags {
         })
     }
 
-    /// The position that `words` spell, which a shell may have split at its spaces.
+    /// The position that `words` spell, which a shell may have split at its spaces. For `-` it
+    /// is read from standard input.
     pub fn position(&self, game: &str, words: &[String], context: &Context) -> Result<Position> {
         let game = self.game(game, context)?;
         if words.is_empty() {
@@ -57,9 +58,15 @@ impl PlayFlags {
                 "a position must follow {game}, as in nim 1,3,5 or coins HTHH"
             )));
         }
+        if words == ["-"] {
+            context.will_read("-")?;
+            return Ok(Position::read(&game, "-", &context.settings)?);
+        }
         Position::parse(&game, &words.join(" ")).map_err(|error| {
-            let is_game =
-                |word: &&String| word.parse::<u64>().is_err() && Game::parse(word).is_ok();
+            let is_game = |word: &&String| match Game::file_in(word) {
+                Some(path) => path.is_file(),
+                None => word.parse::<u64>().is_err() && Game::parse(word).is_ok(),
+            };
             match words[1..].iter().find(is_game) {
                 Some(next) => Failure::input(format_args!("put + between spaces before {next}")),
                 None => error.into(),

@@ -11,6 +11,7 @@ mod destination;
 pub mod failure;
 mod flags;
 pub mod host;
+mod inputs;
 pub mod progress;
 mod prose;
 mod selection;

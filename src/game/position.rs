@@ -1,11 +1,18 @@
 //! A position of a game, and the moves from it.
 
 use std::fmt;
+use std::path::Path;
 
 use super::Game;
-use super::notation::State;
-use crate::error::Result;
+use super::notation::{State, items};
+use crate::error::{Error, Result};
+use crate::io::allowance::Allowance;
+use crate::io::text;
 use crate::rules::{Halt, Visit, Visited};
+use crate::settings::Settings;
+
+/// An error quotes this many characters of a position, which may have megabytes.
+const LONGEST_QUOTE: usize = 200;
 
 /// A position of a game. It displays in the notation that [`Position::parse`] reads.
 ///
@@ -42,12 +49,38 @@ impl Position {
     pub fn parse(game: &Game, text: &str) -> Result<Self> {
         let text = text.trim_start_matches('\u{feff}').trim();
         let state = game.notation().read(text);
-        let state = state
-            .map_err(|error| error.within(format_args!("`{text}` is not a position of {game}")))?;
+        let state = state.map_err(|error| {
+            let shown: String = text.chars().take(LONGEST_QUOTE).collect();
+            let more = if shown.len() < text.len() { "…" } else { "" };
+            let shown = shown.replace('\n', " ");
+            error.within(format_args!("`{shown}{more}` is not a position of {game}"))
+        })?;
         Ok(match game.rules.stands_for(&state)? {
             Some((board, state)) => Self { game: board.with_misere(game.is_misere()), state },
             None => Self { game: game.clone(), state },
         })
+    }
+
+    /// As [`Self::parse`], for a position that is too long to type: the text of the file `path`,
+    /// or of standard input if that is `-`. A line that begins with `# ` is a comment.
+    pub fn read(game: &Game, path: impl AsRef<Path>, settings: &Settings) -> Result<Self> {
+        let text = text::read_within(path.as_ref(), &mut Allowance::new(settings))
+            .map_err(|error| error.within(path.as_ref().display()))?;
+        let is_used = |line: &&str| !line.is_empty() && !line.starts_with("# ");
+        let lines: Vec<_> = text.lines().map(str::trim).filter(is_used).collect();
+        match lines[..] {
+            [] => Err(Error::input("the input is empty; it should hold a position")),
+            // Programming contests put the number of heaps on a line of its own.
+            [first, rest]
+                if items(rest).is_ok_and(|it| it.len() > 1 && first.parse() == Ok(it.len())) =>
+            {
+                Err(Error::input(format_args!(
+                    "the first line, `{first}`, may count the numbers on the second; remove it if \
+                     it does, and otherwise put all the numbers on one line"
+                )))
+            }
+            _ => Self::parse(game, &lines.join("\n")),
+        }
     }
 
     /// The game that it belongs to.

@@ -372,6 +372,11 @@ impl Notation for Size<'_> {
         if let Some(length) = game.length.filter(|_| text.eq_ignore_ascii_case("empty")) {
             return Ok(vec![length]);
         }
+        if matches!(game.series.sizes(), Sizes::Index { count: 1 })
+            && text.eq_ignore_ascii_case("empty")
+        {
+            return Ok(vec![0]);
+        }
         let size = read_size(text.trim_start_matches('(').trim_end_matches(')')).ok();
         if let Some(size) = size.filter(|size| size.len() == columns.len() && game.length.is_none())
         {

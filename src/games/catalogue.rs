@@ -1,10 +1,12 @@
 //! Every name and notation, and the reading of a game's one-line statement.
 
+use std::path::Path;
 use std::sync::LazyLock;
 
 use crate::count::parse_count;
 use crate::error::{Error, Result};
 use crate::game::Game;
+use crate::io::text::STANDARD_INPUT;
 use crate::prose::suggestion;
 use crate::rules::code::Code;
 use crate::rules::heap::HeapRules;
@@ -199,14 +201,34 @@ pub(crate) fn arguments_of(text: &str) -> Option<Arguments> {
 
 /// Whether `text` is a notation that reads its rules from a file.
 pub(crate) fn names_a_file(text: &str) -> bool {
-    arguments(text) == Some(Arguments::Path) || (may_name_a_file(text) && looks_like_path(text))
+    file_in(text).is_some()
 }
 
-/// Whether `text` has a folder or an extension, which the `..` of a range is not.
-pub(super) fn looks_like_path(text: &str) -> bool {
-    let text = text.replace("//", "").replace("..", "");
-    text.contains(['/', '\\'])
-        || text.split('.').skip(1).any(|it| it.starts_with(char::is_alphabetic))
+/// The path in `text`, if it is a notation that reads its rules from a file.
+pub(crate) fn file_in(text: &str) -> Option<&str> {
+    let argument = text.split_once(':').filter(|_| may_name_a_file(text))?.1.trim();
+    match arguments(text)? {
+        Arguments::Path => Some(argument),
+        _ => path_and_index(argument).map(|(path, _)| path),
+    }
+}
+
+/// The parts of `FILE` or `FILE:INDEX`, if `text` is one of those.
+pub(super) fn path_and_index(text: &str) -> Option<(&str, Option<&str>)> {
+    match text.rsplit_once(':') {
+        Some((path, index)) if looks_like_path(path) && !Path::new(text).exists() => {
+            Some((path, Some(index)))
+        }
+        _ => looks_like_path(text).then_some((text, None)),
+    }
+}
+
+/// Whether `text` is `-`, or has a folder or an extension, which the `..` of a range is not.
+fn looks_like_path(text: &str) -> bool {
+    let plain = text.replace("//", "").replace("..", "");
+    text == STANDARD_INPUT
+        || plain.contains(['/', '\\'])
+        || plain.split('.').skip(1).any(|it| it.starts_with(char::is_alphabetic))
 }
 
 /// Whether `text` is a notation whose argument may be a file.

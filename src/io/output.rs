@@ -4,8 +4,10 @@ use std::fs::{self, File, OpenOptions};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
+use same_file::Handle;
 use tempfile::NamedTempFile;
 
+use super::text::STANDARD_INPUT;
 use crate::error::{Error, Result};
 
 /// Linux gives up on a chain of symbolic links at the same length.
@@ -29,6 +31,25 @@ impl OutputFile {
         let path = path.into();
         let replaces = file_to_replace(&path).map_err(|error| failure(&path, error.into()))?;
         Ok(Self { path, replaces })
+    }
+
+    /// Whether writing to `output` would change the regular file `other`, by whatever links or
+    /// spellings the two are named. Neither need exist yet, and `other` may be `-` for the file
+    /// that standard input comes from.
+    pub fn would_change(output: &Path, other: &Path) -> bool {
+        // Opening a named pipe would wait for its other end.
+        let open = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
+        if other.as_os_str() == STANDARD_INPUT {
+            return open(output).is_some_and(|file| Handle::stdin().is_ok_and(|it| it == file));
+        }
+        if let (Some(output), Some(other)) = (open(output), open(other)) {
+            return output == other;
+        }
+        let place = |path: &Path| {
+            let target = link_target(path)?;
+            Some(folder_of(&target).canonicalize().ok()?.join(target.file_name()?))
+        };
+        place(output).is_some_and(|it| (it.is_file() || !it.exists()) && Some(it) == place(other))
     }
 
     /// Whether writing goes through a temporary file, which only a return from
@@ -87,21 +108,27 @@ fn file_to_replace(path: &Path) -> io::Result<Option<PathBuf>> {
         Err(error) if error.kind() == io::ErrorKind::NotFound => {}
         Err(error) => return Err(error),
     }
-    let mut target = path.to_owned();
-    for _ in 0..MOST_LINKS {
-        // /dev/stdout and its like lead to a file that someone holds open: never replace that.
-        if target.starts_with("/dev/fd") || target.starts_with("/proc/self/fd") {
-            return Ok(None);
-        }
-        let Ok(link) = fs::read_link(&target) else { break };
-        target = folder_of(&target).join(link);
-    }
+    let Some(target) = link_target(path) else { return Ok(None) };
     if !folder_of(&target).is_dir() {
         let folder = folder_of(&target).display();
         return Err(io::Error::other(format!("there is no folder {folder}; create it first")));
     }
     temporary_beside(&target)?;
     Ok(Some(target))
+}
+
+/// The end of the chain of links at `path`, which need not exist. `None` for /dev/stdout and its
+/// like, which lead to a file that someone holds open and that must never be replaced.
+fn link_target(path: &Path) -> Option<PathBuf> {
+    let mut target = path.to_owned();
+    for _ in 0..MOST_LINKS {
+        if target.starts_with("/dev/fd") || target.starts_with("/proc/self/fd") {
+            return None;
+        }
+        let Ok(link) = fs::read_link(&target) else { break };
+        target = folder_of(&target).join(link);
+    }
+    Some(target)
 }
 
 pub(crate) fn folder_of(path: &Path) -> &Path {

@@ -12,6 +12,10 @@ use crate::error::{Error, Result};
 /// In the order in which they are tried. A space stands for any run of spaces.
 const SEPARATORS: [u8; 5] = *b",;\t| ";
 
+/// The brackets within which a separator is part of a cell.
+pub(crate) const OPENING: [char; 3] = ['(', '[', '{'];
+pub(crate) const CLOSING: [char; 3] = [')', ']', '}'];
+
 /// The header is looked for in this many lines.
 const TITLE_LINES: usize = 1000;
 
@@ -54,7 +58,9 @@ impl Row {
         let is_remark = self.len() == 1 && (is_comment || first.starts_with("```"));
         // Excel takes a first line such as `sep=;` to name the separator.
         let is_remark = is_remark || self.width() == 1 && first.starts_with("sep=");
-        is_remark || first.starts_with("# ") || self.width() == 0
+        // A spreadsheet's blank row may have another separator than the rest.
+        let is_blank = self.width() <= 1 && first.chars().all(|sign| ",;".contains(sign));
+        is_remark || first.starts_with("# ") || is_blank
     }
 
     /// Between spaces, empty cells are only padding, and `#` alone begins a remark.
@@ -62,6 +68,34 @@ impl Row {
         if self.0.iter().any(|cell| ["", "#"].contains(&cell)) {
             let cells = self.0.iter().filter(|cell| !cell.is_empty());
             self.0 = cells.take_while(|&cell| cell != "#").collect();
+        }
+    }
+
+    /// Joins again the cells of a bracket that the separator has cut, as in `(0, 1)`.
+    fn join_brackets(&mut self, separator: char) {
+        let opens = |cell: &str| cell.trim_start().starts_with(OPENING);
+        let depth = |cell: &str| {
+            cell.matches(OPENING).count() as isize - cell.matches(CLOSING).count() as isize
+        };
+        if !self.0.iter().any(|cell| opens(cell) && depth(cell) > 0) {
+            return;
+        }
+        let (mut cells, mut open) = (Vec::<String>::new(), 0);
+        for cell in &self.0 {
+            match cells.last_mut() {
+                Some(last) if open > 0 => {
+                    last.extend([separator].into_iter().chain(cell.chars()));
+                    open += depth(cell);
+                }
+                _ => {
+                    cells.push(cell.to_owned());
+                    open = if opens(cell) { depth(cell) } else { 0 };
+                }
+            }
+        }
+        // A name may be a word of brackets, such as `(()`.
+        if open <= 0 && self.0.as_slice().contains(char::is_alphanumeric) {
+            self.0 = cells.into();
         }
     }
 
@@ -126,19 +160,18 @@ impl<'a> Sheet<'a> {
         })
     }
 
-    /// A sheet with no header, and the separator that gives the most of its first rows `width`
-    /// cells.
-    pub(crate) fn without_header(text: &'a str, width: usize) -> Self {
+    /// A sheet with no header, and the separator under which its first rows have the most `fit`.
+    pub(crate) fn without_header(text: &'a str, fit: impl Fn(&Row) -> usize) -> Self {
         let sheets = SEPARATORS.into_iter().map(|separator| Self::bare(text, separator));
-        let fitting = |sheet: &Self| {
-            let (sample, mut count, mut seen) = (sheet.clone().with_hash_names(true), 0, 0);
+        let total_fit = |sheet: &Self| {
+            let (sample, mut total, mut seen) = (sheet.clone().with_hash_names(true), 0, 0);
             let _ = sample.try_rows(|row, _| {
-                (count, seen) = (count + usize::from(row.width() == width), seen + 1);
+                (total, seen) = (total + fit(row), seen + 1);
                 Ok(seen < TITLE_LINES)
             });
-            count
+            total
         };
-        sheets.min_by_key(|sheet| Reverse(fitting(sheet))).expect("there are separators")
+        sheets.min_by_key(|sheet| Reverse(total_fit(sheet))).expect("there are separators")
     }
 
     fn bare(text: &'a str, separator: u8) -> Self {
@@ -153,6 +186,10 @@ impl<'a> Sheet<'a> {
 
     pub(crate) fn header(&self) -> &Row {
         &self.header
+    }
+
+    pub(crate) fn separator(&self) -> char {
+        self.separator.into()
     }
 
     pub(crate) fn is_separated_by_spaces(&self) -> bool {
@@ -180,7 +217,7 @@ impl<'a> Sheet<'a> {
     }
 
     /// Fails if `row` has more cells than the header, where there is one.
-    pub(crate) fn check_width(&self, row: &Row) -> Result<()> {
+    fn check_width(&self, row: &Row) -> Result<()> {
         match row.cells().skip(self.header.len()).find(|cell| !cell.is_empty()) {
             Some(cell) if self.header.len() > 0 => Err(Error::input(format_args!(
                 "`{cell}` stands in a column that the header lacks; name the column, or quote \
@@ -223,6 +260,7 @@ impl<'a> Sheet<'a> {
             if self.is_separated_by_spaces() {
                 row.drop_gaps_and_remark();
             }
+            row.join_brackets(self.separator());
             if row.is_idle() || row.cells().eq(self.header.cells()) {
                 continue;
             }

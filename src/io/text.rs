@@ -12,16 +12,24 @@ use super::allowance::Allowance;
 use crate::error::{Error, Result};
 use crate::settings::Settings;
 
-/// The [`tidy`] text of a file. A file that is not there is bad input.
+/// The path that stands for standard input.
+pub(crate) const STANDARD_INPUT: &str = "-";
+
+/// The [`tidy`] text of a file or of [`STANDARD_INPUT`]. A file that is not there is bad input.
 pub(crate) fn read(path: &Path) -> Result<String> {
     read_within(path, &mut Allowance::new(&Settings::default()))
 }
 
 /// As [`read`], with the text counted against `allowance`.
 pub(crate) fn read_within(path: &Path, allowance: &mut Allowance) -> Result<String> {
-    let file = File::open(path).map_err(unreadable)?;
     // A pipe has no size, so its bytes are counted once they are read.
-    let size = file.metadata().map_err(unreadable)?.len();
+    let (file, size): (Box<dyn Read>, _) = if path.as_os_str() == STANDARD_INPUT {
+        (Box::new(std::io::stdin()), 0)
+    } else {
+        let file = File::open(path).map_err(unreadable)?;
+        let size = file.metadata().map_err(unreadable)?.len();
+        (Box::new(file), size)
+    };
     let most = allowance.left().saturating_add(1);
     allowance.spend(size)?;
     let mut bytes = Vec::with_capacity(size as usize);

@@ -5,6 +5,7 @@ mod path;
 mod saved;
 mod template;
 
+use std::path::Path;
 use std::str::FromStr;
 use std::sync::Arc;
 
@@ -53,6 +54,29 @@ impl Game {
     /// ```
     pub fn from_rules(name: &str, rules: &str) -> Result<Self> {
         rule_text(name, rules)?.game(&[])
+    }
+
+    /// Reads values without rules from `text`, in any layout that a file of them may have.
+    ///
+    /// ```
+    /// let game = nimbers::Game::from_values("pasted", "A002186 ,0,1,2,3,1,4,")?;
+    /// assert_eq!(game.describe(), "The 6 values in pasted. Their rules are unknown.");
+    /// # Ok::<(), nimbers::Error>(())
+    /// ```
+    pub fn from_values(name: &str, text: &str) -> Result<Self> {
+        saved::from_text(name, text, &DEFAULT_SETTINGS)
+    }
+
+    /// The file that [`Self::parse`] reads for `text`, if any. Standard input is `-`.
+    ///
+    /// ```
+    /// use nimbers::Game;
+    ///
+    /// assert_eq!(Game::file_in("node-kayles:trees.g6:3"), Some("trees.g6".as_ref()));
+    /// assert_eq!(Game::file_in("node-kayles:path:3"), None);
+    /// ```
+    pub fn file_in(text: &str) -> Option<&Path> {
+        path::file_of(text.trim_start_matches('\u{feff}').trim()).map(Path::new)
     }
 
     /// The built-in game with these canonical rules. It reads no file, which might have changed.

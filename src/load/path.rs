@@ -6,6 +6,7 @@
 use std::path::Path;
 
 use crate::games;
+use crate::io::text::STANDARD_INPUT;
 
 /// What the path of a table says about its contents.
 #[derive(Clone, Copy)]
@@ -17,6 +18,13 @@ pub(super) enum FileKind {
     Other,
 }
 
+/// The file that the game `text` is read from.
+pub(super) fn file_of(text: &str) -> Option<&str> {
+    let is_rule_file =
+        Path::new(text).extension().is_some_and(|it| it.eq_ignore_ascii_case("game"));
+    if is_rule_file || file_kind(text).is_some() { Some(text) } else { games::file_in(text) }
+}
+
 /// `None` if `text` is to be read as a game's name or notation.
 pub(super) fn file_kind(text: &str) -> Option<FileKind> {
     if games::may_name_a_file(text) {
@@ -24,7 +32,9 @@ pub(super) fn file_kind(text: &str) -> Option<FileKind> {
     }
     let (stem, extension) = text.rsplit_once('.').unwrap_or((text, ""));
     match extension.to_ascii_lowercase().as_str() {
-        _ if text == "/dev/stdin" || text.starts_with("/dev/fd/") => Some(FileKind::Text),
+        _ if [STANDARD_INPUT, "/dev/stdin"].contains(&text) || text.starts_with("/dev/fd/") => {
+            Some(FileKind::Text)
+        }
         "nimt" => Some(FileKind::Nimt),
         "npy" => Some(FileKind::Npy),
         "csv" | "tsv" | "txt" | "dat" | "json" => Some(FileKind::Text),

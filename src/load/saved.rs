@@ -23,13 +23,20 @@ use crate::table::{Bounds, Table};
 pub(super) fn read(path: &str, kind: FileKind, settings: &Settings) -> Result<Game> {
     let open = || File::open(path).map_err(text::unreadable);
     let table = match kind {
-        _ if Path::new(path).is_dir() => Err(text::unreadable(ErrorKind::IsADirectory.into())),
+        _ if path != text::STANDARD_INPUT && Path::new(path).is_dir() => {
+            Err(text::unreadable(ErrorKind::IsADirectory.into()))
+        }
         FileKind::Nimt => open().and_then(|file| table_file::read(&file, built_in_shape, settings)),
         FileKind::Npy => open().and_then(|file| npy::read(&file, Allowance::new(settings))),
         FileKind::Text => sequence::read(Path::new(path), settings),
         FileKind::Other => Err(not_a_table(path)),
     };
     table.map(|table| game_of(path, table)).map_err(|error| error.within(path))
+}
+
+pub(super) fn from_text(name: &str, values: &str, settings: &Settings) -> Result<Game> {
+    let table = sequence::parse(&text::tidy(values.to_owned())?, Allowance::new(settings));
+    table.map(|table| game_of(name, table)).map_err(|error| error.within(name))
 }
 
 fn not_a_table(path: &str) -> Error {

@@ -45,3 +45,14 @@ fn what_is_no_sequence_of_nimbers_is_refused() {
     fails(command("identify wythoff").assert(), 2, "coordinates a,b");
     fails(command("identify missing.txt").assert(), 2, "no such file");
 }
+
+#[test]
+fn a_line_of_the_oeis_may_be_typed() {
+    for start in ["A002186 ,", "%S A002186 "] {
+        let done =
+            command(&format!("identify {start}0,1,2,3,1,4,3,2,1,4,2,6,4,1,2,7, --format csv"))
+                .assert()
+                .success();
+        assert!(done.get_output().stdout.starts_with(b"game,shift,canonical,group\nkayles,0,"));
+    }
+}

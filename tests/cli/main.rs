@@ -11,8 +11,11 @@ mod errors;
 mod every_game;
 #[cfg(unix)]
 mod files;
+mod graph_files;
 mod guess;
 mod identify;
+#[cfg(unix)]
+mod inputs;
 mod language;
 mod latex;
 mod laws;

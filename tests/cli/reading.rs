@@ -107,3 +107,13 @@ fn codes_may_be_spelt_as_in_cgsuite() {
         assert_eq!(table(theirs), table(ours));
     }
 }
+
+#[test]
+fn an_array_begins_where_its_header_says_whatever_the_coordinates_are_called() {
+    let folder = folder_with(&[("t.csv", "ñ,𝑚,nimber\n0,0,5\n0,1,6\n")]);
+    outputs(&folder, "table t.csv -o t.npy");
+    let bytes = fs::read(folder.path().join("t.npy")).unwrap();
+    let start = 10 + usize::from(u16::from_le_bytes([bytes[8], bytes[9]]));
+    assert_eq!(bytes[start..], [5, 6]);
+    assert_eq!(outputs(&folder, "table t.npy --format csv")[0], "ñ,𝑚,nimber\n0,0,5\n0,1,6\n");
+}

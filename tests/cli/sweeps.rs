@@ -35,7 +35,7 @@ fn shards_merge_to_the_same_bytes_and_bad_sets_are_refused() {
     fails(run("merge 0.csv 2.csv -o x.csv"), 2, "missing: 1/4, 3/4");
     fails(run("merge 0.csv 1.csv 2.csv 3.csv ./1.csv -o x.csv"), 2, "shard 1/4 is repeated");
     fails(run("merge 0.csv 1.csv 2.csv other.csv -o x.csv"), 2, "--max 99, not --max 16384");
-    fails(run("merge 0.csv 1.csv 2.csv 3.csv -o 0.csv"), 2, "shard 0/4, not 0/1");
+    fails(run("merge 0.csv 1.csv 2.csv 3.csv -o 0.csv"), 2, "which this command reads");
     fs::write(folder.path().join("2.csv"), read("2.csv").replace("proved", "proven")).unwrap();
     fails(run("merge 0.csv 1.csv 2.csv 3.csv -o x.csv"), 2, "2.csv has changed");
     let unfinished =

@@ -49,19 +49,19 @@ impl Arguments {
 
     fn sequence(&self, context: &Context) -> Result<NimSequence> {
         let text = self.values.join(" ");
-        let source = match text.as_str() {
+        let game = match text.as_str() {
             "" if io::stdin().is_terminal() => {
                 return Err(Failure::input("give the values, as in 0,1,2,3,1,4, or name a file"));
             }
-            "" | "-" => "/dev/stdin",
+            "" => context.game("-")?,
             _ if is_list(&text) => {
                 let typed: NimSequence = text.parse()?;
                 let wanted = (0..=self.to.unwrap_or(u64::MAX)).zip(typed.values());
                 return Ok(NimSequence::new(wanted.map(|(_, &value)| value)));
             }
-            name => name,
+            _ if is_oeis_line(&text) => Game::from_values("the line", &text)?,
+            name => context.game(name)?,
         };
-        let game = context.game(source)?;
         let table = nimbers::table(&game, &Bounds::default().with_to(self.to), &context.settings)?;
         Ok(NimSequence::from_table(&table)?)
     }
@@ -75,6 +75,13 @@ fn is_list(text: &str) -> bool {
         !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())
     });
     begins_with_number && !Path::new(text).is_file()
+}
+
+/// Whether `text` begins as a line of the OEIS does, with `%S` or with a number such as A002186.
+fn is_oeis_line(text: &str) -> bool {
+    let Some((first, _)) = text.split_once([' ', ',', ':']) else { return false };
+    let is_number = first.strip_prefix('A').is_some_and(|digits| digits.parse::<u32>().is_ok());
+    (is_number || first.starts_with('%')) && !Path::new(text).is_file()
 }
 
 struct Found {

@@ -1,6 +1,6 @@
 use std::io::{self, BufRead, IsTerminal, Write};
 
-use nimbers::{ErrorKind, Move, Opponent, Outcome, Position};
+use nimbers::{ErrorKind, Game, Move, Opponent, Outcome, Position};
 
 use crate::cli::context::Context;
 use crate::cli::failure::{Failure, Result};
@@ -40,6 +40,12 @@ impl Arguments {
         }
         if self.position.iter().any(|word| word == "+") {
             return Err(Failure::input("play takes one game; `solve` takes sums of several"));
+        }
+        if self.position == ["-"] || Game::file_in(&self.game) == Some("-".as_ref()) {
+            return Err(Failure::input(
+                "play reads your moves from standard input; give the position as an argument, and \
+                 a graph as a file",
+            ));
         }
         let start = self.play.position(&self.game, &self.position, context)?;
         let mut opponent = Opponent::new(start.game(), &context.settings)?;

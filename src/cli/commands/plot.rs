@@ -93,6 +93,7 @@ impl Arguments {
             return destination.deliver(move |format, out, _| moves.plot(format, out));
         }
         let file = self.selection.notation();
+        is_sweep.then(|| context.will_read(file)).transpose()?;
         let table = selection.as_ref().map_or_else(
             || Sweep::read_periods_with(file, &context.settings),
             |it| it.table(context),

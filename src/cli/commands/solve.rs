@@ -11,6 +11,9 @@ use crate::cli::failure::{Failure, Result};
 use crate::cli::flags::PlayFlags;
 use crate::cli::prose::{fact, paragraphs};
 
+/// Text does not repeat a position of more characters after each winning move.
+const LONGEST_REPEATED: usize = 2000;
+
 /// Who wins a position, and with which moves
 #[derive(clap::Args)]
 #[command(
@@ -82,11 +85,12 @@ impl Solved {
         json!({ "winner": winner, "nimber": nimber, "truncated": self.solution.truncated })
     }
 
-    fn line(&self, winning: &Move) -> String {
+    fn line(&self, winning: &Move, shows_position: bool) -> String {
         let Move { part, words, position, .. } = winning;
+        let left = if shows_position { format!(" -> {position}") } else { String::new() };
         match self.sum.len() {
-            1 => format!("{words} -> {position}"),
-            _ => format!("part {}, {}: {words} -> {position}", part + 1, position.game()),
+            1 => format!("{words}{left}"),
+            _ => format!("part {}, {}: {words}{left}", part + 1, position.game()),
         }
     }
 }
@@ -133,18 +137,15 @@ impl Answer for Solved {
         if let Some(nimber) = nimber {
             fact(out, "nimber", nimber)?;
         }
-        let lines = moves.iter().map(|winning| self.line(winning)).chain(
-            match (truncated, self.is_capped) {
-                (true, true) => {
-                    Some(format!("cut off after {}; --max-moves lists more", moves.len()))
-                }
-                (true, false) => Some("there are too many moves to try them all".to_owned()),
-                _ if *outcome == Outcome::N && moves.is_empty() => {
-                    Some("none: the game is over".into())
-                }
-                _ => None,
-            },
-        );
+        let line = |it: &Move| self.line(it, parts[it.part].len() <= LONGEST_REPEATED);
+        let lines = moves.iter().map(line).chain(match (truncated, self.is_capped) {
+            (true, true) => Some(format!("cut off after {}; --max-moves lists more", moves.len())),
+            (true, false) => Some("there are too many moves to try them all".to_owned()),
+            _ if *outcome == Outcome::N && moves.is_empty() => {
+                Some("none: the game is over".into())
+            }
+            _ => None,
+        });
         for (index, line) in lines.enumerate() {
             fact(out, if index == 0 { "moves" } else { "" }, line)?;
         }

@@ -1,6 +1,8 @@
 //! The graphs that Node-Kayles and Arc-Kayles are played on, and the names of their vertices.
 
 use std::collections::BTreeSet;
+use std::fmt::Display;
+use std::path::Path;
 use std::sync::Arc;
 
 use super::graph6::Graph6;
@@ -8,8 +10,8 @@ use super::split_size;
 use crate::count::parse_count;
 use crate::error::{Error, Result};
 use crate::games::by_size::Sizes;
-use crate::games::catalogue::looks_like_path;
-use crate::games::graph::{EdgeList, read_edge_list};
+use crate::games::catalogue::path_and_index;
+use crate::games::graph::{EdgeList, Format, GraphFile};
 use crate::games::squares::square_name;
 use crate::prose::{commas, one_of, suggestion};
 use crate::rules::board::{Layout, MOST_CELLS};
@@ -64,11 +66,22 @@ pub(super) fn too_large(cells: u128) -> Error {
     ))
 }
 
+pub(super) fn has_loop(vertex: impl Display) -> Error {
+    Error::input(format_args!(
+        "`{vertex}` has a loop, an edge to itself; remove it, or for a lone vertex write the name once"
+    ))
+}
+
 impl Graphs {
     /// The graphs that `text` names, and the size that follows.
     pub(super) fn read<'a>(text: &'a str, settings: &Settings) -> Result<(Self, Option<&'a str>)> {
-        if looks_like_path(text) {
-            return Self::read_file(text, settings);
+        if let Some((path, index)) = path_and_index(text) {
+            return match (Self::read_file(path, settings)?, index) {
+                (Self::Listed(_), Some(index)) => {
+                    Err(Error::input(format_args!("{path} holds one graph; leave out `:{index}`")))
+                }
+                read => Ok(read),
+            };
         }
         let (name, size) = split_size(text);
         let name = name.to_lowercase();
@@ -84,30 +97,28 @@ impl Graphs {
         if let Some(index) = names.iter().position(|known| *known == name) {
             return Ok((all[index].clone(), size));
         }
+        if Path::new(text).is_file() {
+            return Err(Error::input(format_args!("for the file of that name, write ./{text}")));
+        }
         let hint = suggestion(&name, names.iter().map(String::as_str).chain(["distance"]));
         names.extend(["distance:1,3", "FILE.csv", "FILE.txt", "FILE.g6"].map(String::from));
         Err(Error::input(format_args!("{hint}the graph is {}", one_of(&names))))
     }
 
-    fn read_file<'a>(text: &'a str, settings: &Settings) -> Result<(Self, Option<&'a str>)> {
-        let is_graph6 =
-            |path: &str| [".g6", ".graph6"].iter().any(|it| path.to_lowercase().ends_with(it));
-        let indexed = text.rsplit_once(':').filter(|(path, _)| is_graph6(path));
-        let (path, index) = indexed.map_or((text, None), |(path, index)| (path, Some(index)));
-        if is_graph6(path) {
-            return Ok((Self::Graph6(Arc::new(Graph6::read(path, settings)?)), index));
+    fn read_file(path: &str, settings: &Settings) -> Result<Self> {
+        let mut file = GraphFile::read(path, settings)?;
+        if file.format == Format::Nauty {
+            file.allowance.spend((file.text.lines().count() * Graph6::BYTES_PER_LINE) as u64)?;
+            return Ok(Self::Graph6(Arc::new(Graph6::parse(path, file.text)?)));
         }
-        let mut list = read_edge_list(path, settings)?;
+        let mut list = file.edge_list()?;
         if let Some(&(vertex, _)) = list.edges.iter().find(|(from, to)| from == to) {
-            return Err(Error::input(format_args!(
-                "`{}` has a loop, an edge to itself; remove it, or for a lone vertex write the name once",
-                list.names[vertex as usize]
-            )));
+            return Err(has_loop(&list.names[vertex as usize]));
         }
         list.edges.iter_mut().for_each(|edge| *edge = (edge.0.min(edge.1), edge.0.max(edge.1)));
         list.edges.sort_unstable();
         list.edges.dedup();
-        Ok((Self::Listed(Arc::new((path.to_owned(), list))), None))
+        Ok(Self::Listed(Arc::new((path.to_owned(), list))))
     }
 
     pub(super) fn name(&self) -> String {

@@ -1,59 +1,22 @@
-//! Reads a game graph from a sheet with the columns `from`, `to`, `player` and `result`, or from a
-//! bare list of edges.
+//! Reads a file as a game graph, or as the graph that a game is played on.
 
-use std::collections::HashMap;
 use std::path::Path;
-use std::sync::Arc;
 
+use super::builder::{Builder, plain_name};
+use super::format::Format;
 use super::layout::Layout;
-use super::{Ending, Graph};
+use super::{Graph, dimacs};
 use crate::error::{Error, Result};
-use crate::game::Player;
 use crate::io::allowance::Allowance;
 use crate::io::text;
 use crate::settings::Settings;
-use crate::table::Names;
 
-/// Twice this many still fit in 32 bits, one for each player to move.
-const MOST_POSITIONS: usize = 1 << 31;
-
-/// What a position takes beside two copies of its name, in the maps that number the names and
-/// compare them, and then in the solver.
-const BYTES_PER_POSITION: u64 = 256;
-
-/// What one player's move takes in the graph and in the solver.
-const BYTES_PER_MOVE: u64 = 20;
-
-pub(crate) fn read(path: &str, settings: &Settings) -> Result<Graph> {
-    if path.is_empty() {
-        return Err(Error::input("name the file, as in graph:moves.csv"));
-    }
-    let mut allowance = Allowance::new(settings);
-    let text = text::read_within(Path::new(path), &mut allowance)?;
-    parse_within(path, &text, allowance)
-}
-
-#[cfg(test)]
-pub(crate) fn parse(path: &str, text: &str) -> Result<Graph> {
-    parse_within(path, text, Allowance::new(&Settings::default()))
-}
-
-fn parse_within(path: &str, text: &str, allowance: Allowance) -> Result<Graph> {
-    let layout = Layout::of(text)?;
-    let mut builder =
-        Builder { indices: HashMap::new(), moves: Vec::new(), endings: Vec::new(), allowance };
-    layout.for_each_row(|cells| builder.add(cells))?;
-    if builder.indices.is_empty() {
-        return Err(Error::input("the file has no move; write one on each line, as in `a,b`"));
-    }
-    if builder.moves.is_empty() && !layout.has_header() {
-        return Err(Error::input(
-            "no line has two names; write each edge as in `a,b` or `a b`. A graph without edges \
-             needs the header `from,to`, and a graph6 file needs the extension .g6",
-        ));
-    }
-    layout.check_titles(|name| builder.indices.contains_key(name))?;
-    Ok(builder.finish(path, layout.doubt.map(|doubt| format!("{path}: {doubt}"))))
+/// A graph's file, whose format is known.
+pub(crate) struct GraphFile<'a> {
+    path: &'a str,
+    pub(crate) text: String,
+    pub(crate) format: Format,
+    pub(crate) allowance: Allowance,
 }
 
 /// The vertices and edges of a graph that a game is played on.
@@ -67,135 +30,77 @@ pub(crate) struct EdgeList {
     pub(crate) warning: Option<String>,
 }
 
-/// Reads an edge list, with or without a header. A line with one name is a lone vertex.
-pub(crate) fn read_edge_list(path: &str, settings: &Settings) -> Result<EdgeList> {
-    let graph = read(path, settings)?;
-    let mut edges: Vec<_> = graph.moves.iter().map(|&(from, _, to)| (from, to)).collect();
-    edges.sort_unstable();
-    edges.dedup();
-    let has_results = graph.endings.as_flattened().iter().any(Option::is_some);
-    if has_results || 2 * edges.len() != graph.moves.len() {
-        return Err(Error::input("an edge list has no players or results; remove those columns"));
-    }
-    let warning = graph.doubt.clone().or_else(|| graph.look_alikes());
-    Ok(EdgeList { names: graph.names().to_vec(), edges, warning })
-}
-
-struct Builder {
-    /// In the order of first mention.
-    indices: HashMap<String, u32>,
-    moves: Vec<(u32, Player, u32)>,
-    endings: Vec<[Option<Ending>; 2]>,
-    allowance: Allowance,
-}
-
-impl Builder {
-    fn add(&mut self, [from, to, player, result]: [&str; 4]) -> Result<()> {
-        if from.is_empty() {
-            return Err(Error::input("`from` is empty; name the position on every row"));
+impl<'a> GraphFile<'a> {
+    pub(crate) fn read(path: &'a str, settings: &Settings) -> Result<Self> {
+        if path.is_empty() {
+            return Err(Error::input("name the file, as in graph:moves.csv"));
         }
-        let (position, players, ending) = (self.index(from)?, players(player)?, ending(result)?);
-        match (to, ending) {
-            ("", None) => {}
-            ("", Some(ending)) => {
-                for &player in players {
-                    let slot = &mut self.endings[position as usize][player as usize];
-                    if slot.replace(ending).is_some_and(|earlier| earlier != ending) {
-                        return Err(Error::input(format_args!(
-                            "an earlier row gives `{from}` another result; keep one"
-                        )));
-                    }
-                }
-            }
-            (_, None) => {
-                let next = self.index(to)?;
-                self.allowance.spend(BYTES_PER_MOVE * players.len() as u64)?;
-                self.moves.extend(players.iter().map(|&player| (position, player, next)));
-            }
-            (_, Some(_)) => {
-                return Err(Error::input(format_args!(
-                    "a move has no result; to end the game at `{to}`, add a row from it with an \
-                     empty `to`"
-                )));
-            }
-        }
-        Ok(())
+        let mut allowance = Allowance::new(settings);
+        let text = text::read_within(Path::new(path), &mut allowance)?;
+        Ok(Self { path, format: Format::of(path, &text)?, text, allowance })
     }
 
-    fn index(&mut self, name: &str) -> Result<u32> {
-        if let Some(&index) = self.indices.get(name) {
-            return Ok(index);
-        }
-        if name.contains(char::is_control) {
+    pub(super) fn game_graph(&self) -> Result<Graph> {
+        self.graph(true)
+    }
+
+    pub(crate) fn edge_list(&self) -> Result<EdgeList> {
+        let graph = self.graph(false)?;
+        let mut edges: Vec<_> = graph.moves.iter().map(|&(from, _, to)| (from, to)).collect();
+        edges.sort_unstable();
+        edges.dedup();
+        let has_results = graph.endings.as_flattened().iter().any(Option::is_some);
+        if has_results || 2 * edges.len() != graph.moves.len() {
             return Err(Error::input(
-                "a name holds a line break, a tab or another control character; is a quote left \
-                 open, or a separator wrong?",
+                "an edge list has no players or results; remove those columns",
             ));
         }
-        let index = self.indices.len();
-        if index == MOST_POSITIONS {
-            return Err(Error::limit("a graph has at most 2^31 positions"));
-        }
-        self.allowance.spend(BYTES_PER_POSITION + 2 * name.len() as u64)?;
-        self.indices.insert(name.to_owned(), index as u32);
-        self.endings.push([None; 2]);
-        Ok(index as u32)
+        let warning = graph.doubt.clone().or_else(|| graph.look_alikes());
+        Ok(EdgeList { names: graph.names().to_vec(), edges, warning })
     }
 
-    /// Renumbers the positions in table order: as numbers if every name is one, and else as text.
-    fn finish(mut self, path: &str, doubt: Option<String>) -> Graph {
-        let mut named: Vec<_> = self.indices.into_iter().collect();
-        named.sort_unstable();
-        if named.iter().all(|(name, _)| name.parse::<i64>().is_ok()) {
-            named.sort_by_cached_key(|(name, _)| name.parse::<i64>().ok());
+    fn graph(&self, is_directed: bool) -> Result<Graph> {
+        let mut builder = Builder::new(self.allowance);
+        let (mut doubt, mut needs_edges) = (None, false);
+        match self.format {
+            Format::Nauty => {
+                return Err(Error::input(
+                    "this is one of nauty's formats, such as graph6, and no list of moves; \
+                     node-kayles:FILE and arc-kayles:FILE play on its graphs",
+                ));
+            }
+            Format::Dimacs => dimacs::read(&self.text, is_directed, &mut builder)?,
+            Format::Rows => {
+                let layout = Layout::of(&self.text, is_directed)?;
+                layout.for_each_row(|cells| builder.add(cells))?;
+                if builder.has_respelt_numbers() {
+                    builder = Builder::new(self.allowance);
+                    layout.for_each_row(|[from, to, player, result]| {
+                        builder.add([&plain_name(from), &plain_name(to), player, result])
+                    })?;
+                }
+                layout.check_titles(|name| builder.has_position(name))?;
+                (needs_edges, doubt) = (!layout.has_header(), layout.doubt);
+            }
         }
-        let mut renumbered = vec![0; named.len()];
-        (0..).zip(&named).for_each(|(new, (_, old))| renumbered[*old as usize] = new);
-        for (from, _, to) in &mut self.moves {
-            (*from, *to) = (renumbered[*from as usize], renumbered[*to as usize]);
+        let graph = builder.finish(self.path, doubt.map(|it| format!("{}: {it}", self.path)));
+        if graph.len() == 0 {
+            return Err(Error::input("the file has no move; write one on each line, as in `a,b`"));
         }
-        self.moves.sort_unstable();
-        self.moves.dedup();
-        Graph {
-            path: path.to_owned(),
-            endings: named.iter().map(|(_, old)| self.endings[*old as usize]).collect(),
-            names: Arc::new(Names::new(named.into_iter().map(|(name, _)| name).collect())),
-            moves: self.moves,
-            doubt,
-            nimbers: Default::default(),
+        if graph.moves.is_empty() && needs_edges {
+            return Err(Error::input(
+                "no line has two names; write each edge as in `a,b` or `a b`. Only if the graph has \
+                 no edge at all, put the header `from,to` above its vertices",
+            ));
         }
+        Ok(graph)
     }
 }
 
-/// A code in lower case, without the decimals and the dashes that spreadsheets give it.
-fn plain(cell: &str) -> String {
-    match cell.replace(',', ".").parse::<f64>() {
-        Ok(number) => number.to_string(),
-        Err(_) => cell.to_lowercase().replace(['−', '–'], "-"),
-    }
-}
-
-fn players(cell: &str) -> Result<&'static [Player]> {
-    match plain(cell).as_str() {
-        "" | "both" => Ok(&Player::BOTH),
-        "1" => Ok(&[Player::One]),
-        "2" => Ok(&[Player::Two]),
-        _ => Err(Error::input(format_args!(
-            "the player is `{cell}`; write 1 or 2, or leave it empty for both"
-        ))),
-    }
-}
-
-fn ending(cell: &str) -> Result<Option<Ending>> {
-    match plain(cell).as_str() {
-        "" => Ok(None),
-        "1" | "+-" => Ok(Some(Ending::Win(Player::One))),
-        "2" | "-+" => Ok(Some(Ending::Win(Player::Two))),
-        "draw" | "00" | "0" => Ok(Some(Ending::Draw)),
-        _ => Err(Error::input(format_args!(
-            "the result is `{cell}`; write the winner, 1 or 2, or `draw`"
-        ))),
-    }
+#[cfg(test)]
+pub(crate) fn parse(path: &str, text: &str) -> Result<Graph> {
+    let (format, allowance) = (Format::of(path, text)?, Allowance::new(&Settings::default()));
+    GraphFile { path, text: text.to_owned(), format, allowance }.game_graph()
 }
 
 #[cfg(test)]
@@ -228,6 +133,8 @@ mod tests {
             "#to,from\n2,1\n3,2\n4,3\n9",
             "My graph\n\nx;y\n2;1\n3;2\n4;3;\n9;;",
             "A path and a point\n2\t1\n3\t2\n4\t3\n9",
+            "2.0,1\n3,2.0\n4,3E+00\n9",
+            "2 1 0.5\n,,\n3 2 1\n4 3\n9",
             "2 1 {}\n3 2 {}\n4 3 {}\n9",
             "| from | to |\n|---|---|\n| 2 | 1 |\n| 3 | 2 |\n| 4 | 3 |\n| 9 | |",
             "from,to\n2,1\n#moves, continued\n3,2\n4,3\n9",
@@ -256,7 +163,8 @@ mod tests {
         for (text, words) in [
             ("here,there\na,b\nb,c", "line 1 is read as a part of the graph"),
             ("Petersen\n1,2", "line 1 is read as a title"),
-            ("1.0,2.0\n2,3", "line 1 is read as a title"),
+            ("1.5,2.5\n2,3", "line 1 is read as a title"),
+            ("3 2\n1 2\n2 3\n1 3", "line 1 is read as an edge"),
             ("from,to\n#1,end\na,end", "line 2 is read as a comment"),
         ] {
             assert!(parse("", text).unwrap().doubt.unwrap().contains(words), "{text}");
@@ -269,6 +177,7 @@ mod tests {
         let graph = parse("g.csv", "from,to\ngate,inn\nGATE.,inn").unwrap();
         assert_eq!(graph.len(), 3);
         assert!(graph.look_alikes().unwrap().contains("`GATE.` and `gate`"));
+        assert!(parse("", "from,to\n1,2\n3,NA").unwrap().look_alikes().unwrap().contains("`NA`"));
         assert_eq!(parse("", "from,to\nx..,x.o").unwrap().look_alikes(), None);
     }
 

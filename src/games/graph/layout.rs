@@ -2,8 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use super::builder::whole_number;
+use super::headless::edge::{
+    SEPARATORS, check_edge, likeness, may_have_weight, too_many_cells, width,
+};
+use super::headless::{Edges, refuse_lists_in_cells, refuse_matrix};
 use crate::error::{Error, Result};
-use crate::io::sheet::{Row, Sheet};
+use crate::io::sheet::{OPENING, Row, Sheet};
 
 /// The columns, each with the other name that it goes by.
 const COLUMNS: [[&str; 2]; 4] =
@@ -13,11 +18,12 @@ const COLUMNS: [[&str; 2]; 4] =
 const COLUMN_WORDS: [&str; 10] =
     ["src", "dst", "dest", "node", "vertex", "parent", "child", "position", "option", "next"];
 
+/// Beside a number, as in `Graph 1` or `5 vertices`, these need not be names.
+const TITLE_WORDS: [&str; 8] =
+    ["graph", "game", "case", "example", "order", "n", "nodes", "vertices"];
+
 /// A file without a header may have this many lines of titles.
 const MOST_TITLES: usize = 10;
-
-/// A cell that holds one of these may be a row with the wrong separator.
-const SEPARATORS: [char; 5] = [',', ';', '\t', '|', ' '];
 
 pub(super) struct Layout<'a> {
     sheet: Sheet<'a>,
@@ -27,35 +33,47 @@ pub(super) struct Layout<'a> {
     first_line: usize,
     /// The [`SEPARATORS`] that the names in moves hold, and so a lone name may hold too.
     signs_in_names: BTreeSet<char>,
+    /// Whether a third cell, in a file without a header, is a weight.
+    has_weights: bool,
     /// A warning about a line that could be read in another way.
     pub(super) doubt: Option<String>,
 }
 
+fn headed_sheet(text: &str) -> Option<Sheet<'_>> {
+    Sheet::with_header(text, |sheet| {
+        // A title such as `Moves from left to right` has both words, and more than a row has.
+        let is_title = || {
+            sheet.is_separated_by_spaces()
+                && sheet.header().cells().take(2).any(|cell| !is_column_word(cell))
+                && sheet.first_row().is_some_and(|row| row.width() < sheet.header().width())
+        };
+        (0..2).all(|column| find(sheet.header(), column).next().is_some()) && !is_title()
+    })
+}
+
+pub(super) fn has_header(text: &str) -> bool {
+    headed_sheet(text).is_some()
+}
+
 impl<'a> Layout<'a> {
-    pub(super) fn of(text: &'a str) -> Result<Self> {
-        let is_headed = |sheet: &Sheet| {
-            // A title such as `Moves from left to right` has both words, and more than a row has.
-            let is_title = || {
-                sheet.is_separated_by_spaces()
-                    && sheet.header().cells().take(2).any(|cell| !is_column_word(cell))
-                    && sheet.first_row().is_some_and(|row| row.width() < sheet.header().width())
-            };
-            (0..2).all(|column| find(sheet.header(), column).next().is_some()) && !is_title()
-        };
-        let (sheet, columns) = match Sheet::with_header(text, is_headed) {
+    pub(super) fn of(text: &'a str, is_directed: bool) -> Result<Self> {
+        let (sheet, columns) = match headed_sheet(text) {
             Some(sheet) => columns(sheet.header()).map(|columns| (sheet, columns))?,
-            None => (Sheet::without_header(text, 2), [Some(0), Some(1), None, None]),
+            None => (Sheet::without_header(text, likeness), [Some(0), Some(1), None, None]),
         };
+        let signs_in_names = BTreeSet::new();
         let mut layout =
-            Self { sheet, columns, first_line: 0, signs_in_names: BTreeSet::new(), doubt: None };
-        if layout.sheet.header().len() == 0 {
-            layout.sheet = with_empty_attributes(text).unwrap_or(layout.sheet);
-        }
+            Self { sheet, columns, first_line: 0, signs_in_names, has_weights: false, doubt: None };
         if text.contains('#') {
             layout.settle_hashes()?;
         }
-        if layout.sheet.header().len() == 0 {
+        if !layout.has_header() {
+            refuse_matrix(&layout.sheet)?;
             layout.skip_titles()?;
+            let edges = Edges::check(&layout.sheet, layout.first_line, is_directed)?;
+            (layout.has_weights, layout.doubt) = (edges.has_weights, layout.doubt.or(edges.doubt));
+        } else if columns[..2] == [Some(0), Some(1)] {
+            refuse_lists_in_cells(&layout.sheet)?;
         }
         let mut signs = BTreeSet::new();
         layout.sheet.try_rows(|row, line| {
@@ -82,9 +100,15 @@ impl<'a> Layout<'a> {
             if line < self.first_line {
                 return Ok(true);
             }
-            self.sheet.check_width(row)?;
             if !self.has_header() {
-                check_bare_edge(row)?;
+                check_edge(row, self.has_weights)?;
+            } else if width(row) > self.sheet.header().len() {
+                return Err(Error::input(format_args!(
+                    "`{}` stands in a column that the header lacks; if it is a neighbour, give that \
+                     edge a line of its own. Otherwise name the column, or quote text that holds \
+                     the separator",
+                    row.cell(row.width() - 1)
+                )));
             }
             if row.len() > 1 {
                 return visit(self.cells(row)).map(|()| true);
@@ -92,6 +116,11 @@ impl<'a> Layout<'a> {
             let name = row.cell(0);
             if !name.contains(is_stray) {
                 return visit([name, "", "", ""]).map(|()| true);
+            }
+            if name.starts_with(OPENING) {
+                return Err(Error::input(format_args!(
+                    "`{name}` stands in brackets, as one name; write each edge as in `a,b` or `a b`"
+                )));
             }
             match name.split(SEPARATORS).filter(|part| !part.is_empty()).count() {
                 cells @ 3.. if self.sheet.header().len() == 0 => Err(too_many_cells(cells)),
@@ -157,10 +186,21 @@ impl<'a> Layout<'a> {
             opening.push((row.clone(), line));
             Ok(opening.len() < MOST_TITLES)
         })?;
-        let is_number = |cell: &str| cell.parse::<i64>().is_ok();
+        let is_weighted = opening.last().is_some_and(|(row, _)| may_have_weight(row));
+        let width = |row: &Row| if is_weighted && may_have_weight(row) { 2 } else { width(row) };
         for (index, (title, line)) in opening.iter().enumerate() {
             let names: Vec<_> = title.cells().take(width(title)).collect();
             if names.len() <= 2 && names.iter().any(|name| is_number(name)) {
+                let is_title_word = |name: &&str| TITLE_WORDS.contains(&&*name.to_lowercase());
+                let mut later = opening[index + 1..].iter().map(|(row, _)| row.cell(0));
+                if names.iter().any(is_title_word) && later.len() > 0 && later.all(is_number) {
+                    return Err(Error::input(format_args!(
+                        "line {line} could be a title, a count or an edge. Begin a title with `#`; \
+                         replace a count by `p edge VERTICES EDGES`; above an edge, put the header \
+                         `from{}to`",
+                        self.sheet.separator()
+                    )));
+                }
                 break;
             }
             // What the moves below are like. Lines with no number are allowed as further titles.
@@ -174,6 +214,9 @@ impl<'a> Layout<'a> {
                     has_words |= numbers == 1 || numbers == 0 && has_numbers;
                     has_spaces |= cells.iter().any(|cell| cell.contains(' '));
                     (has_moves, has_numbers) = (true, has_numbers || numbers > 0);
+                } else if below > *line {
+                    // In a list of neighbours, the later names of a row begin rows of their own.
+                    recurs |= names[1..].contains(&row.cell(0)) && !is_number(row.cell(0));
                 }
                 Ok(!recurs)
             })?;
@@ -186,7 +229,12 @@ impl<'a> Layout<'a> {
                         check_spelling(from, to).map_err(|it| it.within(format!("line {line}")))?;
                         is_numbered || is_column_word(from) && is_column_word(to)
                     }
-                    _ => !names.iter().take(2).all(|name| is_number(name)),
+                    [first, second, ..] if is_number(first) && is_number(second) => false,
+                    // A word with numbers after it is a vertex with its neighbours.
+                    _ => {
+                        !(names[0].starts_with(char::is_alphabetic)
+                            && names[1..].iter().all(|name| is_number(name)))
+                    }
                 };
             if !is_title {
                 if has_moves && !recurs && index == 0 {
@@ -197,8 +245,11 @@ impl<'a> Layout<'a> {
                 }
                 break;
             }
-            let has_figure = names[0].trim_start_matches(['(', '[']).starts_with(char::is_numeric);
-            if has_figure || matches!(names[..], [name] if !name.contains(' ')) {
+            let has_figure = names[0].trim_start_matches(['(', '[']).starts_with(char::is_numeric)
+                || names[0].contains('=');
+            let has_only_letters = !is_numbered && names.iter().all(|name| name.len() <= 2);
+            if has_figure || has_only_letters || matches!(names[..], [name] if !name.contains(' '))
+            {
                 self.doubt = Some(format!(
                     "line {line} is read as a title; put the header `from,to` above the first \
                      position to settle it"
@@ -210,39 +261,12 @@ impl<'a> Layout<'a> {
     }
 }
 
-/// The sheet of a file as NetworkX writes it, with `{}` after each edge.
-fn with_empty_attributes(text: &str) -> Option<Sheet<'_>> {
-    text.lines().any(|line| line.ends_with("{}")).then(|| Sheet::without_header(text, 3))
-}
-
-/// The number of cells, without NetworkX's `{}`.
-fn width(row: &Row) -> usize {
-    if row.width() == 3 && row.cell(2) == "{}" { 2 } else { row.width() }
-}
-
-/// Refuses a row that writes its edges in some other way than as two names.
-fn check_bare_edge(row: &Row) -> Result<()> {
-    let is_arrow = |word: &&str| word.chars().all(|sign| "<->=→".contains(sign));
-    let is_open = |name: &str| name.starts_with(['(', '[', '{']) && !name.contains([')', ']', '}']);
-    let words: Vec<_> = row.cells().flat_map(str::split_whitespace).collect();
-    let arrow = words.get(1).filter(|word| words.len() == 3 && width(row) != 2 && is_arrow(word));
-    let fault = match (width(row), arrow) {
-        (_, Some(arrow)) => format!("`{arrow}` stands between the names"),
-        (2.., _) if row.cell(0).ends_with(':') => "this looks like a list of neighbours".to_owned(),
-        (2, _) if is_open(row.cell(0)) => "the edge stands in brackets".to_owned(),
-        (3.., _) => return Err(too_many_cells(row.width())),
-        _ => return Ok(()),
-    };
-    Err(Error::input(format_args!(
-        "{fault}; write each edge on its own line, as in `a,b` or `a b`"
-    )))
-}
-
-fn too_many_cells(cells: usize) -> Error {
-    Error::input(format_args!(
-        "this row has {cells} cells, and an edge has two; name the columns in a header such as \
-         `from,to,player` or `from,to,note`, with no `#` before it"
-    ))
+/// Whether `cell` is a whole number, or a tuple of them.
+fn is_number(cell: &str) -> bool {
+    match cell.strip_prefix('(').and_then(|it| it.strip_suffix(')')) {
+        Some(inside) => inside.split(',').all(|it| whole_number(it.trim()).is_some()),
+        None => whole_number(cell).is_some(),
+    }
 }
 
 /// Whether `cell` is a word such as `src`, `node1` or `Vertex B`.

@@ -1,7 +1,12 @@
 //! A game given move by move. It may have cycles, draws, and moves that belong to one player.
 
+mod builder;
+mod dimacs;
 mod file;
+mod format;
+mod headless;
 mod layout;
+pub(super) mod nauty;
 mod nimbers;
 mod notation;
 mod retrograde;
@@ -21,12 +26,13 @@ use crate::rules::{Ruleset, Visit, Visited};
 use crate::settings::Settings;
 use crate::table::Names;
 use crate::table::{Bounds, Shape, Table};
-pub(crate) use file::{EdgeList, read_edge_list};
+pub(crate) use file::{EdgeList, GraphFile};
+pub(crate) use format::Format;
 use retrograde::Retrograde;
 
 #[rustfmt::skip]
 pub(super) const ENTRIES: &[CatalogueEntry] = &[
-    family_with_files("graph:FILE", "graph:data/crossroads.csv", "a CSV file of moves, with cycles, draws and moves for one player", Arguments::Path, |path, settings| file::read(path, settings).map(Game::new)),
+    family_with_files("graph:FILE", "graph:data/crossroads.csv", "a CSV file of moves, with cycles, draws and moves for one player", Arguments::Path, |path, settings| GraphFile::read(path, settings)?.game_graph().map(Game::new)),
 ];
 
 /// A result that the file states.
@@ -61,8 +67,18 @@ impl Graph {
     }
 
     /// A warning about the first two names that may be one name typed in two ways. They stay
-    /// apart, because in many notations letter case tells the players' pieces apart.
+    /// apart, because in many notations letter case tells the players' pieces apart. It also
+    /// warns of a lone `NA` among numbers.
     pub(crate) fn look_alikes(&self) -> Option<String> {
+        let mut words = self.names().iter().filter(|name| builder::whole_number(name).is_none());
+        if let (Some(word), None) = (words.next(), words.next())
+            && ["na", "n/a", "nan", "null", "none"].contains(&&*word.to_lowercase())
+        {
+            return Some(format!(
+                "`{word}` in {} is read as a name; if it stands for nothing, leave its cell empty",
+                self.path
+            ));
+        }
         let mut seen = HashMap::new();
         self.names().iter().find_map(|name| {
             let bare = name.split_once(" # ").map_or(&**name, |(before_remark, _)| before_remark);
@@ -78,9 +94,13 @@ impl Graph {
 
     /// The nimber of each position, or an error that says why the graph has none.
     fn nimbers(&self) -> Result<&[u32]> {
+        self.nimbers_or("solve it alone")
+    }
+
+    fn nimbers_or(&self, advice: &str) -> Result<&[u32]> {
         self.nimbers.get_or_init(|| nimbers::of(self)).as_deref().map_err(|cause| {
             Error::input(format_args!(
-                "{} has no nimbers to add, because {cause}; solve it alone",
+                "{} has no nimbers to add, because {cause}; {advice}",
                 self.canonical()
             ))
         })
@@ -137,10 +157,10 @@ impl Shortcuts for Graph {
     fn method<'a>(
         &'a self,
         games: &[&'a Game],
-        _settings: &'a Settings,
+        settings: &'a Settings,
     ) -> Result<Option<Box<dyn Method + 'a>>> {
         let &[game] = games else { return self.nimbers().map(|_| None) };
-        Ok(Some(Box::new(strategy::Backwards::new(self, game.is_misere()))))
+        Ok(Some(Box::new(strategy::ByTokens::new(self, game, settings))))
     }
 
     fn own_table(
@@ -189,6 +209,6 @@ impl Pieces for Graph {
 
     /// A graph in a sum has the same moves for both players.
     fn of(&self, state: &[i64]) -> Result<Vec<State>> {
-        Ok(vec![vec![state[0]]])
+        Ok(notation::parts(state).0.iter().map(|&token| vec![token]).collect())
     }
 }

@@ -2,6 +2,7 @@
 //! stated results and no cycle.
 
 use super::Graph;
+use super::notation::{for_each_move, parts};
 use crate::error::Result;
 use crate::game::Player;
 use crate::game::strategy::{Evaluator, Term};
@@ -50,16 +51,18 @@ pub(super) struct Valued<'a>(pub(super) &'a Graph, pub(super) &'a [u32]);
 
 impl Evaluator for Valued<'_> {
     fn terms(&mut self, state: &[i64]) -> Result<Vec<Term>> {
-        let position = state[0] as usize;
-        Ok(vec![Term { label: self.0.names()[position].clone(), nimber: self.1[position].into() }])
+        let Self(graph, nimbers) = *self;
+        let term = |&token: &i64| Term {
+            label: graph.names()[token as usize].clone(),
+            nimber: nimbers[token as usize].into(),
+        };
+        Ok(parts(state).0.iter().map(term).collect())
     }
 
     fn moves_changing(&mut self, state: &[i64], change: u64, visit: &mut Visit) -> Visited {
-        let (position, Self(graph, nimbers)) = (state[0] as usize, &*self);
-        let mut moves = graph
-            .moves(position, Player::One)
-            .filter(|&next| u64::from(nimbers[next] ^ nimbers[position]) == change);
-        moves.try_for_each(|next| visit(&[next as i64, 1 - state[1]]))
+        let Self(graph, nimbers) = *self;
+        let is_wanted = |from: usize, to: usize| u64::from(nimbers[from] ^ nimbers[to]) == change;
+        for_each_move(graph, state, is_wanted, visit)
     }
 
     fn source(&self) -> String {

@@ -1,50 +1,123 @@
-//! A position of a game graph, by its name. A state is its index and the player to move.
+//! A position of a game graph by its name, or several tokens on the graph, as in `0,2`. A state is
+//! the index of each token's position, and then the player to move.
+
+use std::collections::HashMap;
 
 use super::Graph;
 use crate::error::{Error, Result};
 use crate::game::Player;
-use crate::game::notation::{Notation, State};
+use crate::game::notation::{Notation, State, changes};
 use crate::prose::suggestion;
 use crate::rules::{Visit, Visited};
+
+/// What may stand between tokens, in order of preference. Names may hold these signs too.
+const SEPARATORS: [&str; 5] = [",", "+", ";", "\n", " "];
+
+/// The tokens of a state, and the player to move.
+pub(super) fn parts(state: &[i64]) -> (&[i64], Player) {
+    let (&player, tokens) = state.split_last().expect("a state ends with the player");
+    (tokens, Player::BOTH[player as usize])
+}
+
+/// Visits the state after each move of one token for which `is_wanted(from, to)`.
+pub(super) fn for_each_move(
+    graph: &Graph,
+    state: &[i64],
+    is_wanted: impl Fn(usize, usize) -> bool,
+    visit: &mut Visit,
+) -> Visited {
+    let (tokens, player) = parts(state);
+    let mut after = [tokens, &[player.other() as i64]].concat();
+    for (index, &token) in tokens.iter().enumerate() {
+        for next in graph.moves(token as usize, player).filter(|&it| is_wanted(token as usize, it))
+        {
+            after[index] = next as i64;
+            visit(&after)?;
+        }
+        after[index] = token;
+    }
+    Ok(())
+}
 
 pub(crate) struct Node<'a> {
     pub(crate) graph: &'a Graph,
     pub(crate) to_move: Player,
 }
 
+impl Node<'_> {
+    fn name(&self, token: i64) -> &str {
+        &self.graph.names()[token as usize]
+    }
+
+    /// A name that is the whole text comes before any reading as several tokens.
+    fn tokens(&self, text: &str) -> Result<Vec<i64>> {
+        let names = self.graph.names().iter().map(String::as_str);
+        let indices: HashMap<&str, i64> = names.clone().zip(0..).collect();
+        let split = |separator: &str| -> Option<Vec<i64>> {
+            let items = text.trim_end_matches(separator).split(separator);
+            items.map(|item| indices.get(item.trim()).copied()).collect()
+        };
+        let whole = indices.get(text).map(|&index| vec![index]);
+        whole.or_else(|| SEPARATORS.into_iter().find_map(split)).ok_or_else(|| {
+            let has_commas = names.clone().any(|name| name.contains(','));
+            let mut items = text.split(if has_commas { '+' } else { ',' }).map(str::trim);
+            let unknown = items.find(|item| !indices.contains_key(item)).unwrap_or(text);
+            let hint = suggestion(unknown, names);
+            let cause =
+                if unknown == text { String::new() } else { format!("there is no `{unknown}`; ") };
+            let joint = if has_commas { ", and a + joins several tokens" } else { "" };
+            Error::input(format_args!(
+                "{cause}{hint}`nimbers table` lists the graph's names{joint}"
+            ))
+        })
+    }
+}
+
 impl Notation for Node<'_> {
     fn read(&self, text: &str) -> Result<State> {
-        let names = self.graph.names();
-        match names.iter().position(|name| name == text) {
-            Some(index) => Ok(vec![index as i64, self.to_move as i64]),
-            None => {
-                let hint = suggestion(text, names.iter().map(String::as_str));
-                Err(Error::input(format_args!("{hint}`nimbers table` lists the graph's names")))
-            }
+        let tokens = self.tokens(text)?;
+        if tokens.len() > 1 {
+            self.graph.nimbers_or("solve one token at a time")?;
         }
+        Ok([&tokens[..], &[self.to_move as i64]].concat())
     }
 
     fn write(&self, state: &[i64]) -> String {
-        self.graph.names()[state[0] as usize].clone()
+        let names: Vec<_> = parts(state).0.iter().map(|&token| self.name(token)).collect();
+        let is_free = |separator: &&str| {
+            names.len() == 1 || !self.graph.names().iter().any(|name| name.contains(separator))
+        };
+        names.join(SEPARATORS.into_iter().find(is_free).expect("no name holds a line break"))
     }
 
     fn moves(&self, state: &[i64], visit: &mut Visit) -> Visited {
-        let mut moves = self.graph.moves(state[0] as usize, Player::BOTH[state[1] as usize]);
-        moves.try_for_each(|next| visit(&[next as i64, 1 - state[1]]))
+        for_each_move(self.graph, state, |_, _| true, visit)
     }
 
-    fn words(&self, _from: &[i64], to: &[i64]) -> String {
-        format!("move to {}, with player {} to move", self.write(to), to[1] + 1)
+    fn words(&self, from: &[i64], to: &[i64]) -> String {
+        if let [token, player] = *to {
+            return format!("move to {}, with player {} to move", self.name(token), player + 1);
+        }
+        // A graph with several tokens has no cycle, so the token that moves is somewhere else.
+        let index = changes(from, to)[0];
+        let (before, after) = (self.name(from[index]), self.name(to[index]));
+        format!("move token {} from {before} to {after}", index + 1)
     }
 
     fn prompt(&self) -> &'static str {
-        "the name of the next position"
+        "the name of the next position, or of each token's"
     }
 
+    /// The tokens may come in any order.
     fn read_move(&self, from: &[i64], text: &str) -> Result<State> {
-        let found = super::find_move(self, from, |to| self.graph.names()[to[0] as usize] == text)?;
-        found.ok_or_else(|| {
-            let (player, here) = (from[1] + 1, self.write(from));
+        let sorted = |tokens: &[i64]| {
+            let mut tokens = tokens.to_vec();
+            tokens.sort_unstable();
+            tokens
+        };
+        let wanted = self.tokens(text).map(|it| sorted(&it)).unwrap_or_default();
+        super::find_move(self, from, |to| sorted(parts(to).0) == wanted)?.ok_or_else(|| {
+            let (player, here) = (parts(from).1 as u8 + 1, self.write(from));
             Error::input(format_args!("player {player} has no move from {here} to {text}"))
         })
     }

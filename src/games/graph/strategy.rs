@@ -1,24 +1,68 @@
 //! Who wins a position of a game graph, and with which moves.
 
 use super::Graph;
+use super::notation::parts;
 use super::retrograde::Retrograde;
-use crate::drivers::solve::conclusion;
+use crate::drivers::solve::{NimSum, Searched, conclusion};
 use crate::error::Result;
 use crate::game::notation::State;
 use crate::game::strategy::{Method, VisitMove};
-use crate::game::{Move, Player};
+use crate::game::{Game, Move, Player};
 use crate::nimber::Outcome;
 use crate::rules::Visited;
+use crate::settings::Settings;
 
-/// A game graph, solved backwards from its ends.
-pub(crate) struct Backwards<'a> {
+/// Solves one token backwards, and several as a sum of games.
+pub(super) struct ByTokens<'a> {
+    one: Backwards<'a>,
+    several: Box<dyn Method + 'a>,
+}
+
+impl<'a> ByTokens<'a> {
+    pub(super) fn new(graph: &'a Graph, game: &'a Game, settings: &'a Settings) -> Self {
+        let several: Box<dyn Method> = match game.is_misere() {
+            true => Box::new(Searched::new(&[game], settings)),
+            false => Box::new(NimSum::new(&[game], settings)),
+        };
+        Self { one: Backwards::new(graph, game.is_misere()), several }
+    }
+
+    fn method(&mut self, state: &[i64]) -> &mut (dyn Method + 'a) {
+        if parts(state).0.len() == 1 { &mut self.one } else { &mut *self.several }
+    }
+}
+
+impl Method for ByTokens<'_> {
+    fn outcome(&mut self, sum: &[State]) -> Result<Outcome> {
+        self.method(&sum[0]).outcome(sum)
+    }
+
+    fn nimber(&mut self, sum: &[State]) -> Result<Option<u64>> {
+        self.method(&sum[0]).nimber(sum)
+    }
+
+    fn winning_moves(&mut self, sum: &[State], visit: &mut VisitMove) -> Visited {
+        self.method(&sum[0]).winning_moves(sum, visit)
+    }
+
+    fn best_defence(&mut self, state: &[i64]) -> Option<State> {
+        self.method(state).best_defence(state)
+    }
+
+    fn explain(&mut self, sum: &[State], winning: Option<&Move>) -> Result<String> {
+        self.method(&sum[0]).explain(sum, winning)
+    }
+}
+
+/// One token on a game graph, solved backwards from its ends.
+struct Backwards<'a> {
     graph: &'a Graph,
     solved: Retrograde,
     misere: bool,
 }
 
 impl<'a> Backwards<'a> {
-    pub(crate) fn new(graph: &'a Graph, misere: bool) -> Self {
+    fn new(graph: &'a Graph, misere: bool) -> Self {
         Self { graph, solved: Retrograde::new(graph, misere), misere }
     }
 

@@ -1,4 +1,5 @@
-//! Tables from elsewhere: CSV, OEIS b-files, pasted lists, NumPy's arrays, and our own JSON.
+//! Tables from elsewhere: CSV, the OEIS, pasted lists, a program's output, NumPy's arrays, and our
+//! own JSON.
 //!
 //! A header that names the values settles the layout. Without one, two numbers a line are an
 //! index and a value, and anything else is a list from index 0.
@@ -7,7 +8,9 @@ mod cell;
 mod json;
 mod layout;
 pub(crate) mod npy;
+mod oeis;
 mod plain;
+mod printed;
 mod rows;
 #[cfg(test)]
 mod tests;
@@ -30,9 +33,15 @@ pub(crate) fn read(path: &Path, settings: &Settings) -> Result<Table> {
     parse(&text, allowance)
 }
 
-fn parse(text: &str, allowance: Allowance) -> Result<Table> {
+pub(crate) fn parse(text: &str, allowance: Allowance) -> Result<Table> {
     if let Some(array) = json::array_of_rows(text) {
         return json::parse(array, allowance);
+    }
+    if oeis::has_terms(text) {
+        return oeis::parse(text, allowance);
+    }
+    if printed::has_equations(text) {
+        return printed::parse(text, allowance);
     }
     if Sheet::with_header(text, |sheet| SweepColumns::of(sheet.header()).is_some()).is_some() {
         return Err(Error::input(
@@ -57,7 +66,9 @@ fn is_headed(sheet: &Sheet) -> bool {
     sheet.first_row().is_none_or(|row| {
         let least = layout.map_or(sheet.header().width(), |layout| layout.width());
         match sheet.is_separated_by_spaces() {
-            true => (least..=sheet.header().len()).contains(&row.len()),
+            true => {
+                (least..=sheet.header().len()).contains(&row.len()) && !row.cell(0).ends_with(',')
+            }
             false => row.len() > 1,
         }
     })

@@ -17,6 +17,13 @@ const SEPARATORS: [char; 4] = [';', '\t', '|', ','];
 /// Rows of up to this many numbers are as likely to be a table's as to be a wrapped list's.
 const WIDEST_TABLE: usize = 7;
 
+/// What tables call their coordinates.
+#[rustfmt::skip]
+const COORDINATE_NAMES: [&str; 19] = [
+    "n", "m", "k", "i", "j", "b", "c", "index", "heap", "heapsize", "pile", "pilesize", "size",
+    "position", "row", "rows", "col", "cols", "to",
+];
+
 /// A line without its remark and its brackets. Its cells are cut on demand, because one line may
 /// hold the whole file.
 #[derive(Clone, Copy)]
@@ -92,15 +99,19 @@ fn lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
 pub(super) fn parse(text: &str, allowance: Allowance) -> Result<Table> {
     let opening: Vec<Line> = lines(text).take(3).collect();
     let Some(&first) = opening.first() else {
-        return Err(Error::input(
-            "the file has no numbers; it should hold a list of values, or an index and a value on \
-             each line",
-        ));
+        let cause = match all_lines(text).filter(|it| it.text.contains(char::is_numeric)).last() {
+            Some(line) => format!("the numbers stand among other text, as in line {}", line.number),
+            None => "the file has no numbers".to_owned(),
+        };
+        return Err(Error::input(format_args!(
+            "{cause}; it should hold a list of values, or an index and a value on each line"
+        )));
     };
     let has_width = |width: usize| opening.iter().filter(|line| line.width() == width).count();
     let (width, is_alone) = (first.width(), opening.len() == 1);
     let header = all_lines(text).take_while(|line| line.number < first.number).last();
     let header = header.filter(|it| it.width() == width && it.separator == first.separator);
+    header.filter(|_| width <= 2).map_or(Ok(()), refuse_coordinates)?;
     if has_width(2) > 1
         || width == 2 && (!is_alone || header.is_some() || first.separator != Some(','))
     {
@@ -125,6 +136,21 @@ pub(super) fn parse(text: &str, allowance: Allowance) -> Result<Table> {
         ))));
     }
     list(text, false, allowance)
+}
+
+/// Fails if the last column of `header`, which would be taken for the values, is named as a
+/// coordinate is.
+fn refuse_coordinates(header: Line) -> Result<()> {
+    let name = header.cells().last().unwrap_or_default();
+    let word = name.to_lowercase().replace([' ', '_', '-'], "");
+    // Beside an index, `a` is the OEIS's a(n).
+    if COORDINATE_NAMES.contains(&word.as_str()) || word == "a" && header.width() == 1 {
+        return Err(header.locate(Error::input(format_args!(
+            "the column `{name}` is named as a coordinate, and no column of values follows it; \
+             add a column `nimber`, or give this one that name if it holds the values"
+        ))));
+    }
+    Ok(())
 }
 
 /// Whether several lines, of which the first has `width` numbers, could be the rows of a table.

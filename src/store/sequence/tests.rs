@@ -25,6 +25,17 @@ fn every_layout_gives_the_same_sequence() {
         "[0, 3, 1]",
         "Kayles, first terms\n0, 3, 1, ...\n",
         "0 3 1",
+        "A000001 ,0,3,1,\n",
+        "# OEIS\nA000001: 0, 3, 1, ...",
+        "%I A000001 M0410\n%S A000001 0,3,\n%T A000001 1\n%N A000001 2 heaps.\n%O A000001 0,2",
+        "%S 0,3,1",
+        "A000001 Values of 0.77\n0, 3, 1",
+        "Kayles\nsg[0] = 0\nsg[1] = 3\nsg[2] = 1\n",
+        "G(0)=0, G(1)=3,\nG(2)=1",
+        "0: 0\n1: 3\n2: 1",
+        "{0: 0, 1: 3, 2: 1}",
+        "a(0) = 0\n0, 3, 1",
+        "n,a\n0,0\n1,3\n2,1",
         "```json\n// rows\n[{\"n\":0,\"g\":0},{\"n\":1,\"g\":3},{\"n\":2,\"g\":1}]\n```\n",
         "0, 3E+00, 1",
         "nimber\n0\n3\n\n1\n",
@@ -45,6 +56,7 @@ fn every_layout_gives_the_same_sequence() {
     ] {
         assert_eq!(as_csv(text), "n,nimber\n0,0\n1,3\n2,1\n", "{text:?}");
     }
+    assert_eq!(as_csv("%S A000001 7,8\n%O A000001 1,1"), "n,nimber\n1,7\n2,8\n");
     assert_eq!(as_csv("-1 7\n0 8"), "n,nimber\n-1,7\n0,8\n");
     assert_eq!(as_csv("5, 1, 2,\n0, 4"), "n,nimber\n0,5\n1,1\n2,2\n3,0\n4,4\n");
 }
@@ -94,6 +106,15 @@ fn a_fault_names_its_line() {
         ("#N/A\n1\n2", "line 1: `#N/A` is not an integer"),
         ("0, 1, #REF!, 2", "`#REF!` is not an integer"),
         ("nothing here", "no numbers"),
+        ("n=0 g=0", "among other text, as in line 1"),
+        ("n\n0\n1\n2", "line 1: the column `n` is named as a coordinate"),
+        (",Heap size\n0,0\n1,1", "the column `Heap size`"),
+        ("a,b\n0,0\n1,2", "the column `b`"),
+        ("A000001 ,0,1,2,\nA000002 ,0,1,3,", "line 2: a second sequence"),
+        ("A000001 ,0,1,2,\n3,4", "line 2: these numbers stand apart"),
+        ("A000001 ,0,1,2,,4", "line 1: a value is missing"),
+        ("g[0] = 0\nmex[1] = 1", "line 2: `mex[1] = 1` is not written as"),
+        ("g[0] = 0\ng[2] = 1", "line 2: the index jumps"),
     ] {
         let message = parse(text).expect_err(text).to_string();
         assert!(message.contains(words), "{text:?}: {message}");

@@ -1,0 +1,175 @@
+//! Numbers the positions of a graph, and collects its moves and results, as its rows are read.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::{Ending, Graph};
+use crate::error::{Error, Result};
+use crate::game::Player;
+use crate::io::allowance::Allowance;
+use crate::table::Names;
+
+/// Twice this many still fit in 32 bits, one for each player to move.
+const MOST_POSITIONS: usize = 1 << 31;
+
+/// What a position takes beside two copies of its name, in the maps that number the names and
+/// compare them, and then in the solver.
+const BYTES_PER_POSITION: u64 = 256;
+
+/// What one player's move takes in the graph and in the solver.
+const BYTES_PER_MOVE: u64 = 20;
+
+pub(super) struct Builder {
+    /// In the order of first mention.
+    indices: HashMap<String, u32>,
+    moves: Vec<(u32, Player, u32)>,
+    endings: Vec<[Option<Ending>; 2]>,
+    allowance: Allowance,
+}
+
+impl Builder {
+    pub(super) fn new(allowance: Allowance) -> Self {
+        Self { indices: HashMap::new(), moves: Vec::new(), endings: Vec::new(), allowance }
+    }
+
+    /// Fails at once if so many positions would not fit in memory.
+    pub(super) fn require_room(&self, positions: u64) -> Result<()> {
+        self.allowance.clone().spend(positions.saturating_mul(BYTES_PER_POSITION))
+    }
+
+    /// Whether every name is a whole number, and one is written both as `2` and as `2.0`.
+    pub(super) fn has_respelt_numbers(&self) -> bool {
+        let mut names = self.indices.keys();
+        names.clone().all(|name| whole_number(name).is_some())
+            && names.any(|name| plain_name(name) != **name && self.has_position(&plain_name(name)))
+    }
+
+    pub(super) fn has_position(&self, name: &str) -> bool {
+        self.indices.contains_key(name)
+    }
+
+    pub(super) fn add(&mut self, [from, to, player, result]: [&str; 4]) -> Result<()> {
+        if from.is_empty() {
+            return Err(Error::input("`from` is empty; name the position on every row"));
+        }
+        let (position, players, ending) = (self.index(from)?, players(player)?, ending(result)?);
+        match (to, ending) {
+            ("", None) => {}
+            ("", Some(ending)) => {
+                for &player in players {
+                    let slot = &mut self.endings[position as usize][player as usize];
+                    if slot.replace(ending).is_some_and(|earlier| earlier != ending) {
+                        return Err(Error::input(format_args!(
+                            "an earlier row gives `{from}` another result; keep one"
+                        )));
+                    }
+                }
+            }
+            (_, None) => {
+                let next = self.index(to)?;
+                self.allowance.spend(BYTES_PER_MOVE * players.len() as u64)?;
+                self.moves.extend(players.iter().map(|&player| (position, player, next)));
+            }
+            (_, Some(_)) => {
+                return Err(Error::input(format_args!(
+                    "a move has no result; to end the game at `{to}`, add a row from it with an \
+                     empty `to`"
+                )));
+            }
+        }
+        Ok(())
+    }
+
+    fn index(&mut self, name: &str) -> Result<u32> {
+        if let Some(&index) = self.indices.get(name) {
+            return Ok(index);
+        }
+        if name.contains(char::is_control) {
+            return Err(Error::input(
+                "a name holds a line break, a tab or another control character; is a quote left \
+                 open, or a separator wrong?",
+            ));
+        }
+        let index = self.indices.len();
+        if index == MOST_POSITIONS {
+            return Err(Error::limit("a graph has at most 2^31 positions"));
+        }
+        self.allowance.spend(BYTES_PER_POSITION + 2 * name.len() as u64)?;
+        self.indices.insert(name.to_owned(), index as u32);
+        self.endings.push([None; 2]);
+        Ok(index as u32)
+    }
+
+    /// Renumbers the positions in table order: as numbers if every name is one, and else as text.
+    pub(super) fn finish(mut self, path: &str, doubt: Option<String>) -> Graph {
+        let mut named: Vec<_> = self.indices.into_iter().collect();
+        named.sort_unstable();
+        if named.iter().all(|(name, _)| name.parse::<i64>().is_ok()) {
+            named.sort_by_cached_key(|(name, _)| name.parse::<i64>().ok());
+        }
+        let mut renumbered = vec![0; named.len()];
+        (0..).zip(&named).for_each(|(new, (_, old))| renumbered[*old as usize] = new);
+        for (from, _, to) in &mut self.moves {
+            (*from, *to) = (renumbered[*from as usize], renumbered[*to as usize]);
+        }
+        self.moves.sort_unstable();
+        self.moves.dedup();
+        Graph {
+            path: path.to_owned(),
+            endings: named.iter().map(|(_, old)| self.endings[*old as usize]).collect(),
+            names: Arc::new(Names::new(named.into_iter().map(|(name, _)| name).collect())),
+            moves: self.moves,
+            doubt,
+            nimbers: Default::default(),
+        }
+    }
+}
+
+/// Reads `2`, and `2.0` or `2E+00` as pandas and spreadsheets write it.
+pub(super) fn whole_number(name: &str) -> Option<i64> {
+    name.parse().ok().or_else(|| {
+        let number: f64 = name.parse().ok().filter(|_| name.contains(['.', '+']))?;
+        let is_exact = number.abs() < (1u64 << f64::MANTISSA_DIGITS) as f64;
+        (is_exact && number.fract() == 0.0).then_some(number as i64)
+    })
+}
+
+/// `name` without the decimals of a whole number. Leading zeros stay, since `01` may be a board.
+pub(super) fn plain_name(name: &str) -> Cow<'_, str> {
+    match name.contains(['.', '+']).then(|| whole_number(name)).flatten() {
+        Some(number) => number.to_string().into(),
+        None => name.into(),
+    }
+}
+
+/// A code in lower case, without the decimals and the dashes that spreadsheets give it.
+fn plain(cell: &str) -> String {
+    match cell.replace(',', ".").parse::<f64>() {
+        Ok(number) => number.to_string(),
+        Err(_) => cell.to_lowercase().replace(['−', '–'], "-"),
+    }
+}
+
+fn players(cell: &str) -> Result<&'static [Player]> {
+    match plain(cell).as_str() {
+        "" | "both" => Ok(&Player::BOTH),
+        "1" => Ok(&[Player::One]),
+        "2" => Ok(&[Player::Two]),
+        _ => Err(Error::input(format_args!(
+            "the player is `{cell}`; write 1 or 2, or leave it empty for both"
+        ))),
+    }
+}
+
+fn ending(cell: &str) -> Result<Option<Ending>> {
+    match plain(cell).as_str() {
+        "" => Ok(None),
+        "1" | "+-" => Ok(Some(Ending::Win(Player::One))),
+        "2" | "-+" => Ok(Some(Ending::Win(Player::Two))),
+        "draw" | "00" | "0" => Ok(Some(Ending::Draw)),
+        _ => Err(Error::input(format_args!(
+            "the result is `{cell}`; write the winner, 1 or 2, or `draw`"
+        ))),
+    }
+}
