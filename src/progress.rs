@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use crate::error::Result;
-
 /// Receives a long job's progress, possibly from several threads, and may stop it.
 pub trait Progress: Send + Sync {
     /// A stage of at most `total` steps begins. `unit` names the steps, such as "heaps".
@@ -31,19 +29,4 @@ impl Progress for Quiet {
     fn is_cancelled(&self) -> bool {
         self.0.is_cancelled()
     }
-}
-
-/// Keeps what searches have found, on a page for each subject, so that a later run can go on.
-pub(crate) trait Notebook: Send + Sync {
-    /// The page about `subject`, which is empty if there is none.
-    fn read(&self, subject: u64) -> Vec<u64>;
-
-    /// Replaces the page about `subject`, in memory.
-    fn write(&self, subject: u64, page: Vec<u64>);
-
-    /// Whether it is time to save.
-    fn is_due(&self) -> bool;
-
-    /// Puts all pages on the disk.
-    fn save(&self) -> Result<()>;
 }

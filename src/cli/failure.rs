@@ -12,6 +12,8 @@ pub const LIMIT_OR_IO: u8 = 3;
 
 pub struct Failure {
     code: u8,
+    /// The signal that stopped the command, if one did.
+    pub signal: Option<i32>,
     #[allow(dead_code, reason = "only a host reads this, and the program has none")]
     pub cause: Cause,
     pub message: Option<String>,
@@ -25,18 +27,28 @@ pub enum Cause {
     Limit,
 }
 
+/// The code by which a shell reports a death by `signal`.
+pub fn exit_code(signal: i32) -> u8 {
+    128 + signal as u8
+}
+
 impl Failure {
     pub fn input(message: impl Display) -> Self {
-        Self { code: BAD_INPUT, cause: Cause::Input, message: Some(message.to_string()) }
+        Self { cause: Cause::Input, message: Some(message.to_string()), ..Self::silent(BAD_INPUT) }
     }
 
     pub fn limit(message: impl Display) -> Self {
-        Self { code: LIMIT_OR_IO, cause: Cause::Limit, message: Some(message.to_string()) }
+        Self { message: Some(message.to_string()), ..Self::silent(LIMIT_OR_IO) }
     }
 
     /// Ends with `code` and says nothing.
     pub fn silent(code: u8) -> Self {
-        Self { code, cause: Cause::Limit, message: None }
+        Self { code, signal: None, cause: Cause::Limit, message: None }
+    }
+
+    /// Ends by `signal`, after the `message` about anything that went wrong meanwhile.
+    pub fn stopped(signal: i32, message: Option<String>) -> Self {
+        Self { signal: Some(signal), message, ..Self::silent(exit_code(signal)) }
     }
 
     /// Whether the program merely has to stop, as after a closed pipe.
@@ -58,7 +70,7 @@ impl From<nimbers::Error> for Failure {
         match error.kind() {
             ErrorKind::Input => Self::input(error),
             ErrorKind::ClosedPipe => Self::silent(0),
-            // Only a signal cancels, and `Signals::deferred` supplies its code.
+            // Only a signal cancels, and `Signals::deferred` says which.
             ErrorKind::Cancelled => Self::silent(LIMIT_OR_IO),
             ErrorKind::Io => Self { cause: Cause::Io, ..Self::limit(error) },
             _ => Self::limit(error),

@@ -46,13 +46,18 @@ pub struct Cli {
     pub common: CommonFlags,
 }
 
-/// Runs the program on its name and `arguments`, and gives the exit code.
+/// Runs the program on its name and `arguments`, and gives the exit code. A run that a signal
+/// stops does not return, but dies of that signal.
 pub fn main(arguments: &[OsString]) -> u8 {
     let Cli { command, common } = Cli::parse_from(arguments);
     let typed = arguments.iter().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
     // The context is dropped, and the progress bar with it, before a failure is reported.
     match Context::new(common, typed).and_then(|context| command.run(&context)) {
         Ok(()) => 0,
-        Err(failure) => failure.report(),
+        Err(failure) => {
+            let (signal, code) = (failure.signal, failure.report());
+            signal.into_iter().for_each(signals::die_of);
+            code
+        }
     }
 }

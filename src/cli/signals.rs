@@ -1,4 +1,7 @@
-//! A signal ends the program with 128 plus its number: at once, unless there is tidying to do.
+//! A signal ends the program: at once, unless there is tidying to do.
+//!
+//! Either way the program dies of that signal. A shell stops a loop on Ctrl-C only if its child
+//! does, and takes an exit with the code 130 to mean that the child has dealt with it.
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::SeqCst;
@@ -7,13 +10,13 @@ use std::sync::atomic::{AtomicBool, AtomicUsize};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 
-use super::failure::{Failure, Result};
+use super::failure::{Failure, Result, exit_code};
 
 /// The default catches no signal.
 #[derive(Clone, Default)]
 pub struct Signals {
     exits_at_once: Arc<AtomicBool>,
-    /// The exit code of the signal that is waiting, or 0.
+    /// The signal that is waiting, or 0.
     pending: Arc<AtomicUsize>,
 }
 
@@ -21,9 +24,13 @@ impl Signals {
     pub fn install() -> std::io::Result<Self> {
         let signals = Self { exits_at_once: Arc::new(true.into()), pending: Arc::default() };
         for signal in [SIGINT, SIGTERM].into_iter().chain(batch_signals()) {
-            let code = 128 + signal;
-            flag::register_conditional_shutdown(signal, code, signals.exits_at_once.clone())?;
-            flag::register_usize(signal, signals.pending.clone(), code as usize)?;
+            if can_die_of_signals() {
+                flag::register_conditional_default(signal, signals.exits_at_once.clone())?;
+            } else {
+                let code = exit_code(signal).into();
+                flag::register_conditional_shutdown(signal, code, signals.exits_at_once.clone())?;
+            }
+            flag::register_usize(signal, signals.pending.clone(), signal as usize)?;
         }
         // Once this signal is caught, a write beyond `ulimit -f` fails as on a full disk.
         #[cfg(unix)]
@@ -42,8 +49,21 @@ impl Signals {
         self.exits_at_once.store(before, SeqCst);
         match self.pending.load(SeqCst) {
             0 => result,
-            code => Err(Failure::silent(code as u8)),
+            // A save that failed must still be reported.
+            signal => Err(Failure::stopped(signal as i32, result.err().and_then(|it| it.message))),
         }
+    }
+}
+
+/// The first process of a container is immune to its own signals.
+fn can_die_of_signals() -> bool {
+    std::process::id() != 1
+}
+
+/// Ends the program as if `signal` had never been caught. It returns only where that cannot be done.
+pub fn die_of(signal: i32) {
+    if can_die_of_signals() {
+        let _ = signal_hook::low_level::emulate_default_handler(signal);
     }
 }
 

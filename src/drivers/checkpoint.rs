@@ -10,7 +10,6 @@ use super::{Bounds, PeriodReport, PeriodSearch};
 use crate::error::{Error, Result};
 use crate::game::{Game, Position};
 use crate::pattern::Stats;
-use crate::progress::Notebook;
 use crate::settings::Settings;
 use crate::store::checkpoint::CheckpointFile;
 use crate::store::search_file::SearchFile;
@@ -98,6 +97,12 @@ impl Checkpoint {
         most_moves: usize,
         settings: &Settings,
     ) -> Result<Solution> {
+        if positions.len() > 1 && positions.iter().any(|it| it.game().is_misere()) {
+            return Err(Error::input(
+                "a misère sum is searched as a whole, and a checkpoint keeps single boards; leave \
+                 out --checkpoint, or write the parts as one position of a larger board",
+            ));
+        }
         self.resume(
             settings,
             |_| {
@@ -119,10 +124,11 @@ impl Checkpoint {
         match &self.file {
             Kept::Heaps(file) => of_heaps(Run { checkpoint: Some(file), ..Run::of(&self.game)? }),
             Kept::Searches(file) => {
-                file.load(settings)?;
-                let result =
-                    of_boards(&Settings { notebook: Some(file.clone()), ..settings.clone() });
-                file.save().and(result)
+                file.load()?;
+                let mut settings = settings.clone();
+                settings.facts = Some(file.clone());
+                let result = of_boards(&settings);
+                file.finish().and(result)
             }
         }
     }

@@ -9,13 +9,16 @@ use super::quotient::uses::has_heaps;
 use super::solve::{piece_rules, pieces};
 use crate::claim::Claim;
 use crate::error::{Error, Result};
-use crate::fill::{Forms, Genus, MisereSums, Search, misere_span};
+use crate::fill::{Forms, Genus, MisereSums, Search, misere_span, reach};
 use crate::game::{Family, Game};
 use crate::settings::Settings;
 use crate::table::{Bounds, Packed, Shape, Table};
 
 /// The coins of a turning game by default. Each one doubles the rows that play can reach.
 const DEFAULT_COINS: u64 = 10;
+
+/// The default budget grows with the games of a family, up to so many.
+const COUNTED_GAMES: usize = 1 << 12;
 
 /// The genus and the class of some positions.
 #[derive(Clone, Debug)]
@@ -79,6 +82,7 @@ pub fn genus_table(
     }
     // A family's first game may be the only one that does not split.
     let may_split = first.rules.splits() || family.has_free_digits();
+    let has_end = first.bounds(bounds).end().is_some();
     let bounds = match first.rules.lone_heads() {
         Some(_) => bounds.with_default_span(DEFAULT_COINS),
         None if may_split && has_heaps(&*first.rules) => {
@@ -89,17 +93,36 @@ pub fn genus_table(
     if has_heaps(&*first.rules) {
         MisereSums::require_room(bounds.axes(&["n"], 0)?[0].last(), settings)?;
     }
+    let games = family.count_up_to(COUNTED_GAMES)? as u64;
+    reach::within_default_steps(
+        &*first.rules,
+        games,
+        (&bounds, has_end),
+        settings,
+        |bounds, settings| table_within(family, filter, bounds, settings),
+    )
+}
+
+fn table_within(
+    family: &Family,
+    filter: Option<&Claim>,
+    bounds: &Bounds,
+    settings: &Settings,
+) -> Result<GenusTable> {
     let numbers = Mutex::new(HashMap::new());
     let revalue = |game: &Game, shape: &dyn Shape, settings: &Settings| {
+        if let Some(last) = reach::last_position(shape) {
+            reach::require_reach(&[(&*game.rules, &last)], settings, |sum, settings, bytes| {
+                let mut forms = Forms::new(Search::new(&*game.rules, settings), settings);
+                genus_at(game, &sum[0], &mut forms, settings, bytes).map(drop)
+            })?;
+        }
         let mut forms = Forms::new(Search::new(&*game.rules, settings), settings);
         let (mut indices, mut position) = (Packed::default(), vec![0; shape.columns().len()]);
         settings.progress.begin("positions", shape.len());
         for rank in 0..shape.len() {
             shape.unrank(rank, &mut position);
-            let genus = match game.rules.stands_for(&position)? {
-                Some((board, state)) => genus_of_state(&board, &state, settings)?,
-                None => forms.genus(&game.rules.exactly(&position)?)?.clone(),
-            };
+            let genus = genus_at(game, &position, &mut forms, settings, &mut 0)?;
             let mut numbers = numbers.lock().expect("no thread panics here");
             let next = numbers.len() as u64;
             indices.push(*numbers.entry(genus).or_insert(next));
@@ -108,7 +131,7 @@ pub fn genus_table(
         }
         Ok(indices)
     };
-    let indices = revalued_table(family, filter, &bounds, Some(&revalue), settings)?;
+    let indices = revalued_table(family, filter, bounds, Some(&revalue), settings)?;
     let mut genera: Vec<_> =
         numbers.into_inner().expect("no thread panics here").into_iter().collect();
     genera.sort_unstable_by_key(|&(_, index)| index);
@@ -121,7 +144,25 @@ pub fn genus_table(
     })
 }
 
-fn genus_of_state(game: &Game, state: &[i64], settings: &Settings) -> Result<Genus> {
-    let mut forms = Forms::new(Search::new(piece_rules(game), settings), settings);
-    forms.genus_of_sum(&pieces(game, state, settings)?).cloned()
+/// The genus of a `position` of a table. `forms` serves the game's own positions, and one that stands
+/// for a board gets a search of its own. `bytes` becomes the memory that the search holds.
+fn genus_at(
+    game: &Game,
+    position: &[i64],
+    forms: &mut Forms,
+    settings: &Settings,
+    bytes: &mut usize,
+) -> Result<Genus> {
+    let mut find = |forms: &mut Forms, sum: &[Vec<i64>]| {
+        let genus = forms.genus_of_sum(sum).cloned();
+        *bytes = forms.bytes();
+        genus
+    };
+    match game.rules.stands_for(position)? {
+        Some((board, state)) => {
+            let mut forms = Forms::new(Search::new(piece_rules(&board), settings), settings);
+            find(&mut forms, &pieces(&board, &state, settings)?)
+        }
+        None => find(forms, &[game.rules.exactly(position)?]),
+    }
 }

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use super::{MisereSums, Search, layered, misere_heaps, unordered};
+use super::{MisereSums, Search, layered, misere_heaps, reach, unordered};
 use crate::error::Result;
 use crate::expr::Source;
 use crate::rules::Ruleset;
@@ -29,8 +29,10 @@ pub(crate) fn table(
         file.require_room(bounds, settings)?;
     }
     if misere && rules.splits() {
-        let span = misere_span(rules);
-        return searched_sums(rules, rules.shape(&bounds.with_default_span(span))?, settings);
+        let ends = (&bounds.with_default_span(misere_span(rules)), bounds.end().is_some());
+        return reach::within_default_steps(rules, 1, ends, settings, |bounds, settings| {
+            searched_sums(rules, rules.shape(bounds)?, settings)
+        });
     }
     let shape = rules.shape(bounds)?;
     let values =
@@ -63,6 +65,7 @@ pub(crate) fn misere_span(rules: &dyn Ruleset) -> u64 {
 }
 
 fn searched_sums(rules: &dyn Ruleset, shape: Arc<dyn Shape>, settings: &Settings) -> Result<Table> {
+    reach::require_table_reach(rules, &*shape, settings, |_, _| Ok(()))?;
     let (mut search, mut sums) = (Search::new(rules, settings), MisereSums::new(settings));
     let outcomes = each_position(&*shape, 1, settings, |position| {
         let tree = sums.tree(&mut search, position)?;

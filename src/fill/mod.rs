@@ -2,6 +2,7 @@
 
 pub(crate) mod boards;
 pub(crate) mod couples;
+mod endless;
 mod exhaustive;
 mod heap;
 pub(crate) mod layered;
@@ -20,7 +21,7 @@ pub(crate) use heap::{HeapFill, Keeper, Trail, Window, WindowParts, value_set, w
 pub use misere::Genus;
 #[cfg(test)]
 pub(crate) use misere::naive::NaiveSums;
-pub(crate) use misere::{Forms, MisereSums, misere_heaps, sieve_heaps};
+pub(crate) use misere::{Forms, MisereSums, misere_heaps, reach, sieve_heaps};
 pub(crate) use search::Search;
 pub(crate) use sieve::{Sieve, Sieved};
 pub(crate) use winner::WinnerSearch;

@@ -13,6 +13,7 @@
 
 use std::collections::HashMap;
 
+use super::endless::Lookahead;
 use crate::error::{Error, ErrorKind, Result};
 use crate::nimber::Mex;
 use crate::rules::file::Scratch;
@@ -59,6 +60,9 @@ pub(crate) struct Search<'a> {
     until_check: usize,
     /// How many more looks at the memory the search may take before it gives up.
     checks_left: u64,
+    /// The options visited, up to the last look at the memory.
+    visits: u64,
+    lookahead: Lookahead,
 }
 
 impl<'a> Search<'a> {
@@ -69,6 +73,8 @@ impl<'a> Search<'a> {
             known: HashMap::new(),
             until_check: CHECK_EVERY,
             checks_left: u64::MAX,
+            visits: 0,
+            lookahead: Lookahead::default(),
         }
     }
 
@@ -77,15 +83,22 @@ impl<'a> Search<'a> {
     }
 
     /// As [`Self::nimber`], but `None` if it takes more than about `visits` options and parts, or
-    /// meets a limit. What it has found by then is kept.
+    /// meets a limit other than endless play. What it has found by then is kept.
     pub(crate) fn nimber_within(&mut self, position: &[i64], visits: u64) -> Result<Option<u64>> {
         self.checks_left = visits / CHECK_EVERY as u64;
         let nimber = self.nimber(position);
         self.checks_left = u64::MAX;
         match nimber {
-            Err(error) if error.kind() == ErrorKind::Limit => Ok(None),
+            Err(error) if error.kind() == ErrorKind::Limit && !self.lookahead.has_refused() => {
+                Ok(None)
+            }
             nimber => nimber.map(Some),
         }
+    }
+
+    /// The memory of the positions that it remembers.
+    pub(super) fn bytes(&self) -> usize {
+        self.known.len() * (ENTRY_BYTES + 8 * self.rules.dimension())
     }
 
     /// Every call on one search must use the same valuation.
@@ -111,6 +124,7 @@ impl<'a> Search<'a> {
                 if self.known.contains_key(&position) {
                     continue;
                 }
+                self.lookahead.check(self.rules, &position, self.visits, self.settings)?;
                 self.known.insert(position.clone(), None);
                 stack.push((position.clone(), true));
             }
@@ -157,6 +171,7 @@ impl<'a> Search<'a> {
             return Ok(());
         }
         self.until_check = CHECK_EVERY;
+        self.visits += CHECK_EVERY as u64;
         self.checks_left = self
             .checks_left
             .checked_sub(1)
@@ -165,7 +180,7 @@ impl<'a> Search<'a> {
         let bytes = positions * (ENTRY_BYTES + 8 * dimension) + other_bytes;
         let what = format_args!("a search that has met {positions} positions");
         self.settings.require_memory(bytes as u128, what)?;
-        self.settings.check_cancelled()
+        self.settings.spend(CHECK_EVERY as u64)
     }
 }
 

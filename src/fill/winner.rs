@@ -12,6 +12,7 @@
 
 use std::collections::HashMap;
 
+use super::endless::Lookahead;
 use super::search::cycle;
 use crate::error::Result;
 use crate::rules::Halt;
@@ -34,6 +35,7 @@ pub(crate) struct WinnerSearch<'a> {
     scratch: Scratch,
     /// The options visited so far.
     visits: u64,
+    lookahead: Lookahead,
     /// The positions on the path, end to end.
     path: Vec<i64>,
     /// The options that they have yet to try, end to end, and where those of each begin.
@@ -43,9 +45,20 @@ pub(crate) struct WinnerSearch<'a> {
 
 impl<'a> WinnerSearch<'a> {
     pub(crate) fn new(rules: &'a RuleFile, misere: bool, settings: &'a Settings) -> Self {
-        let (known, path, untried, starts) = Default::default();
+        let (known, lookahead, path, untried, starts) = Default::default();
         let scratch = Scratch::within(settings.memory);
-        Self { rules, misere, settings, known, scratch, visits: 0, path, untried, starts }
+        Self {
+            rules,
+            misere,
+            settings,
+            known,
+            scratch,
+            visits: 0,
+            lookahead,
+            path,
+            untried,
+            starts,
+        }
     }
 
     /// Whether the player to move wins `position`. `None` if that takes over `budget` options more.
@@ -90,7 +103,9 @@ impl<'a> WinnerSearch<'a> {
 
     /// Puts `position` on the path with its options to try, and tells whether it is won at sight.
     fn open(&mut self, position: &[i64]) -> Result<bool> {
-        let Self { rules, misere, settings, known, scratch, visits, path, untried, starts } = self;
+        self.lookahead.check(self.rules, position, self.visits, self.settings)?;
+        let Self { rules, misere, settings, known, scratch, visits, path, untried, starts, .. } =
+            self;
         known.insert(position.into(), None);
         path.extend_from_slice(position);
         starts.push(untried.len());

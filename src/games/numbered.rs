@@ -26,6 +26,10 @@ const POSITION_BYTES: usize = 256;
 /// What an option takes while its position waits for a value, if it is no sum.
 const OPTION_BYTES: usize = 64;
 
+/// A line of play of more new positions than this is taken for one that never ends. The caller's
+/// function takes some seconds to get so far.
+const LONGEST_PLAY: usize = 1 << 22;
+
 /// A cycle is shown up to this many positions.
 const SHOWN: usize = 12;
 
@@ -172,6 +176,14 @@ impl Numbered {
             drop(nimbers);
             if !on_path.insert(next) {
                 return Err(self.cycle(&path, next));
+            }
+            if path.len() == LONGEST_PLAY {
+                return Err(Error::limit(format_args!(
+                    "play from {} runs for more than {LONGEST_PLAY} moves, to {}, and may never \
+                     end; if it does end, ask about a position nearer to the end first",
+                    self.rules.write(root),
+                    self.rules.write(next)
+                )));
             }
             settings.check_cancelled()?;
             let options = self.options_of(next)?;
@@ -326,5 +338,34 @@ impl Notation for ByNumber<'_> {
     fn read_move(&self, from: &[i64], text: &str) -> Result<State> {
         let to = self.read(text)?;
         find_move(self, from, |option| option == to)?.ok_or_else(|| no_move(self, from, &to))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    struct Growing;
+
+    impl NumberedRules for Growing {
+        fn options(&self, heap: usize) -> Option<Vec<Vec<usize>>> {
+            Some(vec![vec![heap + 1]])
+        }
+
+        fn at(&self, coordinates: &[i64]) -> Option<usize> {
+            coordinates[0].try_into().ok()
+        }
+
+        fn write(&self, heap: usize) -> String {
+            heap.to_string()
+        }
+    }
+
+    #[test]
+    fn play_that_does_not_end_is_named_as_the_cause() {
+        let game = Game::from_options("growing", &["n"], Growing).unwrap();
+        let settings = Settings::default().with_memory(2 << 30);
+        let error = crate::table(&game, &Bounds::up_to(0), &settings).unwrap_err();
+        assert!(error.to_string().contains("may never end"), "{error}");
     }
 }

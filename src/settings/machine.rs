@@ -28,17 +28,19 @@ fn number_after(text: &str, label: &str) -> Option<u64> {
 /// it. Slurm and systemd set the limit on an outer group, and a container sees only the outermost.
 fn group_limit(mount: &Path, line: &str) -> Option<u64> {
     let (controllers, group) = line.split_once(':')?.1.split_once(':')?;
-    let (hierarchy, file) = match controllers {
-        "" => (mount.to_owned(), "memory.max"),
+    // Above `memory.high` the system slows a group to a crawl, so that is a limit too.
+    let (hierarchy, files): (_, &[&str]) = match controllers {
+        "" => (mount.to_owned(), &["memory.max", "memory.high"]),
         _ if controllers.split(',').any(|name| name == "memory") => {
-            (mount.join("memory"), "memory.limit_in_bytes")
+            (mount.join("memory"), &["memory.limit_in_bytes"])
         }
         _ => return None,
     };
-    let limit = |group: &Path| {
-        fs::read_to_string(hierarchy.join(group).join(file)).ok()?.trim().parse().ok()
-    };
-    Path::new(group.trim_start_matches('/')).ancestors().filter_map(limit).min()
+    let groups = Path::new(group.trim_start_matches('/')).ancestors();
+    let paths = groups.flat_map(|group| files.iter().map(move |file| group.join(file)));
+    paths
+        .filter_map(|path| fs::read_to_string(hierarchy.join(path)).ok()?.trim().parse().ok())
+        .min()
 }
 
 #[cfg(test)]
@@ -67,6 +69,8 @@ mod tests {
             ("sys/fs/cgroup/slurm/job_8/memory.max", "1000\n"),
         ];
         assert_eq!(limit_with(&nested), Some(2000));
+        let throttled = [&nested[..], &[("sys/fs/cgroup/slurm/memory.high", "1500\n")]].concat();
+        assert_eq!(limit_with(&throttled), Some(1500));
         let version_1 = [
             ("proc/self/cgroup", "5:cpu,cpuacct:/other\n4:memory:/job/task\n0::/\n"),
             ("sys/fs/cgroup/memory/memory.limit_in_bytes", "9223372036854771712\n"),

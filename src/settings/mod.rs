@@ -1,11 +1,14 @@
 //! The resources that a job may use.
 
+pub(crate) mod facts;
 mod machine;
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::progress::{Notebook, Progress, Silent};
+use crate::progress::{Progress, Silent};
+use facts::FactStore;
 
 /// Assumed where the system does not say how much memory there is.
 const FALLBACK_MEMORY: u64 = 4 << 30;
@@ -19,7 +22,9 @@ pub struct Settings {
     pub(crate) progress: Arc<dyn Progress>,
     pub(crate) vectors: fearless_simd::Level,
     /// The checkpoint of the searches on boards.
-    pub(crate) notebook: Option<Arc<dyn Notebook>>,
+    pub(crate) facts: Option<Arc<dyn FactStore>>,
+    /// What is left of the budget of [`Self::within_steps`].
+    pub(crate) steps_left: Option<Arc<AtomicU64>>,
 }
 
 impl Default for Settings {
@@ -29,7 +34,8 @@ impl Default for Settings {
             memory: machine::memory().map_or(FALLBACK_MEMORY, |bytes| bytes / 4 * 3),
             progress: Arc::new(Silent),
             vectors: fearless_simd::Level::new(),
-            notebook: None,
+            facts: None,
+            steps_left: None,
         }
     }
 }
@@ -58,6 +64,37 @@ impl Settings {
             return Ok(());
         }
         Err(beyond_memory(bytes, self.memory, what))
+    }
+
+    /// The result of `work`, or `None` if its searches spend so many `steps`. A step is about one
+    /// option that is looked up. The threads share the steps, so their number makes no difference.
+    pub(crate) fn within_steps<T>(
+        &self,
+        steps: u64,
+        work: impl FnOnce(&Self) -> Result<T>,
+    ) -> Result<Option<T>> {
+        let left = Arc::new(AtomicU64::new(steps));
+        match work(&Self { steps_left: Some(left.clone()), ..self.clone() }) {
+            Err(error) if error.kind() == ErrorKind::Limit && left.load(Relaxed) == 0 => Ok(None),
+            result => result.map(Some),
+        }
+    }
+
+    /// Whether this is a job of [`Self::within_steps`].
+    pub(crate) fn counts_steps(&self) -> bool {
+        self.steps_left.is_some()
+    }
+
+    /// Counts `steps`, and fails if none are left or the job has been asked to stop.
+    pub(crate) fn spend(&self, steps: u64) -> Result<()> {
+        if let Some(left) = &self.steps_left
+            && left
+                .fetch_update(Relaxed, Relaxed, |left| Some(left.saturating_sub(steps)))
+                .is_ok_and(|before| before <= steps)
+        {
+            return Err(Error::limit("the search is over its budget"));
+        }
+        self.check_cancelled()
     }
 
     /// Fails if the job has been asked to stop.

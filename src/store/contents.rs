@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::Error;
 use crate::pattern::stats::Tally;
+use crate::settings::facts::Subject;
 
 #[derive(Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
@@ -14,7 +15,7 @@ pub(super) enum Contents {
     Window(WindowHeader),
     /// Three arrays: a monoid's products row by row, its P-portion, and the class of each heap.
     Quotient(QuotientHeader),
-    /// An array of facts for each board.
+    /// An array of facts for each subject.
     Search(SearchHeader),
 }
 
@@ -22,8 +23,16 @@ pub(super) enum Contents {
 pub(super) struct SearchHeader {
     /// The game of the last run.
     pub(super) rules: String,
-    /// A hash of each board's cells and moves.
-    pub(super) boards: Vec<u64>,
+    #[serde(flatten)]
+    pub(super) subjects: Subjects,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Subjects {
+    /// Version 1: the fingerprint of each board.
+    Boards(Vec<u64>),
+    Lists(Vec<Subject>),
 }
 
 impl SearchHeader {

@@ -24,9 +24,12 @@ mod learn;
 mod limits;
 mod misere;
 mod outcomes;
+#[cfg(target_os = "linux")]
+mod reach;
 mod reading;
 mod rules;
 mod saved;
+mod searches;
 #[cfg(unix)]
 mod signals;
 mod solve;

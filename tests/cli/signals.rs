@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::io::{BufRead, BufReader};
+use std::os::unix::process::ExitStatusExt;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
@@ -9,9 +10,10 @@ use assert_cmd::assert::OutputAssertExt;
 
 use crate::{command, file_names};
 
+/// Sends `signal`, and gives what a shell would report if the child dies of a signal.
 pub fn stop(child: &mut Child, signal: &str) -> Option<i32> {
     Command::new("sh").arg("-c").arg(format!("kill -{signal} {}", child.id())).assert().success();
-    child.wait().unwrap().code()
+    child.wait().unwrap().signal().map(|signal| 128 + signal)
 }
 
 #[test]

@@ -37,7 +37,7 @@ pub struct Arguments {
     #[arg(allow_negative_numbers = true)]
     to: Option<u64>,
 
-    /// Give up after so many steps; 1e9 take about 2 s [default: 1e9; 1e10 with --to; 1e8 in a family]
+    /// Give up after so many steps; 1e9 take about 2 s [default: 1e9 within 128M; 1e10 with --to; 1e8 in a family]
     #[arg(long, value_name = "STEPS", value_parser = parse_count, allow_negative_numbers = true)]
     budget: Option<u64>,
 

@@ -26,6 +26,10 @@ pub use report::{Presentation, Pretending, QuotientLimit, QuotientReport, Quotie
 /// The default budgets: a couple of seconds, and ten times that to reach a heap that was asked for.
 const DEFAULT_STEPS: (u64, u64) = (1_000_000_000, 10_000_000_000);
 
+/// What a search may hold unless it is given a heap to reach or a budget. A table of gigabytes takes
+/// few steps to fill, and a monoid that grows so large seldom settles its heap.
+const DEFAULT_BYTES: u64 = 1 << 27;
+
 /// The default budget for each game of a family, which is a fraction of a second.
 const BRIEF_STEPS: u64 = 100_000_000;
 
@@ -51,7 +55,7 @@ impl QuotientSearch {
     }
 
     /// Gives up after so many `steps`. They are counted, so every machine stops at the same heap.
-    /// The default is 10⁹, or 10¹⁰ [`with_to`](Self::with_to).
+    /// The default is 10⁹ and at most 128 MiB of monoids, or 10¹⁰ [`with_to`](Self::with_to).
     #[must_use]
     pub fn with_budget(self, steps: u64) -> Self {
         Self { budget: Some(steps), ..self }
@@ -81,9 +85,19 @@ pub fn quotient(
     search: &QuotientSearch,
     settings: &Settings,
 ) -> Result<QuotientReport> {
+    let steps = if search.to.is_some() { DEFAULT_STEPS.1 } else { DEFAULT_STEPS.0 };
+    of_game(game, search, steps, settings)
+}
+
+fn of_game(
+    game: &Game,
+    search: &QuotientSearch,
+    default_steps: u64,
+    settings: &Settings,
+) -> Result<QuotientReport> {
     // A strip that every move cuts is a heap game, whose quotient can be proved for all lengths.
     let played = game.rules.heaps().map_or(game, |heaps| &heaps.game);
-    unfolded::with_moves(played, |rules| of_rules(game, rules, search, settings))
+    unfolded::with_moves(played, |rules| of_rules(game, rules, search, default_steps, settings))
 }
 
 /// The quotient of `game`, whose moves are those of `rules`.
@@ -91,6 +105,7 @@ fn of_rules(
     game: &Game,
     rules: &dyn Ruleset,
     search: &QuotientSearch,
+    default_steps: u64,
     settings: &Settings,
 ) -> Result<QuotientReport> {
     let prover = QuotientProver::new(rules)?.filter(|_| !game.rules.has_players());
@@ -101,17 +116,20 @@ fn of_rules(
         ))
     })?;
     let default_last = if prover.has_theorem() { DEFAULT_HEAPS.0 } else { DEFAULT_HEAPS.1 };
-    let default_steps = if search.to.is_some() { DEFAULT_STEPS.1 } else { DEFAULT_STEPS.0 };
     let (last, steps) = (search.to.unwrap_or(default_last), search.budget.unwrap_or(default_steps));
-    let ended = match &search.checkpoint {
-        None => prover.search(last, steps, settings, |_| Ok(())),
-        Some((path, interval)) => {
-            let mut keeper = Keeper::resume(path, *interval, game, &mut prover, last, settings)?;
-            let ended = prover.search(last, steps, settings, |prover| keeper.keep(prover, false));
-            keeper.keep(&prover, true)?;
-            ended
-        }
+    let resume = |(path, interval): &(PathBuf, Duration)| {
+        Keeper::resume(path, *interval, game, &mut prover, last, settings)
     };
+    let mut keeper = search.checkpoint.as_ref().map(resume).transpose()?;
+    let mut keep = |prover: &QuotientProver, urgent| {
+        keeper.iter_mut().try_for_each(|keeper| keeper.keep(prover, urgent))
+    };
+    let mut run = |settings: &Settings| prover.search(last, steps, settings, |it| keep(it, false));
+    let ended = match (search.to, search.budget) {
+        (None, None) => within_default_bytes(settings, run),
+        _ => run(settings),
+    };
+    keep(&prover, true)?;
     let limit = limit(ended)?;
     let found = prover.quotient(settings)?.ok_or_else(|| {
         Error::limit("not even the first heap was done; raise --budget or --memory")
@@ -133,18 +151,28 @@ pub fn family_quotients(
     if members.len() > MOST_GAMES {
         return Err(Error::limit("one run takes at most 2^16 games; narrow the family"));
     }
-    let search = search.clone().with_budget(search.budget.unwrap_or(BRIEF_STEPS));
     let each = (settings.clone())
         .with_memory(settings.memory / rayon::current_num_threads() as u64)
         .with_progress(Arc::new(Quiet(settings.progress.clone())));
     let done = AtomicU64::new(0);
     settings.progress.begin("games", members.len() as u64);
     let report = |member: &Member| {
-        let report =
-            quotient(&member.game, &search, &each).map_err(|it| it.within(&member.game))?;
+        let report = of_game(&member.game, search, BRIEF_STEPS, &each)
+            .map_err(|it| it.within(&member.game))?;
         settings.advance(done.fetch_add(1, Relaxed) + 1).map(|()| report)
     };
     members.par_iter().with_max_len(1).map(report).collect()
+}
+
+/// Runs a `search` within [`DEFAULT_BYTES`], which count as a part of its budget.
+fn within_default_bytes(
+    settings: &Settings,
+    search: impl FnOnce(&Settings) -> Result<(), Stop>,
+) -> Result<(), Stop> {
+    match search(&settings.clone().with_memory(settings.memory.min(DEFAULT_BYTES))) {
+        Err(Stop::Memory) if settings.memory >= DEFAULT_BYTES => Err(Stop::Steps),
+        ended => ended,
+    }
 }
 
 /// The limit that ended a search, which leaves a partial quotient and is no failure.
@@ -153,6 +181,7 @@ fn limit(ended: Result<(), Stop>) -> Result<Option<QuotientLimit>> {
         Ok(()) => None,
         Err(Stop::Steps) => Some(QuotientLimit::Budget),
         Err(Stop::Memory) => Some(QuotientLimit::Memory),
+        Err(Stop::Endless(error)) => return Err(error),
         Err(Stop::Failed(error)) if error.kind() != ErrorKind::Limit => return Err(error),
         Err(Stop::Order | Stop::Failed(_)) => Some(QuotientLimit::Size),
     })
@@ -183,7 +212,7 @@ impl Keeper {
             let Some((saved, saved_last)) = file.load(settings)? else { return Ok(0) };
             match prover.resume(saved, saved_last, last, settings) {
                 Ok(()) => Ok(saved_last + 1),
-                Err(Stop::Failed(error)) => Err(error),
+                Err(Stop::Failed(error) | Stop::Endless(error)) => Err(error),
                 Err(_) => Err(Error::limit("its heaps do not fit in memory; raise --memory")),
             }
         };

@@ -3,11 +3,11 @@
 //! Each function gives `None` where a quotient has nothing to add, and its caller then goes on as
 //! for any other game.
 
-use super::{BRIEF_STEPS, DEFAULT_HEAPS, DEFAULT_STEPS, limit};
+use super::{BRIEF_STEPS, DEFAULT_HEAPS, DEFAULT_STEPS, limit, within_default_bytes};
 use crate::drivers::table::from_period;
 use crate::drivers::{HeapValues, PeriodReport};
 use crate::error::{Error, ErrorKind, Result};
-use crate::fill::{MisereSums, Search, misere_span, part};
+use crate::fill::{MisereSums, Search, misere_span, part, reach};
 use crate::game::Game;
 use crate::pattern::Periodicity;
 use crate::proof::{Law, ProvedPeriod, Quotient, QuotientProver};
@@ -68,7 +68,9 @@ pub(in crate::drivers) fn within(
 ) -> Result<Option<Quotient>> {
     let may_help = |it: &QuotientProver| it.has_theorem() || !needs_proof && last <= FARTHEST_HEAP;
     let Some(mut prover) = QuotientProver::new(rules)?.filter(may_help) else { return Ok(None) };
-    limit(prover.search(last.min(FARTHEST_HEAP), steps, settings, |_| Ok(())))?;
+    limit(within_default_bytes(settings, |settings| {
+        prover.search(last.min(FARTHEST_HEAP), steps, settings, |_| Ok(()))
+    }))?;
     prover.quotient(settings)
 }
 
@@ -112,13 +114,17 @@ pub(in crate::drivers) fn table(
     if !needs_sums(game) {
         return distant_table(game, bounds, settings);
     }
+    let has_end = bounds.end().is_some();
     let (rules, bounds) = (&*game.rules, bounds.with_default_span(misere_span(&*game.rules)));
     let last = bounds.axes(&["n"], 0)?[0].last() as u64;
     let len = rules.shape(&bounds)?.len();
     settings
         .require_memory(Packed::bytes_needed(len, 1), format_args!("a table of {len} heaps"))?;
     let quotient = within(rules, last, worth(rules, [last].into_iter()), false, settings)?;
-    quotient.map(|quotient| table_from(&quotient, rules, &bounds, settings)).transpose()
+    let Some(quotient) = quotient else { return Ok(None) };
+    let fill =
+        |bounds: &Bounds, settings: &Settings| table_from(&quotient, rules, bounds, settings);
+    reach::within_default_steps(rules, 1, (&bounds, has_end), settings, fill).map(Some)
 }
 
 /// Far heaps of a game that never splits, whose outcomes have a period without any quotient.
@@ -152,6 +158,9 @@ fn table_from(
         let mut searched = || {
             MisereSums::require_room(position[position.len() - 1], settings)?;
             if !std::mem::replace(&mut is_informed, true) {
+                reach::require_table_reach(rules, &*shape, settings, |sums, search| {
+                    inform(sums, search, rules, quotient)
+                })?;
                 inform(&mut sums, &mut search, rules, quotient)?;
             }
             let tree = sums.tree(&mut search, &position)?;

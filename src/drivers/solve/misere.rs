@@ -5,7 +5,7 @@ use super::tabulated::{look_up, table_to};
 use super::{ByQuotient, Judged, conclusion};
 use crate::drivers::quotient::uses::inform;
 use crate::error::Result;
-use crate::fill::{MisereSums, Search};
+use crate::fill::{MisereSums, Search, reach};
 use crate::game::notation::State;
 use crate::game::strategy::{Effort, Judge, Method, VisitMove};
 use crate::game::{Game, Move};
@@ -30,6 +30,9 @@ pub(crate) struct Searched<'a> {
     parts: Vec<(&'a Game, Search<'a>)>,
     sums: MisereSums<'a>,
     pub(crate) settings: &'a Settings,
+    quotient: Option<Quotient>,
+    /// Whether a sum has been found to be within reach. Those that follow are its options.
+    is_in_reach: bool,
 }
 
 pub(crate) const SEARCHED: &str =
@@ -54,7 +57,8 @@ pub(crate) fn pieces(game: &Game, state: &[i64], settings: &Settings) -> Result<
 impl<'a> Searched<'a> {
     pub(crate) fn new(games: &[&'a Game], settings: &'a Settings) -> Self {
         let parts = games.iter().map(|&game| (game, Search::new(piece_rules(game), settings)));
-        Self { parts: parts.collect(), sums: MisereSums::new(settings), settings }
+        let sums = MisereSums::new(settings);
+        Self { parts: parts.collect(), sums, settings, quotient: None, is_in_reach: false }
     }
 
     /// A search that stops at the sums within the reach of `quotient`, which all `games` share.
@@ -65,7 +69,32 @@ impl<'a> Searched<'a> {
     ) -> Result<Self> {
         let mut new = Self::new(games, settings);
         inform(&mut new.sums, &mut new.parts[0].1, piece_rules(games[0]), quotient)?;
-        Ok(new)
+        Ok(Self { quotient: Some(quotient.clone()), ..new })
+    }
+
+    /// Who wins the sum of `pieces`, each of which belongs to the part with that index in `parts`.
+    fn outcome_of_pieces(&mut self, parts: &[usize], pieces: &[State]) -> Result<Outcome> {
+        let mut trees = Vec::new();
+        for (&part, piece) in parts.iter().zip(pieces) {
+            trees.push(self.sums.tree(&mut self.parts[part].1, piece)?);
+        }
+        self.sums.outcome(&trees)
+    }
+
+    fn require_reach(&self, parts: &[usize], pieces: &[State]) -> Result<()> {
+        let games: Vec<_> = self.parts.iter().map(|part| part.0).collect();
+        let rules = parts.iter().map(|&part| piece_rules(games[part]));
+        let sum: Vec<_> = rules.zip(pieces.iter().map(Vec::as_slice)).collect();
+        reach::require_reach(&sum, self.settings, |pieces, settings, bytes| {
+            let mut trial = match &self.quotient {
+                Some(quotient) => Searched::knowing(quotient, &games, settings)?,
+                None => Searched::new(&games, settings),
+            };
+            let before = trial.sums.bytes();
+            let outcome = trial.outcome_of_pieces(parts, pieces);
+            *bytes = trial.sums.bytes() - before;
+            outcome.map(drop)
+        })
     }
 
     pub(crate) fn wins(&mut self, state: &[i64]) -> Result<bool> {
@@ -75,13 +104,16 @@ impl<'a> Searched<'a> {
 
 impl Method for Searched<'_> {
     fn outcome(&mut self, sum: &[State]) -> Result<Outcome> {
-        let mut trees = Vec::new();
-        for ((game, search), state) in self.parts.iter_mut().zip(sum) {
-            for piece in pieces(game, state, self.settings)? {
-                trees.push(self.sums.tree(search, &piece)?);
-            }
+        let (mut parts, mut all) = (Vec::new(), Vec::new());
+        for (part, ((game, _), state)) in self.parts.iter().zip(sum).enumerate() {
+            all.extend(pieces(game, state, self.settings)?);
+            parts.resize(all.len(), part);
         }
-        self.sums.outcome(&trees)
+        if !self.is_in_reach {
+            self.require_reach(&parts, &all)?;
+            self.is_in_reach = true;
+        }
+        self.outcome_of_pieces(&parts, &all)
     }
 
     fn winning_moves(&mut self, sum: &[State], visit: &mut VisitMove) -> Visited {

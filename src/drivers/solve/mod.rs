@@ -86,7 +86,11 @@ pub(crate) fn choose_method<'a>(
 pub fn solve(positions: &[Position], most_moves: usize, settings: &Settings) -> Result<Solution> {
     let games: Vec<_> = positions.iter().map(Position::game).collect();
     let sum: Vec<_> = positions.iter().map(|position| position.state.clone()).collect();
-    let direct = choose_method(&games, settings)?;
+    // In normal play each board has a search of its own, which grows until its memory is full.
+    let searches =
+        games.iter().filter(|game| game.rules.is_searched() && !game.is_misere()).count();
+    let each = settings.clone().with_memory(settings.memory / searches.max(1) as u64);
+    let direct = choose_method(&games, &each)?;
     let laws = lawful::laws(&games, &sum, settings)?;
     let mut method = lawful::method(&games, &laws, settings).unwrap_or(direct);
     let outcome = method.outcome(&sum)?;

@@ -1,6 +1,7 @@
 //! Misère play on a board. Values do not add, so the search takes a whole sum as one position.
 
 use super::Parts;
+use super::saved::set_of;
 use crate::fill::couples::{Arena, Options, Question};
 use crate::rules::cells::{Cells, Word};
 
@@ -39,9 +40,11 @@ impl WholeSums {
 }
 
 impl Arena<Box<[u64]>> for WholeSums {
-    /// A position that is asked about is not yet a sum, but the limbs of its free cells.
-    fn split(&self, free: &Box<[u64]>, options: &mut Options<Box<[u64]>>) {
-        let sum = self.parts.of(Cells::from_limbs(|index| free[index]));
+    /// A position that is asked about is not yet a key. It is a number of Nim heaps of 1, and then
+    /// the limbs of some sets of free cells.
+    fn split(&self, position: &Box<[u64]>, options: &mut Options<Box<[u64]>>) {
+        let mut sum = vec![0; position[0] as usize * self.width];
+        sum.extend(position[1..].chunks(Cells::LIMBS).flat_map(|set| self.parts.of(set_of(set))));
         self.add(&mut Vec::from_iter(sum.chunks(self.width)), options);
     }
 
@@ -65,5 +68,9 @@ impl Arena<Box<[u64]>> for WholeSums {
 
     fn key_bytes(&self) -> u64 {
         ALLOCATION_BYTES + USUAL_PARTS * 8 * self.width as u64
+    }
+
+    fn bytes_of(&self, sum: &Box<[u64]>) -> u64 {
+        ALLOCATION_BYTES + size_of_val(&**sum).next_multiple_of(16) as u64
     }
 }

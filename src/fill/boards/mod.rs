@@ -14,7 +14,7 @@ mod tiles;
 
 use fearless_simd::Level;
 
-use super::couples::{Arena, Couples, Options, Question, hash_of};
+use super::couples::{Arena, Couples, Options, Question};
 use crate::error::Result;
 use crate::rules::board::{Board, Layout, Piece, Play};
 use crate::rules::cells::{Cells, Wide, Word};
@@ -22,7 +22,7 @@ use crate::settings::Settings;
 use arena::Components;
 use kayles::Kayles;
 use misere::WholeSums;
-use saved::{Limbs, Page};
+use saved::{Limbs, Saved, set_of};
 use symmetry::Symmetry;
 use tiles::Tiles;
 
@@ -58,15 +58,15 @@ impl BoardSearch {
     ) -> Result<Self> {
         let upright = Upright::new(board);
         let (board, vectors) = (&upright.board, settings.vectors);
-        let page = settings.notebook.clone().map(|book| Page::new(book, hash_of(&(board, misere))));
+        let saved = settings.facts.clone().map(|store| Saved::new(store, board, misere));
         let search = if misere {
             let sums = WholeSums::new(Parts::new(board, vectors));
-            Search::start(Box::new(sums), page, threads, settings)?
+            Search::start(Box::new(sums), saved, threads, settings)?
         } else if board.cells <= u64::BITS {
-            Search::start(arena_in_lanes(board, vectors), page, threads, settings)?
+            Search::start(arena_in_lanes(board, vectors), saved, threads, settings)?
         } else {
             with_word!(board.cells, W => {
-                Search::start(arena::<W>(board, false, vectors), page, threads, settings)?
+                Search::start(arena::<W>(board, false, vectors), saved, threads, settings)?
             })
         };
         Ok(Self { upright, search })
@@ -87,59 +87,60 @@ impl BoardSearch {
         if only_outcome { Ok((!self.has_value(free, 0)?).into()) } else { self.value(free) }
     }
 
-    /// Ends the search, and leaves in a checkpoint only what is known of the `free` cells.
-    pub(crate) fn close(mut self, free: Cells) {
-        self.search.close(self.upright.cells(free));
+    /// Ends the search, and adds to a checkpoint no more than what is known of the `free` cells.
+    pub(crate) fn close(mut self, free: Cells) -> Result<()> {
+        self.search.close(self.upright.cells(free))
     }
 }
 
 trait Questions {
     fn ask(&mut self, free: Cells, value: Option<u64>) -> Result<u64>;
-    fn close(&mut self, free: Cells);
+    fn close(&mut self, free: Cells) -> Result<()>;
 }
 
 type AnyArena<K> = Box<dyn Arena<K> + Send>;
 
 struct Search<K: Limbs> {
     couples: Couples<K, AnyArena<K>>,
-    page: Option<Page>,
+    saved: Option<Saved>,
 }
 
 impl<K: Limbs> Search<K> {
     fn start(
         arena: AnyArena<K>,
-        page: Option<Page>,
+        saved: Option<Saved>,
         threads: usize,
         settings: &Settings,
     ) -> Result<Box<dyn Questions>> {
         let mut couples = Couples::new(arena, threads, settings)?;
-        if let Some(page) = &page {
-            page.read(|key, fact| couples.recall(key, fact));
+        if let Some(saved) = &saved {
+            saved.restore(&mut couples)?;
         }
-        Ok(Box::new(Self { couples, page }))
+        Ok(Box::new(Self { couples, saved }))
     }
 }
 
 impl<K: Limbs> Questions for Search<K> {
     fn ask(&mut self, free: Cells, value: Option<u64>) -> Result<u64> {
-        let keep = |memo: &_| self.page.as_ref().map_or(Ok(()), |page| page.save_if_due(memo));
-        self.couples.ask(&K::from_cells(free), value, Some(&keep))
+        let position = K::position(&[free], 0);
+        let Some(saved) = &self.saved else { return self.couples.ask(&position, value, None) };
+        let answer = self.couples.ask(&position, value, Some(&|memo| saved.save_if_due(memo)))?;
+        saved.keep_answer(&position, &mut self.couples)?;
+        Ok(answer)
     }
 
-    fn close(&mut self, free: Cells) {
-        let Some(page) = self.page.take() else { return };
-        let mut options = Options::default();
-        self.couples.arena().split(&K::from_cells(free), &mut options);
-        let parts: Vec<_> = options.iter().flat_map(|(_, parts)| parts).collect();
-        page.write_only(self.couples.memo(), |key, _| parts.contains(&key));
+    fn close(&mut self, free: Cells) -> Result<()> {
+        let Some(saved) = self.saved.take() else { return Ok(()) };
+        saved.close(&K::position(&[free], 0), &mut self.couples)
     }
 }
 
 /// However a search ends, its checkpoint gets what it has found.
 impl<K: Limbs> Drop for Search<K> {
     fn drop(&mut self) {
-        if let Some(page) = &self.page {
-            page.write(self.couples.memo());
+        if let Some(saved) = &self.saved {
+            // The checkpoint reports a failure when the run ends.
+            let _ = saved.save(self.couples.memo());
         }
     }
 }
@@ -264,7 +265,7 @@ trait Limbwise: Send + Sync {
 
 impl<W: Word> Limbwise for AnyArena<W> {
     fn visit(&self, set: &[u64], of_options: bool, visit: &mut dyn FnMut(&[u64])) {
-        let (set, mut options, mut sum) = (W::from_slice(set), Options::default(), Vec::new());
+        let (set, mut options, mut sum) = (set_of::<W>(set), Options::default(), Vec::new());
         if of_options {
             self.options(&set, &mut options, &mut Question::none())
         } else {

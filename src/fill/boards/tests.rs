@@ -224,3 +224,15 @@ fn neither_threads_nor_memory_nor_instructions_change_a_value() {
         assert_eq!(search.value(board.all_cells()).unwrap(), 3);
     }
 }
+
+/// The sums of a long path have large keys, which fill the smaller limit before the slots do.
+#[test]
+fn forgetting_large_keys_changes_no_misere_value() {
+    let board = lattice(1, 300, &[(0, 1)], false);
+    let value = |threads, memory| {
+        let settings = Settings::default().with_memory(memory);
+        let mut search = BoardSearch::new(&board, true, threads, &settings).unwrap();
+        search.value(Cells::of(0..42)).unwrap()
+    };
+    assert_eq!([value(1, 400_000), value(3, 1_000_000)], [value(1, 1 << 30); 2]);
+}

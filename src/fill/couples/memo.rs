@@ -8,6 +8,8 @@ use std::hash::{Hash, Hasher};
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
+use crate::settings::facts::Known;
+
 /// What a component can be in the search.
 pub(crate) trait Key: Clone + Default + Eq + Hash + Send + Sync {}
 
@@ -15,6 +17,9 @@ impl<T: Clone + Default + Eq + Hash + Send + Sync> Key for T {}
 
 /// A refutation is kept for the values below this.
 pub(super) const REFUTABLE: u64 = 48;
+
+/// The logarithm of the work that a fact took is below this.
+pub(crate) const WORK_LEVELS: usize = 64;
 
 /// A component's nimber, or else values that it does not have, and the work that this took.
 ///
@@ -27,13 +32,24 @@ impl Fact {
     const VALUES: u64 = (1 << REFUTABLE) - 1;
     const WORK: u64 = 63 << REFUTABLE;
     const EXACT: u64 = 1 << 54;
+    /// A checkpoint has all that this fact says, so it need not be saved again.
+    const SAVED: u64 = 1 << 55;
 
-    pub(crate) fn from_bits(bits: u64) -> Self {
-        Self(bits & (Self::EXACT | Self::WORK | Self::VALUES))
+    pub(crate) fn from_checkpoint(known: Known, work: u16) -> Self {
+        let fact = match known {
+            Known::Value(nimber) if nimber <= Self::VALUES => Self::exactly(nimber),
+            Known::Value(_) => Self::default(),
+            Known::NoneOf(values) => Self::none_of(values),
+        };
+        Self(fact.0 | Self::SAVED).costing(1 << usize::from(work).min(WORK_LEVELS - 1))
     }
 
-    pub(crate) fn bits(self) -> u64 {
-        self.0
+    pub(crate) fn is_from_checkpoint(self) -> bool {
+        self.0 & Self::SAVED != 0
+    }
+
+    pub(crate) fn known(self) -> Known {
+        self.nimber().map_or(Known::NoneOf(self.refuted()), Known::Value)
     }
 
     pub(super) fn exactly(nimber: u64) -> Self {
@@ -78,9 +94,39 @@ impl Fact {
             (_, Some(_)) => other.0,
             _ => self.0 | other.0,
         };
-        Self(
-            values & (Self::EXACT | Self::VALUES) | (self.0 & Self::WORK).max(other.0 & Self::WORK),
-        )
+        let work = (self.0 & Self::WORK).max(other.0 & Self::WORK);
+        Self(values & (Self::EXACT | Self::VALUES) | work | self.0 & other.0 & Self::SAVED)
+    }
+}
+
+/// Chooses the facts that took the most work, out of some that are met one by one.
+pub(crate) struct Quota {
+    /// For each level of work, how many facts there are and how many are kept.
+    counts: [usize; WORK_LEVELS],
+    kept: [usize; WORK_LEVELS],
+    credit: [usize; WORK_LEVELS],
+}
+
+impl Quota {
+    pub(super) fn new(counts: [usize; WORK_LEVELS], most: usize) -> Self {
+        let (mut kept, mut room) = (counts, most);
+        for count in kept.iter_mut().rev() {
+            *count = room.min(*count);
+            room -= *count;
+        }
+        Self { counts, kept, credit: [0; WORK_LEVELS] }
+    }
+
+    /// Facts come in the order of their hashes. Those of a level that is kept in part are therefore
+    /// spread evenly, or they would clog one end of the table.
+    pub(crate) fn admits(&mut self, fact: Fact) -> bool {
+        let work = fact.work();
+        self.credit[work] += self.kept[work];
+        let is_kept = self.credit[work] >= self.counts[work];
+        if is_kept {
+            self.credit[work] -= self.counts[work];
+        }
+        is_kept
     }
 }
 
@@ -184,6 +230,18 @@ impl<K: Key> Memo<K> {
         }
     }
 
+    pub(crate) fn fact(&self, key: &K) -> Fact {
+        self.get(key, hash_of(key))
+    }
+
+    /// Makes a new fact about `key`, if there is one, count as at least this level of `work`.
+    pub(crate) fn raise_work(&self, key: &K, work: usize) {
+        let fact = self.fact(key);
+        if fact != Fact::default() && !fact.is_from_checkpoint() {
+            self.add(key.clone(), hash_of(key), Fact::default().costing(1 << work));
+        }
+    }
+
     pub(crate) fn facts(&self) -> impl Iterator<Item = (&K, Fact)> {
         self.slots
             .iter()
@@ -209,36 +267,25 @@ impl<K: Key> Memo<K> {
 
     /// Keeps the `most` facts that took the most work, and returns their number.
     pub(super) fn forget_all_but(&mut self, most: usize) -> usize {
-        let mut quota = [0; 64];
-        self.facts().for_each(|(_, fact)| quota[fact.work()] += 1);
-        let (counts, mut room) = (quota, most);
-        for count in quota.iter_mut().rev() {
-            *count = room.min(*count);
-            room -= *count;
-        }
+        let mut counts = [0; WORK_LEVELS];
+        self.facts().for_each(|(_, fact)| counts[fact.work()] += 1);
+        let mut quota = Quota::new(counts, most);
         // From a vacant slot on, each entry is met after all those between it and its home.
         let mut index = self.slots.iter().position(|slot| slot.read().0 == VACANT).unwrap_or(0);
-        // The facts of a level that is kept in part are spread evenly, or they would clog one end.
-        let mut credit = [0; 64];
         for _ in 0..self.slots.len() {
             index = self.after(index);
             let mut slot = std::mem::take(&mut self.slots[index]);
             let state = *slot.state.get_mut();
-            if state != VACANT {
-                let work = Fact(state).work();
-                credit[work] += quota[work];
-                if credit[work] >= counts[work] {
-                    credit[work] -= counts[work];
-                    self.put_back(slot);
-                }
+            if state != VACANT && quota.admits(Fact(state)) {
+                self.put_back(slot);
             }
         }
-        most - room
+        quota.kept.iter().sum()
     }
 }
 
 #[inline(always)]
-pub(crate) fn hash_of(key: &impl Hash) -> u64 {
+pub(super) fn hash_of(key: &impl Hash) -> u64 {
     let mut hasher = Folding(0);
     key.hash(&mut hasher);
     hasher.finish()

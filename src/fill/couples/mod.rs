@@ -34,7 +34,8 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use crate::error::{Error, Result};
 use crate::settings::Settings;
-pub(crate) use memo::{Fact, Folding, Key, Memo, hash_of};
+pub(crate) use memo::{Fact, Folding, Key, Memo, WORK_LEVELS};
+use memo::{Quota, hash_of};
 pub(crate) use options::Options;
 pub(crate) use question::Question;
 use shared::{Shared, Store};
@@ -73,6 +74,11 @@ pub(crate) trait Arena<K>: Sync {
     fn key_bytes(&self) -> u64 {
         0
     }
+
+    /// The memory that this key holds outside itself.
+    fn bytes_of(&self, _key: &K) -> u64 {
+        self.key_bytes()
+    }
 }
 
 impl<K> Arena<K> for Box<dyn Arena<K> + Send> {
@@ -90,6 +96,10 @@ impl<K> Arena<K> for Box<dyn Arena<K> + Send> {
 
     fn key_bytes(&self) -> u64 {
         (**self).key_bytes()
+    }
+
+    fn bytes_of(&self, key: &K) -> u64 {
+        (**self).bytes_of(key)
     }
 }
 
@@ -118,14 +128,22 @@ impl<K: Key, A: Arena<K>> Couples<K, A> {
         self.store.memo.get_mut().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// Grows the memo for saved facts, of which `counts` has the number at each level of work, and
+    /// says which of them fit. They come in the order of their hashes, so a memo that grew with them
+    /// would hold them all in one cluster.
+    pub(crate) fn make_room_for(&mut self, counts: [usize; WORK_LEVELS]) -> Quota {
+        Quota::new(counts, self.store.reserve(counts.iter().sum()))
+    }
+
     /// Takes over a fact that a [`Keeper`] was given.
     pub(crate) fn recall(&mut self, key: K, fact: Fact) {
         if self.store.is_full() {
-            self.store.make_room();
+            self.store.make_room(&self.arena);
         }
-        let memo = self.store.memo.get_mut().unwrap_or_else(PoisonError::into_inner);
-        let hash = hash_of(&key);
-        *self.store.filled.get_mut() += usize::from(memo.add(key, hash, fact));
+        let (hash, bytes) = (hash_of(&key), self.arena.bytes_of(&key));
+        if self.memo().add(key, hash, fact) {
+            self.store.count_filled(1, bytes);
+        }
     }
 
     /// The nimber of `position`. If `value` is given, any other number may stand for "not that".

@@ -67,6 +67,14 @@ impl<K: Key> Options<K> {
         self.sums.iter().map(move |sum| (sum.heap, parts(sum)))
     }
 
+    /// Takes the only option, and gives its part if that is all that it has.
+    pub(crate) fn take_only_part(&mut self) -> Option<K> {
+        let is_one_part = matches!((&self.sums[..], &self.parts[..]), ([Sum { heap: 0, .. }], [_]));
+        let part = self.parts.pop().filter(|_| is_one_part);
+        self.truncate((0, 0));
+        part.map(|part| part.key)
+    }
+
     pub(super) fn height(&self) -> (usize, usize) {
         (self.sums.len(), self.parts.len())
     }

@@ -1,5 +1,6 @@
 //! One thread's depth-first search.
 
+use std::mem::needs_drop;
 use std::ops::Range;
 use std::sync::RwLockReadGuard;
 use std::sync::atomic::Ordering::Relaxed;
@@ -8,7 +9,7 @@ use super::UNIT;
 use super::memo::{Fact, Key, Memo, REFUTABLE};
 use super::options::{Options, Part, Sum};
 use super::question::Question;
-use super::shared::{BATCH, Shared};
+use super::shared::{BATCH, Held, Shared};
 use crate::error::Error;
 use crate::nimber::Mex;
 
@@ -48,14 +49,14 @@ pub(super) struct Worker<'a, K> {
     path: Vec<(usize, u64)>,
     reach: Reach,
     positions: u64,
-    /// The slots that this thread has filled since it last reported.
-    filled: usize,
+    /// The slots that this thread has filled since it last reported, and what their keys hold.
+    filled: (usize, u64),
 }
 
 impl<'a, K: Key> Worker<'a, K> {
     pub(super) fn new(shared: &'a Shared<'a, K>, reach: Reach) -> Self {
         let (memo, options) = (Some(shared.memo()), Options::default());
-        Self { shared, memo, options, path: Vec::new(), reach, positions: 0, filled: 0 }
+        Self { shared, memo, options, path: Vec::new(), reach, positions: 0, filled: (0, 0) }
     }
 
     /// The nimber of `position`. If `value` is given, any other number may stand for "not that".
@@ -111,15 +112,21 @@ impl<'a, K: Key> Worker<'a, K> {
             self.path.push((part, value));
             let mark = self.reach.has_company.then(|| self.shared.mark(hash, depth)).flatten();
             let refuted = known.refuted() | self.list_options(&key, value);
+            let held = if needs_drop::<K>() { Some(self.hold_options(height.1)?) } else { None };
             let found = self.decide(height.0..self.options.sums.len(), refuted, value);
             self.options.truncate(height);
+            drop(held);
             self.path.pop();
             drop(mark);
             match found {
                 Ok(fact) => {
                     self.positions += 1;
                     let fact = fact.costing(self.positions - began);
-                    self.filled += usize::from(self.memo().add(key, hash, fact));
+                    let bytes =
+                        if needs_drop::<K>() { self.shared.arena.bytes_of(&key) } else { 0 };
+                    if self.memo().add(key, hash, fact) {
+                        self.filled = (self.filled.0 + 1, self.filled.1 + bytes);
+                    }
                     if self.positions.is_multiple_of(BATCH) {
                         self.report()?;
                     }
@@ -129,6 +136,13 @@ impl<'a, K: Key> Worker<'a, K> {
                 Err(stop) => return Err(stop),
             }
         }
+    }
+
+    /// Counts the memory of the parts from this `height` on. Only a key that must be dropped has any.
+    fn hold_options(&self, height: usize) -> Searched<Held<'a>> {
+        let parts = self.options.parts[height..].iter();
+        let bytes = parts.map(|part| self.shared.arena.bytes_of(&part.key)).sum();
+        self.shared.hold(bytes).map_err(|error| Stop::Failed(Box::new(error)))
     }
 
     /// Answers a question about the component that has these `options`, and none of the `refuted`

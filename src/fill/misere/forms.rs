@@ -14,9 +14,9 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::Genus;
-use super::sums::{MisereSums, Sum, Tree, reduce};
+use super::sums::{CHECK_EVERY, MisereSums, Sum, Tree, reduce, steps_for};
 use crate::error::Result;
-use crate::fill::search::{Search, Valuation};
+use crate::fill::search::Search;
 use crate::nimber::{Mex, Nimber};
 use crate::settings::Settings;
 
@@ -28,9 +28,6 @@ const ZERO: Form = 0;
 
 /// What a stored sum or form costs besides its lists, with room for its map to double.
 const ENTRY_BYTES: usize = 160;
-
-/// Sums simplified between two looks at the memory and at a request to stop.
-const CHECK_EVERY: usize = 1 << 8;
 
 /// Finds the canonical form of any position of one game, and remembers all that it meets.
 pub(crate) struct Forms<'a> {
@@ -46,6 +43,8 @@ pub(crate) struct Forms<'a> {
     /// For each tree, itself or an earlier one with the same form.
     stand_ins: Vec<Tree>,
     bytes: usize,
+    /// Since the last look at the memory.
+    steps: u64,
 }
 
 /// A sum being simplified: the move to try next, and the forms of the moves before it.
@@ -70,13 +69,15 @@ impl<'a> Forms<'a> {
             first_tree,
             stand_ins,
             bytes: 0,
+            steps: 0,
         };
         new.simplified(Vec::new());
         new
     }
 
-    pub(crate) fn genus(&mut self, position: &[i64]) -> Result<&Genus> {
-        self.genus_of_sum(&[position])
+    /// The memory that it holds.
+    pub(crate) fn bytes(&self) -> usize {
+        self.bytes + self.trees.bytes()
     }
 
     pub(crate) fn genus_of_sum(&mut self, positions: &[impl AsRef<[i64]>]) -> Result<&Genus> {
@@ -104,18 +105,18 @@ impl<'a> Forms<'a> {
             }
             self.bytes += ENTRY_BYTES + size_of_val(&*sum);
             self.form_of.insert(sum, form);
-            if self.form_of.len().is_multiple_of(CHECK_EVERY) {
+            if self.steps >= CHECK_EVERY {
                 let what =
                     format_args!("finding the canonical forms of {} sums", self.form_of.len());
-                self.settings.require_memory((self.bytes + self.trees.bytes()) as u128, what)?;
-                self.settings.check_cancelled()?;
+                self.settings.require_memory(self.bytes() as u128, what)?;
+                self.settings.spend(std::mem::take(&mut self.steps))?;
             }
         }
         Ok(&self.forms[form as usize].1)
     }
 
     /// Gathers the forms of the frame's options. Says `false` if that waits on the sum in `next`.
-    fn gather(&self, frame: &mut Frame, next: &mut Vec<Tree>) -> bool {
+    fn gather(&mut self, frame: &mut Frame, next: &mut Vec<Tree>) -> bool {
         while let Some(&tree) = frame.sum.get(frame.part) {
             while let Some(option) = self.trees.options(tree).get(frame.option) {
                 next.clear();
@@ -123,6 +124,7 @@ impl<'a> Forms<'a> {
                 next.remove(frame.part);
                 next.extend(option.iter().map(|&part| self.stand_ins[part as usize]));
                 reduce(next);
+                self.steps += steps_for(next);
                 let Some(&form) = self.form_of.get(next.as_slice()) else { return false };
                 frame.options.push(form);
                 frame.option += 1;
@@ -214,7 +216,7 @@ mod tests {
             let (mut naive, mut normal) =
                 (NaiveSums::new(&*game.rules), Search::new(&*game.rules, &settings));
             for heap in [9, 3, 10, 6, 8] {
-                let genus = forms.genus(&[heap]).unwrap();
+                let genus = forms.genus_of_sum(&[[heap]]).unwrap();
                 assert_eq!(genus.nimber().0, normal.nimber(&[heap]).unwrap(), "{code}: {heap}");
                 for twos in 0..genus.exponents().len() + 2 {
                     assert_eq!(

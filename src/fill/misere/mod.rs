@@ -5,6 +5,7 @@ mod genus;
 mod heaps;
 #[cfg(test)]
 pub(super) mod naive;
+pub(crate) mod reach;
 mod sums;
 #[cfg(test)]
 mod tests;

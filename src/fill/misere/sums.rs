@@ -31,13 +31,21 @@ const ZERO: Tree = 0;
 const STAR: Tree = 1;
 
 /// What a stored sum costs besides its parts, with room for the map to double.
-const SUM_BYTES: usize = 96;
+const SUM_BYTES: usize = 112;
 
 /// What the search holds for a position, at the least.
 const POSITION_BYTES: u128 = 200;
 
-/// Sums searched between two looks at the memory and at a request to stop.
-const CHECK_EVERY: usize = 1 << 10;
+/// What a tree costs besides its options, with room for its list and its map to double.
+const TREE_BYTES: usize = 144;
+
+/// Steps between two looks at the memory and at a request to stop.
+pub(super) const CHECK_EVERY: u64 = 1 << 12;
+
+/// The steps that it takes to build a sum and look it up.
+pub(super) fn steps_for(sum: &[Tree]) -> u64 {
+    1 + sum.len() as u64 / 8
+}
 
 /// Parts in ascending order.
 pub(super) type Sum = Box<[Tree]>;
@@ -53,7 +61,10 @@ pub(crate) struct MisereSums<'a> {
     wins: HashMap<Sum, bool>,
     /// A verified quotient, and the class of each tree that is within its reach.
     quotient: Option<(Arc<Candidate>, Vec<Option<Element>>)>,
+    /// Includes the positions that the searches for trees remember.
     bytes: usize,
+    /// Since the last look at the memory.
+    steps: u64,
 }
 
 /// A sum being searched, and the move to try next.
@@ -69,7 +80,16 @@ impl<'a> MisereSums<'a> {
         let tree_with = trees.iter().cloned().zip([ZERO, STAR]).collect();
         // With no part left there is no move, and the player who has none wins.
         let wins = HashMap::from([(Sum::default(), true)]);
-        Self { settings, trees, tree_with, pending: Vec::new(), wins, quotient: None, bytes: 0 }
+        Self {
+            settings,
+            trees,
+            tree_with,
+            pending: Vec::new(),
+            wins,
+            quotient: None,
+            bytes: 0,
+            steps: 0,
+        }
     }
 
     /// Refuses at once a search down from a heap that is far too large for memory.
@@ -84,6 +104,11 @@ impl<'a> MisereSums<'a> {
         classes.into_iter().for_each(|(tree, class)| by_tree[tree as usize] = Some(class));
         self.bytes += monoid.bytes();
         self.quotient = Some((monoid, by_tree));
+    }
+
+    /// The memory that it holds.
+    pub(crate) fn bytes(&self) -> usize {
+        self.bytes
     }
 
     pub(super) fn options(&self, tree: Tree) -> &[Sum] {
@@ -104,7 +129,11 @@ impl<'a> MisereSums<'a> {
     /// The tree of a position. `search` is over its game, and must serve nothing but this call.
     pub(crate) fn tree(&mut self, search: &mut Search, position: &[i64]) -> Result<Tree> {
         self.pending.clear();
-        Ok(search.value(position, self)? as Tree)
+        // While it runs, the search counts its own memory.
+        self.bytes -= search.bytes();
+        let tree = search.value(position, self);
+        self.bytes += search.bytes();
+        Ok(tree? as Tree)
     }
 
     /// Who wins the sum of `parts`.
@@ -117,23 +146,22 @@ impl<'a> MisereSums<'a> {
             stack.push(Frame { sum: root.clone(), part: 0, option: 0 });
         }
         while let Some(frame) = stack.last_mut() {
+            if self.steps >= CHECK_EVERY {
+                self.check()?;
+            }
             let Some(wins) = self.decide(frame, &mut next) else {
+                self.bytes += SUM_BYTES + size_of_val(&*next);
                 stack.push(Frame { sum: next.as_slice().into(), part: 0, option: 0 });
                 continue;
             };
-            let sum = std::mem::take(&mut frame.sum);
+            self.wins.insert(std::mem::take(&mut frame.sum), wins);
             stack.pop();
-            self.bytes += SUM_BYTES + size_of_val(&*sum);
-            self.wins.insert(sum, wins);
-            if self.wins.len().is_multiple_of(CHECK_EVERY) {
-                self.check()?;
-            }
         }
         Ok(if self.wins[&root] { Outcome::N } else { Outcome::P })
     }
 
     /// Whether the frame's sum is won, or `None` if that waits on the sum left in `next`.
-    fn decide(&self, frame: &mut Frame, next: &mut Vec<Tree>) -> Option<bool> {
+    fn decide(&mut self, frame: &mut Frame, next: &mut Vec<Tree>) -> Option<bool> {
         while let Some(&tree) = frame.sum.get(frame.part) {
             while let Some(option) = self.trees[tree as usize].get(frame.option) {
                 next.clear();
@@ -141,6 +169,7 @@ impl<'a> MisereSums<'a> {
                 next.remove(frame.part);
                 next.extend_from_slice(option);
                 reduce(next);
+                self.steps += steps_for(next);
                 if !self.known(next)? {
                     return Some(true);
                 }
@@ -151,7 +180,7 @@ impl<'a> MisereSums<'a> {
         Some(false)
     }
 
-    fn check(&self) -> Result<()> {
+    fn check(&mut self) -> Result<()> {
         if self.bytes as u64 > self.settings.memory {
             return Err(Error::limit(format_args!(
                 "misère values do not add, so every sum must be searched, and {} sums have filled \
@@ -160,7 +189,7 @@ impl<'a> MisereSums<'a> {
                 size_in_words(self.settings.memory.into())
             )));
         }
-        self.settings.check_cancelled()
+        self.settings.spend(std::mem::take(&mut self.steps))
     }
 }
 
@@ -177,6 +206,7 @@ impl Valuation for MisereSums<'_> {
         self.pending.dedup();
         let options: Arc<[Sum]> = self.pending.drain(..).collect();
         let tree = self.tree_with.entry(options).or_insert_with_key(|options| {
+            self.bytes += TREE_BYTES;
             self.trees.push(options.clone());
             self.trees.len() as Tree - 1
         });

@@ -13,6 +13,8 @@ pub(crate) enum Stop {
     Memory,
     /// A monoid would have more elements than can be numbered.
     Order,
+    /// Play from some heap does not end.
+    Endless(Error),
     Failed(Error),
 }
 
@@ -24,7 +26,7 @@ impl From<Error> for Stop {
 
 /// A step is about one look-up in a multiplication table.
 pub(crate) struct Budget<'a> {
-    settings: &'a Settings,
+    pub(super) settings: &'a Settings,
     steps: u64,
     spent: u64,
     /// The memory that is taken for as long as the search works on one heap.

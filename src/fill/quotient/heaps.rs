@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use super::budget::{Budget, Stop};
 use crate::error::Result;
+use crate::fill::endless::Lookahead;
 use crate::fill::search::cycle;
 use crate::rules::code::{Code, Modifier};
 use crate::rules::heap::HeapRules;
@@ -89,6 +90,7 @@ impl<'a> Heaps<'a> {
     fn number(&mut self, root: &[i64], budget: &mut Budget) -> Result<u32, Stop> {
         // A position is opened to push its unnumbered parts, and numbered when it is on top again.
         let mut stack: Vec<(Box<[i64]>, bool)> = vec![(root.into(), false)];
+        let mut lookahead = Lookahead::default();
         while let Some((position, is_open)) = stack.pop() {
             match self.numbers.get(&position) {
                 Some(Some(_)) => continue,
@@ -98,6 +100,8 @@ impl<'a> Heaps<'a> {
                 }
                 _ => {}
             }
+            let ahead = lookahead.check(self.rules, &position, stack.len() as u64, budget.settings);
+            ahead.map_err(Stop::Endless)?;
             budget.spend(4 * OPTION_STEPS.1)?;
             budget.afford(self.bytes() + POSITION_BYTES * stack.len())?;
             let known = |part: &[i64]| self.numbers.get(part).copied().flatten();

@@ -9,6 +9,7 @@ use super::ahead::Ahead;
 use super::memo::UNKNOWN;
 use crate::error::{Error, Result};
 use crate::expr::Column;
+use crate::fill::endless::LONGEST_PLAY;
 use crate::fill::search::cycle;
 use crate::rules::file::options::Move;
 use crate::rules::file::{Abreast, Affine, Scratch, Sink, Terms};
@@ -23,9 +24,6 @@ const MOST_ASIDE: usize = 1 << 18;
 
 /// A search this far outside the table scouts ahead, to see whether play ever ends.
 const SCOUTING_DEPTH: usize = 1 << 14;
-
-/// A line of play that runs this far outside the table is taken for one that never ends.
-const DEEPEST_OUTSIDE: usize = 1 << 24;
 
 /// A wait spins for about as long as a position takes, and then naps. Threads that only yield to
 /// each other tend to be left on one core.
@@ -333,7 +331,7 @@ impl<'a> Worker<'a> {
             }
             let Some((_, patience)) = frames.last_mut() else { break };
             let position = &path[path.len() - dimension..];
-            if outside > DEEPEST_OUTSIDE {
+            if outside > LONGEST_PLAY {
                 return Err(endless(job, root, position));
             }
             if outside >= SCOUTING_DEPTH && !std::mem::replace(&mut has_scouted, true) {
@@ -377,7 +375,7 @@ impl<'a> Worker<'a> {
                 landmark.clone_from(&position);
             }
             outside += usize::from(job.memo.slot(&position).is_none());
-            if outside > DEEPEST_OUTSIDE {
+            if outside > LONGEST_PLAY {
                 return Err(endless(job, root, &position));
             }
             if moves.is_multiple_of(CHECK_EVERY) {
@@ -407,7 +405,7 @@ impl<'a> Worker<'a> {
 fn endless(job: &Job<'_>, root: &[i64], reached: &[i64]) -> Error {
     let [root, reached] = [root, reached].map(|position| job.rules.spell(position));
     Error::limit(format_args!(
-        "play from {root} runs for more than {DEEPEST_OUTSIDE} moves outside the table, to \
+        "play from {root} runs for more than {LONGEST_PLAY} moves outside the table, to \
          {reached}, and may never end; bound the moves with `if` or `domain`, or widen the table"
     ))
 }

@@ -1,10 +1,10 @@
 //! A game on boards or graphs apart from their size, and the values of its empty boards.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::finished::Finished;
 use super::graphs::{Graph, Graphs, Step};
 use super::notation::state_of;
 use super::one_board::OneBoard;
@@ -122,33 +122,59 @@ impl Design {
         let board = self.build(size)?;
         let mut search = BoardSearch::new(&board, game.is_misere(), threads, settings)?;
         let value = search.entry(board.all_cells(), game.holds_outcomes())?;
-        search.close(board.all_cells());
+        search.close(board.all_cells())?;
         Ok(value)
     }
 
+    /// Each thread searches graphs of its own, too quickly for a checkpoint of any one search.
     fn small_values(
         &self,
         len: u64,
         size: &SizeOf,
         game: &Game,
+        finished: &mut Finished,
         settings: &Settings,
-    ) -> Result<Packed> {
+    ) -> Result<()> {
         let memory = settings.memory / rayon::current_num_threads() as u64;
         let mut each = settings
             .clone()
             .with_progress(Arc::new(Quiet(settings.progress.clone())))
             .with_memory(memory);
-        each.notebook = None;
-        let mut values = Packed::default();
+        each.facts = None;
         settings.progress.begin("graphs", len);
-        while values.len() < len {
-            let ranks = (values.len()..len.min(values.len() + GRAPHS_AT_A_TIME)).into_par_iter();
-            let batch: Result<Vec<_>> =
-                ranks.map(|rank| self.value(&size(rank), game, 1, &each)).collect();
-            batch?.into_iter().for_each(|value| values.push(value));
-            settings.advance(values.len())?;
+        for first in (0..len).step_by(GRAPHS_AT_A_TIME as usize) {
+            let end = len.min(first + GRAPHS_AT_A_TIME);
+            let entry = |size: Vec<i64>| {
+                finished.entry(&size).map_or_else(|| self.value(&size, game, 1, &each), Ok)
+            };
+            let batch: Result<Vec<_>> = (first..end).into_par_iter().map(size).map(entry).collect();
+            batch?.into_iter().for_each(|entry| finished.push(entry));
+            finished.save_if_due()?;
+            settings.advance(end)?;
         }
-        Ok(values)
+        Ok(())
+    }
+
+    /// All threads search one board after another.
+    fn large_values(
+        &self,
+        len: u64,
+        size: &SizeOf,
+        game: &Game,
+        finished: &mut Finished,
+        settings: &Settings,
+    ) -> Result<()> {
+        for mut size in (0..len).map(size) {
+            size.sort_unstable();
+            if let Some(entry) = finished.entry(&size) {
+                finished.push(entry);
+                continue;
+            }
+            begin_search(&sized_name(self, &size), settings);
+            finished.push(self.value(&size, game, rayon::current_num_threads(), settings)?);
+            finished.save_if_due()?;
+        }
+        Ok(())
     }
 }
 
@@ -197,22 +223,17 @@ impl Series for Design {
     }
 
     fn values(&self, len: u64, size: &SizeOf, game: &Game, settings: &Settings) -> Result<Packed> {
-        if matches!(&self.graphs, Graphs::Graph6(file) if file.most_vertices <= SMALL_GRAPH) {
-            return self.small_values(len, size, game, settings);
-        }
         // A board beyond the limit is refused before any other is searched.
         self.build(&size(len - 1))?;
-        let (mut values, mut known) = (Packed::default(), HashMap::new());
-        for mut size in (0..len).map(size) {
-            size.sort_unstable();
-            if !known.contains_key(&size) {
-                begin_search(&sized_name(self, &size), settings);
-                let value = self.value(&size, game, rayon::current_num_threads(), settings)?;
-                known.insert(size.clone(), value);
+        let mut finished = Finished::new(self, len, size, game, settings)?;
+        let searched = match &self.graphs {
+            Graphs::Graph6(file) if file.most_vertices <= SMALL_GRAPH => {
+                self.small_values(len, size, game, &mut finished, settings)
             }
-            values.push(known[&size]);
-        }
-        Ok(values)
+            _ => self.large_values(len, size, game, &mut finished, settings),
+        };
+        finished.save().and(searched)?;
+        Ok((0..len).map(|rank| finished.entry(&size(rank)).expect("a finished board")).collect())
     }
 
     fn strip(&self, rows: i64) -> Option<String> {

@@ -2,6 +2,7 @@
 //! Arc-Kayles.
 
 mod design;
+mod finished;
 mod first_moves;
 mod graph6;
 mod graphs;

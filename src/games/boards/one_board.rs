@@ -143,6 +143,7 @@ impl Shortcuts for OneBoard {
         settings.require_memory(positions.bytes(), format_args!("a table of {len} positions"))?;
         // The search reports nothing itself, since the steps here are the table's positions.
         let quiet = settings.clone().with_progress(Arc::new(Quiet(settings.progress.clone())));
+        let quiet = quiet.with_memory(settings.memory - positions.bytes() as u64);
         let mut searcher = Searcher::new(self, misere, &quiet);
         let mut values = Packed::zeros(len, 1);
         settings.progress.begin("positions", len);
