@@ -33,7 +33,7 @@ impl Game {
         if text.is_empty() {
             return Err(Error::input("the game is missing; try kayles, 0.77 or sub:1,3,4"));
         }
-        if let Some(rules) = RuleText::open(text) {
+        if let Some(rules) = RuleText::open(text, settings) {
             return rules?.game(&[]);
         }
         if let Some(kind) = path::file_kind(text) {
@@ -126,7 +126,8 @@ impl Family {
 }
 
 fn rule_text(name: &str, rules: &str) -> Result<RuleText> {
-    RuleText::parse(Source::new(name, &text::tidy(rules.to_owned())?))
+    let source = Source::new(name, &text::tidy(rules.to_owned())?);
+    Ok(RuleText::parse(source)?.within(&DEFAULT_SETTINGS))
 }
 
 /// The positions within `bounds` of the built-in game with these canonical `rules`.

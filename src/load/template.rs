@@ -31,7 +31,7 @@ pub(super) fn of_rules(text: RuleText, names: &[&str]) -> Result<Template> {
 
 pub(super) fn parse(notation: &str, names: &[&str], settings: &Settings) -> Result<Template> {
     let open = |open: Open| Ok(Template::Open(Arc::new(open)));
-    if let Some(text) = RuleText::open(notation).transpose()? {
+    if let Some(text) = RuleText::open(notation, settings).transpose()? {
         return of_rules(text, names);
     }
     if super::path::file_kind(notation).is_some() {

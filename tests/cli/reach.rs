@@ -101,3 +101,35 @@ fn play_that_does_not_end_is_refused_by_every_search() {
     let solved = json(&format!("solve {} 0", folder.path().join("long.game").display()));
     assert_eq!(solved["nimber"], 1);
 }
+
+#[test]
+fn the_prover_stays_within_the_memory_limit() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("big.game"), "(a, b) -> (a - 1, b)\n(a, b) -> (a, b - 1)")
+        .unwrap();
+    let line = "verify big.game (a%1009+b%1013)%997>=g-1 --memory 16M";
+    let (code, peak) = peak_memory(folder.path(), line);
+    assert!(code == 0 && peak <= 16 + PROGRAM, "exit code {code} after {peak} MiB");
+}
+
+#[test]
+fn functions_that_double_are_refused_within_the_memory_limit() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut rules = String::from("def f0(n) = n % 3\n");
+    for level in 1..=17 {
+        rules += &format!("def f{level}(n) = f{0}(n) + f{0}(n + 1)\n", level - 1);
+    }
+    fs::write(folder.path().join("d.game"), rules + "(n) -> (n - 1) if f17(n) > 0").unwrap();
+    let line = "table d.game --to 3 --memory 4M";
+    let (code, peak) = peak_memory(folder.path(), line);
+    assert!(code != 0 && peak <= 4 + PROGRAM, "exit code {code} after {peak} MiB");
+    fails(run_in(folder.path(), line), code, "--memory");
+}
+
+#[test]
+fn a_sieve_of_primes_that_does_not_fit_is_refused_before_it_is_made() {
+    let folder = tempfile::tempdir().unwrap();
+    let (code, peak) =
+        peak_memory(folder.path(), "stats sub:primes --misere --to 5e7 --memory 16M");
+    assert!(code == 3 && peak <= 16 + PROGRAM, "exit code {code} after {peak} MiB");
+}

@@ -41,7 +41,11 @@ pub(crate) fn sieve_heaps(
         let bytes = 2 * Packed::bytes_needed(len, 1) + more as u128;
         settings.require_memory(bytes, format_args!("a table of {len} heaps"))
     };
-    require(0)?;
+    // A sequence is listed as numbers of 8 bytes, and then as runs of 16.
+    require(match rules {
+        HeapRules::Sequence(sequence) => 24 * sequence.most_up_to(len) as usize,
+        _ => 0,
+    })?;
     let removals = removals(rules, len);
     require(size_of_val(&removals[..]))?;
     let least = removals.first().map_or(u64::MAX, |run| *run.start());

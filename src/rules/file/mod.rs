@@ -69,7 +69,7 @@ pub(crate) struct RuleFile {
 
 impl RuleText {
     /// Reads the file, if `notation` names a rule file.
-    pub(crate) fn open(notation: &str) -> Option<Result<Self>> {
+    pub(crate) fn open(notation: &str, settings: &Settings) -> Option<Result<Self>> {
         let path = Path::new(notation);
         path.extension().filter(|extension| extension.eq_ignore_ascii_case("game"))?;
         let text = match std::fs::metadata(path) {
@@ -80,7 +80,7 @@ impl RuleText {
             _ => text::read(path),
         };
         let text = text.map_err(|error| error.within(notation));
-        Some(text.and_then(|text| Self::parse(Source::new(notation, &text))))
+        Some(text.and_then(|text| Ok(Self::parse(Source::new(notation, &text))?.within(settings))))
     }
 
     pub(crate) fn parameters(&self) -> impl Iterator<Item = &str> {
