@@ -3,7 +3,7 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::io::Write;
 
-use crate::cli::failure::LIMIT_OR_IO;
+use nimbers::cli::LIMIT_OR_IO;
 
 /// The memory limit rests on estimates, and `--memory` may promise more than `ulimit -v` allows.
 pub struct Allocator;

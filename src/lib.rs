@@ -2,6 +2,11 @@
 
 mod automata;
 mod claim;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+#[doc(hidden)]
+pub mod commands;
 mod count;
 mod drivers;
 mod error;

@@ -6,7 +6,7 @@ use std::ops::BitXor;
 /// The value of a position under normal play: the size of the Nim heap that it equals.
 ///
 /// The nimber of a sum of games is the xor of its parts' nimbers.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
 pub struct Nimber(pub u64);
 
 impl BitXor for Nimber {

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 /// The top-level modules, from the most basic on. `docs/development.md` gives each one's job.
 const LAYERS: &str = "error nimber count progress prose settings io table expr rules fill automata \
-                      pattern proof game claim store drivers games load identify export cli allocator";
+                      pattern proof game claim store drivers games load identify export commands cli \
+                      allocator";
 
 fn sources(path: &Path) -> Vec<PathBuf> {
     match fs::read_dir(path) {

@@ -18,9 +18,9 @@ CASES: dict[str, Callable[[], object]] = {
     "period kayles --json": lambda: nimbers.period("kayles").period,
     "period 0.16 --max 1e6 --json": lambda: nimbers.period("0.16", max=10**6).period,
     "stats grundy --to 1e6 --json": lambda: nimbers.stats("grundy", to=10**6).max,
-    "table officers --to 3e6 --format npy": lambda: nimbers.table("officers", to=3e6).values,
-    "table kayles --to 1e8 --format npy": lambda: nimbers.table("kayles", to=10**8).values,
-    "table wythoff --to 2000 --format npy": lambda: nimbers.table("wythoff", to=2000).values,
+    "table officers --to 3e6 --format npy": lambda: nimbers.table("officers", to=3e6).narrow_values,
+    "table kayles --to 1e8 --format npy": lambda: nimbers.table("kayles", to=10**8).narrow_values,
+    "table wythoff --to 2000 --format npy": lambda: nimbers.table("wythoff", to=2000).narrow_values,
     "guess wythoff --json": lambda: nimbers.guess("wythoff").claims,
     "plot officers --to 1e5 --format png": lambda: nimbers.plot("officers", to=10**5),
 }

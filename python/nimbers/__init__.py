@@ -9,6 +9,7 @@ Each command of the `nimbers` program is a function here, and each flag is a key
     [0, 1, 2, 3, 1, 4]
 """
 
+from . import results
 from ._commands import (
     games,
     guess,
@@ -28,7 +29,7 @@ from ._commands import (
 from ._errors import InputError, LimitError
 from ._game import Game, Sum
 from ._native import VERSION
-from ._results import Page, Picture, Record, Result
+from ._results import Page, Picture, Record, Result, Rows
 from ._table import Table
 
 __version__: str = VERSION
@@ -41,6 +42,7 @@ __all__ = [
     "Picture",
     "Record",
     "Result",
+    "Rows",
     "Sum",
     "Table",
     "games",
@@ -52,6 +54,7 @@ __all__ = [
     "plot",
     "quotient",
     "report",
+    "results",
     "solve",
     "stats",
     "sweep",

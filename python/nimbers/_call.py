@@ -1,118 +1,133 @@
-"""From a function's arguments to the words of a command."""
+"""A function's arguments in the plain forms from which the extension makes a request."""
 
 from __future__ import annotations
 
-import functools
 import inspect
-import keyword
 import os
 import warnings
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar
 
 from . import _native
+from ._errors import InputError
 from ._game import Game, Sum
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-# A result can be had in every format, so this flag would add nothing.
-LEFT_OUT = {"json"}
+SHARED_KEYWORDS = {
+    "for_": 'values for the names in the game, such as {"a": range(1, 31)} or "S=subsets(1..9)"',
+    "misere": "the player who cannot move wins",
+    "to_move": "who is to move in a game graph, 1 or 2",
+    "from_": "the first value of every coordinate, or one for each",
+    "to": "the last value, included; one or one for each",
+    "outcomes": "find only who wins, which is often far quicker than the nimbers",
+    "where": 'keep only the positions where this is true, such as "P" or "c == 2"',
+    "checkpoint": "keep the values in this .nimt file, and resume from it if it exists",
+    "checkpoint_every": "seconds between saves",
+    "certificate": "also write the proof to this file, as a program for MONA",
+    "output": "also save the result in this file, in the format of its extension",
+    "format": "the format of that file, whatever its extension",
+    "threads": "threads to use; by default one per core",
+    "memory": 'refuse a job that needs more, such as "512M" or "2G"',
+    "quiet": "show no progress",
+}
 
 
-@functools.cache
-def description(name: str) -> tuple[str, dict[str, tuple[str, str, str]]]:
-    """What a command does, and for each of its keywords the flag, its help and what it takes."""
-    described = _native.describe(name)
-    assert described is not None, f"there is no command {name}"
-    about, flags = described
-    keywords = {}
-    for flag in flags:
-        word = flag[0].replace("-", "_")
-        if word not in LEFT_OUT:
-            keywords[word + "_" * keyword.iskeyword(word)] = flag
-    return about, dict(keywords)
-
-
-def command(function: Function) -> Function:
-    """Gives `function` the signature and the help of the command of the same name."""
-    about, keywords = description(function.__name__)
-    signature = inspect.signature(function)
-    parameters = [it for it in signature.parameters.values() if it.kind != it.VAR_KEYWORD]
-    lines = []
-    for word, (_, text, takes) in keywords.items():
-        default = False if takes == "switch" else None
-        parameters.append(inspect.Parameter(word, inspect.Parameter.KEYWORD_ONLY, default=default))
-        lines.append(f"{word}: {text}")
-    function.__signature__ = signature.replace(parameters=parameters)  # type: ignore[attr-defined]
-    paragraphs = [f"{about}.", inspect.cleandoc(function.__doc__ or ""), "\n".join(lines)]
-    function.__doc__ = "\n\n".join(filter(None, paragraphs))
+def documented(function: Function) -> Function:
+    """Adds to the help of `function` the keywords that it shares with others."""
+    own = inspect.cleandoc(function.__doc__ or "")
+    names = inspect.signature(function).parameters
+    shared = [name for name in names if name in SHARED_KEYWORDS and f"\n{name}: " not in own]
+    function.__doc__ = "\n".join([own, "", *(f"{it}: {SHARED_KEYWORDS[it]}" for it in shared)])
     function.__module__ = "nimbers"
     return function
 
 
-class Call:
-    """One run of a command."""
+def run(command: str, keywords: Mapping[str, object]) -> _native.Output:
+    """Runs `command` for the function that calls this, which passes all its arguments by name."""
+    output, messages = _native.run(command, plain(keywords))
+    for message in messages:
+        warnings.warn(message, stacklevel=3)
+    return output
 
-    def __init__(self, name: str) -> None:
-        self._name = name
-        self._games: dict[str, _native.Source] = {}
 
-    def word(self, value: object) -> str:
-        """A value as the command line writes it."""
-        if isinstance(value, Game):
-            if value._source is None:
-                return value.name
-            placeholder = f"<game {len(self._games)}>"
-            self._games[placeholder] = value._source
-            return placeholder
-        if isinstance(value, str | bytes | os.PathLike):
-            return os.fsdecode(value)
-        if isinstance(value, float) and value.is_integer():
-            return str(int(value))
-        if isinstance(value, Iterable):
-            return ",".join(map(self.word, value))
-        return str(value)
+def plain(keywords: Mapping[str, Any]) -> dict[str, object]:
+    return {name: _plain(name, keywords) for name in keywords}
 
-    def position(self, game: object, position: object) -> str:
-        if isinstance(game, Game) and game._numbering is not None:
-            return "+".join(f"#{it}" for it in game._numbering.numbers(position)) or "empty"
-        if isinstance(position, Sum):
-            are_heaps = not any(isinstance(part, Iterable) for part in position)
-            return ("," if are_heaps else "+").join(map(self.word, position)) or "empty"
-        return self.word(position)
 
-    def _values(self, values: object) -> str:
-        """What follows the name in `--for` and `--with`."""
-        if isinstance(values, range) and values.step == 1:
-            return f"{values.start}..{values.stop - 1}"
-        if isinstance(values, Iterable) and not isinstance(values, str):
-            return "{" + ",".join(map(self._values, values)) + "}"
-        return self.word(values)
+def _plain(name: str, keywords: Mapping[str, Any]) -> object:
+    value = keywords[name]
+    match name:
+        case "misere" | "outcomes" | "genus" | "explain" | "rare" | "quiet":
+            return bool(value)
+        case "for_" if isinstance(value, Mapping):
+            return [f"{name}={_range(values)}" for name, values in value.items()]
+        case "for_" | "shards":
+            return _texts(value)
+        case "with_" if isinstance(value, Mapping):
+            return [(name, _source(game)) for name, game in value.items()]
+        case "with_":
+            return [_named_game(text) for text in _texts(value)]
+        case "position":
+            return _position(keywords["game"], value)
+        case "more":
+            if len(value) % 2:
+                raise InputError("each further game needs a position after it")
+            parts = zip(value[::2], value[1::2], strict=True)
+            return [(_source(game), _position(game, position)) for game, position in parts]
+        case "values":
+            source = _source(value)
+            if isinstance(source, str) and not source.strip():
+                raise InputError("give the values, as in [0, 1, 2, 3, 1, 4], or name a file")
+            return source
+        case "game":
+            return _source(value)
+        case "rules" if value is not None:
+            return _source(value)
+        case _:
+            return None if value is None else _text(value)
 
-    def _flag(self, word: str, value: object) -> list[str]:
-        keywords = description(self._name)[1]
-        described = keywords.get(word) or keywords.get(f"{word}_")
-        if described is None:
-            raise TypeError(
-                f"{self._name}() has no keyword {word!r}; it takes {', '.join(keywords)}"
-            )
-        flag, _, takes = described
-        if takes == "switch":
-            return [f"--{flag}"] if value else []
-        if value is None:
-            return []
-        if takes == "many" and isinstance(value, Mapping):
-            return [f"--{flag}={name}={self._values(it)}" for name, it in value.items()]
-        if takes == "many" and isinstance(value, list | tuple):
-            return [f"--{flag}={self.word(it)}" for it in value]
-        return [f"--{flag}={self.word(value)}"]
 
-    def run(self, arguments: Iterable[object], flags: Mapping[str, object]) -> _native.Output:
-        words = ["nimbers", self._name]
-        for word, value in flags.items():
-            words += self._flag(word, value)
-        output, messages = _native.run([*words, "--", *map(self.word, arguments)], self._games)
-        for message in messages:
-            warnings.warn(message, stacklevel=3)
-        assert output is not None, "every command that has a function gives a result"
-        return output
+def _text(value: object) -> str:
+    """A value as the command line writes it."""
+    if isinstance(value, str | bytes | os.PathLike):
+        return os.fsdecode(value)
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    if isinstance(value, Iterable):
+        return ",".join(map(_text, value))
+    return str(value)
+
+
+def _texts(value: str | Iterable[object] | None) -> list[str]:
+    """The values of a flag that may be repeated."""
+    return [value] if isinstance(value, str) else [_text(item) for item in value or ()]
+
+
+def _range(values: object) -> str:
+    """What follows the name in `--for`."""
+    if isinstance(values, range) and values.step == 1:
+        return f"{values.start}..{values.stop - 1}"
+    if isinstance(values, Iterable) and not isinstance(values, str):
+        return "{" + ",".join(map(_range, values)) + "}"
+    return _text(values)
+
+
+def _source(game: object) -> _native.Source | str:
+    return game._source if isinstance(game, Game) and game._source is not None else _text(game)
+
+
+def _named_game(text: str) -> tuple[str, str]:
+    name, equals, game = text.partition("=")
+    if not equals:
+        raise InputError(f"with_ needs a name and a game, as in {{'H': {text!r}}}")
+    return name, game
+
+
+def _position(game: object, position: object) -> str:
+    if isinstance(game, Game) and game._numbering is not None:
+        return "+".join(f"#{it}" for it in game._numbering.numbers(position)) or "empty"
+    if isinstance(position, Sum):
+        are_heaps = not any(isinstance(part, Iterable) for part in position)
+        return ("," if are_heaps else "+").join(map(_text, position)) or "empty"
+    return _text(position)

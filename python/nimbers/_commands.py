@@ -1,102 +1,410 @@
-"""A function for each command that gives a result. The flags come from the command itself."""
+"""A function for each command that gives a result, with a keyword for each of its flags."""
 
 from __future__ import annotations
 
-import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Literal, SupportsIndex, TypedDict, overload
 
-from ._call import Call, command
+from ._call import documented, run
 from ._errors import InputError
 from ._game import Game
-from ._results import Page, Picture, Result
+from ._results import Page, Picture, Rows
 from ._table import Table
+from ._types import Bound, Count, PlotKind, Ranges, StrPath
+from .results import (
+    GameRow,
+    GenusRow,
+    GuessResult,
+    IdentifyResult,
+    LearnResult,
+    PeriodResult,
+    QuotientResult,
+    RulesResult,
+    SolveResult,
+    StatsResult,
+    SweepRow,
+    VerifyResult,
+)
 
-GameLike = str | os.PathLike[str] | Game
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
-
-@command
-def table(game: GameLike, **flags: object) -> Table | Result:
-    """Gives a `Table`, or with `genus` a `Result` that lists the rows."""
-    output = Call("table").run([game], flags)
-    if not output.is_table():
-        return Result(output)
-    return Table(output, from_zero=flags.get("from_", flags.get("from")) is None)
-
-
-@command
-def period(game: GameLike, **flags: object) -> Result:
-    return Result(Call("period").run([game], flags))
-
-
-@command
-def stats(game: GameLike, **flags: object) -> Result:
-    return Result(Call("stats").run([game], flags))
-
-
-@command
-def solve(game: GameLike, position: object, *more: object, **flags: object) -> Result:
-    """Further games and positions, in turn, make a sum: `solve("kayles", 10, "nim", (3, 4))`."""
-    if len(more) % 2:
-        raise InputError("each further game needs a position after it")
-    call, parts = Call("solve"), (game, position, *more)
-    arguments: list[object] = []
-    for part, place in zip(parts[::2], parts[1::2], strict=True):
-        arguments += ["+", part, call.position(part, place)]
-    return Result(call.run(arguments[1:], flags))
+GameLike = StrPath | Game
 
 
-@command
-def verify(game: GameLike, claim: str, **flags: object) -> Result:
-    """A false claim is no exception: its `status` is "false"."""
-    return Result(Call("verify").run([game, claim], flags))
+class _Common(TypedDict, total=False):
+    output: StrPath | None
+    format: str | None
+    threads: Count | None
+    memory: Count | None
+    quiet: bool
 
 
-@command
-def guess(game: GameLike, **flags: object) -> Result:
-    return Result(Call("guess").run([game], flags))
+class _TableKeywords(_Common, total=False):
+    for_: Ranges | None
+    misere: bool
+    to_move: int
+    from_: Bound | None
+    to: Bound | None
+    outcomes: bool
+    where: str | None
+    checkpoint: StrPath | None
+    checkpoint_every: float
 
 
-@command
-def learn(game: GameLike, **flags: object) -> Result:
-    return Result(Call("learn").run([game], flags))
+@overload
+def table(
+    game: GameLike, *, genus: Literal[False] = False, **keywords: Unpack[_TableKeywords]
+) -> Table: ...
+@overload
+def table(
+    game: GameLike, *, genus: Literal[True], **keywords: Unpack[_TableKeywords]
+) -> Rows[GenusRow]: ...
+@overload
+def table(
+    game: GameLike, *, genus: bool, **keywords: Unpack[_TableKeywords]
+) -> Table | Rows[GenusRow]: ...
+@documented
+def table(
+    game: GameLike,
+    *,
+    for_: Ranges | None = None,
+    misere: bool = False,
+    to_move: int = 1,
+    from_: Bound | None = None,
+    to: Bound | None = None,
+    outcomes: bool = False,
+    where: str | None = None,
+    genus: bool = False,
+    checkpoint: StrPath | None = None,
+    checkpoint_every: float = 60,
+    output: StrPath | None = None,
+    format: str | None = None,
+    threads: Count | None = None,
+    memory: Count | None = None,
+    quiet: bool = False,
+) -> Table | Rows[GenusRow]:
+    """The value of every position.
+
+    genus: give each position's genus, as rows, in place of its value
+    """
+    answer = run("table", locals())
+    return Rows(answer, GenusRow) if genus else Table(answer, from_zero=from_ is None)
 
 
-@command
-def quotient(game: GameLike, **flags: object) -> Result:
-    return Result(Call("quotient").run([game], flags))
+@documented
+def period(
+    game: GameLike,
+    *,
+    for_: Ranges | None = None,
+    misere: bool = False,
+    to_move: int = 1,
+    max: Count | None = None,
+    outcomes: bool = False,
+    checkpoint: StrPath | None = None,
+    checkpoint_every: float = 60,
+    output: StrPath | None = None,
+    format: str | None = None,
+    threads: Count | None = None,
+    memory: Count | None = None,
+    quiet: bool = False,
+) -> PeriodResult:
+    """Whether the nimbers have a period, and whether it is proved.
+
+    max: give up after this heap; by default, as far as a few seconds reach
+    """
+    return PeriodResult(run("period", locals()))
 
 
-@command
-def identify(values: Iterable[int] | GameLike, **flags: object) -> Result:
-    """`values` is a list or array of nimbers, a file of them, or a game."""
-    call = Call("identify")
-    word = call.word(values)
-    if not word.strip():
-        raise InputError("give the values, as in [0, 1, 2, 3, 1, 4], or name a file")
-    return Result(call.run([word], flags))
+@documented
+def stats(
+    game: GameLike,
+    *,
+    for_: Ranges | None = None,
+    misere: bool = False,
+    to_move: int = 1,
+    from_: Bound | None = None,
+    to: Bound | None = None,
+    outcomes: bool = False,
+    where: str | None = None,
+    sum: str | None = None,
+    checkpoint: StrPath | None = None,
+    checkpoint_every: float = 60,
+    output: StrPath | None = None,
+    format: str | None = None,
+    threads: Count | None = None,
+    memory: Count | None = None,
+    quiet: bool = False,
+) -> StatsResult:
+    """The largest value, records, losing positions, histogram and rare values.
+
+    sum: also add up this over the positions, exactly, such as "a + b"
+    """
+    return StatsResult(run("stats", locals()))
 
 
-@command
-def sweep(game: GameLike, **flags: object) -> Result:
-    """The result lists a row for each game."""
-    return Result(Call("sweep").run([game], flags))
+@documented
+def solve(
+    game: GameLike,
+    position: object,
+    *more: object,
+    for_: Ranges | None = None,
+    misere: bool = False,
+    to_move: int = 1,
+    explain: bool = False,
+    max_moves: Count = 100,
+    checkpoint: StrPath | None = None,
+    checkpoint_every: float = 60,
+    output: StrPath | None = None,
+    format: str | None = None,
+    threads: Count | None = None,
+    memory: Count | None = None,
+    quiet: bool = False,
+) -> SolveResult:
+    """Who wins a position, and with which moves.
+
+    Further games and positions, in turn, make a sum: `solve("kayles", 10, "nim", (3, 4))`.
+
+    explain: give the working as `explanation`
+    max_moves: list at most this many winning moves
+    """
+    return SolveResult(run("solve", locals()))
 
 
-@command
-def merge(*shards: str | os.PathLike[str], **flags: object) -> Result:
-    return Result(Call("merge").run(shards, flags))
+@documented
+def verify(
+    game: GameLike,
+    claim: str,
+    *,
+    for_: Ranges | None = None,
+    misere: bool = False,
+    to_move: int = 1,
+    from_: Bound | None = None,
+    to: Bound | None = None,
+    outcomes: bool = False,
+    with_: Mapping[str, GameLike] | Iterable[str] | None = None,
+    where: str | None = None,
+    certificate: StrPath | None = None,
+    output: StrPath | None = None,
+    format: str | None = None,
+    threads: Count | None = None,
+    memory: Count | None = None,
+    quiet: bool = False,
+) -> VerifyResult:
+    """Whether a formula is right: a proof, a check or the first counterexample.
+
+    A false claim is no exception: its `status` is "false".
+
+    with_: other games whose nimbers the claim reads, such as {"H": "0.36"}
+    """
+    return VerifyResult(run("verify", locals()))
 
 
-@command
-def plot(game: GameLike, **flags: object) -> Picture:
-    return Picture(Call("plot").run([game], flags), is_saved=flags.get("output") is not None)
+@documented
+def guess(
+    game: GameLike,
+    *,
+    for_: Ranges | None = None,
+    misere: bool = False,
+    to_move: int = 1,
+    from_: Bound | None = None,
+    to: Bound | None = None,
+    outcomes: bool = False,
+    where: str | None = None,
+    output: StrPath | None = None,
+    format: str | None = None,
+    threads: Count | None = None,
+    memory: Count | None = None,
+    quiet: bool = False,
+) -> GuessResult:
+    """Formulas that fit the nimbers and the losing positions, simplest first."""
+    return GuessResult(run("guess", locals()))
 
 
-@command
-def report(game: GameLike, **flags: object) -> Page:
-    return Page(Call("report").run([game], flags))
+@documented
+def learn(
+    game: GameLike,
+    *,
+    for_: Ranges | None = None,
+    misere: bool = False,
+    to_move: int = 1,
+    outcomes: bool = False,
+    base: int | str | None = None,
+    to: Count | None = None,
+    certificate: StrPath | None = None,
+    output: StrPath | None = None,
+    format: str | None = None,
+    threads: Count | None = None,
+    memory: Count | None = None,
+    quiet: bool = False,
+) -> LearnResult:
+    """A finite automaton that reads a position's digits and gives its value, with a proof.
+
+    base: 2, 3, ..., "fibonacci", "pell" or "metallic:A"; by default each in turn
+    to: the last value of each coordinate in the largest table
+    """
+    return LearnResult(run("learn", locals()))
 
 
-@command
-def games(**flags: object) -> Result:
-    return Result(Call("games").run([], flags))
+@documented
+def identify(
+    values: Iterable[SupportsIndex] | GameLike,
+    *,
+    to: Count | None = None,
+    max_matches: int = 100,
+    output: StrPath | None = None,
+    format: str | None = None,
+    threads: Count | None = None,
+    memory: Count | None = None,
+    quiet: bool = False,
+) -> IdentifyResult:
+    """Which games have these nimbers, simplest first.
+
+    `values` is a list or array of nimbers, a file of them, or a game.
+
+    to: the last index to use
+    max_matches: list at most this many games
+    """
+    return IdentifyResult(run("identify", locals()))
+
+
+@documented
+def quotient(
+    game: GameLike,
+    *,
+    for_: Ranges | None = None,
+    misere: bool = False,
+    to_move: int = 1,
+    to: Count | None = None,
+    budget: Count | None = None,
+    checkpoint: StrPath | None = None,
+    checkpoint_every: float = 60,
+    output: StrPath | None = None,
+    format: str | None = None,
+    threads: Count | None = None,
+    memory: Count | None = None,
+    quiet: bool = False,
+) -> QuotientResult:
+    """The misère quotient, heap by heap, and whether it is proved for all heaps.
+
+    For a family, the result lists a quotient for each game.
+
+    to: stop after this heap
+    budget: give up after so many steps; 1e9 take about 2 s
+    """
+    return QuotientResult(run("quotient", locals()))
+
+
+@documented
+def plot(
+    game: GameLike,
+    *,
+    for_: Ranges | None = None,
+    misere: bool = False,
+    to_move: int = 1,
+    from_: Bound | None = None,
+    to: Bound | None = None,
+    outcomes: bool = False,
+    where: str | None = None,
+    kind: PlotKind | None = None,
+    width: Count | None = None,
+    title: str | None = None,
+    output: StrPath | None = None,
+    format: str | None = None,
+    threads: Count | None = None,
+    memory: Count | None = None,
+    quiet: bool = False,
+) -> Picture:
+    """A picture of the table, as PNG or SVG.
+
+    kind: what to show; by default what suits the table
+    width: the length of a row of "wrap", or the lag of "diff"
+    title: by default it names the game
+    """
+    return Picture(run("plot", locals()), is_saved=output is not None)
+
+
+@documented
+def report(
+    game: GameLike,
+    *,
+    for_: Ranges | None = None,
+    misere: bool = False,
+    to_move: int = 1,
+    from_: Bound | None = None,
+    to: Bound | None = None,
+    outcomes: bool = False,
+    output: StrPath | None = None,
+    format: str | None = None,
+    threads: Count | None = None,
+    memory: Count | None = None,
+    quiet: bool = False,
+) -> Page:
+    """One web page on the game, which needs no network."""
+    return Page(run("report", locals()))
+
+
+@documented
+def sweep(
+    game: GameLike,
+    *,
+    for_: Ranges | None = None,
+    misere: bool = False,
+    to_move: int = 1,
+    max: Count | None = None,
+    outcomes: bool = False,
+    rare: bool = False,
+    shard: str | None = None,
+    output: StrPath | None = None,
+    format: str | None = None,
+    threads: Count | None = None,
+    memory: Count | None = None,
+    quiet: bool = False,
+) -> Rows[SweepRow]:
+    """The period of every game of a family, with a row for each game.
+
+    max: give each game up after this heap; by default 2^14
+    rare: add the number of rare heaps, and the last, where no period is proved
+    shard: take only part I of N, as in "0/8"; `merge` joins the parts
+    """
+    return Rows(run("sweep", locals()), SweepRow)
+
+
+@documented
+def merge(
+    *shards: StrPath,
+    output: StrPath,
+    format: str | None = None,
+    threads: Count | None = None,
+    memory: Count | None = None,
+    quiet: bool = False,
+) -> Rows[SweepRow]:
+    """Joins the shards of a sweep into the file `output`."""
+    return Rows(run("merge", locals()), SweepRow)
+
+
+@overload
+def games(**keywords: Unpack[_Common]) -> Rows[GameRow]: ...
+@overload
+def games(
+    *, rules: GameLike, for_: Ranges | None = None, **keywords: Unpack[_Common]
+) -> RulesResult: ...
+@documented
+def games(
+    *,
+    rules: GameLike | None = None,
+    for_: Ranges | None = None,
+    output: StrPath | None = None,
+    format: str | None = None,
+    threads: Count | None = None,
+    memory: Count | None = None,
+    quiet: bool = False,
+) -> Rows[GameRow] | RulesResult:
+    """Every named game and notation, each with an example.
+
+    rules: give this game as a rule file instead
+    """
+    if for_ and rules is None:
+        raise InputError("for_ gives values to the names of a game; name one with rules=")
+    answer = run("games", locals())
+    return Rows(answer, GameRow) if rules is None else RulesResult(answer)

@@ -9,6 +9,7 @@ from typing import Any
 
 from . import _native
 from ._errors import InputError
+from ._types import Count, Ranges, StrPath
 
 
 class Sum:
@@ -113,11 +114,23 @@ class Game:
         game._source = _native.Source.from_options(game.name, coordinates, game._numbering)
         return game
 
-    def nimber(self, position: object, **flags: object) -> int:
-        """The nimber of `position`. The flags are those of `solve`."""
+    def nimber(
+        self,
+        position: object,
+        *,
+        for_: Ranges | None = None,
+        to_move: int = 1,
+        checkpoint: StrPath | None = None,
+        checkpoint_every: float = 60,
+        threads: Count | None = None,
+        memory: Count | None = None,
+        quiet: bool = False,
+    ) -> int:
+        """The nimber of `position`. The keywords are those of `solve`."""
+        keywords = {name: value for name, value in locals().items() if name != "self"}
         from ._commands import solve
 
-        nimber: int | None = solve(self, position, max_moves=0, **flags).nimber
+        nimber = solve(self, max_moves=0, **keywords).nimber
         if nimber is None:
             raise InputError(f"this position of {self} has no nimber; `solve` says who wins it")
         return nimber

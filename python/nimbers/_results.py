@@ -1,17 +1,18 @@
-"""What the functions return, and how it shows in a terminal and in a notebook."""
+"""What all results share, and how they show in a terminal and in a notebook."""
 
 from __future__ import annotations
 
 import csv
 import functools
 import html
+import inspect
 import io
 import json
+import typing
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Generic, TypeVar, overload
 
 from . import _native
-from ._errors import LimitError
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -25,16 +26,60 @@ TEXT_COLUMNS = ["game", "canonical", "position", "board", "kind", "genus", "move
 SHOWN_LINES = 120
 
 
-class Record(dict[str, Any]):
+class Fields:
+    """A JSON object. Each attribute that a subclass declares reads the key of its name."""
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        for name in inspect.get_annotations(cls):
+            field = functools.cached_property(functools.partial(_field, name=name))
+            field.__set_name__(cls, name)
+            setattr(cls, name, field)
+
+    def _json(self) -> dict[str, Any]:
+        raise NotImplementedError
+
+    # Hidden from type checkers, so that they catch a misspelt attribute.
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> object:
+            keys = {} if name.startswith("_") else self._json()
+            if name not in keys:
+                raise AttributeError(f"there is no {name!r}, only {', '.join(keys)}")
+            return keys[name]
+
+
+def _field(fields: Fields, name: str) -> object:
+    """The value of a key, or None where the JSON leaves it out."""
+    return _as_declared(fields._json().get(name), typing.get_type_hints(type(fields))[name])
+
+
+def _as_declared(value: object, declared: object) -> object:
+    """`value`, with its objects in the class of records that `declared` has in it."""
+    while arguments := typing.get_args(declared):
+        declared = arguments[0]
+    if not (isinstance(declared, type) and issubclass(declared, Record)) or value is None:
+        return value
+    if isinstance(value, list):
+        return [declared(item) for item in value]
+    return declared(typing.cast(Record, value))
+
+
+class Record(Fields, dict[str, Any]):
     """A JSON object, whose keys are attributes too."""
 
     __module__ = "nimbers"
 
-    def __getattr__(self, name: str) -> Any:  # noqa: ANN401
-        try:
-            return self[name]
-        except KeyError:
-            raise AttributeError(f"there is no {name!r}, only {', '.join(self)}") from None
+    def _json(self) -> dict[str, Any]:
+        return self
+
+
+class OpenRecord(Record):
+    """A record with further keys that depend on the game, such as its coordinates."""
+
+    if TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any: ...  # noqa: ANN401
 
 
 class Rendered:
@@ -67,7 +112,7 @@ class Rendered:
         return "\n".join(lines)
 
 
-class Result(Rendered):
+class Result(Rendered, Fields):
     """A command's answer. Its JSON keys are attributes, and a list of rows can be indexed."""
 
     __module__ = "nimbers"
@@ -96,13 +141,10 @@ class Result(Rendered):
             frame[column] = frame[column].str.removeprefix("'")
         return frame
 
-    def __getattr__(self, name: str) -> Any:  # noqa: ANN401
-        if name.startswith("_") or not isinstance(self.data, Record):
-            raise AttributeError(f"this result has no {name!r}")
-        return getattr(self.data, name)
-
-    def __dir__(self) -> list[str]:
-        return [*super().__dir__(), *(self.data if isinstance(self.data, Record) else [])]
+    def _json(self) -> dict[str, Any]:
+        if not isinstance(self.data, Record):
+            raise AttributeError("this result is a list; each of its rows has attributes")
+        return self.data
 
     def __getitem__(self, key: str | int | slice) -> Any:  # noqa: ANN401
         return self.data[key]
@@ -114,11 +156,31 @@ class Result(Rendered):
         return len(self.data)
 
     def _repr_svg_(self) -> str | None:
-        """The picture of an automaton, if there is one and it is small enough to draw."""
-        try:
-            return self.to_text("svg") if "svg" in self.formats else None
-        except LimitError:
-            return None
+        """Only an automaton has a picture."""
+        return None
+
+
+Row = TypeVar("Row", bound=Record)
+
+
+class Rows(Result, Generic[Row]):
+    """An answer that is a list of rows."""
+
+    __module__ = "nimbers"
+
+    def __init__(self, output: _native.Output, row: type[Row]) -> None:
+        super().__init__(output)
+        self._row = row
+
+    @overload
+    def __getitem__(self, key: str | int) -> Row: ...
+    @overload
+    def __getitem__(self, key: slice) -> list[Row]: ...
+    def __getitem__(self, key: str | int | slice) -> object:
+        return _as_declared(self.data[key], self._row)
+
+    def __iter__(self) -> Iterator[Row]:
+        return map(self._row, self.data)
 
 
 def _cell(column: str, text: str) -> int | str | None:

@@ -59,17 +59,32 @@ class Table(Rendered):
     def values(self) -> NDArray[Any]:
         """An array with an axis for each coordinate, indexed by the coordinates less `origin`.
 
+        Its type is int64, so that differences are right; from 2^63 on it holds Python's integers.
         Where some indexes are no position, it is a masked array.
         """
+        return self._arranged(self._signed())
+
+    @functools.cached_property
+    def narrow_values(self) -> NDArray[Any]:
+        """`values` in the narrowest unsigned type, for a large table. Arithmetic may wrap round."""
+        return self._arranged(self._listed)
+
+    def _signed(self) -> NDArray[Any]:
+        """The values in table order, in a type in which a difference cannot wrap round."""
+        self._output.require_memory(8 * len(self))
+        is_huge = self._listed.itemsize == 8 and int(self._listed.max()) >= 2**63
+        return self._listed.astype(object if is_huge else "int64")
+
+    def _arranged(self, listed: NDArray[Any]) -> NDArray[Any]:
         import numpy as np
 
         sides = zip(self.origin, self._ranges, strict=True)
         shape = [last - start + 1 for start, (_, last) in sides]
         if math.prod(shape) == len(self):
-            return self._listed.reshape(shape)
-        self._output.require_memory(math.prod(shape) * (self._listed.itemsize + 1))
-        values = np.ma.MaskedArray(np.zeros(shape, self._listed.dtype), mask=True)
-        values[tuple((self.coordinates - self.origin).T)] = self._listed
+            return listed.reshape(shape)
+        self._output.require_memory(math.prod(shape) * (listed.itemsize + 1))
+        values = np.ma.MaskedArray(np.zeros(shape, listed.dtype), mask=True)
+        values[tuple((self.coordinates - self.origin).T)] = listed
         return values
 
     @functools.cached_property
@@ -107,10 +122,7 @@ class Table(Rendered):
         if self.holds_outcomes:
             frame["outcome"] = pd.Series(self._listed).map(dict(enumerate(OUTCOMES)))
         else:
-            # Arithmetic in a narrow unsigned type would wrap round silently.
-            frame["nimber"] = self._listed.astype(
-                "int64" if self._listed.itemsize < 8 else "uint64"
-            )
+            frame["nimber"] = self._signed()
         return frame
 
     @functools.cached_property

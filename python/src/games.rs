@@ -2,22 +2,17 @@
 
 use std::sync::{Arc, Mutex};
 
-use nimbers::{Family, Game, NumberedRules};
+use nimbers::{Game, NumberedRules, commands};
 use pyo3::intern;
 use pyo3::prelude::*;
 
-use crate::job::exception;
+use crate::errors::exception;
 
 /// The text of a rule file, or a game whose options come from a Python function.
 #[pyclass(frozen, module = "nimbers._native")]
 pub struct Source {
-    kind: Kind,
+    pub source: commands::Source,
     raised: Raised,
-}
-
-enum Kind {
-    Rules { name: String, text: String },
-    Function(Game),
 }
 
 /// The exception that stopped a job, until the call that started the job raises it again.
@@ -31,7 +26,7 @@ impl Source {
         if check {
             Game::from_rules(&name, &text).map_err(exception)?;
         }
-        Ok(Self { kind: Kind::Rules { name, text }, raised: Raised::default() })
+        Ok(Self { source: commands::Source::Rules { name, text }, raised: Raised::default() })
     }
 
     /// `numbering` has the methods of [`NumberedRules`].
@@ -40,20 +35,13 @@ impl Source {
         let raised = Raised::default();
         let rules = Numbering { object: numbering, raised: raised.clone() };
         let game = Game::from_options(name, &coordinates, rules).map_err(exception)?;
-        Ok(Self { kind: Kind::Function(game), raised })
+        Ok(Self { source: commands::Source::Game(game), raised })
     }
 }
 
 impl Source {
-    pub fn family(&self, ranges: &[String]) -> nimbers::Result<Family> {
-        match &self.kind {
-            Kind::Rules { name, text } => Family::from_rules(name, text, ranges),
-            Kind::Function(game) => Family::of_game(game.clone(), ranges),
-        }
-    }
-
     pub fn calls_python(&self) -> bool {
-        matches!(self.kind, Kind::Function(_))
+        matches!(self.source, commands::Source::Game(_))
     }
 
     pub fn take_exception(&self) -> Option<PyErr> {

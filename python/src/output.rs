@@ -1,57 +1,45 @@
-//! A command's result, which Python can ask for in any of the command's formats.
+//! A command's report, which Python can ask for in any of the command's formats.
 
+use std::any::Any;
 use std::io::{self, Write};
 use std::sync::Arc;
 
+use nimbers::commands::{FormatName, Render, table};
 use nimbers::{Settings, Table};
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 
-use crate::cli::failure::Failure;
-use crate::cli::host::Finished;
-use crate::job::{Manner, Threads, exception, watched};
+use crate::errors::{InputError, LimitError, exception};
+use crate::watch::{Manner, Resources, watched};
 
 #[pyclass(frozen, module = "nimbers._native")]
 pub struct Output {
-    finished: Arc<Finished>,
-    settings: Settings,
-    threads: Threads,
+    report: Arc<dyn Render>,
+    formats: Vec<FormatName>,
+    resources: Resources,
 }
 
 impl Output {
-    pub fn new(finished: Finished, settings: Settings, threads: Threads) -> Self {
-        Self { finished: Arc::new(finished), settings, threads }
+    pub fn new(report: impl Render, formats: &[FormatName], resources: Resources) -> Self {
+        let formats = formats.iter().copied().filter(|&format| !report.lacks(format)).collect();
+        Self { report: Arc::new(report), formats, resources }
+    }
+
+    fn report<R: Render>(&self) -> Option<&R> {
+        (&*self.report as &dyn Any).downcast_ref()
     }
 
     fn table(&self) -> PyResult<&Table> {
-        self.finished.table.as_deref().ok_or_else(|| PyTypeError::new_err("this is no table"))
-    }
-
-    fn bytes(&self, py: Python<'_>, format: &str) -> PyResult<Vec<u8>> {
-        let finished = self.finished.clone();
-        let Some(&format) = finished.formats.iter().find(|it| it.name() == format) else {
-            let names = self.formats().join(", ");
-            return Err(exception(Failure::input(format!(
-                "there is no {format}; choose from {names}"
-            ))));
-        };
-        // Only a table or a picture takes long enough to be worth threads of its own.
-        let is_long = finished.table.is_some() || ["png", "svg"].contains(&&*format.name());
-        let manner = if is_long { Manner::Apart { waits: false } } else { Manner::Here };
-        let write = move |settings: Settings| {
-            let mut out = Bounded { bytes: Vec::new(), limit: settings.memory(), is_full: false };
-            match (finished.write)(format, &mut out, &settings) {
-                Err(_) if out.is_full => Err(beyond_memory()),
-                written => Ok(written.map(|()| out.bytes)?),
-            }
-        };
-        watched(py, &self.settings, self.threads, manner, write)?.map_err(exception)
+        match self.report::<table::Report>().map(|report| &report.values) {
+            Some(table::Values::Table(table)) => Ok(table),
+            _ => Err(PyTypeError::new_err("this is no table")),
+        }
     }
 }
 
-fn beyond_memory() -> Failure {
-    Failure::limit(
+fn beyond_memory() -> PyErr {
+    LimitError::new_err(
         "the result does not fit in memory in this form; save it with output=, or raise memory=",
     )
 }
@@ -60,12 +48,27 @@ fn beyond_memory() -> Failure {
 impl Output {
     /// The names of the formats, with the command's default first.
     fn formats(&self) -> Vec<String> {
-        self.finished.formats.iter().map(|format| format.name()).collect()
+        self.formats.iter().map(FormatName::to_string).collect()
     }
 
     /// What the command writes in this format.
     fn render(&self, py: Python<'_>, format: &str) -> PyResult<Vec<u8>> {
-        self.bytes(py, format)
+        let Some(&format) = self.formats.iter().find(|it| it.to_string() == format) else {
+            let names = self.formats().join(", ");
+            return Err(InputError::new_err(format!("there is no {format}; choose from {names}")));
+        };
+        // Only a table or a picture takes long enough to be worth threads of its own.
+        let is_long = self.table().is_ok() || matches!(format, FormatName::Png | FormatName::Svg);
+        let manner =
+            if is_long { Manner::Apart { may_leave: Arc::new(true.into()) } } else { Manner::Here };
+        let report = self.report.clone();
+        watched(py, &self.resources, manner, move |settings: Settings| {
+            let mut out = Bounded { bytes: Vec::new(), limit: settings.memory(), is_full: false };
+            match report.write(format, &mut out, &settings) {
+                Err(_) if out.is_full => Err(beyond_memory()),
+                written => written.map(|()| out.bytes).map_err(exception),
+            }
+        })?
     }
 
     /// The same as an array, which is made without a copy.
@@ -74,20 +77,12 @@ impl Output {
         py: Python<'py>,
         format: &str,
     ) -> PyResult<Bound<'py, PyArray1<u8>>> {
-        Ok(self.bytes(py, format)?.into_pyarray(py))
+        Ok(self.render(py, format)?.into_pyarray(py))
     }
 
     /// Raises `LimitError` unless an array of so many bytes is within the job's memory limit.
     fn require_memory(&self, bytes: f64) -> PyResult<()> {
-        if bytes <= self.settings.memory() as f64 {
-            Ok(())
-        } else {
-            Err(exception(beyond_memory()))
-        }
-    }
-
-    fn is_table(&self) -> bool {
-        self.finished.table.is_some()
+        if bytes <= self.resources.settings.memory() as f64 { Ok(()) } else { Err(beyond_memory()) }
     }
 
     fn columns(&self) -> PyResult<Vec<String>> {

@@ -6,13 +6,17 @@ import re
 import subprocess
 import sys
 import sysconfig
+import typing
 from pathlib import Path
 
 import pytest
 
 import nimbers
+from nimbers.results import OpenRecord
 
 PROGRAM = Path(sysconfig.get_path("scripts")) / "nimbers"
+
+COMMANDS = {it for it in nimbers.__all__ if inspect.isfunction(getattr(nimbers, it))}
 
 
 def program(line: str) -> subprocess.CompletedProcess[str]:
@@ -22,7 +26,37 @@ def program(line: str) -> subprocess.CompletedProcess[str]:
 def test_every_command_that_gives_a_result_is_a_function() -> None:
     listing = program("--help").stdout.split("Commands:\n")[1].split("\n\n")[0]
     commands = set(re.findall(r"^  (\w+)", listing, re.MULTILINE)) - {"play", "completions", "help"}
-    assert commands == {it for it in nimbers.__all__ if inspect.isfunction(getattr(nimbers, it))}
+    assert commands == COMMANDS
+
+
+@pytest.mark.parametrize("command", sorted(COMMANDS))
+def test_every_flag_is_a_keyword_with_its_default_and_some_help(command: str) -> None:
+    function = getattr(nimbers, command)
+    parameters = inspect.signature(function).parameters.values()
+    keywords = {it.name.rstrip("_"): it for it in parameters if it.kind == it.KEYWORD_ONLY}
+    entries = re.split(
+        r"^ +(?:-\w, )?--(?=[\w-]+(?: <|  |$))", program(f"{command} -h").stdout, flags=re.M
+    )
+    flags = {it.split()[0].replace("-", "_"): it for it in entries[1:]}
+    assert flags.keys() - {"help", "json"} == keywords.keys()
+    for name, keyword in keywords.items():
+        assert f"\n{keyword.name}: " in function.__doc__
+        if default := re.search(r"\[default:\s+(\d+)\]", flags[name]):
+            assert keyword.default == int(default[1])
+
+
+def assert_declared(value: object) -> None:
+    """Every key of a result, at any depth, is an attribute that its class declares."""
+    if isinstance(value, list | nimbers.Rows):
+        for item in value:
+            assert_declared(item)
+    elif isinstance(value, nimbers.Result | nimbers.Record) and not isinstance(value, OpenRecord):
+        declared = typing.get_type_hints(type(value)).keys()
+        assert set(value) <= declared
+        assert declared - set(value) <= {"no_proof", "sequences", "sum", "explanation"}
+        for key in value:
+            assert getattr(value, key) == value[key]
+            assert_declared(getattr(value, key))
 
 
 @pytest.mark.parametrize(
@@ -40,6 +74,11 @@ def test_every_command_that_gives_a_result_is_a_function() -> None:
         ("quotient 0.75", ["0.75"], {}),
         ("table kayles --genus --to 6", ["kayles"], {"genus": True, "to": 6}),
         ("identify 0,1,2,3,1,4,3,2,1,4,2,6", [[0, 1, 2, 3, 1, 4, 3, 2, 1, 4, 2, 6]], {}),
+        ("period grid:4x4:1,2", ["grid:4x4:1,2"], {}),
+        ("stats kayles", ["kayles"], {}),
+        ("verify kayles g<8", ["kayles", "g<8"], {}),
+        ("identify 0,1,2,3,1,4,3,2,1,4,2,6,4,1,99", ["0,1,2,3,1,4,3,2,1,4,2,6,4,1,99"], {}),
+        ("games", [], {}),
         ("games --rules kayles", [], {"rules": "kayles"}),
     ],
 )
@@ -49,6 +88,7 @@ def test_a_result_is_the_output_of_the_command(
     result = getattr(nimbers, line.split()[0])(*arguments, **flags)
     assert result.data == json.loads(program(f"{line} --json").stdout)
     assert result.to_text() == program(line).stdout
+    assert_declared(result)
 
 
 def test_json_keys_are_attributes() -> None:
@@ -74,8 +114,10 @@ def test_mistakes_are_exceptions(tmp_path: Path) -> None:
         nimbers.table("--help")
     with pytest.raises(nimbers.InputError):
         nimbers.plot("kayles", kind="periods")
-    with pytest.raises(TypeError, match="no keyword 'upto'"):
+    with pytest.raises(TypeError, match="keyword argument 'upto'"):
         nimbers.table("kayles", upto=3)
+    with pytest.raises(nimbers.InputError, match="--checkpoint"):
+        nimbers.table("kayles", genus=True, checkpoint=tmp_path / "x.nimt")
     with pytest.raises(nimbers.LimitError, match="memory"):
         nimbers.table("nim", to=10**8, memory="1M")
     with pytest.raises(OSError, match="no folder"):

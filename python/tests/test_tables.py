@@ -17,6 +17,16 @@ def test_an_array_is_indexed_by_the_coordinates() -> None:
     assert nimbers.table("nim", to=3, misere=True).values.tolist() == [1, 0, 1, 1]
 
 
+def test_a_difference_of_values_does_not_wrap_round(tmp_path: Path) -> None:
+    kayles = nimbers.table("kayles", to=5)
+    assert np.diff(kayles.values).tolist() == [1, 1, 1, -2, 3]
+    assert (np.asarray(kayles) - 1000).min() == -1000
+    assert (nimbers.table("mock-turtles", to=2).values - 2).tolist() == [None, -1, 0]
+    assert (kayles.narrow_values.dtype, kayles.narrow_values.tolist()) == (np.uint8, list(kayles))
+    np.save(tmp_path / "huge.npy", np.array([2**63, 0], dtype=np.uint64))
+    assert np.diff(nimbers.table(tmp_path / "huge.npy").values).tolist() == [-(2**63)]
+
+
 def test_indexes_that_are_no_position_are_masked() -> None:
     assert nimbers.table("mock-turtles", to=4).values.tolist() == [None, 1, 2, 4, 7]
     losing = nimbers.table("wythoff", to=5, where="P and a <= b")

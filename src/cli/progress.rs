@@ -18,7 +18,7 @@ const LONGEST_LINE_INTERVAL: Duration = Duration::from_secs(600);
 /// How often the reporter looks whether the work has gone silent.
 const WATCH_INTERVAL: Duration = Duration::from_secs(1);
 
-pub struct Reporter {
+pub(super) struct Reporter {
     signals: Signals,
     state: Mutex<State>,
 }
@@ -62,10 +62,16 @@ impl Reporter {
         reporter
     }
 
+    /// Clears the bar, so that a message gets a line of its own.
+    pub fn clear(&self) {
+        let mut state = self.state();
+        (state.stage, state.spinner) = (None, None);
+    }
+
     /// Clears the bar and shows no more, so that nothing is drawn over a result.
     pub fn stop(&self) {
-        let mut state = self.state();
-        (state.quiet, state.stage, state.spinner) = (true, None, None);
+        self.state().quiet = true;
+        self.clear();
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
@@ -73,7 +79,7 @@ impl Reporter {
     }
 }
 
-impl nimbers::Progress for Reporter {
+impl crate::Progress for Reporter {
     fn begin(&self, unit: &str, total: u64) {
         let mut state = self.state();
         let on_terminal = std::io::stderr().is_terminal();

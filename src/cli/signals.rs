@@ -10,61 +10,55 @@ use std::sync::atomic::{AtomicBool, AtomicUsize};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 
-use super::failure::{Failure, Result, exit_code};
-
-/// The default catches no signal.
 #[derive(Clone, Default)]
 pub struct Signals {
-    exits_at_once: Arc<AtomicBool>,
+    /// While this is false, a signal waits for the command to tidy up.
+    pub exits_at_once: Arc<AtomicBool>,
     /// The signal that is waiting, or 0.
     pending: Arc<AtomicUsize>,
 }
 
 impl Signals {
-    pub fn install() -> std::io::Result<Self> {
-        let signals = Self { exits_at_once: Arc::new(true.into()), pending: Arc::default() };
+    pub fn install(&self) -> std::io::Result<()> {
+        self.exits_at_once.store(true, SeqCst);
         for signal in [SIGINT, SIGTERM].into_iter().chain(batch_signals()) {
             if can_die_of_signals() {
-                flag::register_conditional_default(signal, signals.exits_at_once.clone())?;
+                flag::register_conditional_default(signal, self.exits_at_once.clone())?;
             } else {
                 let code = exit_code(signal).into();
-                flag::register_conditional_shutdown(signal, code, signals.exits_at_once.clone())?;
+                flag::register_conditional_shutdown(signal, code, self.exits_at_once.clone())?;
             }
-            flag::register_usize(signal, signals.pending.clone(), signal as usize)?;
+            flag::register_usize(signal, self.pending.clone(), signal as usize)?;
         }
         // Once this signal is caught, a write beyond `ulimit -f` fails as on a full disk.
         #[cfg(unix)]
         flag::register(libc::SIGXFSZ, Arc::default())?;
-        Ok(signals)
+        Ok(())
     }
 
     pub fn is_pending(&self) -> bool {
         self.pending.load(SeqCst) != 0
     }
 
-    /// Runs `work` so that a signal cancels it through its `Settings`, and it can tidy up.
-    pub fn deferred<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
-        let before = self.exits_at_once.swap(false, SeqCst);
-        let result = work();
-        self.exits_at_once.store(before, SeqCst);
-        match self.pending.load(SeqCst) {
-            0 => result,
-            // A save that failed must still be reported.
-            signal => Err(Failure::stopped(signal as i32, result.err().and_then(|it| it.message))),
+    /// If a signal is waiting, ends the program as if it had never been caught. Where that cannot
+    /// be done, gives the exit code.
+    pub fn die_of_pending(&self) -> Option<u8> {
+        let signal = self.is_pending().then(|| self.pending.load(SeqCst) as i32)?;
+        if can_die_of_signals() {
+            let _ = signal_hook::low_level::emulate_default_handler(signal);
         }
+        Some(exit_code(signal))
     }
+}
+
+/// The code by which a shell reports a death by `signal`.
+fn exit_code(signal: i32) -> u8 {
+    128 + signal as u8
 }
 
 /// The first process of a container is immune to its own signals.
 fn can_die_of_signals() -> bool {
     std::process::id() != 1
-}
-
-/// Ends the program as if `signal` had never been caught. It returns only where that cannot be done.
-pub fn die_of(signal: i32) {
-    if can_die_of_signals() {
-        let _ = signal_hook::low_level::emulate_default_handler(signal);
-    }
 }
 
 /// The signals by which a batch system or a closed terminal ends a job. One that the program was

@@ -31,15 +31,16 @@ const GAMES: &[&[CatalogueEntry]] = &[
 ];
 
 /// A named game or a notation for a family of games.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Serialize)]
 #[non_exhaustive]
 pub struct CatalogueEntry {
     /// The name, or the notation with its variable parts in capitals.
     pub notation: &'static str,
-    /// The rules in one line.
-    pub summary: &'static str,
     /// A game that [`Game::parse`] accepts.
     pub example: &'static str,
+    /// The rules in one line.
+    pub summary: &'static str,
+    #[serde(skip)]
     reading: Reading,
 }
 

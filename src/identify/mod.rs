@@ -13,6 +13,8 @@ mod sequence;
 #[cfg(test)]
 mod tests;
 
+use serde::{Serialize, Serializer};
+
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::settings::Settings;
@@ -54,7 +56,7 @@ pub struct Match {
 }
 
 /// Matches that, after their shifts, have the same values as far as they were compared.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize)]
 #[non_exhaustive]
 pub struct MatchGroup {
     /// The last index up to which all the members are known to agree.
@@ -64,10 +66,11 @@ pub struct MatchGroup {
 }
 
 /// The first place at which a game departs from the values that it is compared with.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Difference {
     /// The index of the place.
+    #[serde(rename = "n")]
     pub index: i64,
     /// The value of the first group there or, for a miss, the given value.
     pub expected: u64,
@@ -84,10 +87,11 @@ impl Difference {
 }
 
 /// A game that has most of the given values.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct NearestMiss {
     /// The game, by its name if it has one.
+    #[serde(serialize_with = "by_name")]
     pub game: Game,
     /// As in [`Match`].
     pub shift: i64,
@@ -97,6 +101,10 @@ pub struct NearestMiss {
     pub differences: u64,
     /// How many values were compared, from the first on.
     pub compared: u64,
+}
+
+fn by_name<S: Serializer>(game: &Game, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(game)
 }
 
 impl Identification {

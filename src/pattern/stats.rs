@@ -74,7 +74,7 @@ pub struct Record {
 }
 
 /// The sparse space that holds the fewest heaps.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct RareValues {
     /// A heap is rare when its value shares an even number of bits with this mask.

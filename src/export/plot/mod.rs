@@ -21,6 +21,8 @@ mod wrap;
 
 use std::io::Write;
 
+use strum::{EnumMessage, EnumString, IntoStaticStr, VariantArray};
+
 use super::Export;
 use super::rows::value_name;
 use crate::error::{Error, Result};
@@ -34,7 +36,10 @@ pub(super) use subject::Subject;
 ///
 /// The first four read a table that is no sequence in table order. The heatmap and the outcomes
 /// of a sequence are wrapped, and those of three coordinates or more show the first slice.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, EnumMessage, EnumString, IntoStaticStr, VariantArray,
+)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 #[non_exhaustive]
 pub enum PlotKind {
     /// The values against n, with the records, the preperiod and the period.
@@ -47,11 +52,11 @@ pub enum PlotKind {
     Lags,
     /// How often each value occurs, with the rare values apart from the common ones.
     Histogram,
-    /// The values of two coordinates, as colours.
+    /// The values of two coordinates, or of a slice of more, as colours.
     Heatmap,
     /// Who wins, over two coordinates.
     Outcomes,
-    /// A heatmap on a logarithmic scale, of a table whose values are periods, with 0 for none.
+    /// The proved periods of a sweep over two names, as a heatmap on a logarithmic scale.
     Periods,
 }
 

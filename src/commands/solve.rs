@@ -1,88 +1,63 @@
+//! `solve`: who wins a sum of positions, and with which moves.
+
 use std::io::{self, Write};
 
-use nimbers::{Move, Outcome, Position, Solution, parse_count};
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
-use crate::cli::answer::{Answer, answer};
-use crate::cli::checkpoint::CheckpointFlags;
-use crate::cli::context::Context;
-use crate::cli::failure::{Failure, Result};
-use crate::cli::flags::PlayFlags;
-use crate::cli::prose::{fact, paragraphs};
+use super::answer::{Answer, joined};
+use super::prose::{fact, paragraphs};
+use super::{Command, Context, Games, Saves};
+use crate::drivers::solve::{Solution, solve};
+use crate::error::Result;
+use crate::game::{Move, Position};
+use crate::nimber::Outcome;
 
 /// Text does not repeat a position of more characters after each winning move.
 const LONGEST_REPEATED: usize = 2000;
 
-/// Who wins a position, and with which moves
-#[derive(clap::Args)]
-#[command(
-    override_usage = "nimbers solve [OPTIONS] GAME POSITION [+ GAME POSITION]...",
-    after_help = "\
-Examples:
-  nimbers solve nim 1,3,5,7 --misere
-  nimbers solve kayles 10 + nim 3,4 + grid:4x4:1,2 3,0 --explain
-  nimbers solve cram:5x6 empty
-  nimbers solve mock-turtles HTHH      also powers 20/2,9 and marking:7 2L,5R"
-)]
-pub struct Arguments {
-    /// A game and a position of it, or several of those joined by +
-    #[arg(required = true, value_name = "GAME POSITION", allow_negative_numbers = true)]
-    sum: Vec<String>,
-
-    #[command(flatten)]
-    play: PlayFlags,
-
-    /// Show the working: each term's nimber, their binary columns, and the move that cancels them
-    #[arg(long)]
-    explain: bool,
-
-    /// List at most this many winning moves
-    #[arg(long, value_name = "N", default_value = "100", value_parser = parse_count)]
-    #[arg(allow_negative_numbers = true)]
-    max_moves: u64,
-
-    #[command(flatten)]
-    checkpoint: CheckpointFlags,
+pub struct Request {
+    /// Each game, with the words of its position. There is at least one.
+    pub sum: Vec<(Games, Vec<String>)>,
+    pub explain: bool,
+    pub max_moves: u64,
+    pub checkpoint: Option<Saves>,
 }
 
-impl Arguments {
-    pub fn run(self, context: &Context) -> Result {
-        let read = |words: &[String]| match words {
-            [] => Err(Failure::input("put a game and a position on each side of every +")),
-            [game, position @ ..] => self.play.position(game, position, context),
-        };
-        let sum = self.sum.split(|word| word == "+").map(read).collect::<Result<Vec<_>>>()?;
-        answer(context, || {
-            let most = usize::try_from(self.max_moves).unwrap_or(usize::MAX);
-            let solution = self.checkpoint.run(
-                context,
-                sum[0].game(),
-                || nimbers::solve(&sum, most, &context.settings),
-                |run| run.solve(&sum, most, &context.settings),
-            )?;
-            let is_capped = solution.moves.len() == most;
-            Ok(Solved { sum, solution, is_capped, explain: self.explain })
-        })
-    }
-}
-
-struct Solved {
+pub struct Report {
     sum: Vec<Position>,
     solution: Solution,
     is_capped: bool,
     explain: bool,
 }
 
-impl Solved {
+impl Command for Request {
+    type Report = Report;
+
+    fn run(self, context: &mut Context) -> Result<Report> {
+        let sum = self.sum.iter().map(|(games, words)| games.position(words, context));
+        let sum = sum.collect::<Result<Vec<_>>>()?;
+        let most = usize::try_from(self.max_moves).unwrap_or(usize::MAX);
+        let settings = &context.settings;
+        let solution = match &self.checkpoint {
+            Some(saves) => {
+                context.resume(saves, sum[0].game(), |it| it.solve(&sum, most, settings))
+            }
+            None => solve(&sum, most, settings),
+        }?;
+        Ok(Report { is_capped: solution.moves.len() == most, sum, solution, explain: self.explain })
+    }
+}
+
+impl Report {
     fn summary(&self) -> Value {
         let winner = match self.solution.outcome {
             Outcome::N => "first",
             Outcome::P => "second",
             Outcome::D => "draw",
         };
-        let nimber = self.solution.nimber.map(|nimber| nimber.0);
-        json!({ "winner": winner, "nimber": nimber, "truncated": self.solution.truncated })
+        let Solution { nimber, truncated, .. } = &self.solution;
+        json!({ "winner": winner, "nimber": nimber, "truncated": truncated })
     }
 
     fn line(&self, winning: &Move, shows_position: bool) -> String {
@@ -114,11 +89,11 @@ struct Json<'a> {
     explanation: Option<&'a str>,
 }
 
-fn each_move<S: Serializer>(moves: &[Move], out: S) -> std::result::Result<S::Ok, S::Error> {
+fn each_move<S: Serializer>(moves: &[Move], out: S) -> Result<S::Ok, S::Error> {
     out.collect_seq(moves.iter().map(Some).map(move_json))
 }
 
-impl Answer for Solved {
+impl Answer for Report {
     fn text(&self, out: &mut dyn Write) -> io::Result<()> {
         let Solution { outcome, nimber, moves, truncated, explanation, .. } = &self.solution;
         let parts: Vec<_> = self.sum.iter().map(|part| format!("{} {part}", part.game())).collect();
@@ -164,12 +139,6 @@ impl Answer for Solved {
     /// One row for each move, or one without a move.
     fn rows(&self) -> impl Iterator<Item = Value> {
         let moves = &self.solution.moves;
-        (0..moves.len().max(1)).map(|index| {
-            let (mut row, winning) = (self.summary(), move_json(moves.get(index)));
-            ["part", "move", "position"]
-                .into_iter()
-                .for_each(|key| row[key] = winning[key].clone());
-            row
-        })
+        (0..moves.len().max(1)).map(|index| joined(self.summary(), move_json(moves.get(index))))
     }
 }

@@ -1,13 +1,14 @@
-//! Short results, which are written as text for people or as JSON or CSV for programs.
+//! Short reports, which are written as text for people or as JSON or CSV for programs.
 
 use std::io::{self, Write};
 
 use serde::Serialize;
 use serde_json::Value;
 
-use super::context::Context;
-use super::destination::{Destination, FormatName};
-use super::failure::Result;
+use super::{FormatName, Render};
+use crate::error::Result;
+use crate::io::sheet::spreadsheet_text;
+use crate::settings::Settings;
 
 pub trait Answer: Send + Sync + 'static {
     /// The header of the CSV, for an answer that may have no row to take it from.
@@ -21,29 +22,30 @@ pub trait Answer: Send + Sync + 'static {
     fn rows(&self) -> impl Iterator<Item = Value>;
 }
 
-#[derive(Clone, Copy)]
-enum Format {
-    Text,
-    Json,
-    Csv,
+impl<A: Answer> Render for A {
+    fn write(&self, format: FormatName, out: &mut dyn Write, _: &Settings) -> Result<()> {
+        Ok(match format {
+            FormatName::Json => write_json(&self.json(), out),
+            FormatName::Csv => write_csv(A::COLUMNS, self.rows(), out),
+            _ => self.text(out),
+        }?)
+    }
 }
 
-/// Checks the destination, does the `work` and writes its answer.
-pub fn answer<A: Answer>(context: &Context, work: impl FnOnce() -> Result<A>) -> Result {
-    let formats = [
-        (FormatName::Text, Format::Text),
-        (FormatName::Json, Format::Json),
-        (FormatName::Csv, Format::Csv),
-    ];
-    let destination = Destination::check(context, &formats)?;
-    let answer = work()?;
-    destination.deliver(move |format, out, _| {
-        Ok(match format {
-            Format::Text => answer.text(out),
-            Format::Json => write_json(&answer.json(), out),
-            Format::Csv => write_csv(A::COLUMNS, answer.rows(), out),
-        }?)
-    })
+/// An object with the keys of `first`, and then the others of `second`. The values of `second` win.
+pub fn joined(mut first: Value, mut second: Value) -> Value {
+    let [keys, more] = [&mut first, &mut second].map(|it| it.as_object_mut().expect("an object"));
+    keys.append(more);
+    first
+}
+
+/// A value as a cell of a table shows it.
+pub fn cell(value: &Value) -> String {
+    match value {
+        Value::Null => String::new(),
+        Value::String(text) => spreadsheet_text(text).into_owned(),
+        other => other.to_string(),
+    }
 }
 
 pub fn write_json(json: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
@@ -66,11 +68,7 @@ pub fn write_csv(
         if index == 0 && columns.is_empty() {
             writer.write_record(row.keys())?;
         }
-        writer.write_record(row.values().map(|value| match value {
-            Value::Null => String::new(),
-            Value::String(text) => nimbers::spreadsheet_text(text).into_owned(),
-            other => other.to_string(),
-        }))?;
+        writer.write_record(row.values().map(cell))?;
     }
     out.write_all(&writer.into_inner().map_err(|failed| failed.into_error())?)
 }

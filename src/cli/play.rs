@@ -1,61 +1,42 @@
+//! `play`: a dialogue on standard input and output.
+
 use std::io::{self, BufRead, IsTerminal, Write};
 
-use nimbers::{ErrorKind, Game, Move, Opponent, Outcome, Position};
-
-use crate::cli::context::Context;
-use crate::cli::failure::{Failure, Result};
-use crate::cli::flags::PlayFlags;
-use crate::cli::prose::paragraphs;
+use super::flags::PlayFlags;
+use super::terminal::Terminal;
+use crate::commands::prose::paragraphs;
+use crate::{Error, ErrorKind, Game, Move, Opponent, Outcome, Position, Result};
 
 /// The most legal moves that `moves` lists.
 const LISTED_MOVES: usize = 50;
 
-/// A game against the program, which plays perfectly
-#[derive(clap::Args)]
-#[command(after_help = "\
-Examples:
-  nimbers play nim 1,3,5,7 --second
-  nimbers play marking:7 empty
-  printf '1,3,2\\nhint\\n' | nimbers play nim 1,3,5")]
-pub struct Arguments {
-    /// A name or a notation, such as nim or grid:4x4:1,2; `nimbers games` lists them
-    game: String,
-
-    /// Where the game starts, such as 1,3,5,7 or HTHH
-    #[arg(required = true, allow_negative_numbers = true)]
-    position: Vec<String>,
-
-    #[command(flatten)]
-    play: PlayFlags,
-
-    /// Let the program move first
-    #[arg(long)]
+pub fn run(
+    game: &str,
+    position: &[String],
+    play: &PlayFlags,
     second: bool,
-}
-
-impl Arguments {
-    pub fn run(self, context: &Context) -> Result {
-        if context.output.is_given() {
-            return Err(Failure::input("play is a dialogue; for a file or JSON, use `solve`"));
-        }
-        if self.position.iter().any(|word| word == "+") {
-            return Err(Failure::input("play takes one game; `solve` takes sums of several"));
-        }
-        if self.position == ["-"] || Game::file_in(&self.game) == Some("-".as_ref()) {
-            return Err(Failure::input(
-                "play reads your moves from standard input; give the position as an argument, and \
-                 a graph as a file",
-            ));
-        }
-        let start = self.play.position(&self.game, &self.position, context)?;
-        let mut opponent = Opponent::new(start.game(), &context.settings)?;
-        // The first position is the dearest, and one out of reach should be refused before play.
-        opponent.outcome(&start)?;
-        context.reporter.stop();
-        let (input, out) = (io::stdin().lock(), io::stdout().lock());
-        let echoes = !input.is_terminal();
-        Ok(Dialogue { opponent, input, out, echoes }.play(start.clone(), !self.second)?)
+    terminal: &mut Terminal,
+) -> Result<()> {
+    if terminal.is_output_given {
+        return Err(Error::input("play is a dialogue; for a file or JSON, use `solve`"));
     }
+    if position.iter().any(|word| word == "+") {
+        return Err(Error::input("play takes one game; `solve` takes sums of several"));
+    }
+    if position == ["-"] || Game::file_in(game) == Some("-".as_ref()) {
+        return Err(Error::input(
+            "play reads your moves from standard input; give the position as an argument, and a \
+             graph as a file",
+        ));
+    }
+    let start = play.games(game).position(position, &mut terminal.context)?;
+    let mut opponent = Opponent::new(start.game(), &terminal.context.settings)?;
+    // The first position is the dearest, and one out of reach should be refused before play.
+    opponent.outcome(&start)?;
+    terminal.reporter.stop();
+    let (input, out) = (io::stdin().lock(), io::stdout().lock());
+    let echoes = !input.is_terminal();
+    Dialogue { opponent, input, out, echoes }.play(start.clone(), !second)
 }
 
 struct Dialogue<'a> {
@@ -67,11 +48,11 @@ struct Dialogue<'a> {
 }
 
 impl Dialogue<'_> {
-    fn say(&mut self, text: impl AsRef<str>) -> nimbers::Result<()> {
+    fn say(&mut self, text: impl AsRef<str>) -> Result<()> {
         Ok(paragraphs(&mut self.out, text.as_ref())?)
     }
 
-    fn play(&mut self, mut position: Position, mut is_yours: bool) -> nimbers::Result<()> {
+    fn play(&mut self, mut position: Position, mut is_yours: bool) -> Result<()> {
         let ending = if position.game().is_misere() { "wins" } else { "loses" };
         self.say(format!("{} The player who cannot move {ending}.", position.game().describe()))?;
         self.help(&position)?;
@@ -93,13 +74,13 @@ impl Dialogue<'_> {
         }
     }
 
-    fn help(&mut self, position: &Position) -> nimbers::Result<()> {
+    fn help(&mut self, position: &Position) -> Result<()> {
         let prompt = position.move_prompt();
         self.say(format!("To move, type {prompt}. You may also type hint, moves or quit."))
     }
 
     /// Asks until there is a legal move, or the player leaves.
-    fn ask(&mut self, position: &Position) -> nimbers::Result<Option<Move>> {
+    fn ask(&mut self, position: &Position) -> Result<Option<Move>> {
         loop {
             write!(self.out, "your move> ")?;
             self.out.flush()?;
@@ -127,7 +108,7 @@ impl Dialogue<'_> {
         }
     }
 
-    fn hint(&mut self, position: &Position) -> nimbers::Result<()> {
+    fn hint(&mut self, position: &Position) -> Result<()> {
         let best = self.opponent.best_move(position)?.expect("the game is not over");
         let advice = format!("{} -> {}", best.words, best.position);
         let hint = match self.opponent.outcome(position)? {
@@ -138,7 +119,7 @@ impl Dialogue<'_> {
         self.say(hint)
     }
 
-    fn list(&mut self, position: &Position) -> nimbers::Result<()> {
+    fn list(&mut self, position: &Position) -> Result<()> {
         let moves = self.opponent.moves(position, LISTED_MOVES + 1)?;
         for legal in moves.iter().take(LISTED_MOVES) {
             writeln!(self.out, "  {} -> {}", legal.words, legal.position)?;

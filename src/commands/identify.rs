@@ -1,69 +1,61 @@
-use std::io::{self, IsTerminal, Write};
+//! `identify`: which games have some given nimbers.
+
+use std::io::{self, Write};
 use std::path::Path;
 
-use nimbers::{Bounds, Difference, Game, Identification, NearestMiss, NimSequence, parse_count};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::cli::answer::{Answer, answer};
-use crate::cli::context::Context;
-use crate::cli::failure::{Failure, Result};
-use crate::cli::prose::{fact, list};
+use super::answer::Answer;
+use super::prose::{fact, list};
+use super::{Command, Context, Source};
+use crate::drivers::table;
+use crate::error::Result;
+use crate::game::Game;
+use crate::identify::{Difference, Identification, NearestMiss, NimSequence, identify};
+use crate::table::Bounds;
 
 /// The text shows this many groups, and this many games of each. JSON and CSV have them all.
 const SHOWN: usize = 5;
 
-/// Which games have these nimbers, simplest first
-#[derive(clap::Args)]
-#[command(after_help = "\
-Examples:
-  nimbers identify 0,1,2,3,1,4,3,2,1,4,2,6
-  nimbers identify b002187.txt
-  nimbers identify mine.game --to 200
-  python3 mine.py | nimbers identify")]
-pub struct Arguments {
-    /// A list of nimbers, a file of values, or a game with one coordinate [default: standard input]
-    #[arg(value_name = "VALUES", allow_negative_numbers = true)]
-    values: Vec<String>,
-
-    /// The last index to use [default: all the values, or a screenful of a game's]
-    #[arg(long, value_name = "N", value_parser = parse_count)]
-    to: Option<u64>,
-
-    /// List at most N games
-    #[arg(long, value_name = "N", default_value_t = Identification::DEFAULT_MATCHES)]
-    max_matches: usize,
+pub struct Request {
+    /// In the place of a notation, this may have a list of values or a line of the OEIS.
+    pub values: Source,
+    pub to: Option<u64>,
+    pub max_matches: usize,
 }
 
-impl Arguments {
-    pub fn run(self, context: &Context) -> Result {
-        answer(context, || {
-            let sequence = self.sequence(context)?;
-            let report = nimbers::identify(&sequence, self.max_matches, &context.settings)?;
-            if let Some(warning) = &report.warning {
-                context.warn(warning);
-            }
-            Ok(Found { sequence, report })
-        })
-    }
+pub struct Report {
+    sequence: NimSequence,
+    found: Identification,
+}
 
-    fn sequence(&self, context: &Context) -> Result<NimSequence> {
-        let text = self.values.join(" ");
-        let game = match text.as_str() {
-            "" if io::stdin().is_terminal() => {
-                return Err(Failure::input("give the values, as in 0,1,2,3,1,4, or name a file"));
-            }
-            "" => context.game("-")?,
-            _ if is_list(&text) => {
+impl Command for Request {
+    type Report = Report;
+
+    fn run(self, context: &mut Context) -> Result<Report> {
+        let sequence = self.sequence(context)?;
+        let found = identify(&sequence, self.max_matches, &context.settings)?;
+        if let Some(warning) = &found.warning {
+            (context.warn)(warning);
+        }
+        Ok(Report { sequence, found })
+    }
+}
+
+impl Request {
+    fn sequence(&self, context: &mut Context) -> Result<NimSequence> {
+        let game = match &self.values {
+            Source::Notation(text) if is_list(text) => {
                 let typed: NimSequence = text.parse()?;
                 let wanted = (0..=self.to.unwrap_or(u64::MAX)).zip(typed.values());
                 return Ok(NimSequence::new(wanted.map(|(_, &value)| value)));
             }
-            _ if is_oeis_line(&text) => Game::from_values("the line", &text)?,
-            name => context.game(name)?,
+            Source::Notation(text) if is_oeis_line(text) => Game::from_values("the line", text)?,
+            source => source.game(context)?,
         };
-        let table = nimbers::table(&game, &Bounds::default().with_to(self.to), &context.settings)?;
-        Ok(NimSequence::from_table(&table)?)
+        let bounds = Bounds::default().with_to(self.to);
+        NimSequence::from_table(&table(&game, &bounds, &context.settings)?)
     }
 }
 
@@ -84,11 +76,6 @@ fn is_oeis_line(text: &str) -> bool {
     (is_number || first.starts_with('%')) && !Path::new(text).is_file()
 }
 
-struct Found {
-    sequence: NimSequence,
-    report: Identification,
-}
-
 /// A game, and the heap of it that has the value at index n.
 fn shifted(game: &Game, shift: i64) -> String {
     match shift {
@@ -98,13 +85,9 @@ fn shifted(game: &Game, shift: i64) -> String {
     }
 }
 
-fn difference_json(difference: Difference) -> Value {
-    json!({"n": difference.index, "expected": difference.expected, "value": difference.value})
-}
-
-impl Found {
+impl Report {
     fn write_groups(&self, out: &mut dyn Write) -> io::Result<()> {
-        let Identification { matches, groups, .. } = &self.report;
+        let Identification { matches, groups, .. } = &self.found;
         for (index, group) in groups.iter().enumerate().take(SHOWN) {
             let members: Vec<_> = matches.iter().filter(|found| found.group == index).collect();
             let names = members.iter().take(SHOWN).map(|found| shifted(&found.game, found.shift));
@@ -126,19 +109,19 @@ impl Found {
     }
 }
 
-impl Answer for Found {
+impl Answer for Report {
     const COLUMNS: &[&str] = &["game", "shift", "canonical", "group"];
 
     fn text(&self, out: &mut dyn Write) -> io::Result<()> {
         let (first, len) = (self.sequence.first(), self.sequence.values().len());
         fact(out, "values", format_args!("{len}, for n = {first} to {}", first + len as i64 - 1))?;
-        if let Some(best) = self.report.matches.first() {
+        if let Some(best) = self.found.matches.first() {
             fact(out, "simplest", shifted(&best.game, best.shift))?;
             fact(out, "rules", best.game.describe())?;
             return self.write_groups(out);
         }
         fact(out, "matches", "none of the games searched has these values")?;
-        let Some(miss) = &self.report.nearest_miss else { return Ok(()) };
+        let Some(miss) = &self.found.nearest_miss else { return Ok(()) };
         let NearestMiss { game, shift, first, differences, compared, .. } = miss;
         fact(out, "nearest", shifted(game, *shift))?;
         let Difference { index, expected, value, .. } = first;
@@ -150,29 +133,17 @@ impl Answer for Found {
     }
 
     fn json(&self) -> impl Serialize {
-        let groups = self.report.groups.iter().map(|group| {
-            json!({"agree_to": group.agree_to, "differs": group.differs.map(difference_json)})
-        });
-        let miss = self.report.nearest_miss.as_ref().map(|miss| {
-            json!({
-                "game": miss.game.to_string(),
-                "shift": miss.shift,
-                "first": difference_json(miss.first),
-                "differences": miss.differences,
-                "compared": miss.compared,
-            })
-        });
         json!({
             "matches": self.rows().collect::<Value>(),
-            "groups": groups.collect::<Value>(),
-            "fitting": self.report.fitting,
-            "warning": self.report.warning,
-            "nearest_miss": miss,
+            "groups": self.found.groups,
+            "fitting": self.found.fitting,
+            "warning": self.found.warning,
+            "nearest_miss": self.found.nearest_miss,
         })
     }
 
     fn rows(&self) -> impl Iterator<Item = Value> {
-        self.report.matches.iter().map(|found| {
+        self.found.matches.iter().map(|found| {
             json!({
                 "game": found.game.to_string(),
                 "shift": found.shift,

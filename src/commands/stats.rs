@@ -1,16 +1,19 @@
+//! `stats`: the largest value, records, losing positions, histogram and rare values.
+
 use std::io::{self, Write};
 
-use nimbers::{Nimber, RareValues, Record, Stats, Sum};
 use serde::{Serialize, Serializer};
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
-use crate::cli::answer::{Answer, answer};
-use crate::cli::checkpoint::CheckpointFlags;
-use crate::cli::context::Context;
-use crate::cli::failure::Result;
-use crate::cli::prose::{fact, list};
-use crate::cli::selection::{Selection, SelectionFlags};
+use super::answer::Answer;
+use super::prose::{fact, list};
+use super::selection::Selection;
+use super::{Command, Context, Region, Saves};
+use crate::drivers::{Sum, stats, stats_with_sum, table_stats};
+use crate::error::{Error, Result};
+use crate::nimber::Nimber;
+use crate::pattern::{RareValues, Record, Stats};
 
 /// Text shows this many items of a list, and JSON more.
 const LISTED: usize = 24;
@@ -18,51 +21,42 @@ const LISTED: usize = 24;
 /// The longest bar of the histogram, in characters.
 const BAR: u128 = 40;
 
-/// The largest value, records, losing positions, histogram and rare values
-#[derive(clap::Args)]
-#[command(after_help = "\
-Examples:
-  nimbers stats officers --to 1e5
-  nimbers stats grundy --to 2^20 --json
-  nimbers stats wythoff --to 1000 --where 'P and a <= b' --sum a+b
-  nimbers stats 0.161 --to 1e6 -o histogram.csv")]
-pub struct Arguments {
-    #[command(flatten)]
-    selection: SelectionFlags,
-
-    /// Also add up this over the positions, exactly, such as n or 'a + b'
-    #[arg(long, value_name = "EXPR", allow_hyphen_values = true, conflicts_with = "checkpoint")]
-    sum: Option<String>,
-
-    #[command(flatten)]
-    checkpoint: CheckpointFlags,
+pub struct Request {
+    pub region: Region,
+    pub filter: Option<String>,
+    /// The term to add up over the positions.
+    pub sum: Option<String>,
+    pub checkpoint: Option<Saves>,
 }
 
-impl Arguments {
-    pub fn run(self, context: &Context) -> Result {
-        let selection = self.selection.selection(context)?;
-        answer(context, || {
-            let (bounds, settings) = (&selection.bounds, &context.settings);
-            if let Some(term) = &self.sum {
-                let (stats, sum) = selection.stats_with_sum(term, context)?;
-                return Ok(Summary { selection, stats, sum: Some(sum) });
-            }
-            let stats = if let Some(game) = &selection.whole_game {
-                let plain = || nimbers::stats(game, bounds, settings);
-                self.checkpoint.run(context, game, plain, |run| run.stats(bounds, settings))?
-            } else {
-                self.checkpoint.refuse()?;
-                nimbers::table_stats(&selection.table(context)?, settings)?
-            };
-            Ok(Summary { selection, stats, sum: None })
-        })
-    }
-}
-
-struct Summary {
+pub struct Report {
     selection: Selection,
     stats: Stats,
     sum: Option<Sum>,
+}
+
+impl Command for Request {
+    type Report = Report;
+
+    fn run(self, context: &mut Context) -> Result<Report> {
+        let selection = self.region.select(self.filter.as_deref(), context)?;
+        let Selection { family, filter, bounds, whole_game } = &selection;
+        let settings = &context.settings;
+        if let Some(term) = &self.sum {
+            if self.checkpoint.is_some() {
+                return Err(Error::input("--sum cannot be used with --checkpoint; drop one"));
+            }
+            let (stats, sum) = stats_with_sum(family, filter.as_ref(), term, bounds, settings)?;
+            return Ok(Report { selection, stats, sum: Some(sum) });
+        }
+        let stats = match (&self.checkpoint, whole_game) {
+            (Some(saves), _) => context
+                .resume(saves, selection.game_to_resume()?, |it| it.stats(bounds, settings))?,
+            (None, Some(game)) => stats(game, bounds, settings)?,
+            (None, None) => table_stats(&selection.table(settings)?, settings)?,
+        };
+        Ok(Report { selection, stats, sum: None })
+    }
 }
 
 #[derive(Serialize)]
@@ -77,7 +71,7 @@ struct Json<'a> {
     histogram: &'a Stats,
 }
 
-fn pairs<S: Serializer>(stats: &Stats, out: S) -> std::result::Result<S::Ok, S::Error> {
+fn pairs<S: Serializer>(stats: &Stats, out: S) -> Result<S::Ok, S::Error> {
     out.collect_seq(stats.histogram.iter().map(|&(nimber, count)| (value(stats, nimber), count)))
 }
 
@@ -86,7 +80,7 @@ fn value(stats: &Stats, nimber: Nimber) -> Value {
     if stats.holds_outcomes { ["P", "N", "D"][nimber.0 as usize].into() } else { nimber.0.into() }
 }
 
-impl Answer for Summary {
+impl Answer for Report {
     fn text(&self, out: &mut dyn Write) -> io::Result<()> {
         let stats = &self.stats;
         let coordinates = |position: &[i64]| coordinates(stats, position);
@@ -117,23 +111,17 @@ impl Answer for Summary {
     fn json(&self) -> impl Serialize {
         let stats = &self.stats;
         let position = |coordinates: &[i64]| position(stats, coordinates);
-        let record = |record: &Record| json!([position(&record.position), record.nimber.0]);
+        let record = |record: &Record| json!([position(&record.position), record.nimber]);
         let mut summary = json!({
             "game": self.selection.family.to_string(),
             "positions": stats.positions,
-            "max": stats.max.0,
+            "max": stats.max,
             "max_at": position(&stats.max_at),
             "zeros": stats.zeros,
             "first_zeros": Value::from_iter(stats.first_zeros.iter().map(|zero| position(zero))),
             "record_count": stats.record_count,
             "records": Value::from_iter(stats.records.iter().map(record)),
-            "rare": stats.rare.as_ref().map(|rare| json!({
-                "mask": rare.mask,
-                "parity": rare.parity,
-                "values": Value::from_iter(rare.values.iter().map(|value| value.0)),
-                "heaps": rare.heaps,
-                "last_heap": rare.last_heap,
-            })),
+            "rare": stats.rare,
         });
         if stats.holds_outcomes {
             for key in ["max", "max_at", "record_count", "records"] {

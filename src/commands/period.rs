@@ -1,68 +1,49 @@
+//! `period`: whether the nimbers have a period, and whether it is proved.
+
 use std::collections::BTreeSet;
 use std::io::{self, Write};
 
-use nimbers::{
-    Game, Nimber, PeriodReport, PeriodSearch, PeriodStatus, SequenceReport, parse_count,
-};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::cli::answer::{Answer, answer};
-use crate::cli::checkpoint::CheckpointFlags;
-use crate::cli::context::Context;
-use crate::cli::failure::Result;
-use crate::cli::flags::GameFlags;
-use crate::cli::prose::{fact, list};
+use super::answer::{Answer, joined};
+use super::prose::{fact, list};
+use super::{Command, Context, Games, Saves};
+use crate::drivers::{PeriodReport, PeriodSearch, PeriodStatus, SequenceReport, period};
+use crate::error::Result;
+use crate::game::Game;
+use crate::nimber::Nimber;
 
-/// Whether the nimbers have a period, and whether it is proved
-#[derive(clap::Args)]
-#[command(after_help = "\
-Examples:
-  nimbers period kayles
-  nimbers period 0.354 --max 3e7 --json
-  nimbers period sub:2,5,7 --outcomes
-  nimbers period grid:30x31:1,2    of each row and column")]
-pub struct Arguments {
-    #[command(flatten)]
-    game: GameFlags,
-
-    /// Give up after this heap [default: as far as a few seconds reach]
-    #[arg(long, alias = "to", value_name = "N", value_parser = parse_count)]
-    #[arg(allow_negative_numbers = true)]
-    max: Option<u64>,
-
-    /// Look only at who wins, and not at the nimbers
-    #[arg(long)]
-    outcomes: bool,
-
-    #[command(flatten)]
-    checkpoint: CheckpointFlags,
+pub struct Request {
+    pub games: Games,
+    pub max: Option<u64>,
+    pub outcomes: bool,
+    pub checkpoint: Option<Saves>,
 }
 
-impl Arguments {
-    pub fn run(self, context: &Context) -> Result {
-        let game = self.game.game(context)?;
-        let mut search = PeriodSearch::default().with_outcomes(self.outcomes);
-        if let Some(max) = self.max {
-            search = search.with_max(max);
-        }
-        answer(context, || {
-            let settings = &context.settings;
-            let plain = || nimbers::period(&game, &search, settings);
-            let report =
-                self.checkpoint.run(context, &game, plain, |run| run.period(&search, settings))?;
-            Ok(Found { outcomes: self.outcomes || game.is_misere(), game, report })
-        })
+pub struct Report {
+    game: Game,
+    pub found: PeriodReport,
+    outcomes: bool,
+}
+
+impl Command for Request {
+    type Report = Report;
+
+    fn run(self, context: &mut Context) -> Result<Report> {
+        let game = self.games.game(context)?;
+        let search = PeriodSearch::default().with_outcomes(self.outcomes);
+        let search = self.max.into_iter().fold(search, PeriodSearch::with_max);
+        let settings = &context.settings;
+        let found = match &self.checkpoint {
+            Some(saves) => context.resume(saves, &game, |run| run.period(&search, settings))?,
+            None => period(&game, &search, settings)?,
+        };
+        Ok(Report { outcomes: self.outcomes || game.is_misere(), game, found })
     }
 }
 
-struct Found {
-    game: Game,
-    report: PeriodReport,
-    outcomes: bool,
-}
-
-impl Found {
+impl Report {
     /// The keys that JSON and CSV share.
     fn summary(&self, report: &PeriodReport) -> Value {
         let theorem = match &report.status {
@@ -83,7 +64,7 @@ impl Found {
 
     fn with_exceptions(&self, report: &PeriodReport) -> Value {
         let pairs = |list: &Vec<(u64, Nimber)>| -> Value {
-            list.iter().map(|(heap, value)| json!([index(report, *heap), value.0])).collect()
+            list.iter().map(|(heap, value)| json!([index(report, *heap), value])).collect()
         };
         let mut json = self.summary(report);
         json["exceptions"] = report.exceptions.as_ref().map(pairs).into();
@@ -94,7 +75,7 @@ impl Found {
     }
 
     fn exception(&self, &(heap, value): &(u64, Nimber)) -> String {
-        let heap = index(&self.report, heap);
+        let heap = index(&self.found, heap);
         match (self.outcomes, value) {
             (false, _) => format!("G({heap})={value}"),
             (true, Nimber(0)) => format!("{heap}:P"),
@@ -105,14 +86,8 @@ impl Found {
 
 /// Of several sequences, the weakest.
 fn status(report: &PeriodReport) -> &'static str {
-    let strength = |status: &&PeriodStatus| match status {
-        PeriodStatus::None => 0,
-        PeriodStatus::Observed(_) => 1,
-        PeriodStatus::Proved(_) => 2,
-    };
-    let weakest =
-        report.sequences.iter().map(|sequence| &sequence.report.status).min_by_key(strength);
-    weakest.unwrap_or(&report.status).name()
+    let is_met = |name: &&str| report.sequences.iter().any(|it| it.report.status.name() == *name);
+    ["none", "observed", "proved"].into_iter().find(is_met).unwrap_or(report.status.name())
 }
 
 /// An index of `report` as the sequence numbers it.
@@ -131,11 +106,7 @@ fn write_sequences(sequences: &[SequenceReport], out: &mut dyn Write) -> io::Res
     let alike = |a: &SequenceReport, b: &SequenceReport| {
         a.column == b.column && a.label.is_none() && facts(a) == facts(b)
     };
-    writeln!(
-        out,
-        "\n{:20} {:8} {:>9} {:>7} {:>7}",
-        "where", "status", "preperiod", "period", "saltus"
-    )?;
+    writeln!(out, "\n{:20} status   preperiod  period  saltus", "where")?;
     for stretch in sequences.chunk_by(alike) {
         let last = stretch[1..].last().map_or(String::new(), |it| format!("..{}", it.coordinate));
         let (place, (status, pattern)) = (place(&stretch[0]) + &last, facts(&stretch[0]));
@@ -159,9 +130,9 @@ fn write_reasons(sequences: &[SequenceReport], out: &mut dyn Write) -> io::Resul
     })
 }
 
-impl Answer for Found {
+impl Answer for Report {
     fn text(&self, out: &mut dyn Write) -> io::Result<()> {
-        let report = &self.report;
+        let report = &self.found;
         let subject = match (self.game.is_misere(), self.outcomes) {
             (true, _) => ", misère outcomes",
             (false, true) => ", outcomes only",
@@ -185,11 +156,8 @@ impl Answer for Found {
             fact(out, "saltus", pattern.saltus)?;
         }
         let [first, last] = [report.first, report.computed].map(|heap| index(report, heap));
-        fact(
-            out,
-            "computed",
-            format_args!("{} {first} to {last}", if first == 0 { "heaps" } else { "n =" }),
-        )?;
+        let indices = if first == 0 { "heaps" } else { "n =" };
+        fact(out, "computed", format_args!("{indices} {first} to {last}"))?;
         if let Some(exceptions) = &report.exceptions {
             let items = exceptions.iter().map(|exception| self.exception(exception));
             fact(out, "exceptions", list(items, exceptions.len() as u64))?;
@@ -203,23 +171,22 @@ impl Answer for Found {
     fn json(&self) -> impl Serialize {
         let sequence = |sequence: &SequenceReport| {
             let value = sequence.label.clone().map_or(sequence.coordinate.into(), Value::from);
-            let mut json = self.with_exceptions(&sequence.report);
-            json["where"] = json!({ &sequence.column: value });
-            json
+            joined(
+                self.with_exceptions(&sequence.report),
+                json!({"where": {&sequence.column: value}}),
+            )
         };
-        let mut json = self.with_exceptions(&self.report);
-        if !self.report.sequences.is_empty() {
-            json["sequences"] = self.report.sequences.iter().map(sequence).collect();
+        let mut json = self.with_exceptions(&self.found);
+        if !self.found.sequences.is_empty() {
+            json["sequences"] = self.found.sequences.iter().map(sequence).collect();
         }
         json
     }
 
     fn rows(&self) -> impl Iterator<Item = Value> {
-        let whole = self.report.sequences.is_empty().then(|| self.summary(&self.report));
-        whole.into_iter().chain(self.report.sequences.iter().map(|sequence| {
-            let mut row = self.summary(&sequence.report);
-            row["where"] = place(sequence).into();
-            row
-        }))
+        let whole = self.found.sequences.is_empty().then(|| self.summary(&self.found));
+        let row =
+            |it: &SequenceReport| joined(self.summary(&it.report), json!({"where": place(it)}));
+        whole.into_iter().chain(self.found.sequences.iter().map(row))
     }
 }

@@ -1,0 +1,91 @@
+//! `guess`: formulas that fit the nimbers and the losing positions.
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::answer::Answer;
+use super::prose::fact;
+use super::selection::Selection;
+use super::status::{Learned, status_name};
+use super::{Command, Context, Region};
+use crate::drivers::{Guess, GuessReport, guess, guess_where};
+use crate::error::Result;
+use crate::game::Family;
+
+pub struct Request {
+    pub region: Region,
+    pub filter: Option<String>,
+}
+
+pub struct Report {
+    family: Family,
+    pub found: GuessReport,
+}
+
+impl Command for Request {
+    type Report = Report;
+
+    fn run(self, context: &mut Context) -> Result<Report> {
+        let Selection { family, filter, bounds, .. } =
+            self.region.select(self.filter.as_deref(), context)?;
+        let found = match &filter {
+            Some(filter) => guess_where(&family, filter, &bounds, &context.settings)?,
+            None => guess(&family, &bounds, &context.settings)?,
+        };
+        Ok(Report { family, found })
+    }
+}
+
+impl Answer for Report {
+    const COLUMNS: &[&str] = &["claim", "status", "scope", "checked", "theorem"];
+
+    fn text(&self, out: &mut dyn Write) -> io::Result<()> {
+        fact(out, "game", &self.family)?;
+        fact(out, "positions", self.found.positions)?;
+        if self.found.guesses.is_empty() {
+            let is_settled = self.found.learned.as_ref().is_some_and(|it| it.automaton.is_some());
+            let advice = if is_settled { "" } else { "; a larger --to gives more to go on" };
+            fact(out, "claims", format_args!("no formula fits{advice}"))?;
+        }
+        for Guess { claim, verdict, .. } in &self.found.guesses {
+            // On one line however long, so that it can be pasted.
+            writeln!(out, "\n{claim}")?;
+            fact(out, "  status", verdict.status_in_words())?;
+            fact(out, "  scope", verdict.scope_in_words())?;
+        }
+        let Some(learned) = &self.found.learned else { return Ok(()) };
+        let (target, command) = match learned.is_of_outcomes {
+            true => ("P", "learn --outcomes"),
+            false => ("g", "learn"),
+        };
+        writeln!(out, "\nNo formula for {target} was proved, so `{command}` was tried.")?;
+        fact(out, "  status", learned.status_in_words())?;
+        learned.automaton.iter().try_for_each(|automaton| {
+            fact(out, "  base", automaton.base())?;
+            fact(out, "  states", automaton.states())
+        })
+    }
+
+    fn json(&self) -> impl Serialize {
+        json!({
+            "game": self.family.to_string(),
+            "positions": self.found.positions,
+            "claims": self.rows().collect::<Value>(),
+            "learned": self.found.learned.as_ref().map(Learned::from),
+        })
+    }
+
+    fn rows(&self) -> impl Iterator<Item = Value> {
+        self.found.guesses.iter().map(|Guess { claim, verdict, .. }| {
+            json!({
+                "claim": claim.to_string(),
+                "status": status_name(verdict),
+                "scope": verdict.scope_in_words(),
+                "checked": verdict.checked,
+                "theorem": verdict.theorem,
+            })
+        })
+    }
+}

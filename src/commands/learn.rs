@@ -1,0 +1,119 @@
+//! `learn`: a finite automaton that gives every value.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use serde_json::{Value, json};
+
+use super::answer::{joined, write_json};
+use super::prose::{fact, paragraphs};
+use super::status::Learned;
+use super::{Command, Context, FormatName, Games, Render};
+use crate::drivers::{Base, LearnReport, LearnSearch, LearnStatus, learn};
+use crate::error::{Error, Result};
+use crate::game::Game;
+use crate::io::output::OutputFile;
+use crate::settings::Settings;
+
+/// The most characters of transitions that the text lists.
+const MOST_LISTED: usize = 3000;
+
+pub struct Request {
+    pub games: Games,
+    pub outcomes: bool,
+    pub base: Option<Base>,
+    pub to: Option<u64>,
+    pub certificate: Option<PathBuf>,
+}
+
+pub struct Report {
+    game: Game,
+    pub found: LearnReport,
+    certificate: Option<OutputFile>,
+}
+
+impl Command for Request {
+    type Report = Report;
+
+    fn formats(&self) -> &'static [FormatName] {
+        &[FormatName::Text, FormatName::Json, FormatName::Dot, FormatName::Svg]
+    }
+
+    fn run(self, context: &mut Context) -> Result<Report> {
+        let game = self.games.game(context)?.with_outcomes(self.outcomes);
+        let search = self.base.into_iter().fold(LearnSearch::default(), LearnSearch::with_base);
+        let search = self.to.into_iter().fold(search, LearnSearch::with_max);
+        let certificate = context.certificate_file(self.certificate.as_deref())?;
+        Ok(Report { found: learn(&game, &search, &context.settings)?, game, certificate })
+    }
+
+    fn finish(Report { found, certificate, .. }: &Report, context: &Context) -> Result<()> {
+        let Some(file) = certificate else { return Ok(()) };
+        let reason = match found.status {
+            LearnStatus::Proved => "this proof has no form that MONA can check",
+            _ => "nothing was proved",
+        };
+        context.save_certificate(file, found.certificate().as_deref(), reason)
+    }
+}
+
+impl Render for Report {
+    fn write(&self, format: FormatName, out: &mut dyn Write, _: &Settings) -> Result<()> {
+        let Self { game, found, .. } = self;
+        match (format, &found.automaton) {
+            (FormatName::Text, _) => Ok(text(game, found, out)?),
+            (FormatName::Json, _) => Ok(write_json(&json(game, found), out)?),
+            (FormatName::Dot, Some(automaton)) => automaton.write_dot(&found.title(game), out),
+            (_, Some(automaton)) => automaton.write_svg(&found.title(game), out),
+            (_, None) => {
+                let why = format!("{}{}", found.argument, hint(found));
+                Err(Error::limit(format_args!("there is no automaton to draw. {why}")))
+            }
+        }
+    }
+
+    fn lacks(&self, format: FormatName) -> bool {
+        matches!(format, FormatName::Dot | FormatName::Svg) && self.found.automaton.is_none()
+    }
+}
+
+fn hint(report: &LearnReport) -> &'static str {
+    match report.status == LearnStatus::None && !report.is_of_outcomes {
+        true => " Who wins may still have an automaton; try --outcomes.",
+        false => "",
+    }
+}
+
+fn text(game: &Game, report: &LearnReport, out: &mut dyn Write) -> io::Result<()> {
+    fact(out, "game", game)?;
+    fact(out, "target", Learned::from(report).target)?;
+    fact(out, "status", report.status_in_words())?;
+    fact(out, "positions", report.positions)?;
+    if let Some(automaton) = &report.automaton {
+        fact(out, "base", automaton.base())?;
+        fact(out, "states", automaton.states())?;
+        for formula in &report.formulas {
+            // On one line however long, so that it can be pasted.
+            writeln!(out, "{:12}{formula}", "formula")?;
+        }
+        paragraphs(out, &format!("\n{}\n\n", automaton.describe()))?;
+        let transitions = automaton.to_string();
+        if transitions.len() <= MOST_LISTED {
+            transitions.lines().try_for_each(|line| writeln!(out, "  {line}"))?;
+        } else {
+            writeln!(out, "The transitions are many; -o FILE.json or -o FILE.dot saves them.")?;
+        }
+    }
+    paragraphs(out, &format!("\n{}{}", report.argument, hint(report)))
+}
+
+fn json(game: &Game, report: &LearnReport) -> Value {
+    let details = json!({
+        "misere": game.is_misere(),
+        "positions": report.positions,
+        "formulas": report.formulas.iter().map(ToString::to_string).collect::<Value>(),
+        "argument": report.argument,
+        "automaton": report.automaton,
+    });
+    joined(joined(json!({"game": game.to_string()}), json!(Learned::from(report))), details)
+}

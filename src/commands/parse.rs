@@ -1,0 +1,55 @@
+//! Values that a flag and a keyword spell alike.
+
+use std::str::FromStr;
+use std::time::Duration;
+
+use strum::VariantArray;
+
+use crate::count::parse_count;
+use crate::error::{Error, Result};
+
+/// More is a slip of the keyboard, and starting them all would hang the machine.
+const MOST_THREADS: u64 = 4096;
+
+/// A format, or a kind of plot.
+pub fn name<T: Copy + FromStr + Into<&'static str> + VariantArray>(text: &str) -> Result<T> {
+    text.parse().map_err(|_| {
+        let names: Vec<_> = T::VARIANTS.iter().map(|&variant| variant.into()).collect();
+        Error::input(format_args!("there is no {text}; choose from {}", names.join(", ")))
+    })
+}
+
+pub fn threads(text: &str) -> Result<usize> {
+    match parse_count(text)? {
+        count @ 1..=MOST_THREADS => Ok(count as usize),
+        _ => Err(Error::input(format_args!("use 1 to {MOST_THREADS} threads"))),
+    }
+}
+
+/// One count, or one for each coordinate.
+pub fn bound(text: &str) -> Result<Vec<u64>> {
+    if text.split(',').skip(1).any(|group| group.len() == 3 && group.starts_with('0')) {
+        let number = text.replace(',', "_");
+        return Err(Error::input(format_args!("commas separate coordinates; write {number}")));
+    }
+    text.split(',').map(parse_count).collect()
+}
+
+pub fn seconds(text: &str) -> Result<Duration> {
+    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    seconds.ok_or_else(|| Error::input("write a number of seconds, such as 60 or 0.5"))
+}
+
+pub fn shard(text: &str) -> Result<(u64, u64)> {
+    let numbers = text
+        .split_once('/')
+        .and_then(|(index, count)| parse_count(index).ok().zip(parse_count(count).ok()));
+    numbers.ok_or_else(|| Error::input("write a shard as I/N, such as 0/8"))
+}
+
+pub fn width(text: &str) -> Result<u64> {
+    match parse_count(text)? {
+        0 => Err(Error::input("a width is at least 1")),
+        width => Ok(width),
+    }
+}

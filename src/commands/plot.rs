@@ -1,0 +1,82 @@
+//! `plot`: a picture of a table, of a board's first moves, or of the periods of a sweep.
+
+use std::io::Write;
+
+use super::selection::Selection;
+use super::{Command, Context, FormatName, Region, Render, Source};
+use crate::drivers::Sweep;
+use crate::error::{Error, Result};
+use crate::export::{Export, ImageFormat, Plot, PlotKind};
+use crate::game::FirstMoves;
+use crate::settings::Settings;
+use crate::table::{Bounds, Table};
+
+pub struct Request {
+    /// For a plot of periods, its source is the path of the sweep.
+    pub region: Region,
+    pub filter: Option<String>,
+    pub kind: Option<PlotKind>,
+    pub width: Option<u64>,
+    pub title: Option<String>,
+}
+
+pub struct Report {
+    subject: Subject,
+    plot: Plot,
+    title: Option<String>,
+}
+
+enum Subject {
+    Board(FirstMoves),
+    Games(Box<Selection>, Table),
+    Periods(String, Table),
+}
+
+impl Command for Request {
+    type Report = Report;
+
+    fn formats(&self) -> &'static [FormatName] {
+        &[FormatName::Png, FormatName::Svg]
+    }
+
+    fn run(self, context: &mut Context) -> Result<Report> {
+        let plot = self.kind.map(Plot::from).unwrap_or_default();
+        let plot = self.width.into_iter().fold(plot, Plot::with_width);
+        let report = |subject| Ok(Report { subject, plot, title: self.title });
+        if self.kind == Some(PlotKind::Periods) {
+            let Source::Notation(path) = self.region.games.source else {
+                return Err(Error::input("a plot of periods takes the CSV file of a sweep"));
+            };
+            context.will_read(path.as_ref())?;
+            let table = Sweep::read_periods_with(&path, &context.settings)?;
+            return report(Subject::Periods(path, table));
+        }
+        let selection = self.region.select(self.filter.as_deref(), context)?;
+        if plot == Plot::default()
+            && selection.bounds == Bounds::default()
+            && let Some(game) = &selection.whole_game
+            && let Some(moves) = game.first_moves(&context.settings)?
+        {
+            return report(Subject::Board(moves));
+        }
+        let table = selection.table(&context.settings)?;
+        report(Subject::Games(selection.into(), table))
+    }
+}
+
+impl Render for Report {
+    fn write(&self, format: FormatName, out: &mut dyn Write, settings: &Settings) -> Result<()> {
+        let format = if format == FormatName::Svg { ImageFormat::Svg } else { ImageFormat::Png };
+        let export = match &self.subject {
+            Subject::Board(moves) => {
+                let moves = self.title.iter().fold(moves.clone(), FirstMoves::with_title);
+                return moves.plot(format, out);
+            }
+            Subject::Games(selection, table) => selection.export(table),
+            Subject::Periods(path, table) => {
+                Export::new(table).with_title(format!("Periods in {path}"))
+            }
+        };
+        self.title.iter().fold(export, Export::with_title).plot(self.plot, format, out, settings)
+    }
+}

@@ -1,0 +1,165 @@
+//! `verify`: a proof of a claim, a check of it, or its first counterexample.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use serde::Serialize;
+use serde_json::{Map, Value, json};
+
+use super::answer::{Answer, joined};
+use super::prose::fact;
+use super::status::status_name;
+use super::{Command, Context, Region, Source};
+use crate::claim::{self, Claim, Counterexample};
+use crate::drivers::{ClaimStatus, Extent, Verdict, certify, verify};
+use crate::error::Result;
+use crate::game::Family;
+use crate::io::output::OutputFile;
+
+const NO_SUCH_FORM: &str = "MONA checks proofs by induction, and this proof has no such form";
+
+pub struct Request {
+    pub region: Region,
+    pub claim: String,
+    /// Other games whose nimbers the claim reads, each under a name.
+    pub with: Vec<(String, Source)>,
+    pub filter: Option<String>,
+    pub certificate: Option<PathBuf>,
+}
+
+pub struct Report {
+    family: Family,
+    claim: Claim,
+    pub verdict: Verdict,
+    certificate: Option<OutputFile>,
+}
+
+impl Command for Request {
+    type Report = Report;
+
+    fn run(self, context: &mut Context) -> Result<Report> {
+        let family = self.region.games.family(context)?.with_outcomes(self.region.outcomes);
+        let mut claim = Claim::parse(&self.claim)?;
+        if let Some(condition) = &self.filter {
+            claim = claim.only_where(condition)?;
+        }
+        for (name, source) in &self.with {
+            claim = claim.with_game(name.trim(), source.game(context)?)?;
+        }
+        let certificate = context.certificate_file(self.certificate.as_deref())?;
+        let decide = if certificate.is_some() { certify } else { verify };
+        let verdict = decide(&family, &claim, &self.region.bounds, &context.settings)?;
+        Ok(Report { family, claim, verdict, certificate })
+    }
+
+    fn finish(Report { verdict, certificate, .. }: &Report, context: &Context) -> Result<()> {
+        let Some(file) = certificate else { return Ok(()) };
+        let (program, reason) = match verdict.status {
+            ClaimStatus::False | ClaimStatus::Undecided => return Ok(()),
+            ClaimStatus::Holds => (None, "the claim is not proved"),
+            ClaimStatus::Proved => (verdict.certificate.as_deref(), NO_SUCH_FORM),
+        };
+        context.save_certificate(file, program, reason)
+    }
+}
+
+impl Report {
+    /// The keys that JSON and CSV share.
+    fn summary(&self) -> Value {
+        json!({
+            "game": self.family.to_string(),
+            "claim": self.claim.to_string(),
+            "status": status_name(&self.verdict),
+            "scope": self.verdict.scope_in_words(),
+            "checked": self.verdict.checked,
+            "skipped": self.verdict.skipped,
+            "counterexample": self.verdict.counterexample.as_ref().map(Counterexample::to_string),
+            "theorem": self.verdict.theorem,
+        })
+    }
+}
+
+fn positions(count: u64) -> String {
+    if count == 1 { "1 position".to_owned() } else { format!("{count} positions") }
+}
+
+/// A string beyond 64 bits, which few readers of JSON would keep exact.
+fn number(value: i128) -> Value {
+    serde_json::Number::from_i128(value).map_or_else(|| value.to_string().into(), Value::Number)
+}
+
+impl Answer for Report {
+    fn text(&self, out: &mut dyn Write) -> io::Result<()> {
+        let verdict = &self.verdict;
+        fact(out, "game", &self.family)?;
+        fact(out, "claim", &self.claim)?;
+        fact(out, "status", verdict.status_in_words())?;
+        if let Some(found) = &verdict.counterexample {
+            let value = match found.nimber {
+                Some(nimber) => format!("g={nimber}"),
+                None => format!("P={}", u8::from(found.loses)),
+            };
+            let label = if found.is_first { "first at" } else { "at" };
+            fact(out, label, format_args!("{found}, where {value}"))?;
+            for (index, (side, value)) in found.sides.iter().enumerate() {
+                let label = if found.sides.len() == 2 { ["left", "right"][index] } else { "value" };
+                let is_literal = *side == value.to_string();
+                let words = if is_literal { side.clone() } else { format!("{side} is {value}") };
+                fact(out, label, words)?;
+            }
+        } else if verdict.status != ClaimStatus::Undecided {
+            fact(out, "scope", self.verdict.scope_in_words())?;
+        }
+        fact(out, "checked", positions(verdict.checked))?;
+        if verdict.skipped > 0 {
+            let why = "at which the claim looks outside the table";
+            fact(out, "skipped", format_args!("{} {why}", positions(verdict.skipped)))?;
+        }
+        if !verdict.argument.is_empty() {
+            let label = if verdict.theorem.is_some() { "proof" } else { "no proof" };
+            fact(out, label, &verdict.argument)?;
+        }
+        Ok(())
+    }
+
+    fn json(&self) -> impl Serialize {
+        let extent = |(name, extent): &(String, Extent)| {
+            let extent = match extent {
+                Extent::All => json!("all"),
+                Extent::From(first) => json!([first, null]),
+                Extent::Range(first, last) => json!([first, last]),
+                _ => json!("listed"),
+            };
+            (name.clone(), extent)
+        };
+        let values = |found: &Counterexample| {
+            let value = |(name, value): &(String, _)| match *value {
+                claim::Value::Number(value) => (name.clone(), number(value)),
+                _ => (name.clone(), value.to_string().into()),
+            };
+            let mut values: Map<_, _> = found.position.iter().map(value).collect();
+            match found.nimber {
+                Some(nimber) => values.entry("g").or_insert(number(nimber as i128)),
+                None => values.entry("P").or_insert(u8::from(found.loses).into()),
+            };
+            values
+        };
+        let side =
+            |(side, value): &(String, _)| json!({"expression": side, "value": number(*value)});
+        let (verdict, found) = (&self.verdict, self.verdict.counterexample.as_ref());
+        let listing = |(name, _): &(String, _)| Some((name.clone(), json!(verdict.listing(name)?)));
+        let details = json!({
+            "scope": verdict.scope.iter().map(extent).collect::<Value>(),
+            "counterexample": found.map(values),
+            "listed": verdict.scope.iter().filter_map(listing).collect::<Value>(),
+            "sides": found.map(|found| found.sides.iter().map(side).collect::<Value>()),
+            "first": found.map(|found| found.is_first),
+            "argument": verdict.argument,
+        });
+        joined(self.summary(), details)
+    }
+
+    fn rows(&self) -> impl Iterator<Item = Value> {
+        std::iter::once(self.summary())
+    }
+}
