@@ -4,7 +4,6 @@
 //! apart. So a state's transitions are a diagram that tests one bit of the letter at each level.
 
 use std::collections::HashMap;
-use std::hash::{BuildHasherDefault, Hasher};
 
 use super::budget::{Budget, Stop};
 use super::memory::Reservation;
@@ -143,26 +142,4 @@ impl Memo {
 }
 
 /// A map for longer keys. The keys are made here, so it needs no defence against chosen ones.
-pub(super) type Map<K, V> = HashMap<K, V, BuildHasherDefault<Multiplying>>;
-
-#[derive(Clone, Default)]
-pub(super) struct Multiplying(u64);
-
-impl Hasher for Multiplying {
-    #[inline]
-    fn write(&mut self, bytes: &[u8]) {
-        let (words, rest) = bytes.as_chunks();
-        words.iter().for_each(|&word| self.write_u64(u32::from_ne_bytes(word).into()));
-        rest.iter().for_each(|&byte| self.write_u64(byte.into()));
-    }
-
-    #[inline]
-    fn write_u64(&mut self, word: u64) {
-        self.0 = (self.0 ^ word).wrapping_mul(GOLDEN).rotate_left(26);
-    }
-
-    #[inline]
-    fn finish(&self) -> u64 {
-        self.0
-    }
-}
+pub(super) type Map<K, V> = HashMap<K, V, foldhash::fast::FixedState>;

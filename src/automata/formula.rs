@@ -3,6 +3,8 @@
 use std::ops::Not;
 use std::sync::Arc;
 
+use num_integer::gcd;
+
 use super::DigitTable;
 use super::relation::sorted;
 
@@ -279,8 +281,4 @@ impl Not for Formula {
     fn not(self) -> Self {
         !&self
     }
-}
-
-fn gcd(a: i128, b: i128) -> i128 {
-    if b == 0 { a } else { gcd(b, a % b) }
 }

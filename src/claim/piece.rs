@@ -4,6 +4,8 @@
 //! either returns a function of the t's that is right on the whole piece, or says how to divide
 //! the piece so that it can. Nothing is approximated, so a proof cannot rest on a bad estimate.
 
+use num_integer::gcd;
+
 use crate::expr::Fault;
 
 /// The most unbounded variables.
@@ -231,11 +233,4 @@ impl Piece {
         let (turns, offset) = self.divide(beyond, period.into())?;
         Ok((preperiod + self.fixed(&offset)? as u64, turns))
     }
-}
-
-fn gcd(mut left: i128, mut right: i128) -> i128 {
-    while right != 0 {
-        (left, right) = (right, left % right);
-    }
-    left
 }

@@ -11,8 +11,7 @@ use crate::error::{Error, Result};
 use crate::game::{Game, Position};
 use crate::pattern::Stats;
 use crate::settings::Settings;
-use crate::store::checkpoint::CheckpointFile;
-use crate::store::search_file::SearchFile;
+use crate::store::checkpoint::{CheckpointFile, SearchFile};
 use crate::table::Table;
 
 /// A heap game or a game on boards, together with a file that keeps the values found so far.
@@ -48,11 +47,11 @@ enum Kept {
 impl Checkpoint {
     /// Locks `path`, which need not exist yet, for runs of `game` that save every `interval`.
     pub fn open(path: impl AsRef<Path>, game: &Game, interval: Duration) -> Result<Self> {
-        let (path, canonical) = (path.as_ref(), game.canonical());
+        let acquire = || CheckpointFile::acquire(path.as_ref(), game.canonical(), interval);
         let file = if game.rules.is_searched() {
-            Kept::Searches(Arc::new(SearchFile::acquire(path, canonical, interval)?))
+            Kept::Searches(Arc::new(SearchFile::new(acquire()?)))
         } else if game.rules.heap_rules().is_some() && !game.holds_outcomes() {
-            Kept::Heaps(Arc::new(CheckpointFile::acquire(path, canonical, interval)?))
+            Kept::Heaps(Arc::new(acquire()?))
         } else {
             return Err(Error::input(format_args!(
                 "a checkpoint keeps the nimbers of a heap game under normal play, or a search on a \

@@ -1,13 +1,17 @@
 //! Primality, factors, divisors and the count of primes.
 //!
 //! Tables ask about millions of small numbers, so those are answered from sieves that are made a
-//! segment at a time, when first needed. Large numbers are worked out one by one.
+//! segment at a time, when first needed. Larger numbers go to num-prime one by one.
+//!
+//! The sieves are our own because a table needs their speed: num-prime takes five times as long to
+//! factor a small number, and fifty times as long to count the primes up to a large one.
 
 use std::cell::RefCell;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::operators::gcd;
+use num_prime::nt_funcs::{factorize64, is_prime64};
+
 use crate::settings::Settings;
 
 /// The numbers in a segment of least factors, which takes a byte for each.
@@ -53,40 +57,19 @@ fn kept<T>(slot: Option<&OnceLock<T>>, bytes: u64, make: impl FnOnce() -> T) -> 
 /// Counting the primes up to here takes seconds.
 pub(super) const LARGEST_COUNTED: u64 = 1 << 40;
 
-/// The first twelve primes. As bases of the Miller–Rabin test they decide every 64-bit number.
-const BASES: [u64; 12] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37];
-
-fn times(a: u64, b: u64, modulus: u64) -> u64 {
-    (u128::from(a) * u128::from(b) % u128::from(modulus)) as u64
-}
+/// A sieve need not cross out the multiples of a multiple of one of these.
+const SMALL_PRIMES: [u64; 11] = [3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37];
 
 /// For `n > 1`.
 pub(super) fn is_prime(n: u64) -> bool {
-    sieved_factor(n).map_or_else(|| passes_miller_rabin(n), |factor| factor == n)
-}
-
-fn passes_miller_rabin(n: u64) -> bool {
-    if let Some(&factor) = BASES.iter().find(|&&base| n.is_multiple_of(base)) {
-        return n == factor;
-    }
-    let twos = (n - 1).trailing_zeros();
-    let odd = (n - 1) >> twos;
-    let passes = |&base: &u64| {
-        let power = (0..=odd.ilog2()).rev().fold(1, |power, bit| {
-            times(times(power, power, n), if odd >> bit & 1 == 1 { base } else { 1 }, n)
-        });
-        let squares = std::iter::successors(Some(power), |&power| Some(times(power, power, n)));
-        power == 1 || squares.take(twos as usize).any(|square| square == n - 1)
-    };
-    // The least number that fools the first four bases.
-    let needed = if n < 3_215_031_751 { 4 } else { BASES.len() };
-    n < 41 * 41 || BASES[..needed].iter().all(passes)
+    sieved_factor(n).map_or_else(|| is_prime64(n), |factor| factor == n)
 }
 
 /// Visits each odd composite number in `start..end` with each odd factor up to its root, in
 /// ascending order of the factors. Some composite factors are left out.
 fn cross_out(start: u64, end: u64, mut visit: impl FnMut(u64, u64)) {
-    let may_be_prime = |&factor: &u64| BASES.iter().all(|&it| it == factor || factor % it != 0);
+    let may_be_prime =
+        |&factor: &u64| SMALL_PRIMES.iter().all(|&it| it == factor || factor % it != 0);
     for factor in (3..=end.isqrt()).step_by(2).filter(may_be_prime) {
         let mut multiple = (start.div_ceil(factor).max(factor) | 1) * factor;
         while multiple < end {
@@ -116,47 +99,31 @@ fn sieved_factor(n: u64) -> Option<u64> {
     Some(if factor == 0 { n } else { factor.into() })
 }
 
-/// A factor of the composite `n` other than 1 and `n`, by Pollard's rho method.
-fn proper_factor(n: u64) -> u64 {
-    let with_increment = |increment: u64| {
-        let step = |x: u64| (times(x, x, n) + increment) % n;
-        let (mut slow, mut fast, mut factor) = (2, 2, 1);
-        while factor == 1 {
-            (slow, fast) = (step(slow), step(step(fast)));
-            factor = gcd(slow.abs_diff(fast), n);
-        }
-        (factor < n).then_some(factor)
-    };
-    let small = BASES.into_iter().find(|&base| n.is_multiple_of(base));
-    small.or_else(|| (1..).find_map(with_increment)).expect("some increment splits n")
-}
-
-/// Visits the prime factors of `n` with their multiplicity, in no fixed order. 0 and 1 have none.
-fn for_each_factor(mut n: u64, visit: &mut impl FnMut(u64)) {
+/// Visits the prime factors of `n` in ascending order, with their multiplicity. 0 and 1 have none.
+fn for_each_factor(mut n: u64, mut visit: impl FnMut(u64)) {
     while n > 1 {
-        let factor = sieved_factor(n).or_else(|| passes_miller_rabin(n).then_some(n));
-        let factor = factor.inspect(|&prime| visit(prime)).unwrap_or_else(|| {
-            let part = proper_factor(n);
-            for_each_factor(part, visit);
-            part
-        });
+        let Some(factor) = sieved_factor(n) else {
+            for (prime, power) in factorize64(n) {
+                (0..power).for_each(|_| visit(prime));
+            }
+            return;
+        };
+        visit(factor);
         n /= factor;
     }
 }
 
 /// 0 and 1 give themselves.
 pub(super) fn least_factor(n: u64) -> u64 {
-    let mut least = n;
-    match (n > 1).then(|| sieved_factor(n)).flatten() {
-        Some(factor) => least = factor,
-        None => for_each_factor(n, &mut |factor| least = least.min(factor)),
+    if n < 2 {
+        return n;
     }
-    least
+    sieved_factor(n).unwrap_or_else(|| factorize64(n).into_keys().next().expect("n > 1"))
 }
 
 pub(super) fn count_factors(n: u64) -> u64 {
     let mut count = 0;
-    for_each_factor(n, &mut |_| count += 1);
+    for_each_factor(n, |_| count += 1);
     count
 }
 
@@ -184,11 +151,10 @@ fn list_divisors(n: i64, divisors: &mut Vec<i64>) {
     divisors.clear();
     divisors.extend((n > 0).then_some(1));
     let (mut factors, mut count) = ([0; 63], 0);
-    for_each_factor(n.max(0) as u64, &mut |factor| {
+    for_each_factor(n.max(0) as u64, |factor| {
         factors[count] = factor as i64;
         count += 1;
     });
-    factors[..count].sort_unstable();
     for power in factors[..count].chunk_by(|a, b| a == b) {
         for index in 0..divisors.len() * power.len() {
             divisors.push(divisors[index] * power[0]);
@@ -306,6 +272,8 @@ mod tests {
                 "{n}"
             );
         }
+        // The least number that passes the Miller–Rabin test to the first nine primes as bases.
+        assert!(!is_prime(3_825_123_056_546_413_051));
         assert_eq!(least_factor(2_147_483_647 * 2_147_483_629), 2_147_483_629);
     }
 

@@ -1,6 +1,7 @@
 //! Evaluation in integers of any size, for the terms of an exact sum.
 
 use num_bigint::{BigInt, Sign};
+use num_integer::Integer;
 
 use super::fold::{Fold, FoldNode};
 use super::operators::{Binary, Comparison, Unary, Undefined};
@@ -111,7 +112,7 @@ fn unary(operator: Unary, a: BigInt) -> Result<BigInt, Undefined> {
     })
 }
 
-fn binary(operator: Binary, mut a: BigInt, mut b: BigInt) -> Result<BigInt, Undefined> {
+fn binary(operator: Binary, a: BigInt, b: BigInt) -> Result<BigInt, Undefined> {
     let allow = |bits: u64| (bits <= MOST_BITS).then_some(()).ok_or(Undefined::TooManyDigits);
     let count = |b: &BigInt| u64::try_from(b).unwrap_or(u64::MAX);
     Ok(match (operator, b.sign()) {
@@ -119,13 +120,8 @@ fn binary(operator: Binary, mut a: BigInt, mut b: BigInt) -> Result<BigInt, Unde
         (Binary::Subtract, _) => a - b,
         (Binary::Multiply, _) => allow(a.bits() + b.bits()).map(|()| a * b)?,
         (Binary::Divide | Binary::Modulo, Sign::NoSign) => return Err(Undefined::DivisionByZero),
-        (Binary::Divide | Binary::Modulo, divisor_sign) => {
-            let mut remainder = &a % &b;
-            if remainder.sign() == -divisor_sign {
-                remainder += &b;
-            }
-            if operator == Binary::Modulo { remainder } else { (a - remainder) / b }
-        }
+        (Binary::Divide, _) => a.div_floor(&b),
+        (Binary::Modulo, _) => a.mod_floor(&b),
         (Binary::Power, Sign::Minus) => return Err(Undefined::NegativeExponent),
         (Binary::Power, Sign::Plus) if a.bits() <= 1 => a.pow(if b.bit(0) { 1 } else { 2 }),
         (Binary::Power, _) => {
@@ -145,12 +141,7 @@ fn binary(operator: Binary, mut a: BigInt, mut b: BigInt) -> Result<BigInt, Unde
         (Binary::ShiftRight, _) => &a >> count(&b).min(a.bits() + 1),
         (Binary::Min, _) => a.min(b),
         (Binary::Max, _) => a.max(b),
-        (Binary::Gcd, _) => {
-            while is_true(&b) {
-                (b, a) = (a % &b, b);
-            }
-            a.into_parts().1.into()
-        }
+        (Binary::Gcd, _) => a.gcd(&b),
         _ => operator.exact(small(&a)?, small(&b)?)?.into(),
     })
 }

@@ -19,6 +19,11 @@ impl Allowance {
         self.limit.saturating_sub(self.spent)
     }
 
+    /// Fails if `bytes` more would pass the limit, and does not count them: they are held briefly.
+    pub(crate) fn require(mut self, bytes: u64) -> Result<()> {
+        self.spend(bytes)
+    }
+
     /// Fails if `bytes` more would pass the limit. Call it before allocating them.
     pub(crate) fn spend(&mut self, bytes: u64) -> Result<()> {
         self.spent = self.spent.saturating_add(bytes);

@@ -1,11 +1,13 @@
 //! A file that one process at a time replaces, so that a crash leaves the old or the new whole.
 
 use std::fs::{self, File, OpenOptions, TryLockError};
-use std::io::{BufWriter, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use tempfile::{NamedTempFile, TempPath};
+
+use super::output::{self, OutputFile, folder_of};
 use crate::error::{Error, Result};
-use crate::io::output::{OutputFile, folder_of};
 
 /// Holds a lock on `FILE.lock`, because `FILE` itself is replaced by every save. The system
 /// releases it when the process dies, however it dies. Where the file system has no locks, as on
@@ -71,22 +73,18 @@ impl LockedFile {
         let write = || -> Result<()> {
             let _ = fs::remove_file(&partial);
             let file = File::create_new(&partial)?;
-            let mut out = BufWriter::new(&file);
-            contents(&mut out)?;
-            out.flush()?;
-            file.sync_all()?;
-            fs::rename(&partial, &self.path)?;
+            let temporary = NamedTempFile::from_parts(file, TempPath::try_from_path(&partial)?);
+            output::replace(&self.path, temporary, |file| {
+                output::fill(file, contents)?;
+                Ok(file.sync_all()?)
+            })?;
             // Not every system can sync a folder, and the file is whole either way.
             let _ = File::open(folder_of(&self.path)).and_then(|folder| folder.sync_all());
             Ok(())
         };
-        write().map_err(|error| {
-            let _ = fs::remove_file(&partial);
-            error.within(format_args!(
-                "cannot save {}, which is left as it was",
-                self.path.display()
-            ))
-        })
+        let name = self.path.display();
+        write()
+            .map_err(|error| error.within(format!("cannot save {name}, which is left as it was")))
     }
 }
 

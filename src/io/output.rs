@@ -65,26 +65,33 @@ impl OutputFile {
 
     /// Gives the file what `contents` writes, provided that it succeeds.
     pub fn write(&self, contents: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
-        let fill = |file: &File| -> Result<()> {
-            let mut out = BufWriter::with_capacity(1 << 16, file);
-            contents(&mut out)?;
-            Ok(out.flush()?)
-        };
         let write = || match &self.replaces {
-            None => fill(&OpenOptions::new().append(true).open(&self.path)?),
-            Some(target) => {
-                let temporary = temporary_beside(target)?;
-                if let Ok(existing) = fs::metadata(target) {
-                    // Some file systems have no permissions, which is no reason to lose a result.
-                    let _ = temporary.as_file().set_permissions(existing.permissions());
-                }
-                fill(temporary.as_file())?;
-                temporary.persist(target).map_err(|failed| failed.error)?;
-                Ok(())
-            }
+            None => fill(&OpenOptions::new().append(true).open(&self.path)?, contents),
+            Some(target) => replace(target, temporary_beside(target)?, |file| fill(file, contents)),
         };
         write().map_err(|error| failure(&self.path, error))
     }
+}
+
+/// Renames `temporary` over `target` if `write` succeeds on it, and otherwise removes it.
+pub(super) fn replace(
+    target: &Path,
+    temporary: NamedTempFile,
+    write: impl FnOnce(&File) -> Result<()>,
+) -> Result<()> {
+    if let Ok(existing) = fs::metadata(target) {
+        // Some file systems have no permissions, which is no reason to lose a result.
+        let _ = temporary.as_file().set_permissions(existing.permissions());
+    }
+    write(temporary.as_file())?;
+    temporary.persist(target).map_err(|failed| failed.error)?;
+    Ok(())
+}
+
+pub(super) fn fill(file: &File, contents: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    let mut out = BufWriter::with_capacity(1 << 16, file);
+    contents(&mut out)?;
+    Ok(out.flush()?)
 }
 
 fn failure(path: &Path, error: Error) -> Error {
@@ -131,14 +138,15 @@ fn link_target(path: &Path) -> Option<PathBuf> {
     Some(target)
 }
 
-pub(crate) fn folder_of(path: &Path) -> &Path {
+pub(super) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 /// Opened like any new file, because tempfile's own mode would keep the result private.
 fn temporary_beside(target: &Path) -> io::Result<NamedTempFile> {
-    let create = |path: &Path| OpenOptions::new().write(true).create_new(true).open(path);
-    tempfile::Builder::new().prefix(".nimbers-").make_in(folder_of(target), create)
+    tempfile::Builder::new()
+        .prefix(".nimbers-")
+        .make_in(folder_of(target), |path| File::create_new(path))
 }
 
 #[cfg(test)]

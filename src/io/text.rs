@@ -35,10 +35,9 @@ pub(crate) fn read_within(path: &Path, allowance: &mut Allowance) -> Result<Stri
     let mut bytes = Vec::with_capacity(size as usize);
     file.take(most).read_to_end(&mut bytes).map_err(unreadable)?;
     allowance.spend((bytes.len() as u64).saturating_sub(size))?;
-    if !bytes.is_ascii() {
-        // Decoding and composing accents each make a copy, which is gone when they are done.
-        let mut meanwhile = *allowance;
-        meanwhile.spend(2 * bytes.len() as u64)?;
+    if !bytes.is_ascii() || bytes.contains(&b'\r') {
+        // Decoding and tidying each make a copy, which is gone when they are done.
+        allowance.require(2 * bytes.len() as u64)?;
     }
     tidy(decode(bytes))
 }
@@ -64,37 +63,20 @@ fn decode(bytes: Vec<u8>) -> String {
 
 /// `text` with `\n` for every line end, accents composed, and no invisible characters.
 pub(crate) fn tidy(mut text: String) -> Result<String> {
-    // ASCII that was saved as UTF-16 with no byte-order mark arrives with a NUL beside each letter.
-    // Any other NUL means a binary file, damage, or letters that we could only misread.
-    let letters =
-        || text.bytes().filter(|byte| byte.is_ascii_graphic() || byte.is_ascii_whitespace());
-    let is_padded = || [letters().count(), text.matches('\0').count()] == [text.len() / 2; 2];
-    if text.contains('\0') && (text.contains("\0\0") || !is_padded()) {
+    if text.contains('\0') {
         return Err(Error::input(
             "the file is not text; save it as UTF-8, or as CSV if it is a workbook",
         ));
     }
     // Files that were joined have a byte-order mark in the middle, and DOS ended files with ^Z.
-    text.retain(|sign| !matches!(sign, '\0' | '\u{feff}' | '\u{200b}' | '\u{1a}'));
+    text.retain(|sign| !matches!(sign, '\u{feff}' | '\u{200b}' | '\u{1a}'));
     if text.contains('\r') {
-        text = with_unix_line_ends(text);
+        // Python's csv module doubles the carriage return on Windows.
+        for line_end in ["\r\r\n", "\r\n", "\r"] {
+            text = text.replace(line_end, "\n");
+        }
     }
     Ok(if text.is_ascii() { text } else { text.nfc().collect() })
-}
-
-/// Works in place, because the text may take most of the memory.
-fn with_unix_line_ends(text: String) -> String {
-    let (mut bytes, mut len) = (text.into_bytes(), 0);
-    for index in 0..bytes.len() {
-        bytes[len] = match bytes[index..] {
-            [b'\r', b'\n', ..] | [b'\r', b'\r', b'\n', ..] => continue,
-            [b'\r', ..] => b'\n',
-            _ => bytes[index],
-        };
-        len += 1;
-    }
-    bytes.truncate(len);
-    String::from_utf8(bytes).expect("only ASCII was changed")
 }
 
 #[cfg(test)]
@@ -119,7 +101,7 @@ mod tests {
         ] {
             assert_eq!(text(bytes).unwrap(), "a–é\nb");
         }
-        assert_eq!(text(utf16("0 1\r\n", u16::to_le_bytes)).unwrap(), "0 1\n");
+        assert_eq!(text(utf16("\u{feff}0 1\r\n", u16::to_le_bytes)).unwrap(), "0 1\n");
     }
 
     #[test]
@@ -140,8 +122,8 @@ mod tests {
 
     #[test]
     fn what_is_not_text_is_refused() {
-        let unmarked = utf16("α,β\n", u16::to_le_bytes);
-        for bytes in [&b"PK\x03\x04\x14\0"[..], b"0 1 2\0\0\0\0 3", b"0 1\0 2", &unmarked] {
+        let [greek, ascii] = ["α,β\n", "0 1\n"].map(|unmarked| utf16(unmarked, u16::to_le_bytes));
+        for bytes in [&b"PK\x03\x04\x14\0"[..], b"0 1 2\0\0\0\0 3", b"0 1\0 2", &greek, &ascii] {
             assert!(text(bytes).unwrap_err().to_string().contains("save it as UTF-8"));
         }
     }

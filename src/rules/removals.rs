@@ -4,8 +4,6 @@ use std::fmt;
 use std::iter::successors;
 use std::ops::RangeInclusive;
 
-use bitvec::prelude::*;
-
 use crate::count::parse_count;
 use crate::error::{Error, Result};
 
@@ -150,7 +148,7 @@ impl Sequence {
         let in_range = |&member: &u64| member <= last;
         match self {
             Self::Squares => (1..=last.isqrt()).map(|root| root * root).collect(),
-            Self::Primes => primes_up_to(last as usize),
+            Self::Primes => num_prime::nt_funcs::primes(last),
             Self::Fibonacci => {
                 let pairs = successors(Some((1u64, 2u64)), |&(a, b)| Some((b, a.checked_add(b)?)));
                 pairs.map(|(member, _)| member).take_while(in_range).collect()
@@ -161,18 +159,6 @@ impl Sequence {
             }
         }
     }
-}
-
-fn primes_up_to(last: usize) -> Vec<u64> {
-    let mut composite = bitvec![0; last + 1];
-    for factor in 2..=last.isqrt() {
-        if !composite[factor] {
-            (factor * factor..=last)
-                .step_by(factor)
-                .for_each(|multiple| composite.set(multiple, true));
-        }
-    }
-    composite.iter_zeros().skip(2).map(|prime| prime as u64).collect()
 }
 
 #[cfg(test)]

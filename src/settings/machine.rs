@@ -1,22 +1,40 @@
-//! How much memory Linux allows this process.
+//! How much memory the system allows this process.
+//!
+//! sysinfo knows the machine's memory on every system. Of Linux's limits it reads only that of the
+//! outermost control group, which misses a Slurm job's, `memory.high` and `ulimit`. So the limits
+//! are read here.
 
 use std::fs;
 use std::path::Path;
+use std::sync::LazyLock;
+
+use sysinfo::{MemoryRefreshKind, System};
+
+/// Assumed on a system that sysinfo does not know.
+const FALLBACK_MEMORY: u64 = 4 << 30;
+
+static PHYSICAL_MEMORY: LazyLock<u64> = LazyLock::new(|| {
+    let mut system = System::new();
+    system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
+    match system.total_memory() {
+        0 => FALLBACK_MEMORY,
+        bytes => bytes,
+    }
+});
 
 /// The least of the physical memory, the limits of the process's control groups and its own
-/// resource limits. `None` where the system does not say.
-pub(super) fn memory() -> Option<u64> {
-    memory_under(Path::new("/"))
+/// resource limits.
+pub(super) fn memory() -> u64 {
+    memory_under(Path::new("/"), *PHYSICAL_MEMORY)
 }
 
-fn memory_under(root: &Path) -> Option<u64> {
+fn memory_under(root: &Path, physical: u64) -> u64 {
     let read = |path: &str| fs::read_to_string(root.join(path)).unwrap_or_default();
-    let physical = number_after(&read("proc/meminfo"), "MemTotal:").map(|kib| kib * 1024);
     let limits = read("proc/self/limits");
     let own = ["Max address space", "Max data size"].map(|name| number_after(&limits, name));
     let groups = read("proc/self/cgroup");
     let groups = groups.lines().map(|line| group_limit(&root.join("sys/fs/cgroup"), line));
-    groups.chain(own).chain([physical]).flatten().min()
+    groups.chain(own).flatten().fold(physical, u64::min)
 }
 
 /// The number that follows `label` on a line of `text`. "unlimited" is none.
@@ -48,19 +66,19 @@ mod tests {
     use super::*;
 
     /// The limit on a machine of 4 MiB that has these further files.
-    fn limit_with(files: &[(&str, &str)]) -> Option<u64> {
+    fn limit_with(files: &[(&str, &str)]) -> u64 {
         let root = tempfile::tempdir().unwrap();
-        for (path, text) in files.iter().chain(&[("proc/meminfo", "MemTotal:   4096 kB\n")]) {
+        for (path, text) in files {
             let path = root.path().join(path);
             fs::create_dir_all(path.parent().unwrap()).unwrap();
             fs::write(path, text).unwrap();
         }
-        memory_under(root.path())
+        memory_under(root.path(), 4 << 20)
     }
 
     #[test]
     fn the_least_limit_around_the_process_counts() {
-        assert_eq!(limit_with(&[]), Some(4 << 20));
+        assert_eq!(limit_with(&[]), 4 << 20);
         let nested = [
             ("proc/self/cgroup", "0::/slurm/job_7/step_0\n"),
             ("sys/fs/cgroup/slurm/memory.max", "9000\n"),
@@ -68,18 +86,18 @@ mod tests {
             ("sys/fs/cgroup/slurm/job_7/step_0/memory.max", "max\n"),
             ("sys/fs/cgroup/slurm/job_8/memory.max", "1000\n"),
         ];
-        assert_eq!(limit_with(&nested), Some(2000));
+        assert_eq!(limit_with(&nested), 2000);
         let throttled = [&nested[..], &[("sys/fs/cgroup/slurm/memory.high", "1500\n")]].concat();
-        assert_eq!(limit_with(&throttled), Some(1500));
+        assert_eq!(limit_with(&throttled), 1500);
         let version_1 = [
             ("proc/self/cgroup", "5:cpu,cpuacct:/other\n4:memory:/job/task\n0::/\n"),
             ("sys/fs/cgroup/memory/memory.limit_in_bytes", "9223372036854771712\n"),
             ("sys/fs/cgroup/memory/job/memory.limit_in_bytes", "3000\n"),
         ];
-        assert_eq!(limit_with(&version_1), Some(3000));
+        assert_eq!(limit_with(&version_1), 3000);
         let container = [("proc/self/cgroup", "0::/\n"), ("sys/fs/cgroup/memory.max", "5000\n")];
-        assert_eq!(limit_with(&container), Some(5000));
+        assert_eq!(limit_with(&container), 5000);
         let limits = "Max data size  unlimited  unlimited\nMax address space  7000  8000  bytes\n";
-        assert_eq!(limit_with(&[("proc/self/limits", limits)]), Some(7000));
+        assert_eq!(limit_with(&[("proc/self/limits", limits)]), 7000);
     }
 }

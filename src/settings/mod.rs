@@ -10,9 +10,6 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::progress::{Progress, Silent};
 use facts::FactStore;
 
-/// Assumed where the system does not say how much memory there is.
-const FALLBACK_MEMORY: u64 = 4 << 30;
-
 /// The memory limit and progress receiver of a job. No setting changes a value.
 ///
 /// Threads come from the current [rayon](https://docs.rs/rayon) pool.
@@ -31,7 +28,7 @@ impl Default for Settings {
     /// Three quarters of the memory that the system allows this process, and no progress reports.
     fn default() -> Self {
         Self {
-            memory: machine::memory().map_or(FALLBACK_MEMORY, |bytes| bytes / 4 * 3),
+            memory: machine::memory() / 4 * 3,
             progress: Arc::new(Silent),
             vectors: fearless_simd::Level::new(),
             facts: None,

@@ -19,6 +19,30 @@ pub(super) enum Contents {
     Search(SearchHeader),
 }
 
+impl Contents {
+    /// The canonical notation of the game.
+    pub(super) fn rules(&self) -> &str {
+        match self {
+            Self::Table(header) => header.rules.as_deref().unwrap_or("a game without rules"),
+            Self::Window(header) => &header.rules,
+            Self::Quotient(header) => &header.rules,
+            Self::Search(header) => &header.rules,
+        }
+    }
+
+    /// The error for a command that was given this file in the place of a `wanted` one.
+    pub(super) fn is_no(&self, wanted: &str) -> Error {
+        let resume = "to take it up, give that game, and the file to --checkpoint";
+        let (held, advice) = match self {
+            Self::Table(_) => ("a table", "name another file"),
+            Self::Window(_) => ("a constant-memory run", resume),
+            Self::Quotient(_) => ("a misère quotient", "only `quotient --checkpoint` reads it"),
+            Self::Search(_) => ("a search", resume),
+        };
+        Error::input(format_args!("it holds {held} of {}, not a {wanted}; {advice}", self.rules()))
+    }
+}
+
 #[derive(Serialize, Deserialize)]
 pub(super) struct SearchHeader {
     /// The game of the last run.
@@ -35,31 +59,11 @@ pub(super) enum Subjects {
     Lists(Vec<Subject>),
 }
 
-impl SearchHeader {
-    /// The error for a command that was given this file in the place of a table.
-    pub(super) fn is_no_table(&self) -> Error {
-        Error::input(format_args!(
-            "it holds a search of {}, not a table; give that game, and the file to --checkpoint",
-            self.rules
-        ))
-    }
-}
-
 #[derive(Serialize, Deserialize)]
 pub(super) struct QuotientHeader {
     pub(super) rules: String,
     /// The last heap that the quotient covers.
     pub(super) heap: u64,
-}
-
-impl QuotientHeader {
-    /// The error for a command that was given this file in the place of a table.
-    pub(super) fn is_no_table(&self) -> Error {
-        Error::input(format_args!(
-            "it holds a misère quotient of {}, not a table; only `quotient --checkpoint` reads it",
-            self.rules
-        ))
-    }
 }
 
 #[derive(Serialize, Deserialize)]

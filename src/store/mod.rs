@@ -3,8 +3,6 @@
 mod archive;
 pub(crate) mod checkpoint;
 mod contents;
-pub(crate) mod quotient_file;
-pub(crate) mod search_file;
 pub(crate) mod sequence;
 pub(crate) mod sweep_file;
 pub(crate) mod table_file;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::archive::{self, damaged};
 use super::contents::{ColumnHeader, Contents, Positions, TableHeader};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::settings::Settings;
 use crate::table::{Axis, Bounds, Cuboid, Listed, ListedColumn, Shape, Table};
 
@@ -68,15 +68,7 @@ pub(crate) fn read(file: &File, shape_of: ShapeOf, settings: &Settings) -> Resul
         archive::read(&mut BufReader::new(file), file.metadata()?.len(), settings)?;
     let TableHeader { rules, outcomes, shows_outcomes, columns, positions } = match contents {
         Contents::Table(header) => header,
-        Contents::Quotient(header) => return Err(header.is_no_table()),
-        Contents::Search(header) => return Err(header.is_no_table()),
-        Contents::Window(header) => {
-            return Err(Error::input(format_args!(
-                "it is the checkpoint of a run in constant memory, not a whole table; give the \
-                 game as {} and the file to --checkpoint",
-                header.rules
-            )));
-        }
+        other => return Err(other.is_no("table")),
     };
     let mut arrays = arrays.into_iter();
     let values = arrays.next().ok_or_else(|| damaged("it has no values"))?;

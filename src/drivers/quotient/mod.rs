@@ -9,18 +9,18 @@ pub(super) mod uses;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rayon::prelude::*;
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::fill::quotient::Stop;
 use crate::game::{Family, Game, Member};
-use crate::progress::{Quiet, Silent};
+use crate::progress::Quiet;
 use crate::proof::QuotientProver;
 use crate::rules::Ruleset;
 use crate::settings::Settings;
-use crate::store::quotient_file::QuotientFile;
+use crate::store::checkpoint::CheckpointFile;
 pub use report::{Presentation, Pretending, QuotientLimit, QuotientReport, QuotientStatus};
 
 /// The default budgets: a couple of seconds, and ten times that to reach a heap that was asked for.
@@ -117,12 +117,13 @@ fn of_rules(
     })?;
     let default_last = if prover.has_theorem() { DEFAULT_HEAPS.0 } else { DEFAULT_HEAPS.1 };
     let (last, steps) = (search.to.unwrap_or(default_last), search.budget.unwrap_or(default_steps));
-    let resume = |(path, interval): &(PathBuf, Duration)| {
-        Keeper::resume(path, *interval, game, &mut prover, last, settings)
-    };
-    let mut keeper = search.checkpoint.as_ref().map(resume).transpose()?;
-    let mut keep = |prover: &QuotientProver, urgent| {
-        keeper.iter_mut().try_for_each(|keeper| keeper.keep(prover, urgent))
+    let mut checkpoint = None;
+    if let Some((path, interval)) = &search.checkpoint {
+        let file = checkpoint.insert(CheckpointFile::acquire(path, game.canonical(), *interval)?);
+        file.load_quotient(&mut prover, last, settings)?;
+    }
+    let keep = |prover: &QuotientProver, urgent| {
+        checkpoint.iter().try_for_each(|file| file.keep_quotient(prover, urgent, settings))
     };
     let mut run = |settings: &Settings| prover.search(last, steps, settings, |it| keep(it, false));
     let ended = match (search.to, search.budget) {
@@ -185,50 +186,4 @@ fn limit(ended: Result<(), Stop>) -> Result<Option<QuotientLimit>> {
         Err(Stop::Failed(error)) if error.kind() != ErrorKind::Limit => return Err(error),
         Err(Stop::Order | Stop::Failed(_)) => Some(QuotientLimit::Size),
     })
-}
-
-/// Saves a search to its checkpoint.
-struct Keeper {
-    file: QuotientFile,
-    interval: Duration,
-    /// The sizes of heap that the file holds, and when that was last looked at.
-    saved: (u64, Instant),
-    /// A search that is cancelled must still be verified, to be saved.
-    uncancelled: Settings,
-}
-
-impl Keeper {
-    /// Gives `prover` what the file at `path` holds of the heaps up to `last`.
-    fn resume(
-        path: &Path,
-        interval: Duration,
-        game: &Game,
-        prover: &mut QuotientProver,
-        last: u64,
-        settings: &Settings,
-    ) -> Result<Self> {
-        let file = QuotientFile::acquire(path, game.canonical())?;
-        let mut resume = || {
-            let Some((saved, saved_last)) = file.load(settings)? else { return Ok(0) };
-            match prover.resume(saved, saved_last, last, settings) {
-                Ok(()) => Ok(saved_last + 1),
-                Err(Stop::Failed(error) | Stop::Endless(error)) => Err(error),
-                Err(_) => Err(Error::limit("its heaps do not fit in memory; raise --memory")),
-            }
-        };
-        let within =
-            |error: Error| error.within(format_args!("cannot resume from {}", path.display()));
-        let saved = (resume().map_err(within)?, Instant::now());
-        let uncancelled = settings.clone().with_progress(Arc::new(Silent));
-        Ok(Self { file, interval, saved, uncancelled })
-    }
-
-    /// Saves if `urgent` or due. Never replaces more heaps by fewer.
-    fn keep(&mut self, prover: &QuotientProver, urgent: bool) -> Result<()> {
-        if prover.sizes() > self.saved.0 && (urgent || self.saved.1.elapsed() >= self.interval) {
-            prover.quotient(&self.uncancelled)?.iter().try_for_each(|it| self.file.save(it))?;
-            self.saved = (prover.sizes(), Instant::now());
-        }
-        Ok(())
-    }
 }

@@ -4,7 +4,7 @@
 //! share the table, entries are only added or refined. Growing and forgetting need `&mut`.
 
 use std::cell::UnsafeCell;
-use std::hash::{Hash, Hasher};
+use std::hash::{BuildHasher, Hash};
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
@@ -286,33 +286,5 @@ impl<K: Key> Memo<K> {
 
 #[inline(always)]
 pub(super) fn hash_of(key: &impl Hash) -> u64 {
-    let mut hasher = Folding(0);
-    key.hash(&mut hasher);
-    hasher.finish()
-}
-
-/// Multiplies by an odd constant, and folds the two halves of the product together.
-#[derive(Default)]
-pub(crate) struct Folding(u64);
-
-impl Hasher for Folding {
-    #[inline(always)]
-    fn write(&mut self, bytes: &[u8]) {
-        for chunk in bytes.chunks(8) {
-            let mut word = [0; 8];
-            word[..chunk.len()].copy_from_slice(chunk);
-            self.write_u64(u64::from_le_bytes(word));
-        }
-    }
-
-    #[inline(always)]
-    fn write_u64(&mut self, word: u64) {
-        let product = u128::from(self.0 ^ word ^ 0x243f_6a88_85a3_08d3) * 0x9e37_79b9_7f4a_7c15;
-        self.0 = product as u64 ^ (product >> 64) as u64;
-    }
-
-    #[inline(always)]
-    fn finish(&self) -> u64 {
-        self.0.wrapping_mul(0xd6e8_feb8_6659_fd93)
-    }
+    foldhash::fast::FixedState::default().hash_one(key)
 }

@@ -34,7 +34,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use crate::error::{Error, Result};
 use crate::settings::Settings;
-pub(crate) use memo::{Fact, Folding, Key, Memo, WORK_LEVELS};
+pub(crate) use memo::{Fact, Key, Memo, WORK_LEVELS};
 use memo::{Quota, hash_of};
 pub(crate) use options::Options;
 pub(crate) use question::Question;

@@ -2,10 +2,8 @@
 
 use std::borrow::Cow;
 use std::collections::HashSet;
-use std::hash::BuildHasherDefault;
 
 use super::notation::Picture;
-use crate::fill::couples::Folding;
 use crate::rules::board::BoardMove;
 use crate::rules::cells::{Cells, Word};
 use crate::table::Shape;
@@ -39,7 +37,7 @@ impl Positions {
         (picture.cells <= u128::BITS).then_some(())?;
         let moves: Vec<_> =
             moves.iter().map(|it| (narrow(it.needed), narrow(it.removed))).collect();
-        let mut seen = HashSet::<_, BuildHasherDefault<Folding>>::default();
+        let mut seen = HashSet::with_hasher(foldhash::fast::FixedState::default());
         let (mut removed, mut done) = (vec![0], 0);
         while let Some(&gone) = removed.get(done) {
             let options = moves.iter().filter(|it| it.0 & gone == 0).map(|it| gone | it.1);

@@ -35,7 +35,7 @@ impl Builder {
 
     /// Fails at once if so many positions would not fit in memory.
     pub(super) fn require_room(&self, positions: u64) -> Result<()> {
-        self.allowance.clone().spend(positions.saturating_mul(BYTES_PER_POSITION))
+        self.allowance.require(positions.saturating_mul(BYTES_PER_POSITION))
     }
 
     /// Whether every name is a whole number, and one is written both as `2` and as `2.0`.

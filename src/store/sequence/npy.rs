@@ -161,8 +161,7 @@ pub(crate) fn read(file: &File, mut allowance: Allowance) -> Result<Table> {
         })?;
         if width_of(value) > values.width() {
             // Widening holds the narrow table beside the wide one.
-            let mut meanwhile = allowance;
-            meanwhile.spend(size_at(values.width()) + size_at(width_of(value)))?;
+            allowance.require(size_at(values.width()) + size_at(width_of(value)))?;
         }
         values.set(if is_by_columns { transposed(index, &lengths) } else { index }, value);
     }

@@ -134,8 +134,7 @@ impl Rows {
             Some(cuboid) => Arc::new(cuboid),
             None => {
                 // The coordinates are copied in table order, and then packed.
-                let mut allowance = self.allowance;
-                allowance.spend(16 * self.positions.len() as u64)?;
+                self.allowance.require(16 * self.positions.len() as u64)?;
                 let labels: Vec<HashMap<i64, &String>> = self
                     .codes
                     .iter()

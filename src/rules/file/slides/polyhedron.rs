@@ -4,6 +4,8 @@
 //! never loses one. So "empty" is always true, and "not empty" may be a mere doubt. A function
 //! gives `None` where the numbers or the systems grow too large.
 
+use num_integer::gcd;
+
 /// The coordinates of a position, and the loops of a move.
 pub(super) const VARIABLES: usize = 24;
 
@@ -77,10 +79,6 @@ impl Form {
 
 pub(super) fn bounded(number: i64) -> Option<i64> {
     (number.unsigned_abs() <= LARGEST as u64).then_some(number)
-}
-
-fn gcd(a: i64, b: i64) -> i64 {
-    if b == 0 { a.abs() } else { gcd(b, a % b) }
 }
 
 /// The points at which all of some forms are at least 0.

@@ -5,26 +5,22 @@
 
 use std::collections::HashMap;
 use std::fs::File;
-use std::io::{BufReader, ErrorKind, Write};
-use std::path::Path;
+use std::io::{BufReader, Write};
 use std::sync::{Mutex, MutexGuard};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use super::archive::{self, Array, Located, Values, Writer, damaged};
-use super::checkpoint::REST_FACTOR;
-use super::contents::{Contents, SearchHeader, Subjects};
+use super::file::CheckpointFile;
 use crate::error::{Error, Result};
-use crate::io::lock::LockedFile;
 use crate::settings::facts::{FactStore, Facts, Known, SavedFact, Subject, VisitFact};
+use crate::store::archive::{self, Array, Located, Values, Writer, damaged};
+use crate::store::contents::{Contents, SearchHeader, Subjects};
 
 /// The version of the format that brought this layout.
 const VERSION: u32 = 2;
 
 #[derive(Debug)]
 pub(crate) struct SearchFile {
-    file: LockedFile,
-    canonical: String,
-    interval: Duration,
+    file: CheckpointFile,
     state: Mutex<State>,
 }
 
@@ -35,7 +31,6 @@ struct State {
     /// Whether `lists` has changed since the file was written.
     is_stale: bool,
     lists_begun: u64,
-    last_save_took: Duration,
     /// Why the last save failed. A search saves as it is dropped, and cannot report that itself.
     failure: Option<Error>,
 }
@@ -56,20 +51,13 @@ struct NewList<'a> {
 }
 
 impl SearchFile {
-    pub(crate) fn acquire(path: &Path, canonical: String, interval: Duration) -> Result<Self> {
-        Ok(Self { file: LockedFile::acquire(path)?, canonical, interval, state: Mutex::default() })
+    pub(crate) fn new(file: CheckpointFile) -> Self {
+        Self { file, state: Mutex::default() }
     }
 
     /// Checks the whole file, if there is one yet, and notes where its lists are.
     pub(crate) fn load(&self) -> Result<()> {
-        let state = match File::open(self.file.path()) {
-            Err(error) if error.kind() == ErrorKind::NotFound => Ok(State::default()),
-            Err(error) => Err(error.into()),
-            Ok(file) => State::of(&file, &self.canonical),
-        };
-        *self.state() = state.map_err(|error| {
-            error.within(format_args!("cannot resume from {}", self.file.path().display()))
-        })?;
+        *self.state() = self.file.resume(|file| State::of(file, &self.file))?.unwrap_or_default();
         Ok(())
     }
 
@@ -88,10 +76,9 @@ impl SearchFile {
     }
 
     fn replace(&self, state: &mut State, new: Option<NewList<'_>>) -> Result<()> {
-        let (began, mut lists) = (Instant::now(), HashMap::new());
-        self.file.replace(|out| self.write(out, state, new).map(|written| lists = written))?;
+        let mut lists = HashMap::new();
+        self.file.save(|out| self.write(out, state, new).map(|written| lists = written))?;
         (state.lists, state.is_version_1, state.is_stale) = (lists, false, false);
-        state.last_save_took = began.elapsed();
         Ok(())
     }
 
@@ -113,7 +100,7 @@ impl SearchFile {
                 .map(|(subject, len)| (subject.clone(), Array { len, width: u64::BITS }))
                 .unzip();
         let header =
-            SearchHeader { rules: self.canonical.clone(), subjects: Subjects::Lists(subjects) };
+            SearchHeader { rules: self.file.rules.clone(), subjects: Subjects::Lists(subjects) };
         let mut writer = Writer::begin(out, VERSION, &Contents::Search(header), arrays)?;
         let mut lists = HashMap::<_, Vec<_>>::new();
         let mut add = |subject: &Subject, number, facts: &Facts<'_>| -> Result<()> {
@@ -122,7 +109,7 @@ impl SearchFile {
             Ok(())
         };
         if !old.is_empty() {
-            let file = File::open(self.file.path())?;
+            let file = self.file.open()?;
             for (subject, list) in old {
                 add(subject, list.number, &|visit| state.read(&file, list, visit))?;
             }
@@ -135,16 +122,15 @@ impl SearchFile {
 }
 
 impl State {
-    fn of(file: &File, canonical: &str) -> Result<Self> {
+    fn of(file: &File, checkpoint: &CheckpointFile) -> Result<Self> {
         let (contents, arrays) =
             archive::read_header(&mut BufReader::new(file), file.metadata()?.len())?;
-        let Contents::Search(SearchHeader { rules, subjects }) = contents else {
-            return Err(Error::input(
-                "it is not the checkpoint of a search on boards; name another file",
-            ));
+        let SearchHeader { rules, subjects } = match contents {
+            Contents::Search(header) => header,
+            other => return Err(other.is_no("search on boards")),
         };
-        if !is_same_game(&rules, canonical) {
-            return Err(Error::input(format_args!("it belongs to {rules}; name another file")));
+        if !is_same_game(&rules, &checkpoint.rules) {
+            return Err(checkpoint.of_other_game(&rules));
         }
         let (subjects, is_version_1) = match subjects {
             Subjects::Lists(subjects) => (subjects, false),
@@ -225,7 +211,7 @@ impl FactStore for SearchFile {
     fn read(&self, subject: &Subject, visit: &mut VisitFact<'_>) -> Result<()> {
         let state = self.state();
         let mut lists = state.lists.get(subject).into_iter().flatten();
-        lists.try_for_each(|list| state.read(&File::open(self.file.path())?, list, visit))
+        lists.try_for_each(|list| state.read(&self.file.open()?, list, visit))
     }
 
     fn new_list(&self) -> u64 {
@@ -258,6 +244,6 @@ impl FactStore for SearchFile {
     }
 
     fn interval(&self) -> Duration {
-        self.interval.max(REST_FACTOR * self.state().last_save_took)
+        self.file.interval()
     }
 }
