@@ -1,6 +1,5 @@
 //! What the formats for people say about a table besides its values.
 
-use super::Export;
 use crate::drivers::{TablePeriod, table_period};
 use crate::error::Result;
 use crate::game::Game;
@@ -15,10 +14,14 @@ pub(super) struct Caption {
 }
 
 impl Caption {
-    pub(super) fn new(export: &Export, settings: &Settings) -> Result<Self> {
-        let title =
-            export.title.clone().or(export.game.map(|game| default_title(game, export.table)));
-        let period = export.game.map(|game| table_period(game, export.table, settings));
+    pub(super) fn new(
+        table: &Table,
+        game: Option<&Game>,
+        title: Option<String>,
+        settings: &Settings,
+    ) -> Result<Self> {
+        let title = title.or_else(|| game.map(|game| default_title(game, table)));
+        let period = game.map(|game| table_period(game, table, settings));
         Ok(Self {
             title: title.map(|title| title.replace(char::is_control, " ")),
             period: period.transpose()?.flatten(),

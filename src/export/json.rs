@@ -4,16 +4,14 @@ use std::io::Write;
 
 use serde_json::Value;
 
-use super::rows::{Cell, for_each_row, header};
+use super::rows::{Cell, Rows};
 use crate::error::Result;
-use crate::settings::Settings;
-use crate::table::Table;
 
-pub(super) fn write(table: &Table, out: &mut dyn Write, settings: &Settings) -> Result<()> {
-    let keys: Vec<_> = header(table).iter().map(|name| quote(&name.to_string()) + ":").collect();
+pub(super) fn write(rows: &Rows, out: &mut dyn Write) -> Result<()> {
+    let keys: Vec<_> = rows.header.iter().map(|name| quote(&name.to_string()) + ":").collect();
     let (mut line, mut opening) = (String::new(), "\n{");
     out.write_all(b"[")?;
-    for_each_row(table, settings, |row| {
+    rows.for_each(|row| {
         line.clear();
         for (column, (key, cell)) in keys.iter().zip(row).enumerate() {
             line += if column == 0 { opening } else { "," };

@@ -18,6 +18,8 @@ pub(super) enum Cell<'a> {
     Coordinate(i64),
     Number(u64),
     Text(Cow<'a, str>),
+    /// Mathematics in LaTeX, which is ours and so needs no escaping.
+    Formula(String),
 }
 
 impl Cell<'_> {
@@ -35,6 +37,17 @@ impl Cell<'_> {
             Self::Coordinate(coordinate) => digits.format(*coordinate),
             Self::Number(number) => digits.format(*number),
             Self::Text(text) => text,
+            Self::Formula(formula) => formula,
+        }
+    }
+
+    /// A copy that outlives the row.
+    pub(super) fn owned(&self) -> Cell<'static> {
+        match self {
+            Self::Coordinate(coordinate) => Cell::Coordinate(*coordinate),
+            Self::Number(number) => Cell::Number(*number),
+            Self::Text(text) => Cell::Text(text.to_string().into()),
+            Self::Formula(formula) => Cell::Formula(formula.clone()),
         }
     }
 
@@ -55,11 +68,52 @@ pub(super) fn value_name(table: &Table) -> &'static str {
     if table.holds_outcomes() { "outcome" } else { "nimber" }
 }
 
-/// The names of the coordinates, then of the value.
-pub(super) fn header(table: &Table) -> Vec<Cell<'_>> {
-    let values = table.shows_outcomes.then_some("outcome").into_iter().chain([value_name(table)]);
-    let names = table.columns().iter().map(String::as_str).chain(values);
-    names.map(|name| Cell::Text(name.into())).collect()
+/// Receives a row. One that is shorter than the header ends with empty cells.
+pub(super) type VisitRow<'a> = dyn FnMut(&[Cell]) -> Result<()> + 'a;
+
+/// Shows each row to a visitor. A format may run it several times, such as to measure the cells.
+type Source<'a> = dyn Fn(&mut VisitRow) -> Result<()> + 'a;
+
+/// What CSV, JSON, LaTeX and columns of text are written from.
+pub(super) struct Rows<'a> {
+    pub(super) header: Vec<Cell<'static>>,
+    /// How many columns say which position a row is about. The others hold its values.
+    pub(super) labels: usize,
+    /// Whether the values are words, which stand at the left of their columns.
+    pub(super) has_words: bool,
+    source: Box<Source<'a>>,
+}
+
+impl<'a> Rows<'a> {
+    pub(super) fn new(
+        labels: &[String],
+        values: impl IntoIterator<Item = Cell<'static>>,
+        source: impl Fn(&mut VisitRow) -> Result<()> + 'a,
+    ) -> Self {
+        let header =
+            labels.iter().map(|name| Cell::Text(name.clone().into())).chain(values).collect();
+        Self { header, labels: labels.len(), has_words: false, source: Box::new(source) }
+    }
+
+    /// A row for each position.
+    pub(super) fn of(table: &'a Table, settings: &'a Settings) -> Self {
+        let names =
+            table.shows_outcomes.then_some("outcome").into_iter().chain([value_name(table)]);
+        let names = names.map(|name| Cell::Text(name.into()));
+        Self::new(table.columns(), names, |visit| for_each_row(table, settings, visit))
+    }
+
+    pub(super) fn for_each(&self, mut visit: impl FnMut(&[Cell]) -> Result<()>) -> Result<()> {
+        (self.source)(&mut visit)
+    }
+
+    pub(super) fn header_and_each(
+        &self,
+        mut visit: impl FnMut(&[Cell]) -> Result<()>,
+    ) -> Result<()> {
+        visit(&self.header)?;
+        self.for_each(visit)
+    }
 }
 
 /// The range of the only coordinate, if the table is a sequence over consecutive numbers.
@@ -88,7 +142,7 @@ pub(super) fn for_each_block<T: Unsigned>(
     Ok(())
 }
 
-/// Visits the rows in table order. Their cells match the [`header`].
+/// Visits the rows in table order. Each has the coordinates, and ends with the value.
 pub(super) fn for_each_row(
     table: &Table,
     settings: &Settings,

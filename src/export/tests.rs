@@ -4,8 +4,9 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::*;
-use crate::error::ErrorKind;
-use crate::table::{Axis, Cuboid, Packed, Shape};
+use crate::error::{ErrorKind, Result};
+use crate::settings::Settings;
+use crate::table::{Axis, Cuboid, Packed, Shape, Table};
 
 pub(super) fn sequence(first: i64, values: impl IntoIterator<Item = u64>) -> Table {
     let values: Packed = values.into_iter().collect();

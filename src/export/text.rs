@@ -3,8 +3,8 @@
 use std::io::Write;
 
 use super::caption::Caption;
-use super::lattice::{Lattice, owned};
-use super::rows::{Cell, for_each_row, header, value_range};
+use super::grids::Grids;
+use super::rows::{Cell, Rows, value_range};
 use super::wrap::Wrap;
 use crate::error::Result;
 use crate::settings::Settings;
@@ -25,32 +25,32 @@ pub(super) fn write(
     if let Some(wrap) = Wrap::new(table, caption) {
         return write_wrapped(table, &wrap, out, settings);
     }
-    match Lattice::new(table, WIDEST_GRID, settings)? {
-        Some(lattice) => write_grids(table, &lattice, out, settings),
-        None => write_columns(table, out, settings),
+    match Grids::new(table, WIDEST_GRID, settings)? {
+        Some(grids) => write_grids(table, &grids, out, settings),
+        None => write_columns(&Rows::of(table, settings), out),
     }
 }
 
 /// One grid for each choice of the leading coordinates, with the P-positions in brackets.
 fn write_grids(
     table: &Table,
-    lattice: &Lattice,
+    grids: &Grids,
     out: &mut dyn Write,
     settings: &Settings,
 ) -> Result<()> {
     let (leading, names) = table.columns().split_at(table.columns().len() - 2);
     let corner = format!("{}/{}", names[0], names[1]);
-    let margin = lattice.margin.max(corner.chars().count());
-    let across = || lattice.across.clone().map(Cell::Coordinate);
+    let margin = grids.margin.max(corner.chars().count());
+    let across = || grids.across.clone().map(Cell::Coordinate);
     let widest = Cell::of_value(table, *value_range(table, settings)?.end()).width();
     let width = across().map(|cell| cell.width()).fold(widest, usize::max) + 1;
     let heading: String = across().map(|cell| format!("{cell:>width$} ")).collect();
     writeln!(out, "Rows are {}, columns are {}; brackets mark P-positions", names[0], names[1])?;
     let (mut grid, mut line) = (None, String::new());
-    lattice.for_each_row(settings, |coordinates, values| {
+    grids.for_each_row(settings, |coordinates, values| {
         let (label, fixed) = coordinates.split_last().expect("two coordinates");
         if grid.as_deref() != Some(fixed) {
-            grid = Some(owned(fixed));
+            grid = Some(fixed.iter().map(Cell::owned).collect::<Vec<_>>());
             let fixed: Vec<_> =
                 leading.iter().zip(fixed).map(|(name, it)| format!("{name} = {it}")).collect();
             if !fixed.is_empty() {
@@ -80,12 +80,12 @@ fn write_wrapped(
     let name = Cell::Text(table.columns()[0].as_str().into());
     let margin = wrap.row_starts().map(|start| Cell::Coordinate(start).width());
     let margin = margin.into_iter().fold(name.width(), usize::max);
-    let offsets: Vec<_> =
-        (0..wrap.width).map(|offset| Cell::Text(format!("+{offset}").into())).collect();
-    let widest = Cell::of_value(table, *value_range(table, settings)?.end()).width();
     // Offsets lose their sign where it alone would widen every column.
-    let offsets =
-        if wrap.width > 20 { (0..wrap.width).map(Cell::Number).collect() } else { offsets };
+    let offsets: Vec<_> = match wrap.width {
+        ..=20 => wrap.offsets().collect(),
+        _ => (0..wrap.width).map(Cell::Number).collect(),
+    };
+    let widest = Cell::of_value(table, *value_range(table, settings)?.end()).width();
     let width = offsets.iter().map(Cell::width).fold(widest, usize::max);
 
     let write_row = |out: &mut dyn Write, label: &Cell, cells: &[Cell]| -> Result<()> {
@@ -98,19 +98,21 @@ fn write_wrapped(
     wrap.for_each_row(settings, |start, cells| write_row(out, &Cell::Coordinate(start), cells))
 }
 
-fn write_columns(table: &Table, out: &mut dyn Write, settings: &Settings) -> Result<()> {
-    let header = header(table);
-    let mut widths: Vec<_> = header.iter().map(Cell::width).collect();
-    for_each_row(table, settings, |row| {
+pub(super) fn write_columns(rows: &Rows, out: &mut dyn Write) -> Result<()> {
+    let mut widths = vec![0; rows.header.len()];
+    rows.header_and_each(|row| {
         widths.iter_mut().zip(row).for_each(|(width, cell)| *width = cell.width().max(*width));
         Ok(())
     })?;
-    let mut write_row = |row: &[Cell]| {
+    rows.header_and_each(|row| {
         for (column, (cell, width)) in row.iter().zip(&widths).enumerate() {
-            write!(out, "{}{cell:>width$}", if column == 0 { "" } else { "  " })?;
+            let gap = if column == 0 { "" } else { "  " };
+            match rows.has_words && column >= rows.labels {
+                true if column + 1 == row.len() => write!(out, "{gap}{cell}")?,
+                true => write!(out, "{gap}{cell:width$}")?,
+                false => write!(out, "{gap}{cell:>width$}")?,
+            }
         }
         Ok(writeln!(out)?)
-    };
-    write_row(&header)?;
-    for_each_row(table, settings, write_row)
+    })
 }

@@ -32,6 +32,11 @@ impl<'a> Wrap<'a> {
         Some(Self { table, axis: sequence_axis(table)?, width })
     }
 
+    /// The heading of each column.
+    pub(super) fn offsets(&self) -> impl Iterator<Item = Cell<'static>> + use<> {
+        (0..self.width).map(|offset| Cell::Text(format!("+{offset}").into()))
+    }
+
     /// The index at which the first row begins, and that of the last.
     pub(super) fn row_starts(&self) -> [i64; 2] {
         let last = self.axis.first + (self.axis.len - 1) as i64;

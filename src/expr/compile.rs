@@ -41,7 +41,10 @@ impl Scope {
             kind => matches!(kind, Kind::Set(_) | Kind::Call(..) | Kind::Fold(_)),
         };
         let compiler = Compiler { scope: self, source: &Source::default() };
-        (!expr.contains(&varies)).then(|| compiler.node(expr, false).ok()?.constant())?
+        if expr.contains(&varies) {
+            return None;
+        }
+        compiler.node(expr, false).ok()?.constant()
     }
 
     /// Whether a user may give `name` to a function: it is no built-in one that keeps its name.

@@ -43,15 +43,16 @@ pub(crate) fn limit_sieves(settings: &Settings) {
 #[inline]
 fn kept<T>(slot: Option<&OnceLock<T>>, bytes: u64, make: impl FnOnce() -> T) -> Option<&T> {
     let slot = slot?;
-    slot.get().or_else(|| {
-        let has_room = KEPT_BYTES.load(Relaxed) + bytes <= MOST_BYTES.load(Relaxed);
-        has_room.then(|| {
-            slot.get_or_init(|| {
-                KEPT_BYTES.fetch_add(bytes, Relaxed);
-                make()
-            })
-        })
-    })
+    if let Some(segment) = slot.get() {
+        return Some(segment);
+    }
+    if KEPT_BYTES.load(Relaxed) + bytes > MOST_BYTES.load(Relaxed) {
+        return None;
+    }
+    Some(slot.get_or_init(|| {
+        KEPT_BYTES.fetch_add(bytes, Relaxed);
+        make()
+    }))
 }
 
 /// Counting the primes up to here takes seconds.

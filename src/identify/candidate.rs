@@ -18,7 +18,7 @@ const SHIFT_COST: u64 = 2;
 const PADDING_COST: u64 = 5;
 
 /// The most memory for a game that is not a heap game. Filling it takes about a second.
-const MOST_WARY_MEMORY: u64 = 1 << 28;
+const MOST_CAPPED_MEMORY: u64 = 1 << 28;
 
 /// A game, laid beside the given values.
 #[derive(Clone)]
@@ -42,6 +42,7 @@ impl Candidate {
             None => 1 << 11,
         }
     }
+
     /// Orders candidates from the simplest on. `usual_start` is the start that needs no shift.
     pub(super) fn complexity(&self, usual_start: i64) -> (u64, usize, String) {
         let name = self.game.to_string();
@@ -55,11 +56,10 @@ impl Candidate {
             Some(HeapRules::Code(code)) => {
                 moves = code.all_digits().map(|digit| digit.counts.count_ones() as usize).sum();
                 let digits = code.all_digits().count().max(2) as u64 - 1;
-                let extras = [!name.starts_with('0'), !code.tail.is_empty()];
-                let is_hexadecimal = code.most_heaps() > Some(2);
-                2 * digits
-                    + extras.map(u64::from).iter().sum::<u64>()
-                    + 3 * u64::from(is_hexadecimal)
+                let splits_without_removing = u64::from(!name.starts_with('0'));
+                let repeats = u64::from(!code.tail.is_empty());
+                let is_hexadecimal = u64::from(code.most_heaps() > Some(2));
+                2 * digits + splits_without_removing + repeats + 3 * is_hexadecimal
             }
             None => 2 + name.split_once(':').map_or(0, |(_, code)| code.len() as u64),
         };
@@ -72,7 +72,7 @@ impl Candidate {
 pub(super) struct Tables {
     settings: Settings,
     /// The settings for games that are not heap games, whose values may double at every step.
-    wary: Settings,
+    capped: Settings,
 }
 
 impl Tables {
@@ -82,9 +82,9 @@ impl Tables {
         // this, its values have left the given ones far behind.
         let largest = sequence.values.iter().copied().max().unwrap_or(0);
         let bytes = largest.saturating_mul(16).saturating_add(64 * sequence.values.len() as u64);
-        let memory = bytes.saturating_add(1 << 18).min(MOST_WARY_MEMORY).min(settings.memory);
+        let memory = bytes.saturating_add(1 << 18).min(MOST_CAPPED_MEMORY).min(settings.memory);
         let settings = settings.clone().with_progress(Arc::new(Quiet(settings.progress.clone())));
-        Self { wary: settings.clone().with_memory(memory), settings }
+        Self { capped: settings.clone().with_memory(memory), settings }
     }
 
     /// The values of `len` heaps from `start` on, or `None` if they are out of reach.
@@ -93,7 +93,7 @@ impl Tables {
         let is_heap_game = game.rules.heap_rules().is_some();
         let bounds = Bounds::up_to((start + len as i64 - 1).max(1) as u64);
         let table =
-            match table(game, &bounds, if is_heap_game { &self.settings } else { &self.wary }) {
+            match table(game, &bounds, if is_heap_game { &self.settings } else { &self.capped }) {
                 Err(error) if error.kind() == ErrorKind::Limit && !is_heap_game => return Ok(None),
                 table => table?,
             };
@@ -110,8 +110,8 @@ impl Tables {
     /// The table grows in steps, so that a game that differs early costs little.
     pub(super) fn fitting(&self, game: &Game, starts: &[i64], given: &[u64]) -> Result<Vec<i64>> {
         let (mut starts, mut len) = (starts.to_vec(), 0);
-        while let (Some(&first), Some(&last), true) =
-            (starts.first(), starts.last(), len < given.len())
+        while len < given.len()
+            && let (Some(&first), Some(&last)) = (starts.first(), starts.last())
         {
             len = given.len().min(if len < 64 { len + len / 2 + 6 } else { 8 * len });
             let values = self.values(game, first, (last - first) as usize + len)?;

@@ -26,7 +26,7 @@ struct Cover {
     optional: Vec<usize>,
 }
 
-struct Search<'a> {
+struct CoverSearch<'a> {
     choices: Vec<Choice>,
     found: VecDeque<Cover>,
     most: usize,
@@ -44,7 +44,7 @@ pub(super) fn covers(
 ) -> Vec<Vec<usize>> {
     let mut choices = vec![Choice::RuledOut; moves.last().map_or(0, |last| last + 1)];
     moves.iter().for_each(|&index| choices[index] = Choice::Undecided);
-    let mut search = Search { choices, found: VecDeque::new(), most, steps };
+    let mut search = CoverSearch { choices, found: VecDeque::new(), most, steps };
     search.branch(needs);
     // Breadth first, so that the covers with the fewest needless moves are the ones that are kept.
     let (mut queue, mut covers) = (search.found, Vec::new());
@@ -59,7 +59,7 @@ pub(super) fn covers(
     covers
 }
 
-impl Search<'_> {
+impl CoverSearch<'_> {
     fn has(&self, index: usize, choice: Choice) -> bool {
         self.choices.get(index) == Some(&choice)
     }

@@ -192,8 +192,12 @@ pub(super) fn games(notation: Notation, given: &[u64], start: usize) -> Vec<Stri
             let longest = those(&|step| step.removal == largest);
             let triples = those(&|step| step.heaps == 3);
             let mut all = Vec::new();
-            all.extend((largest > 0 || notation != Notation::Octal).then_some(&longest[..]));
-            all.extend((notation == Notation::Hexadecimal).then_some(&triples[..]));
+            if largest > 0 || notation != Notation::Octal {
+                all.push(&longest[..]);
+            }
+            if notation == Notation::Hexadecimal {
+                all.push(&triples[..]);
+            }
             all.extend(needs.iter().map(Vec::as_slice));
             let found = covers(&all, usable, MOST_GAMES, &mut steps);
             games.extend(found.iter().map(|chosen| notation.spell(&moves, chosen)));

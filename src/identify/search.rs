@@ -20,7 +20,7 @@ const LAST_DEDUCED_START: i64 = 6;
 const LAST_TURNING_START: i64 = 64;
 
 /// How many games may be computed further than is cheap, in search of a first match.
-const DEAR_TRIES: usize = 4;
+const COSTLY_TRIES: usize = 4;
 
 /// The games that fit a sequence.
 pub(super) struct Fits {
@@ -111,24 +111,27 @@ pub(super) fn fits(sequence: &NimSequence, most: usize, tables: &Tables) -> Resu
     }
     let candidates = in_order(candidates, sequence);
     // The ordinary kernels confirm each game that is reported, on all the values.
-    let (mut simplest, mut left, mut dear_tries) = (Vec::new(), &candidates[..], DEAR_TRIES);
+    let (mut simplest, mut left, mut costly_tries) = (Vec::new(), &candidates[..], COSTLY_TRIES);
     let given = &sequence.values[..];
-    let has = |it: &Candidate, given| Ok(!tables.fitting(&it.game, &[it.start], given)?.is_empty());
+    let has = |candidate: &Candidate, values: &[u64]| -> Result<bool> {
+        Ok(!tables.fitting(&candidate.game, &[candidate.start], values)?.is_empty())
+    };
     while simplest.len() < most && !left.is_empty() {
         let batch;
         (batch, left) = left.split_at(left.len().min(most - simplest.len()));
-        let hopeful = gather(batch.len(), &|index| {
+        let fitting_so_far = gather(batch.len(), &|index| {
             let candidate = &batch[index];
-            let fits: Result<bool> =
-                has(candidate, &given[..given.len().min(candidate.cheap_len())]);
-            Ok(Vec::from_iter(fits?.then(|| candidate.clone())))
+            let cheap = &given[..given.len().min(candidate.cheap_len())];
+            Ok(if has(candidate, cheap)? { vec![candidate.clone()] } else { Vec::new() })
         })?;
-        for candidate in hopeful {
+        for candidate in fitting_so_far {
             if given.len() <= candidate.cheap_len() {
                 simplest.push(candidate);
-            } else if simplest.is_empty() && dear_tries > 0 {
-                dear_tries -= 1;
-                simplest.extend(has(&candidate, given)?.then_some(candidate));
+            } else if simplest.is_empty() && costly_tries > 0 {
+                costly_tries -= 1;
+                if has(&candidate, given)? {
+                    simplest.push(candidate);
+                }
             }
         }
     }

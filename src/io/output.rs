@@ -38,7 +38,7 @@ impl OutputFile {
     /// that standard input comes from.
     pub fn would_change(output: &Path, other: &Path) -> bool {
         // Opening a named pipe would wait for its other end.
-        let open = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
+        let open = |path: &Path| if path.is_file() { Handle::from_path(path).ok() } else { None };
         if other.as_os_str() == STANDARD_INPUT {
             return open(output).is_some_and(|file| Handle::stdin().is_ok_and(|it| it == file));
         }

@@ -149,9 +149,11 @@ impl<'a> Sheet<'a> {
             let mut end = 0;
             text.split_inclusive('\n').take(TITLE_LINES).find_map(|line| {
                 end += line.len();
+                if line.len() > LONGEST_ROW {
+                    return None;
+                }
                 let mut present = separators.iter().filter(|&sign| line.as_bytes().contains(sign));
                 present.find_map(|&separator| {
-                    (line.len() <= LONGEST_ROW).then_some(())?;
                     let header = Self::bare(line, separator).first_row()?;
                     let head = end - line.len()..end;
                     Some(Self { head, header, ..Self::bare(text, separator) }).filter(&is_right)

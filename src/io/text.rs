@@ -42,6 +42,16 @@ pub(crate) fn read_within(path: &Path, allowance: &mut Allowance) -> Result<Stri
     tidy(decode(bytes))
 }
 
+/// Visits each line of `text`. An error gets the number of its line.
+pub(crate) fn for_each_line<'a>(
+    text: &'a str,
+    mut visit: impl FnMut(&'a str) -> Result<()>,
+) -> Result<()> {
+    text.lines().zip(1..).try_for_each(|(line, number)| {
+        visit(line).map_err(|error| error.within(format_args!("line {number}")))
+    })
+}
+
 /// Why a file could not be read.
 pub(crate) fn unreadable(error: std::io::Error) -> Error {
     match error.kind() {

@@ -91,8 +91,9 @@ impl Manifest {
     /// The header and the sound rows of `csv`, each without its line end, once they have been
     /// checked against this manifest.
     pub(crate) fn lines(&self, csv: &Path) -> Result<Vec<Vec<u8>>> {
-        let sound = self.open_sound(csv)?.take(self.bytes);
-        Ok(sound.split(b'\n').collect::<io::Result<_>>()?)
+        let mut lines = Vec::new();
+        self.check(csv, |line| lines.push(line.strip_suffix(b"\n").unwrap_or(line).to_vec()))?;
+        Ok(lines)
     }
 
     pub(crate) fn path_for(csv: &Path) -> PathBuf {
@@ -120,60 +121,45 @@ impl Manifest {
         Ok(Some(manifest))
     }
 
-    /// Opens `csv` once it has been checked against this manifest.
-    fn open_sound(&self, csv: &Path) -> Result<BufReader<File>> {
-        let open = || {
-            File::open(csv).map_err(|error| {
-                Error::input(format_args!("cannot read {}: {error}", csv.display()))
-            })
-        };
-        let mut file = open()?;
+    /// Counts `line` as a sound part of the CSV.
+    fn add(&mut self, line: &[u8]) {
+        let mut hasher = crc32fast::Hasher::new_with_initial(self.crc32);
+        hasher.update(line);
+        // The first line is the header.
+        self.rows += u64::from(self.bytes > 0);
+        self.bytes += line.len() as u64;
+        self.crc32 = hasher.finalize();
+    }
+
+    /// Fails unless `csv` agrees with this manifest. Its sound lines are visited meanwhile.
+    fn check(&self, csv: &Path, mut visit: impl FnMut(&[u8])) -> Result<()> {
+        let file = File::open(csv).map_err(|error| {
+            Error::input(format_args!("cannot read {}: {error}", csv.display()))
+        })?;
         let size = file.metadata()?.len();
-        let mut sound = Checksummed::new(io::sink(), 0, 0);
-        io::copy(&mut (&mut file).take(self.bytes), &mut sound)?;
-        if (sound.bytes, sound.hasher.finalize()) != (self.bytes, self.crc32)
-            || self.finished && size != self.bytes
-        {
+        let mut found = Self { rows: 0, bytes: 0, crc32: 0, ..self.clone() };
+        let (mut sound, mut line) = (BufReader::new(file.take(self.bytes)), Vec::new());
+        while sound.read_until(b'\n', &mut line)? > 0 {
+            found.add(&line);
+            visit(&line);
+            line.clear();
+        }
+        let Self { rows, bytes, crc32, .. } = found;
+        if (bytes, crc32) != (self.bytes, self.crc32) || self.finished && size != self.bytes {
             return Err(Error::input(format_args!(
                 "{} has changed since its sweep wrote it; restore it, or delete it and sweep again",
                 csv.display()
             )));
         }
-        let mut lines = BufReader::new(open()?).take(self.bytes).split(b'\n');
-        let rows = lines.try_fold(0u64, |count, line| line.map(|_| count + 1))?.saturating_sub(1);
         if rows != self.rows {
             return Err(Error::input(format_args!(
-                "{} has {rows} rows and its manifest counts {}; restore the manifest, or delete both and sweep again",
+                "{} has {rows} rows and its manifest counts {}; restore the manifest, or delete \
+                 both and sweep again",
                 csv.display(),
                 self.rows
             )));
         }
-        Ok(BufReader::new(open()?))
-    }
-}
-
-struct Checksummed<W> {
-    out: W,
-    bytes: u64,
-    hasher: crc32fast::Hasher,
-}
-
-impl<W> Checksummed<W> {
-    fn new(out: W, bytes: u64, crc32: u32) -> Self {
-        Self { out, bytes, hasher: crc32fast::Hasher::new_with_initial(crc32) }
-    }
-}
-
-impl<W: Write> Write for Checksummed<W> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let written = self.out.write(bytes)?;
-        self.bytes += written as u64;
-        self.hasher.update(&bytes[..written]);
-        Ok(written)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.out.flush()
+        Ok(())
     }
 }
 
@@ -182,7 +168,7 @@ pub(crate) struct SweepFile {
     path: PathBuf,
     manifest: Manifest,
     manifest_file: LockedFile,
-    csv: Checksummed<BufWriter<File>>,
+    csv: BufWriter<File>,
     last_commit: Instant,
 }
 
@@ -237,7 +223,7 @@ impl SweepFile {
                         "{name} holds a sweep with {difference}; delete it, or name another file"
                     )));
                 }
-                manifest.open_sound(path)?;
+                manifest.check(path, |_| {})?;
                 manifest
             }
         };
@@ -246,18 +232,18 @@ impl SweepFile {
         save(&manifest_file, &manifest)?;
         let file = OpenOptions::new().append(true).create(true).open(path)?;
         file.set_len(manifest.bytes)?;
-        let csv = Checksummed::new(BufWriter::new(file), manifest.bytes, manifest.crc32);
-        let mut sweep = Self {
+        let mut csv = BufWriter::new(file);
+        if manifest.bytes == 0 {
+            csv.write_all(header)?;
+            manifest.add(header);
+        }
+        Ok(Self {
             path: path.to_owned(),
             manifest,
             manifest_file,
             csv,
             last_commit: Instant::now(),
-        };
-        if sweep.manifest.bytes == 0 {
-            sweep.csv.write_all(header)?;
-        }
-        Ok(sweep)
+        })
     }
 
     pub(crate) fn manifest(&self) -> &Manifest {
@@ -266,22 +252,16 @@ impl SweepFile {
 
     pub(crate) fn append(&mut self, row: &[u8]) -> Result<()> {
         self.csv.write_all(row).map_err(|error| self.failure(error))?;
-        (self.manifest.rows, self.manifest.finished) = (self.manifest.rows + 1, false);
-        (self.manifest.bytes, self.manifest.crc32) =
-            (self.csv.bytes, self.csv.hasher.clone().finalize());
+        self.manifest.add(row);
+        self.manifest.finished = false;
         if self.last_commit.elapsed() >= COMMIT_INTERVAL { self.commit(false) } else { Ok(()) }
     }
 
     /// Makes the rows so far survive a crash.
     pub(crate) fn commit(&mut self, finished: bool) -> Result<()> {
-        let synced = self.csv.flush().and_then(|()| self.csv.out.get_ref().sync_data());
+        let synced = self.csv.flush().and_then(|()| self.csv.get_ref().sync_data());
         synced.map_err(|error| self.failure(error))?;
-        if finished {
-            // A shard may have no row, and then only its header is not yet counted.
-            (self.manifest.bytes, self.manifest.crc32) =
-                (self.csv.bytes, self.csv.hasher.clone().finalize());
-            self.manifest.finished = true;
-        }
+        self.manifest.finished |= finished;
         self.last_commit = Instant::now();
         save(&self.manifest_file, &self.manifest)
     }

@@ -3,6 +3,9 @@
 //! States stand in columns by their distance from the start. Each transition passes through a
 //! waypoint in every column that it crosses, and one of those carries its label, so no label or
 //! line runs over a state. The columns are sorted to avoid crossings and then spread to keep lines level.
+//!
+//! layout-rs ranks states by the longest path instead. With a hundred arrows its picture is several
+//! times as large, and its lines run through states.
 
 /// The room between two things in a column, and between two columns.
 const ROW_GAP: f64 = 12.0;

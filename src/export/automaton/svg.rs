@@ -3,9 +3,12 @@
 use std::fmt::Write as _;
 use std::io::{Result, Write};
 
+use textwrap::{Options, WordSplitter};
+
 use super::layout::{Layout, Room};
 use super::letters::{lines, words};
 use crate::drivers::{Automaton, Meaning};
+use crate::export::markup::{escaped, one_line};
 
 const RADIUS: f64 = 19.0;
 const MARGIN: f64 = 20.0;
@@ -115,7 +118,7 @@ pub(in crate::export) fn draw(
     writeln!(out, r#"<rect width="{width}" height="{height}" fill="white"/>"#)?;
     for (row, line) in title.iter().chain(&caption).enumerate() {
         let (size, colour) = if row < title.len() { (16, INK) } else { (13, FAINT_INK) };
-        let (y, line) = (MARGIN + (row as f64 + 0.6) * CAPTION.1, escaped(line));
+        let y = MARGIN + (row as f64 + 0.6) * CAPTION.1;
         writeln!(
             out,
             r#"<text x="{MARGIN}" y="{y:.1}" font-size="{size}" fill="{colour}">{line}</text>"#
@@ -146,7 +149,7 @@ pub(in crate::export) fn draw(
             FORWARD,
             out,
         )?;
-        let (x, y, kind) = (tail - 3.0, y + 4.0, escaped(kind));
+        let (x, y, kind) = (tail - 3.0, y + 4.0, escaped(&one_line(kind)));
         writeln!(
             out,
             r#"<text x="{x:.1}" y="{y:.1}" text-anchor="end" fill="{INK}">{kind}</text>"#
@@ -281,22 +284,9 @@ fn arrow(path: &str, behind: Point, tip: Point, colour: &str, out: &mut dyn Writ
     writeln!(out, r#"<path d="M{:.1} {:.1}L{a}L{b}z" fill="{colour}"/>"#, tip.0, tip.1)
 }
 
-/// `text` in lines of at most `columns` characters, but for longer words.
+/// `text` as markup, in lines of at most `columns` characters, but for longer words.
 fn wrapped(text: &str, columns: usize) -> Vec<String> {
-    text.split_whitespace().fold(Vec::new(), |mut lines: Vec<String>, word| {
-        match lines.last_mut() {
-            Some(line) if line.chars().count() + 1 + word.chars().count() <= columns => {
-                *line = format!("{line} {word}");
-            }
-            _ => lines.push(word.to_owned()),
-        }
-        lines
-    })
-}
-
-fn escaped(text: &str) -> String {
-    text.replace('&', "&amp;")
-        .replace('<', "&lt;")
-        .replace('>', "&gt;")
-        .replace(char::is_control, " ")
+    let options =
+        Options::new(columns).break_words(false).word_splitter(WordSplitter::NoHyphenation);
+    textwrap::wrap(&one_line(text), options).iter().map(|line| escaped(line)).collect()
 }

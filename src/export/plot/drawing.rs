@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::palette::Colour;
+use super::palette::{Colour, ink_on};
 
 pub(super) type Point = (i32, i32);
 
@@ -50,6 +50,13 @@ pub(super) enum Mark {
 impl Mark {
     pub(super) fn fill(x: Range<i32>, y: Range<i32>, colour: Colour) -> Self {
         Self::Fill(Rectangle { x, y }, colour)
+    }
+
+    /// `text` in the middle of a cell that has the colour `ground`.
+    pub(super) fn in_cell(text: String, (x, y): Point, size: i32, ground: Colour) -> Self {
+        // A digit is 0.72 em high.
+        let baseline = (x, y + size * 36 / 100);
+        Self::Text { text, baseline, align: Align::Centre, size, colour: ink_on(ground) }
     }
 }
 

@@ -2,17 +2,17 @@
 
 use std::io::Write;
 
-use super::drawing::{Align, Drawing, Mark, Rectangle};
+use super::drawing::{Drawing, Mark, Rectangle};
 use super::frame::{Frame, Heading, Key, Side};
-use super::render::{self, text_width};
+use super::palette;
+use super::render::{ImageFormat, text_width};
 use super::shading::{Ramp, outcome_keys};
-use super::{ImageFormat, palette};
 use crate::error::Result;
 use crate::game::FirstMoves;
 use crate::nimber::Outcome;
 
-/// The side of a square that has all the room it wants, and the most pixels along the board.
-const ROOMY: i32 = 72;
+/// The most pixels along a square, and along the board.
+const LARGEST_CELL: i32 = 72;
 const LONGEST_SIDE: i32 = 1400;
 
 const TEXT_SIZES: std::ops::RangeInclusive<i32> = 10..=20;
@@ -29,15 +29,12 @@ impl FirstMoves {
     /// # Ok::<(), nimbers::Error>(())
     /// ```
     pub fn plot(&self, format: ImageFormat, out: &mut dyn Write) -> Result<()> {
-        match format {
-            ImageFormat::Png => render::png(&self.draw(), out),
-            ImageFormat::Svg => render::svg(&self.draw(), out),
-        }
+        format.write(&self.draw(), out)
     }
 
     fn draw(&self) -> Drawing {
         let [columns, rows] = self.names.each_ref().map(|names| names.len().max(1) as i32);
-        let side = (LONGEST_SIDE / columns.max(rows)).clamp(2, ROOMY);
+        let side = (LONGEST_SIDE / columns.max(rows)).clamp(2, LARGEST_CELL);
         let [across, down] = self.names.each_ref().map(|names| {
             let name = |index: i128| names.get(index as usize).cloned().unwrap_or_default();
             Side::new("", 0..names.len().max(1) as i128).with_ticks(1, name)
@@ -76,21 +73,16 @@ impl FirstMoves {
             frame.drawing.overlay.push(Mark::Fill(around((x, y), half), colour));
             let fits = |&size: &i32| size.max(text_width(&text, size)) + 2 <= 2 * half;
             if let Some(size) = TEXT_SIZES.rev().find(fits) {
-                let (baseline, colour) = ((x, y + size * 36 / 100), palette::ink_on(colour));
-                frame.drawing.overlay.push(Mark::Text {
-                    text,
-                    baseline,
-                    align: Align::Centre,
-                    size,
-                    colour,
-                });
+                frame.drawing.overlay.push(Mark::in_cell(text, (x, y), size, colour));
             }
         }
         if self.holds_outcomes {
             outcome_keys().take(2).for_each(|(key, words)| frame.explain(key, words));
         } else {
             frame.explain(Key::Fill(palette::ZERO), "0 (a winning move)");
-            ramp.inspect(|ramp| ramp.explain(&mut frame, "nimber left"));
+            if let Some(ramp) = ramp {
+                ramp.explain(&mut frame, "nimber left");
+            }
         }
         frame.finish()
     }

@@ -6,6 +6,7 @@ use super::drawing::{Align, Drawing, Mark, Point, Rectangle};
 use super::palette::{self, Colour};
 use super::render::text_width;
 use super::scale::{Scale, grouped};
+use crate::export::markup::one_line;
 
 /// The pixels that hold the data of a chart.
 const CHART: Point = (1000, 500);
@@ -237,12 +238,13 @@ impl Key {
     }
 }
 
-/// `text` on one line, cut short if it is wider than `room`. XML forbids control characters.
+/// `text` on one line, cut short if it is wider than `room`.
 fn fitted(text: &str, size: i32, room: i32) -> String {
-    let forbidden = |it: char| it.is_control() || matches!(it, '\u{fffe}' | '\u{ffff}');
-    let mut shown: String = text.replace(forbidden, " ").chars().take(room as usize).collect();
+    let mut shown: String = one_line(text).chars().take(room as usize).collect();
     if text_width(&shown, size) > room {
-        while shown.pop().is_some() && text_width(&shown, size) + size > room {}
+        while !shown.is_empty() && text_width(&shown, size) + size > room {
+            shown.pop();
+        }
         shown.push('…');
     }
     shown

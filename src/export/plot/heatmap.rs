@@ -40,7 +40,11 @@ fn first_slice(table: &Table, fixed: usize) -> u64 {
     let (first, mut inside, mut outside) = (leading(0), 0, table.positions());
     while outside - inside > 1 {
         let middle = inside.midpoint(outside);
-        *(if leading(middle) == first { &mut inside } else { &mut outside }) = middle;
+        if leading(middle) == first {
+            inside = middle;
+        } else {
+            outside = middle;
+        }
     }
     outside
 }

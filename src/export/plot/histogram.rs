@@ -7,7 +7,6 @@ use super::scale::{Bins, grouped};
 use super::shading::outcome_keys;
 use super::subject::{LOSES, Subject};
 use crate::error::Result;
-use crate::export::rows::value_range;
 use crate::rules::heap::HeapRules;
 use crate::table::RareMask;
 
@@ -26,11 +25,9 @@ const MASKED_VALUES: u64 = 1 << 16;
 type Counts = [u64; 3];
 
 pub(super) fn draw(subject: &Subject) -> Result<Drawing> {
-    let (least, largest) = value_range(subject.table, subject.settings)?.into_inner();
-    let lowest = if least > largest / 2 { least } else { 0 };
-    let values = lowest.into()..i128::from(largest) + 1;
+    let values = subject.shown_values()?;
     let bins = Bins::new(values.clone(), MOST_BARS);
-    let (bars, rule) = count(subject, bins, largest)?;
+    let (bars, rule) = count(subject, bins, (values.end - 1) as u64)?;
 
     let counts = || bars.iter().flatten().copied().filter(|&count| count > 0);
     let (fewest, most) = (counts().min().unwrap_or(1), counts().max().unwrap_or(1));

@@ -23,12 +23,13 @@ use std::io::Write;
 
 use strum::{EnumMessage, EnumString, IntoStaticStr, VariantArray};
 
-use super::Export;
 use super::rows::value_name;
+use super::table::Export;
 use crate::error::{Error, Result};
 use crate::settings::Settings;
 use drawing::Drawing;
 pub(super) use palette::colours_for_scripts;
+pub use render::ImageFormat;
 use shading::Meaning;
 pub(super) use subject::Subject;
 
@@ -93,16 +94,6 @@ impl From<PlotKind> for Plot {
     }
 }
 
-/// A file format for plots.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum ImageFormat {
-    /// Pixels, fine enough to print.
-    Png,
-    /// Vector graphics whose text stays text.
-    Svg,
-}
-
 impl Export<'_> {
     /// Draws the table as a [`Plot`] or a [`PlotKind`] says. The time is linear in the table; the
     /// memory and the file's size are bounded.
@@ -119,10 +110,7 @@ impl Export<'_> {
 
 impl Subject<'_> {
     pub(super) fn write(&self, plot: Plot, format: ImageFormat, out: &mut dyn Write) -> Result<()> {
-        match format {
-            ImageFormat::Png => render::png(&self.draw(plot)?, out),
-            ImageFormat::Svg => render::svg(&self.draw(plot)?, out),
-        }
+        format.write(&self.draw(plot)?, out)
     }
 
     /// The kinds that say something about this table, the most telling first.

@@ -1,6 +1,6 @@
 //! A grid of coloured cells, binned where there are more of them than pixels.
 
-use super::drawing::{Align, Drawing, Mark, Point, Rectangle};
+use super::drawing::{Drawing, Mark, Point, Rectangle};
 use super::frame::{Frame, Heading, Key, Side};
 use super::palette::{self, Colour};
 use super::render::text_width;
@@ -13,8 +13,8 @@ const MOST_BINS: usize = 400;
 /// The most pixels of the grid, and the least of a side that has few cells.
 const AREA: Point = (1000, 860);
 const LEAST_SIDE: i32 = 280;
-/// The side of a cell that has all the room it wants.
-const ROOMY: i32 = 48;
+/// The most pixels along a cell, unless the grid would be too small.
+const LARGEST_CELL: i32 = 48;
 /// The sizes of the text in a cell.
 const SMALLEST_TEXT: i32 = 10;
 const LARGEST_TEXT: i32 = 18;
@@ -147,7 +147,7 @@ impl<'a> Raster<'a> {
 
 /// Square cells, unless the grid is long and thin.
 fn cell_size((columns, rows): Point) -> Point {
-    let side = |count: i32, room: i32| (room / count).min(ROOMY.max(LEAST_SIDE / count));
+    let side = |count: i32, room: i32| (room / count).min(LARGEST_CELL.max(LEAST_SIDE / count));
     let (width, height) = (side(columns, AREA.0), side(rows, AREA.1));
     let square = width.min(height);
     if square * columns.min(rows) >= LEAST_SIDE { (square, square) } else { (width, height) }
@@ -215,9 +215,7 @@ impl Grid {
         let size = (SMALLEST_TEXT..=LARGEST_TEXT).rfind(fits);
         let Some(size) = size.filter(|_| self.cells.len() <= MOST_TEXTS) else { return };
         for ((place, bin), &ground) in self.cells.iter().zip(colours) {
-            let ((x, y), colour) = (place.centre(), palette::ink_on(ground));
-            let (text, baseline) = (text(bin.largest_value), (x, y + size * 36 / 100));
-            let mark = Mark::Text { text, baseline, align: Align::Centre, size, colour };
+            let mark = Mark::in_cell(text(bin.largest_value), place.centre(), size, ground);
             self.frame.drawing.overlay.push(mark);
         }
     }

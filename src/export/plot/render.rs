@@ -32,7 +32,26 @@ struct Surface {
 const BITMAP: Surface = Surface { zoom: 2, size_per_em: 1.164, baseline: 0.582 };
 const VECTOR: Surface = Surface { zoom: 1, size_per_em: 1.24, baseline: 0.76 };
 
-pub(super) fn png(drawing: &Drawing, out: &mut dyn Write) -> Result<()> {
+/// A file format for plots.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ImageFormat {
+    /// Pixels, fine enough to print.
+    Png,
+    /// Vector graphics whose text stays text.
+    Svg,
+}
+
+impl ImageFormat {
+    pub(super) fn write(self, drawing: &Drawing, out: &mut dyn Write) -> Result<()> {
+        match self {
+            Self::Png => png(drawing, out),
+            Self::Svg => svg(drawing, out),
+        }
+    }
+}
+
+fn png(drawing: &Drawing, out: &mut dyn Write) -> Result<()> {
     let (width, height) = BITMAP.size(drawing);
     let mut pixels = vec![0; (3 * width * height) as usize];
     {
@@ -54,7 +73,7 @@ pub(super) fn png(drawing: &Drawing, out: &mut dyn Write) -> Result<()> {
     Ok(out.write_all(&file)?)
 }
 
-pub(super) fn svg(drawing: &Drawing, out: &mut dyn Write) -> Result<()> {
+fn svg(drawing: &Drawing, out: &mut dyn Write) -> Result<()> {
     let (width, height) = drawing.size;
     write!(out, r#"<svg width="{width}" height="{height}" viewBox="0 0 {width} {height}" "#)?;
     writeln!(out, r#"xmlns="http://www.w3.org/2000/svg">"#)?;

@@ -6,9 +6,9 @@ use std::ops::Range;
 use super::frame::{Heading, Side};
 use super::scale::grouped;
 use crate::error::{Error, Result};
-use crate::export::Export;
-use crate::export::caption::{Caption, period_in_words};
-use crate::export::rows::{Cell, for_each_block, value_name};
+use crate::export::caption::period_in_words;
+use crate::export::rows::{Cell, for_each_block, value_name, value_range};
+use crate::export::table::Export;
 use crate::game::Game;
 use crate::pattern::ObservedPeriod;
 use crate::pattern::lags::Lags;
@@ -51,7 +51,7 @@ impl<'a> Subject<'a> {
         if table.positions() == 0 {
             return Err(Error::input("there is no position to show; widen the bounds or --where"));
         }
-        let caption = Caption::new(export, settings)?;
+        let caption = export.caption(settings)?;
         let extent = extent(table, table.positions(), settings)?;
         let mut varying: Vec<_> =
             (0..extent.len()).filter(|&column| length(&extent[column]) > 1).collect();
@@ -132,6 +132,13 @@ impl<'a> Subject<'a> {
             (first + i128::from(start)..).zip(values).for_each(|(n, &value)| visit(n, value));
             Ok(())
         })
+    }
+
+    /// The values that an axis shows. It begins at 0 unless that would leave half of it empty.
+    pub(super) fn shown_values(&self) -> Result<Range<i128>> {
+        let (least, largest) = value_range(self.table, self.settings)?.into_inner();
+        let lowest = if least > largest / 2 { least } else { 0 };
+        Ok(lowest.into()..i128::from(largest) + 1)
     }
 
     /// An axis for the values.

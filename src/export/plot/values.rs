@@ -7,20 +7,17 @@ use super::palette;
 use super::scale::grouped;
 use super::subject::{LOSES, Period, Subject, for_each_position};
 use crate::error::Result;
-use crate::export::rows::value_range;
 
 /// Closer rings would merge into a smear, so a record near the last one drawn gets none.
 const RING_GAP: i32 = 9;
 
 pub(super) fn draw(subject: &Subject) -> Result<Drawing> {
     let table = subject.table;
-    let (least, largest) = value_range(table, subject.settings)?.into_inner();
-    let lowest = if least > largest / 2 { least } else { 0 };
     let across = match subject.line() {
         Some(column) => Side::new(&table.columns()[column], subject.extent[column].clone()),
         None => Side::new(subject.index_label(), subject.indices()),
     };
-    let up = subject.value_side(lowest.into()..i128::from(largest) + 1);
+    let up = subject.value_side(subject.shown_values()?);
     let mut frame = Frame::chart(subject.heading(None), across, up);
     let has_dots = table.positions() <= frame.area.x.len() as u64;
     let key = if has_dots { Key::Dot } else { Key::Fill };

@@ -31,8 +31,8 @@ pub(super) fn draw(subject: &Subject, width: u64, of_outcomes: bool) -> Result<D
     let shown =
         |value: u64| if of_outcomes && !table.holds_outcomes() { value.min(1) } else { value };
     let at = |n: i128| {
-        let rank = indices.contains(&n).then(|| (n - indices.start) as u64)?;
-        Some(i128::from(shown(table.values.get(rank))))
+        let rank = (n - indices.start) as u64;
+        indices.contains(&n).then(|| i128::from(shown(table.values.get(rank))))
     };
     let period = subject.period.filter(|it| {
         it.preperiod + i128::from(it.period) <= indices.end && (it.saltus == 0 || !is_outcome)

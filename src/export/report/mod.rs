@@ -8,8 +8,8 @@ mod viewer;
 
 use std::io::{self, Write};
 
-use super::plot::Subject;
-use super::{Export, Format, ImageFormat};
+use super::plot::{ImageFormat, Subject};
+use super::table::{Export, Format};
 use crate::drivers::{
     self, GuessReport, LearnReport, PeriodReport, PeriodSearch, PeriodStatus, QuotientReport,
     QuotientSearch,
@@ -19,7 +19,7 @@ use crate::game::Game;
 use crate::pattern::Stats;
 use crate::settings::Settings;
 use crate::table::{Bounds, Table};
-use page::Page;
+use page::{Finding, Page};
 
 /// The least and the most heaps that a default table takes to show a period.
 const PERIODIC_SPAN: (u64, u64) = (200, 1 << 20);
@@ -57,9 +57,6 @@ pub struct Report {
     quotient: Option<QuotientReport>,
     command: Option<String>,
 }
-
-/// What an analysis found, or in words why it does not suit the game.
-type Finding<T> = std::result::Result<T, String>;
 
 impl Report {
     /// Does the mathematics. Where `bounds` give no end, a heap game's table is long enough to

@@ -3,7 +3,10 @@
 use std::fmt::Display;
 use std::io::{Result, Write};
 
-use super::Finding;
+use crate::export::markup::escaped;
+
+/// What an analysis found, or in words why it does not suit the game.
+pub(super) type Finding<T> = std::result::Result<T, String>;
 
 /// The policy makes the browser refuse anything from outside the file.
 const HEAD: &str = r#"<!DOCTYPE html>
@@ -39,8 +42,7 @@ impl<'a> Page<'a> {
     }
 
     pub(super) fn element(&mut self, tag: &'static str, text: impl Display) -> Result<()> {
-        let text = text.to_string().replace('&', "&amp;").replace('"', "&quot;");
-        writeln!(self.out, "<{tag}>{}</{tag}>", text.replace('<', "&lt;").replace('>', "&gt;"))
+        writeln!(self.out, "<{tag}>{}</{tag}>", escaped(&text.to_string()))
     }
 
     pub(super) fn section(&mut self, heading: &str) -> Result<()> {

@@ -137,9 +137,9 @@ pub(super) fn whole_number(name: &str) -> Option<i64> {
 
 /// `name` without the decimals of a whole number. Leading zeros stay, since `01` may be a board.
 pub(super) fn plain_name(name: &str) -> Cow<'_, str> {
-    match name.contains(['.', '+']).then(|| whole_number(name)).flatten() {
-        Some(number) => number.to_string().into(),
-        None => name.into(),
+    match whole_number(name) {
+        Some(number) if name.contains(['.', '+']) => number.to_string().into(),
+        _ => name.into(),
     }
 }
 

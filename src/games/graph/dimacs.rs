@@ -7,6 +7,7 @@ use std::collections::HashSet;
 
 use super::builder::Builder;
 use crate::error::{Error, Result};
+use crate::io::text::for_each_line;
 
 /// The line `p` is looked for in this many lines that are no comments.
 const TITLE_LINES: usize = 100;
@@ -18,10 +19,9 @@ fn words(line: &str) -> Vec<&str> {
     words.filter(|word| !word.is_empty()).take(6).collect()
 }
 
-/// The words and the number of each line that is no comment.
-fn lines(text: &str) -> impl Iterator<Item = (Vec<&str>, usize)> {
-    let is_used = |word: &&str| !word.eq_ignore_ascii_case("c") && !word.starts_with("```");
-    text.lines().map(words).zip(1..).filter(move |(words, _)| words.first().is_some_and(is_used))
+/// Whether a line with these `words` is blank or a comment.
+fn is_idle(words: &[&str]) -> bool {
+    words.first().is_none_or(|word| word.eq_ignore_ascii_case("c") || word.starts_with("```"))
 }
 
 /// The kind of problem, and the numbers of vertices and of edges.
@@ -35,7 +35,8 @@ fn problem<'a>(words: &[&'a str]) -> Option<(&'a str, u64, u64)> {
 }
 
 pub(super) fn has_problem_line(text: &str) -> bool {
-    lines(text).take(TITLE_LINES).any(|(words, _)| problem(&words).is_some())
+    let lines = text.lines().map(words).filter(|words| !is_idle(words));
+    lines.take(TITLE_LINES).any(|words| problem(&words).is_some())
 }
 
 /// The two ends of an edge, if the line states one. A third number is a weight.
@@ -65,6 +66,7 @@ pub(super) fn read(text: &str, is_directed: bool, builder: &mut Builder) -> Resu
     let (mut counts, mut listed, mut different) = (None, 0, HashSet::new());
     let (mut least, mut greatest) = (1, 0);
     let mut read_line = |words: &[&str]| match (counts, problem(words)) {
+        _ if is_idle(words) => Ok(()),
         (None, Some(("cnf" | "wcnf" | "sat", ..))) => {
             Err(Error::input("this is a formula in DIMACS; a graph has a line `p edge`"))
         }
@@ -91,9 +93,7 @@ pub(super) fn read(text: &str, is_directed: bool, builder: &mut Builder) -> Resu
             builder.add([&from.to_string(), &to.to_string(), "", ""])
         }
     };
-    lines(text).try_for_each(|(words, number)| {
-        read_line(&words).map_err(|error| error.within(format_args!("line {number}")))
-    })?;
+    for_each_line(text, |line| read_line(&words(line)))?;
     let (vertices, edges) = counts.expect("the format was chosen for that line");
     // Some files list each edge in both directions, and count it once or twice.
     if edges != listed && edges != different.len() as u64 {

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::builder::whole_number;
-use super::headless::edge::{
+use super::headerless::edge::{
     SEPARATORS, check_edge, likeness, may_have_weight, too_many_cells, width,
 };
-use super::headless::{Edges, refuse_lists_in_cells, refuse_matrix};
+use super::headerless::{Edges, refuse_lists_in_cells, refuse_matrix};
 use crate::error::{Error, Result};
 use crate::io::sheet::{OPENING, Row, Sheet};
 

@@ -3,8 +3,9 @@
 mod builder;
 mod dimacs;
 mod file;
+mod foreign;
 mod format;
-mod headless;
+mod headerless;
 mod layout;
 pub(super) mod nauty;
 mod nimbers;
@@ -18,7 +19,7 @@ use std::sync::{Arc, OnceLock};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::error::{Error, Result};
-use crate::game::notation::{Notation, State, find_move};
+use crate::game::notation::{Notation, State};
 use crate::game::strategy::{Evaluator, Method};
 use crate::game::{Game, Pieces, Player, Shortcuts};
 use crate::games::catalogue::{Arguments, CatalogueEntry, family_with_files};

@@ -80,7 +80,7 @@ impl<'a> Encoded<'a> {
 
     /// A vertex that is joined to itself, which only sparse6 can say.
     pub(crate) fn looped_vertex(&self) -> Option<u32> {
-        let edges = self.is_sparse.then(|| self.listed_edges())?;
+        let edges = if self.is_sparse { self.listed_edges() } else { Vec::new() };
         edges.into_iter().find(|(from, to)| from == to).map(|edge| edge.0)
     }
 

@@ -23,7 +23,11 @@ pub(super) fn of(graph: &Graph) -> Result<Vec<u32>, String> {
     let (mut nimbers, mut is_met) = (vec![None; names.len()], vec![false; names.len()]);
     let (mut path, mut mex) = (Vec::new(), Mex::default());
     for root in 0..names.len() {
-        path.extend((!std::mem::replace(&mut is_met[root], true)).then(|| (root, moves(root))));
+        if is_met[root] {
+            continue;
+        }
+        is_met[root] = true;
+        path.push((root, moves(root)));
         while let Some((position, options)) = path.last_mut() {
             match options.find(|&next| nimbers[next].is_none()) {
                 Some(next) if is_met[next] => {

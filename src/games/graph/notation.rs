@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use super::Graph;
 use crate::error::{Error, Result};
 use crate::game::Player;
-use crate::game::notation::{Notation, State, changes};
+use crate::game::notation::{Notation, State, changes, find_move};
 use crate::prose::suggestion;
 use crate::rules::{Visit, Visited};
 
@@ -116,7 +116,7 @@ impl Notation for Node<'_> {
             tokens
         };
         let wanted = self.tokens(text).map(|it| sorted(&it)).unwrap_or_default();
-        super::find_move(self, from, |to| sorted(parts(to).0) == wanted)?.ok_or_else(|| {
+        find_move(self, from, |to| sorted(parts(to).0) == wanted)?.ok_or_else(|| {
             let (player, here) = (parts(from).1 as u8 + 1, self.write(from));
             Error::input(format_args!("player {player} has no move from {here} to {text}"))
         })

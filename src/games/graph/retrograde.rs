@@ -33,17 +33,17 @@ impl Retrograde {
         let states = || (0..graph.len()).flat_map(|at| Player::BOTH.map(|player| (at, player)));
         let mut outcomes = vec![Outcome::D; 2 * graph.len()];
         // Each move as the states after and before it, and each state's moves not yet known to lose.
-        let (mut moves, mut hopes) = (Vec::new(), vec![0u32; outcomes.len()]);
+        let (mut moves, mut open_moves) = (Vec::new(), vec![0u32; outcomes.len()]);
         let mut decided = Vec::new();
         for (position, player) in states() {
             let here = state(position, player);
             for next in graph.moves(position, player) {
                 moves.push((state(next, player.other()) as u32, here as u32));
-                hopes[here] += 1;
+                open_moves[here] += 1;
             }
             let wins = match graph.ending(position, player) {
                 Some(Ending::Win(winner)) => winner == player,
-                None if hopes[here] == 0 => misere,
+                None if open_moves[here] == 0 => misere,
                 _ => continue,
             };
             outcomes[here] = if wins { Outcome::N } else { Outcome::P };
@@ -56,10 +56,10 @@ impl Retrograde {
             let is_lost = outcomes[after as usize] == Outcome::P;
             let into = moves[moves.partition_point(|&(to, _)| to < after)..].iter();
             for &(_, before) in into.take_while(|&&(to, _)| to == after) {
-                let (outcome, hopes) =
-                    (&mut outcomes[before as usize], &mut hopes[before as usize]);
-                *hopes -= 1;
-                if *outcome == Outcome::D && (is_lost || *hopes == 0) {
+                let (outcome, open_moves) =
+                    (&mut outcomes[before as usize], &mut open_moves[before as usize]);
+                *open_moves -= 1;
+                if *outcome == Outcome::D && (is_lost || *open_moves == 0) {
                     *outcome = if is_lost { Outcome::N } else { Outcome::P };
                     decided.push(before);
                 }

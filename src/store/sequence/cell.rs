@@ -15,7 +15,8 @@ pub(super) fn integer(cell: &str) -> Option<i128> {
     let whole = [".0", ".00", ",0", ",00"].iter().find_map(|zeros| cell.strip_suffix(zeros));
     let whole = whole.unwrap_or(cell).replace('−', "-");
     let groups: Vec<_> = whole.split([' ', '\u{a0}', '\u{202f}', '_', '\'', '’']).collect();
-    groups[1..].iter().all(|group| group.len() == 3).then(|| groups.concat().parse().ok())?
+    let is_grouped_well = groups[1..].iter().all(|group| group.len() == 3);
+    groups.concat().parse().ok().filter(|_| is_grouped_well)
 }
 
 /// Whether a cell was meant as a number, rightly written or not.

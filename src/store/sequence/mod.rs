@@ -139,8 +139,8 @@ pub(crate) fn read_periods(path: &Path, settings: &Settings) -> Result<Table> {
     let SweepColumns { names, status, period } =
         columns(&sheet).expect("the header was chosen for it");
     let header = names.iter().map(|&place| sheet.header().cell(place)).chain(["nimber"]);
-    let layout =
-        Layout::of(header).ok_or_else(|| Error::input("the first two columns need names"))??;
+    let layout = Layout::of(header)
+        .unwrap_or_else(|| Err(Error::input("the first two columns need names")))?;
     Rows::read(layout, allowance, |visit| {
         sheet.for_each_row(|row| {
             let period = match row.cell(status).to_lowercase().as_str() {

@@ -6,6 +6,7 @@ use super::layout::Layout;
 use super::rows::Rows;
 use crate::error::{Error, Result};
 use crate::io::allowance::Allowance;
+use crate::io::text::for_each_line;
 use crate::table::Table;
 
 /// A line that names an entry.
@@ -56,37 +57,36 @@ pub(super) fn parse(text: &str, allowance: Allowance) -> Result<Table> {
     let first = offset.and_then(|it| it.items().next()).map_or(Ok(0), cell::coordinate)?;
     Rows::read(Layout::pairs(), allowance, |visit| {
         let (mut index, mut entry) = (i128::from(first), None);
-        let mut read = |line: &str, field: Option<Field>| match field {
-            Some(field) if field.holds_terms() || matches!(field.letter, Some('T' | 'U')) => {
-                let continues = matches!(field.letter, Some('T' | 'U'));
-                match entry.replace(field.entry.to_owned()) {
-                    Some(earlier) if !continues || earlier != field.entry => {
-                        return Err(Error::input("a second sequence begins here; keep one"));
-                    }
-                    None if continues => return Err(Error::input("the line `%S` must come first")),
-                    _ => {}
+        for_each_line(text, |line| {
+            let Some(field) = Field::of(line) else { return refuse_numbers(line) };
+            let continues = matches!(field.letter, Some('T' | 'U'));
+            if !continues && !field.holds_terms() {
+                return Ok(());
+            }
+            match entry.replace(field.entry) {
+                Some(earlier) if !continues || earlier != field.entry => {
+                    return Err(Error::input("a second sequence begins here; keep one"));
                 }
-                field.items().try_for_each(|term| {
-                    let pair = [&index.to_string(), term];
-                    index += 1;
-                    visit(&|place| pair[place])
-                })
+                None if continues => return Err(Error::input("the line `%S` must come first")),
+                _ => {}
             }
-            None if line
-                .split([',', ';', ' ', '\t'])
-                .filter(|it| !it.is_empty())
-                .take(1)
-                .any(cell::looks_numeric) =>
-            {
-                Err(Error::input(
-                    "these numbers stand apart from the entry's terms; join the lines, or remove \
-                     the A-number",
-                ))
-            }
-            _ => Ok(()),
-        };
-        text.lines().zip(1..).try_for_each(|(line, number)| {
-            read(line, Field::of(line)).map_err(|it| it.within(format_args!("line {number}")))
+            field.items().try_for_each(|term| {
+                let pair = [&index.to_string(), term];
+                index += 1;
+                visit(&|place| pair[place])
+            })
         })
     })
+}
+
+/// Fails if a `line` that names no entry begins with a number, which would be lost.
+fn refuse_numbers(line: &str) -> Result<()> {
+    let first = line.split([',', ';', ' ', '\t']).find(|word| !word.is_empty());
+    if first.is_some_and(cell::looks_numeric) {
+        return Err(Error::input(
+            "these numbers stand apart from the entry's terms; join the lines, or remove the \
+             A-number",
+        ));
+    }
+    Ok(())
 }

@@ -111,7 +111,11 @@ pub(super) fn parse(text: &str, allowance: Allowance) -> Result<Table> {
     let (width, is_alone) = (first.width(), opening.len() == 1);
     let header = all_lines(text).take_while(|line| line.number < first.number).last();
     let header = header.filter(|it| it.width() == width && it.separator == first.separator);
-    header.filter(|_| width <= 2).map_or(Ok(()), refuse_coordinates)?;
+    if let Some(header) = header
+        && width <= 2
+    {
+        refuse_coordinates(header)?;
+    }
     if has_width(2) > 1
         || width == 2 && (!is_alone || header.is_some() || first.separator != Some(','))
     {

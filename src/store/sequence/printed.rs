@@ -6,6 +6,7 @@ use super::rows::Rows;
 use crate::error::{Error, Result};
 use crate::io::allowance::Allowance;
 use crate::io::sheet::{CLOSING, OPENING};
+use crate::io::text::for_each_line;
 use crate::table::Table;
 
 /// What may stand between an index and its value. None is the beginning of a later one.
@@ -47,9 +48,11 @@ pub(super) fn parse(text: &str, allowance: Allowance) -> Result<Table> {
     let is_title = |line: &str| parts(line).next().and_then(equation).is_none();
     Rows::read(Layout::pairs(), allowance, |visit| {
         let mut function = None;
-        let mut lines = text.lines().zip(1..).skip_while(|(line, _)| is_title(line));
-        lines.try_for_each(|(line, number)| {
-            let read = parts(line).try_for_each(|part| match equation(part) {
+        for_each_line(text, |line| {
+            if function.is_none() && is_title(line) {
+                return Ok(());
+            }
+            parts(line).try_for_each(|part| match equation(part) {
                 Some([name, index, value]) if *function.get_or_insert(name) == name => {
                     visit(&|place| [index, value][place])
                 }
@@ -57,8 +60,7 @@ pub(super) fn parse(text: &str, allowance: Allowance) -> Result<Table> {
                     "`{part}` is not written as the values before it are; remove it, or begin its \
                      line with `#`"
                 ))),
-            });
-            read.map_err(|error| error.within(format_args!("line {number}")))
+            })
         })
     })
 }

@@ -79,21 +79,24 @@ impl Rows {
                 coordinates.iter().map(|column| holds_names(column).then(HashMap::new)).collect();
         }
         for ((place, name), codes) in coordinates.iter().zip(&mut self.codes) {
-            self.positions.push(match codes {
-                None => cell::coordinate(cells(*place))?,
-                Some(_) if cell::looks_numeric(cells(*place)) && !NAMED_COLUMNS.contains(&name.as_str()) => {
-                    return Err(Error::input(format_args!("column `{name}` has a number here and text in its first row; make them alike")));
-                }
-                Some(codes) => {
-                    let next = codes.len() as i64;
-                    if !codes.contains_key(cells(*place)) {
-                        self.allowance.spend(BYTES_PER_NAME + 3 * cells(*place).len() as u64)?;
-                    }
-                    *codes.entry(cells(*place).to_owned()).or_insert(next)
-                }
-            });
+            let cell = cells(*place);
+            let Some(codes) = codes else {
+                self.positions.push(cell::coordinate(cell)?);
+                continue;
+            };
+            if cell::looks_numeric(cell) && !NAMED_COLUMNS.contains(&name.as_str()) {
+                return Err(Error::input(format_args!(
+                    "column `{name}` has a number here and text in its first row; make them alike"
+                )));
+            }
+            if !codes.contains_key(cell) {
+                self.allowance.spend(BYTES_PER_NAME + 3 * cell.len() as u64)?;
+                codes.insert(cell.to_owned(), codes.len() as i64);
+            }
+            self.positions.push(codes[cell]);
         }
-        self.values.push(if *outcomes { cell::outcome } else { cell::value }(cells(*value))?);
+        let cell = cells(*value);
+        self.values.push(if *outcomes { cell::outcome(cell)? } else { cell::value(cell)? });
         Ok(())
     }
 

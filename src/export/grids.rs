@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::settings::Settings;
 use crate::table::Table;
 
-pub(super) struct Lattice<'a> {
+pub(super) struct Grids<'a> {
     table: &'a Table,
     /// The range of the last coordinate.
     pub(super) across: RangeInclusive<i64>,
@@ -15,7 +15,7 @@ pub(super) struct Lattice<'a> {
     pub(super) margin: usize,
 }
 
-impl<'a> Lattice<'a> {
+impl<'a> Grids<'a> {
     /// `None` unless there are two coordinates or more, and the last has at most `widest` values.
     pub(super) fn new(table: &'a Table, widest: u64, settings: &Settings) -> Result<Option<Self>> {
         let dimension = table.columns().len();
@@ -29,12 +29,12 @@ impl<'a> Lattice<'a> {
             (least, largest) = (least.min(across), largest.max(across));
             if previous != down {
                 margin = margin.max(down[dimension - 2].width());
-                previous = owned(down);
+                previous = down.iter().map(Cell::owned).collect();
             }
             Ok(())
         })?;
-        let lattice = Self { table, across: least..=largest, margin };
-        Ok((largest.abs_diff(least) < widest).then_some(lattice))
+        let grids = Self { table, across: least..=largest, margin };
+        Ok((largest.abs_diff(least) < widest).then_some(grids))
     }
 
     /// Visits each row with all its coordinates but the last, and its stored values. A square
@@ -51,7 +51,7 @@ impl<'a> Lattice<'a> {
                 if rank > 0 {
                     visit(&current, &values)?;
                 }
-                current = owned(down);
+                current = down.iter().map(Cell::owned).collect();
                 values.clear();
             }
             values.resize((across - self.across.start()) as usize, None);
@@ -68,13 +68,4 @@ fn split<'a, 'b>(row: &'a [Cell<'b>]) -> (&'a [Cell<'b>], i64) {
         [down @ .., Cell::Coordinate(across), _] => (down, *across),
         _ => unreachable!("the last coordinate is a number"),
     }
-}
-
-pub(super) fn owned(cells: &[Cell]) -> Vec<Cell<'static>> {
-    let own = |cell: &Cell| match cell {
-        Cell::Coordinate(coordinate) => Cell::Coordinate(*coordinate),
-        Cell::Number(number) => Cell::Number(*number),
-        Cell::Text(text) => Cell::Text(text.to_string().into()),
-    };
-    cells.iter().map(own).collect()
 }

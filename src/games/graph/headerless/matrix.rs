@@ -3,7 +3,7 @@
 use super::edge::{ONE_EDGE_A_LINE, number};
 use super::sample::Sample;
 use crate::error::{Error, Result};
-use crate::games::graph::format::convertible;
+use crate::games::graph::foreign::convertible;
 use crate::io::sheet::Row;
 
 /// The cells of a row, with `None` for those that are no numbers.

@@ -123,14 +123,16 @@ impl<'a> Counts<'a> {
 
 /// A warning if the first row is much like a line of counts, but its number of edges is wrong.
 pub(super) fn doubt(sample: &Sample) -> Option<String> {
-    let [vertices, edges] = integers(sample.rows.first().filter(|_| sample.edges > 2)?)?[..] else {
+    if sample.edges <= 2 {
         return None;
-    };
+    }
+    let [vertices, edges] = integers(sample.rows.first()?)?[..] else { return None };
     let counts = Counts::new(sample, 1, vertices, true);
     let is_no_vertex = edges.saturating_sub(1) > vertices;
     let is_nearly_right =
         edges >= vertices.saturating_sub(1) && edges.abs_diff(counts.edges()) == 1;
-    (counts.is_every_vertex_named() && counts.is_numbered() && (is_no_vertex || is_nearly_right)).then(|| {
+    let counts_vertices = counts.is_every_vertex_named() && counts.is_numbered();
+    (counts_vertices && (is_no_vertex || is_nearly_right)).then(|| {
         format!(
             "line {} is read as an edge, since as counts it would need {edges} edges below it; {} \
              to settle it",
