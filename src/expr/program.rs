@@ -93,6 +93,29 @@ impl Node {
         if let Self::Constant(value) = *self { Some(value) } else { None }
     }
 
+    /// Whether it is sure to read no variables but those whose index is `allowed`.
+    pub(crate) fn reads_only(&self, allowed: &impl Fn(usize) -> bool) -> bool {
+        let all = |nodes: &[Self]| nodes.iter().all(|node| node.reads_only(allowed));
+        match self {
+            Self::Constant(_) => true,
+            Self::Variable(index) => allowed(*index),
+            Self::Unary(_, operand, _) => operand.reads_only(allowed),
+            Self::Binary(_, operands, _) => all(&operands[..]),
+            Self::Compare(first, links) => {
+                first.reads_only(allowed) && links.iter().all(|link| link.1.reads_only(allowed))
+            }
+            Self::In(sought, _, others) => sought.reads_only(allowed) && all(others),
+            Self::Until(_, parts) => all(parts),
+            Self::If(parts) => all(&parts[..]),
+            Self::Lookup(..) | Self::Fold(_) => false,
+        }
+    }
+
+    /// The value for these `variables`, unless it has a fault or looks up a table.
+    pub(crate) fn value_at(&self, variables: &[i64]) -> Option<i64> {
+        self.value(variables, &NoTables).ok()
+    }
+
     #[inline(always)]
     pub(super) fn value(&self, variables: &[i64], tables: &impl Lookup) -> Result<i64, Stop> {
         match *self {

@@ -17,15 +17,15 @@ const LARGEST_SET: usize = 1 << 16;
 const RESERVED: [&str; 6] = ["g", "P", "G", "kind", "nimber", "outcome"];
 
 pub(super) struct Compiler<'a> {
-    pub(super) text: &'a RuleText,
+    text: &'a RuleText,
     pub(super) parameters: Vec<(String, Binding)>,
     /// The names of the parameters so far, of which a generated file may have thousands.
     taken: HashSet<&'a str>,
     definitions: Vec<Definition>,
     /// The lines of the text, with its functions and named sets written out.
-    pub(super) expanded: Vec<Line>,
+    expanded: Vec<Line>,
     /// The name and number of coordinates of each kind, in table order.
-    pub(super) kinds: Vec<(&'a str, usize)>,
+    kinds: Vec<(&'a str, usize)>,
     /// The head that names the table's columns: the first of those with the most coordinates.
     widest: &'a Head,
 }
@@ -108,8 +108,9 @@ impl<'a> Compiler<'a> {
     }
 
     pub(super) fn rules(&self) -> Result<RuleFile> {
-        let mut kinds: Vec<_> = self.kinds.iter().map(|kind| KindRules::new(kind.0)).collect();
-        let mut conditions = vec![Vec::new(); kinds.len()];
+        let named =
+            |kind: &(&str, usize)| KindRules { name: kind.0.into(), ..KindRules::default() };
+        let mut kinds: Vec<_> = self.kinds.iter().map(named).collect();
         for line in &self.expanded {
             let Head { kind, coordinates, span } = &line.head;
             let index = self.kind(kind, coordinates.len(), *span)?;
@@ -121,22 +122,25 @@ impl<'a> Compiler<'a> {
             // No expression can spell these names.
             variables.extend((variables.len()..self.width()).map(|unused| unused.to_string()));
             match &line.body {
-                Body::Move(written) => kinds[index].moves.push(self.compile(written, variables)?),
+                Body::Move(written) => {
+                    let rule = self.compile(written, variables)?;
+                    kinds[index].moves.push(Move { span: line.span, ..rule });
+                }
                 Body::Domain(written) => {
                     for condition in written {
-                        conditions[index].push(self.program(condition, &variables)?);
+                        kinds[index].domain.push(self.program(condition, &variables)?);
+                        kinds[index].domain_lines.push(line.span);
                     }
                 }
             }
         }
         // A kind with fewer coordinates than the table has 0 for the rest.
-        for ((kind, mut domain), own) in kinds.iter_mut().zip(conditions).zip(&self.kinds) {
+        for (kind, own) in kinds.iter_mut().zip(&self.kinds) {
             let columns: Vec<_> = (0..self.width()).map(|column| column.to_string()).collect();
             for unused in &columns[own.1..] {
                 let is_zero = Expr::unary(Unary::Not, Expr::name(unused));
-                domain.insert(0, self.program(&is_zero, &columns)?);
+                kind.domain.insert(0, self.program(&is_zero, &columns)?);
             }
-            kind.domain = domain;
         }
         let columns = self.widest.coordinates.iter().map(|name| name.text.clone()).collect();
         let source = self.text.source.clone();
@@ -168,7 +172,7 @@ impl<'a> Compiler<'a> {
     }
 
     /// The index of a kind that is written with `given` coordinates.
-    pub(super) fn kind(&self, name: &Name, given: usize, span: Span) -> Result<usize> {
+    fn kind(&self, name: &Name, given: usize, span: Span) -> Result<usize> {
         let source = &self.text.source;
         let Ok(index) = self.kinds.binary_search_by_key(&name.text.as_str(), |kind| kind.0) else {
             let known: Vec<_> =
@@ -244,7 +248,7 @@ impl<'a> Compiler<'a> {
     }
 
     /// `members`, with the numbers of each parameter that is a set in the place of its name.
-    pub(super) fn spliced(&self, members: &[(Expr, Option<Expr>)]) -> Members {
+    fn spliced(&self, members: &[(Expr, Option<Expr>)]) -> Members {
         let splice =
             |member: &(Expr, Option<Expr>)| match (member.0.as_set(&self.parameters), &member.1) {
                 (Some(set), None) => {

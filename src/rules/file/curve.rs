@@ -6,13 +6,13 @@
 use std::ops::Range;
 
 use super::options::{Move, Part};
-use super::progressions::{MOST_REMEMBERED, reads_only};
-use crate::expr::{NoTables, Node, Program};
+use super::progressions::MOST_REMEMBERED;
+use crate::expr::Node;
 
 pub(super) struct Curve {
     /// The move, with its innermost loop's variable in the place of the expression.
     pub(super) rule: Move,
-    expression: Program,
+    expression: Node,
     /// The values of the expression so far, which ascend, from this value of the variable on.
     first: i64,
     values: Vec<i64>,
@@ -29,11 +29,9 @@ impl Curve {
             let Part::Position(place) = part else { return None };
             programs.extend(place.coordinates.iter_mut().map(|coordinate| &mut coordinate.program));
         }
-        // The expression keeps the text of a program of the move, although no fault is reported.
-        let mut program = (**programs.first()?).clone();
         programs.into_iter().try_for_each(|it| extract(&mut it.root, variable, &mut expression))?;
-        program.root = expression.filter(|node| !matches!(node, Node::Variable(_)))?;
-        Some(Self { rule, expression: program, first, values: Vec::new(), has_ended: false })
+        let expression = expression.filter(|node| !matches!(node, Node::Variable(_)))?;
+        Some(Self { rule, expression, first, values: Vec::new(), has_ended: false })
     }
 
     /// The values of the expression as the variable with this index goes through `range`, or
@@ -45,8 +43,8 @@ impl Curve {
         while self.values.len() < end && !self.has_ended {
             let mut variables = vec![0; variable];
             variables.push(self.first + self.values.len() as i64);
-            match self.expression.evaluate(&variables, &NoTables) {
-                Ok(Some(value)) if self.values.last().is_none_or(|&last| last < value) => {
+            match self.expression.value_at(&variables) {
+                Some(value) if self.values.last().is_none_or(|&last| last < value) => {
                     self.values.push(value);
                 }
                 _ => self.has_ended = true,
@@ -64,7 +62,7 @@ impl Curve {
 /// Puts the variable in the place of each largest part of `node` that reads nothing else. `None`
 /// unless all such parts are the same `expression`.
 fn extract(node: &mut Node, variable: usize, expression: &mut Option<Node>) -> Option<()> {
-    if !matches!(node, Node::Constant(_)) && reads_only(node, variable) {
+    if !matches!(node, Node::Constant(_)) && node.reads_only(&|index| index == variable) {
         let part = std::mem::replace(node, Node::Variable(variable));
         return is_same(expression.get_or_insert_with(|| part.clone()), &part).then_some(());
     }

@@ -1,18 +1,16 @@
-//! What the moves of a one-coordinate rule file do to a heap, read from their syntax alone.
+//! What the moves of a one-coordinate rule file do to a heap, read from the rules alone.
 //!
-//! Loops over constants are unrolled. The other loops and the conditions become linear
-//! inequalities, which are then rewritten in the sizes of the heaps left and the number removed.
-//! A move has a [`Form`] if that leaves nothing but a least size for each heap, and ranges for the
-//! removal and for the heap moved from. Any doubt gives no form.
+//! The inequalities of each linear case of a move are rewritten in the sizes of the heaps left and
+//! the number removed. A case has a [`Form`] if that leaves nothing but a least size for each heap,
+//! and ranges for the removal and for the heap moved from. Any doubt gives no form.
 
-use super::compile::Compiler;
-use super::linear::{Linear, MOST_VARIABLES, Reading, System, both, constant};
+use super::RuleFile;
+use super::linear::{Case, Goal, Lattice, Linear, MoveReader, Setting};
 use super::misfit::Misfit;
-use super::options::MOST_STEPS;
-use super::syntax::{Body, Clause, Comprehension, Line, Term};
-use crate::expr::{Binary, Binding, Expr, Kind, Span};
+use super::options::{KindRules, Move};
+use crate::expr::{Program, Span};
 
-/// The most steps that unrolling takes in one file.
+/// The most steps in which the moves of one file are read.
 const BUDGET: u64 = 1 << 15;
 
 /// The numbers from `first` to `last`, or without end.
@@ -62,231 +60,105 @@ pub(super) struct KindForms {
     pub(super) misfit: Option<(Span, Misfit)>,
 }
 
-pub(super) fn analyse(compiler: &Compiler) -> Vec<KindForms> {
-    let start = |_| KindForms { least: Some(0), forms: Some(Vec::new()), misfit: None };
-    let mut kinds: Vec<_> = compiler.kinds.iter().map(start).collect();
-    let index = |line: &Line| compiler.kind(&line.head.kind, 1, line.span).expect("compiled");
-    let heap = |line: &Line| vec![line.head.coordinates[0].text.clone()];
-    for line in &compiler.expanded {
-        let Body::Domain(conditions) = &line.body else { continue };
-        for condition in conditions {
-            let cases =
-                Reading(&heap(line)).cases(&condition.substitute(&compiler.parameters), true);
-            let KindForms { least, misfit, .. } = &mut kinds[index(line)];
-            *least = least.zip(cases.and_then(|cases| least_size(&cases))).map(|(a, b)| a.max(b));
-            if least.is_none() {
-                misfit.get_or_insert((line.span, Misfit::Domain(index(line))));
+pub(super) fn analyse(rules: &RuleFile) -> Vec<KindForms> {
+    let domains: Vec<_> = rules.kinds.iter().map(least_size).collect();
+    let (mut reader, start) = (MoveReader::new(Goal::HeapGame, BUDGET), Setting::new(1));
+    let of_kind = |(index, kind): (usize, &KindRules)| {
+        let bad_domain = |kind: usize| domains[kind].err().map(|line| (line, Misfit::Domain(kind)));
+        let (mut forms, mut misfit) = (Some(Vec::new()), bad_domain(index));
+        for rule in &kind.moves {
+            let mut found = Vec::new();
+            let understood = reader.read(rule, &start, &mut |case| {
+                found.extend(Form::of(rule, &case, &domains)?);
+                Ok(())
+            });
+            misfit = misfit.or(match understood.err().or(found.iter().find_map(Form::misfit)) {
+                Some(Misfit::Domain(kind)) => bad_domain(kind),
+                misfit => misfit.map(|misfit| (rule.span, misfit)),
+            });
+            match (understood, forms.as_mut()) {
+                (Ok(()), Some(forms)) => forms.extend(found),
+                _ => forms = None,
             }
         }
-    }
-    let leasts: Vec<_> = kinds.iter().map(|kind| kind.least).collect();
-    let mut unrolling =
-        Unrolling { compiler, leasts: &leasts, budget: BUDGET, cost: 1, forms: Vec::new() };
-    for line in &compiler.expanded {
-        let Body::Move(rule) = &line.body else { continue };
-        let bindings = compiler.parameters.clone();
-        let state = State { bindings, variables: heap(line), cases: vec![Vec::new()] };
-        unrolling.cost = 1 + (line.span.end - line.span.start) as u64 / 256;
-        let understood = unrolling.clauses(rule, &rule.clauses, state);
-        let found = std::mem::take(&mut unrolling.forms);
-        let line_misfit = match understood.err().or_else(|| found.iter().find_map(Form::misfit)) {
-            Some(Misfit::Domain(kind)) => kinds[kind].misfit,
-            misfit => misfit.map(|misfit| (line.span, misfit)),
-        };
-        let KindForms { forms, misfit, .. } = &mut kinds[index(line)];
-        *misfit = misfit.or(line_misfit);
-        match (understood, forms.as_mut()) {
-            (Ok(()), Some(forms)) => forms.extend(found),
-            _ => *forms = None,
-        }
-    }
-    kinds
+        KindForms { least: domains[index].ok(), forms, misfit }
+    };
+    rules.kinds.iter().enumerate().map(of_kind).collect()
 }
 
-fn least_size(cases: &[System]) -> Option<i64> {
-    let sizes = cases.iter().map(|system| {
-        let mut sizes = Interval::NATURAL;
-        system.iter().for_each(|form| sizes.restrict(form.factors[0], form.constant));
-        sizes
-    });
-    let firsts =
-        sizes.filter(|sizes| !sizes.is_empty()).map(|it| it.last.is_none().then_some(it.first));
-    firsts.collect::<Option<Vec<_>>>()?.into_iter().min()
-}
+/// The size from which on a kind exists, or else the line that gives it another domain.
+type Domain = Result<i64, Span>;
 
-type Fit = Result<(), Misfit>;
-
-#[derive(Clone)]
-struct State {
-    /// The parameters and the unrolled loops.
-    bindings: Vec<(String, Binding)>,
-    /// The heap, then the other loops.
-    variables: Vec<String>,
-    cases: Vec<System>,
-}
-
-impl State {
-    /// Adds the condition `low <= high`.
-    fn require(&mut self, low: &Expr, high: &Expr) -> Fit {
-        self.restrict(Reading(&self.variables).at_most(low, 0, high))
-    }
-
-    /// Adds a condition, which is `None` if it could not be read as linear `cases`.
-    fn restrict(&mut self, cases: Option<Vec<System>>) -> Fit {
-        let cases = cases.ok_or(Misfit::NotLinear)?;
-        self.cases = both(&self.cases, &cases).ok_or(Misfit::TooManyCases)?;
-        Ok(())
-    }
-}
-
-struct Unrolling<'a> {
-    compiler: &'a Compiler<'a>,
-    leasts: &'a [Option<i64>],
-    budget: u64,
-    /// Of one step in the line at hand, which is more for a long line.
-    cost: u64,
-    forms: Vec<Form>,
-}
-
-impl Unrolling<'_> {
-    fn spend(&mut self, steps: u64) -> Fit {
-        let left = self.budget.checked_sub(steps.saturating_mul(self.cost));
-        self.budget = left.ok_or(Misfit::TooManyCases)?;
-        Ok(())
-    }
-
-    fn clauses(&mut self, rule: &Comprehension, mut rest: &[Clause], mut state: State) -> Fit {
-        while let [Clause::If(condition), later @ ..] = rest {
-            let condition = condition.substitute(&state.bindings);
-            state.restrict(Reading(&state.variables).cases(&condition, true))?;
-            rest = later;
-        }
-        if state.cases.is_empty() {
-            return Ok(());
-        }
-        let [Clause::For { name, members, .. }, rest @ ..] = rest else {
-            return self.terms(rule, &state);
-        };
-        for (first, last) in self.compiler.spliced(members) {
-            self.spend(1)?;
-            let first = first.substitute(&state.bindings);
-            let last = last.map_or(first.clone(), |last| last.substitute(&state.bindings));
-            let ends = constant(&first).zip(constant_ceiling(&last));
-            let span = ends.map_or(0, |(low, high)| high.saturating_sub(low).max(0) as u64);
-            // A range that the plain walk refuses is refused for every file.
-            (span < MOST_STEPS).then_some(()).ok_or(Misfit::TooManyCases)?;
-            let Some((low, high)) = ends.filter(|_| self.spend(span).is_ok()) else {
-                let (mut inner, variable) = (state.clone(), Expr::name(&name.text));
-                inner.variables.push(name.text.clone());
-                (inner.variables.len() < MOST_VARIABLES)
-                    .then_some(())
-                    .ok_or(Misfit::TooManyCases)?;
-                inner.require(&first, &variable)?;
-                inner.require(&variable, &last)?;
-                self.clauses(rule, rest, inner)?;
-                continue;
-            };
-            for value in low..=high {
-                let mut inner = state.clone();
-                inner.bindings.push((name.text.clone(), Binding::Number(value)));
-                inner.require(&Expr::number(value), &last)?;
-                self.clauses(rule, rest, inner)?;
+fn least_size(kind: &KindRules) -> Domain {
+    let least = |condition: &Program| {
+        let mut firsts = Vec::new();
+        for part in Setting::new(1).truth(&condition.root, true)? {
+            let mut sizes = Interval::NATURAL;
+            part.region.forms().iter().for_each(|it| sizes.restrict(it.factors[0], it.constant));
+            if !sizes.is_empty() {
+                firsts.push(sizes.last.is_none().then_some(sizes.first)?);
             }
         }
-        Ok(())
-    }
-
-    fn terms(&mut self, rule: &Comprehension, state: &State) -> Fit {
-        self.spend(state.cases.len() as u64 - 1)?;
-        let mut form = Form {
-            sizes: Interval::NATURAL,
-            removed: Interval::NATURAL,
-            heaps: Vec::new(),
-            fixed: Vec::new(),
-            unequal: false,
-        };
-        let (mut shares, mut removed) = (Vec::new(), Linear::variable(0));
-        for term in &rule.terms {
-            let Term::Position { kind, coordinates, span } = term else {
-                return Err(Misfit::LongSum);
-            };
-            let kind = self.compiler.kind(kind, 1, *span).expect("compiled");
-            let least = self.leasts[kind].ok_or(Misfit::Domain(kind))?;
-            let size = Reading(&state.variables)
-                .linear(&coordinates[0].substitute(&state.bindings))
-                .ok_or(Misfit::NotLinear)?;
-            match size.as_constant() {
-                Some(size) if size < least => return Ok(()),
-                Some(size) => form.fixed.push((kind, size)),
-                None => {
-                    form.heaps.push((kind, least));
-                    shares.push(size);
-                    removed = removed.plus(-1, size).ok_or(Misfit::NotLinear)?;
-                }
-            }
-        }
-        match removed.as_constant() {
-            Some(count) => form.removed = Interval { first: count, last: Some(count) },
-            None => {
-                // The move may add tokens for all that is known so far, so its removal has no lower
-                // bound yet.
-                form.removed.first = i64::MIN;
-                shares.push(removed);
-            }
-        }
-        let variables = in_shares(&shares, state.variables.len()).ok_or(Misfit::SomeSplitsOnly)?;
-        for system in &state.cases {
-            let rewrite = |form: &Linear| {
-                let start = Linear { constant: form.constant, ..Linear::default() };
-                variables.iter().zip(form.factors).try_fold(start, |sum, (&it, k)| sum.plus(k, it))
-            };
-            let system = system.iter().map(rewrite).collect::<Option<Vec<_>>>();
-            let form = system.and_then(|system| form.clone().restricted(&system, shares.len()));
-            let form = form.ok_or(Misfit::SomeSplitsOnly)?;
-            if !form.sizes.is_empty() && !form.removed.is_empty() {
-                (form.removed.first >= 0).then_some(()).ok_or(Misfit::AddsTokens)?;
-                self.forms.push(form);
-            }
-        }
-        Ok(())
-    }
+        firsts.into_iter().min()
+    };
+    let mut conditions = kind.domain.iter().zip(&kind.domain_lines);
+    conditions.try_fold(0, |all, (condition, &line)| Ok(least(condition).ok_or(line)?.max(all)))
 }
 
-/// A constant that `expr` cannot exceed.
-fn constant_ceiling(expr: &Expr) -> Option<i64> {
-    match &expr.kind {
-        Kind::Binary(Binary::Min, a, b) => {
-            [a, b].into_iter().filter_map(|it| constant_ceiling(it)).min()
-        }
-        _ => constant(expr),
-    }
-}
-
-/// Solves for each of `count` variables in terms of the `shares`. Whole values of the variables
-/// must correspond one to one to whole values of the shares, and Gaussian elimination ensures that
-/// by using only pivots of ±1.
+/// Each of `count` variables in terms of the `shares`, provided that whole values of the variables
+/// correspond one to one to whole values of the shares. They do if there are as many of both, and
+/// some whole change of the variables adds 1 to any one share alone.
 fn in_shares(shares: &[Linear], count: usize) -> Option<Vec<Linear>> {
     (shares.len() == count).then_some(())?;
-    // In each equation the left is in the variables, and the right in the shares.
-    let equation = |(index, share): (usize, &Linear)| {
-        let right = Linear { constant: -share.constant, ..Linear::variable(index) };
-        (Linear { constant: 0, ..*share }, right)
-    };
-    let mut equations: Vec<_> = shares.iter().enumerate().map(equation).collect();
-    for column in 0..count {
-        let pivot = (column..count).find(|&row| equations[row].0.factors[column].abs() == 1)?;
-        equations.swap(column, pivot);
-        let (left, right) = equations[column];
-        for (row, equation) in equations.iter_mut().enumerate() {
-            let times =
-                (i64::from(row == column) - equation.0.factors[column]) * left.factors[column];
-            *equation = (equation.0.plus(times, left)?, equation.1.plus(times, right)?);
+    let effect = |variable: usize| shares.iter().map(|share| share.factors[variable]).collect();
+    let lattice = Lattice::of(&Vec::from_iter((0..count).map(effect)), count)?;
+    let mut variables = vec![Linear::default(); count];
+    for (index, share) in shares.iter().enumerate() {
+        let unit = Linear::variable(index);
+        let changes = lattice.solve(&unit.factors[..count])?;
+        for (variable, change) in variables.iter_mut().zip(changes) {
+            *variable = variable.plus(change, &unit.shifted(-share.constant)?)?;
         }
     }
-    Some(equations.into_iter().map(|equation| equation.1).collect())
+    Some(variables)
 }
 
 impl Form {
+    /// The form of a `case` of `rule`. `None` if the case never gives a move.
+    fn of(rule: &Move, case: &Case, domains: &[Domain]) -> Result<Option<Self>, Misfit> {
+        let (mut heaps, mut fixed) = (Vec::new(), Vec::new());
+        let (mut shares, mut removal) = (Vec::new(), Linear::variable(0));
+        for (kind, size) in rule.places().map(|place| place.kind).zip(&case.target) {
+            let least = domains[kind].map_err(|_| Misfit::Domain(kind))?;
+            match size.as_constant() {
+                Some(size) if size < least => return Ok(None),
+                Some(size) => fixed.push((kind, size)),
+                None => {
+                    heaps.push((kind, least));
+                    shares.push(*size);
+                    removal = removal.plus(-1, size).ok_or(Misfit::NotLinear)?;
+                }
+            }
+        }
+        let removed = match removal.as_constant() {
+            Some(count) => Interval { first: count, last: Some(count) },
+            None => {
+                shares.push(removal);
+                // The move may add tokens for all that is known so far.
+                Interval { first: i64::MIN, last: None }
+            }
+        };
+        let form = Self { sizes: Interval::NATURAL, removed, heaps, fixed, unequal: false };
+        let form = in_shares(&shares, case.variables)
+            .and_then(|variables| case.region.substituted(&variables))
+            .and_then(|region| form.restricted(region.forms(), shares.len()))
+            .ok_or(Misfit::SomeSplitsOnly)?;
+        if form.sizes.is_empty() || form.removed.is_empty() {
+            return Ok(None);
+        }
+        if form.removed.first < 0 { Err(Misfit::AddsTokens) } else { Ok(Some(form)) }
+    }
+
     /// Why the Guy–Smith argument does not cover this move, though a kernel may.
     fn misfit(&self) -> Option<Misfit> {
         let applies_for_ever = self.sizes.last.is_none() && !self.heaps.is_empty();

@@ -92,7 +92,7 @@ impl RuleText {
         let compiler = Compiler::new(self, bindings)?;
         let mut rules = compiler.rules()?;
         if compiler.width() == 1 {
-            let kinds = forms::analyse(&compiler);
+            let kinds = forms::analyse(&rules);
             rules.heap = heaps::heap_rules(&kinds).filter(|_| !rules.has_kinds());
             if let Some(set) = expand::Expansion::new(self, &compiler.parameters).subtraction_set()
             {

@@ -20,18 +20,14 @@ const SUM_BYTES: u128 = 64;
 const SHORTEST_BATCH: usize = 6;
 const SHORTEST_PROGRESSION: i64 = 3;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct KindRules {
     /// Empty in a game without kinds.
     pub(crate) name: String,
     pub(crate) domain: Vec<Program>,
+    /// The line of each condition of the domain that the file states.
+    pub(super) domain_lines: Vec<Span>,
     pub(crate) moves: Vec<Move>,
-}
-
-impl KindRules {
-    pub(super) fn new(name: &str) -> Self {
-        Self { name: name.to_owned(), domain: Vec::new(), moves: Vec::new() }
-    }
 }
 
 /// The variables of a move's programs are the coordinates, and then one for each loop around.
@@ -41,6 +37,8 @@ pub(crate) struct Move {
     pub(crate) conditions: Vec<Program>,
     pub(crate) loops: Vec<Loop>,
     pub(crate) parts: Vec<Part>,
+    /// Its line, unless it is a sum inside an option.
+    pub(super) span: Span,
 }
 
 #[derive(Clone, Debug)]
@@ -371,7 +369,7 @@ impl<S: Sink> Walk<'_, S> {
 }
 
 impl Move {
-    fn places(&self) -> impl Iterator<Item = &Place> {
+    pub(super) fn places(&self) -> impl Iterator<Item = &Place> {
         self.parts.iter().filter_map(|part| match part {
             Part::Position(place) => Some(place),
             Part::Sum(_) => None,

@@ -9,7 +9,7 @@ use super::RuleFile;
 use super::affine::{Affine, LONGEST_STRETCH, Stretch};
 use super::curve::Curve;
 use super::options::{Loop, Move, Part, Sink, retain, run, with_lanes};
-use crate::expr::{BATCH, Evaluator, Node, Program};
+use crate::expr::{BATCH, Evaluator, Program};
 use crate::rules::Visited;
 
 /// The most values of a loop for which the result of an expression is remembered.
@@ -203,7 +203,8 @@ impl Progressions {
         let condition = std::ptr::from_ref(program).addr();
         let known = self.remembered.iter().position(|it| it.condition == condition);
         let index = known.unwrap_or_else(|| {
-            let tried = reads_only(&program.root, variable).then_some(values.start..values.start);
+            let is_fixed = program.root.reads_only(&|index| index == variable);
+            let tried = is_fixed.then_some(values.start..values.start);
             self.remembered.push(Remembered { condition, tried, passed: Vec::new() });
             self.remembered.len() - 1
         });
@@ -272,22 +273,4 @@ fn keep_passing(
     let truths = run(evaluator, condition, &with_lanes(outer, values), values.len())?;
     retain(values, truths);
     Some(())
-}
-
-/// Whether `node` is sure to read no other variable than this one.
-pub(super) fn reads_only(node: &Node, variable: usize) -> bool {
-    let all = |nodes: &[Node]| nodes.iter().all(|node| reads_only(node, variable));
-    match node {
-        Node::Constant(_) => true,
-        Node::Variable(index) => *index == variable,
-        Node::Unary(_, operand, _) => reads_only(operand, variable),
-        Node::Binary(_, operands, _) => all(&operands[..]),
-        Node::Compare(first, links) => {
-            reads_only(first, variable) && links.iter().all(|link| reads_only(&link.1, variable))
-        }
-        Node::In(sought, _, others) => reads_only(sought, variable) && all(others),
-        Node::Until(_, parts) => all(parts),
-        Node::If(parts) => all(&parts[..]),
-        _ => false,
-    }
 }

@@ -1,4 +1,8 @@
+use std::cell::Cell;
+use std::collections::BTreeSet;
+
 use proptest::prelude::*;
+use proptest::test_runner::TestRunner;
 
 use super::*;
 use crate::fill::Search;
@@ -18,7 +22,7 @@ pub(crate) fn searched(game: &Game, positions: impl Iterator<Item = Vec<i64>>) -
 
 /// A move between heaps of these kinds. Many have a shape that a theorem covers, and many just miss.
 pub(crate) fn heap_move(kinds: &'static [&'static str]) -> impl Strategy<Value = String> {
-    const MOVES: [&str; 16] = [
+    const MOVES: [&str; 21] = [
         "B(n - K)",
         "B(n - K)",
         "B(n - K) + C(L)",
@@ -35,6 +39,11 @@ pub(crate) fn heap_move(kinds: &'static [&'static str]) -> impl Strategy<Value =
         "B(a) + C(n - k - a) for k in {K, 3} for a in 1..n if a < n - k + M",
         "B(a) + C(n - K - 2*a) for a in L..n",
         "B(a) + C(n - a) for a in 1..n - 1 - M",
+        "B(max(n - K, L)) if n > L",
+        "B(n - K if n > M else n - 1)",
+        "B(a) + C(r - a) for r in {n - K} for a in L..r - M",
+        "B(a) + C(n - K - a) for a in (n - K + L) // 2 - M..n",
+        "B(n - k) for k in 1..K + 5 if 2**(6*k) % 5 == 1 if k % 2 == M or k in {L, 3}",
     ];
     const CONDITIONS: [&str; 6] = ["n >= K", "n > K + L", "n < 9", "n != 7", "n % 3", "n > 40"];
     let (kind, small) = (|| prop::sample::select(kinds), || prop::sample::select(&[0, 0, 1, 1, 2]));
@@ -54,6 +63,8 @@ fn known_shapes_become_heap_games() {
         ("(n) -> (n - k) for k in 1..min(n, 3)", "sub:1..3"),
         ("(n) -> (n - k) for k in 1..12 if isprime(k) if k <= n", "sub:2,3,5,7,11"),
         ("(n) -> (n - k) for k in 1..10**6", "sub:1..1000000"),
+        ("(n) -> (n - 10**9)", "sub:1000000000"),
+        ("(n) -> (n - k) for k in 1..60 if 2**k > 2**58", "sub:59,60"),
         ("(n) -> (k) for k in 0..n - 1", "nim"),
         ("(n) -> (n - k) for k in 1..n if k not in {2, 3, 7}", "allbut:2,3,7"),
         ("(n) -> (a) + (n - k - a) for k in 1..2 for a in 0..n - k", "0.77"),
@@ -114,25 +125,33 @@ fn mistakes_get_a_caret_and_a_hint() {
     }
 }
 
-proptest! {
-    #![proptest_config(crate::testing::seeded(2000))]
+/// The options of heap `n`, each as its heaps that are not empty.
+fn heap_options(rules: &dyn Ruleset, n: i64) -> BTreeSet<Vec<i64>> {
+    let mut all = BTreeSet::new();
+    let visited = rules.options(&[n], &mut |option| {
+        let mut heaps: Vec<_> = option.iter().copied().filter(|&heap| heap > 0).collect();
+        heaps.sort_unstable();
+        all.insert(heaps);
+        Ok(())
+    });
+    visited.map(|()| all).unwrap()
+}
 
-    #[test]
-    fn a_recognised_heap_game_has_the_same_options(lines in prop::collection::vec(heap_move(&[""]), 1..3)) {
+#[test]
+fn a_recognised_heap_game_has_the_same_options() {
+    let files = prop::collection::vec(heap_move(&[""]), 1..3);
+    let recognised = Cell::new(0);
+    let checked = TestRunner::new(crate::testing::seeded(2000)).run(&files, |lines| {
         let game = game(&lines.join("\n")).unwrap();
-        let Some(heap) = game.rules.heap_rules() else { return Ok(()) };
-        let options = |rules: &dyn Ruleset, n: i64| {
-            let mut all = std::collections::BTreeSet::new();
-            let visited = rules.options(&[n], &mut |option| {
-                let mut heaps: Vec<_> = option.iter().copied().filter(|&heap| heap > 0).collect();
-                heaps.sort_unstable();
-                all.insert(heaps);
-                Ok(())
-            });
-            visited.map(|()| all).unwrap()
-        };
-        for n in (0..16).chain(39..44) {
-            prop_assert_eq!(options(heap, n), options(&*game.rules, n), "heap {}", n);
+        if let Some(heap) = game.rules.heap_rules() {
+            recognised.set(recognised.get() + 1);
+            for n in (0..16).chain(39..44) {
+                prop_assert_eq!(heap_options(heap, n), heap_options(&*game.rules, n), "heap {}", n);
+            }
         }
-    }
+        Ok(())
+    });
+    checked.unwrap();
+    // Files that are not recognised check nothing, so enough of them must be.
+    assert!(recognised.get() >= 400, "only {} files were recognised", recognised.get());
 }

@@ -14,23 +14,21 @@
 //! The second step shows that the slide has all the options of the case, and the third that it
 //! has no others than the file gives. Any doubt leaves the move to be walked.
 
-mod lattice;
 mod order;
-mod polyhedron;
-mod reading;
 #[cfg(test)]
 pub(crate) mod tests;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::RuleFile;
-use super::options::Move;
+use super::linear::{
+    Case, Goal, Lattice, Linear, MOST_CASES, MoveReader, Polyhedron, Setting, VARIABLES, bounded,
+};
+use super::misfit::Misfit;
+use super::options::{Move, Part};
 use crate::expr::Node;
 use crate::table::Axis;
-use lattice::Lattice;
 pub(crate) use order::{LineNumbers, Region};
-use polyhedron::{Form, MOST_CASES, Polyhedron, VARIABLES};
-use reading::{Case, Setting};
 
 /// The most points that are tried for the offsets of one case. A band as wide as this is walked
 /// as quickly as its offsets are read.
@@ -38,6 +36,9 @@ const MOST_POINTS: u64 = 1024;
 
 /// The most sets of faces that are tried for the edges of one case.
 const MOST_FACE_SETS: usize = 4096;
+
+/// The steps in which a move must be read: some more than its cases take, since many come to nothing.
+const READING_BUDGET: u64 = 16 * MOST_CASES as u64;
 
 /// A smaller box is filled in less time than the algebra takes.
 const FEWEST_POSITIONS: u64 = 1 << 10;
@@ -88,10 +89,11 @@ impl RuleFile {
         if self.has_kinds() || 2 * width > VARIABLES {
             return None;
         }
-        let (moves, existing) = (&self.kinds[0].moves, self.around_domain());
+        let (moves, start) = (&self.kinds[0].moves, self.around_domain());
+        let existing = &start.region;
         let mut room = 4 * MOST_CASES;
         let read = |rule| {
-            let cases = (room > 0).then(|| reading::cases(rule, width, &existing)).flatten();
+            let cases = (room > 0).then(|| cases_of(rule, &start)).flatten();
             room = room.saturating_sub(cases.as_ref().map_or(1, |cases| cases.len().max(1)));
             Some(cases?.iter().map(Translation::of).collect::<Vec<_>>())
         };
@@ -100,7 +102,7 @@ impl RuleFile {
         let proved = |case: &Option<Translation>| {
             let case = case.as_ref()?;
             let is_allowed = |slide: &Slide| {
-                [&[case], &known[..]].iter().any(|by| allows(by, slide, &existing).is_some())
+                [&[case], &known[..]].iter().any(|by| allows(by, slide, existing).is_some())
             };
             case.slide().filter(is_allowed)
         };
@@ -116,10 +118,11 @@ impl RuleFile {
         Some(Slides { whole: merged(whole), all: merged(all), rest })
     }
 
-    /// A polyhedron that includes the domain: its conditions that are not convex are left out.
-    fn around_domain(&self) -> Polyhedron {
-        let values: Vec<_> = (0..self.columns.len()).map(Form::variable).collect();
-        let region = values.iter().copied().fold(Polyhedron::default(), Polyhedron::with);
+    /// A setting that includes the domain: its conditions that are not convex are left out.
+    fn around_domain(&self) -> Setting {
+        let width = self.columns.len();
+        let mut natural = Setting::new(width);
+        natural.region = (0..width).map(Linear::variable).fold(natural.region, Polyhedron::with);
         let conditions = self.kinds[0].domain.iter().flat_map(|condition| match &condition.root {
             Node::Until(false, parts) => &parts[..],
             whole => std::slice::from_ref(whole),
@@ -128,8 +131,22 @@ impl RuleFile {
             Some(mut parts) if parts.len() == 1 => parts.remove(0),
             _ => here,
         };
-        conditions.fold(Setting { region, values }, narrow).region
+        conditions.fold(natural, narrow)
     }
+}
+
+/// The cases of a move to one position, in which both positions lie in the region of `start`.
+fn cases_of(rule: &Move, start: &Setting) -> Option<Vec<Case>> {
+    matches!(rule.parts[..], [Part::Position(_)]).then_some(())?;
+    let mut cases = Vec::new();
+    let mut keep = |case: Case| {
+        let existing = start.region.substituted(&case.target).ok_or(Misfit::NotLinear)?;
+        let region = case.region.with_all(&existing);
+        cases.extend((!region.is_empty()).then_some(Case { region, ..case }));
+        if cases.len() <= MOST_CASES { Ok(()) } else { Err(Misfit::TooManyCases) }
+    };
+    MoveReader::new(Goal::Slides, READING_BUDGET).read(rule, start, &mut keep).ok()?;
+    Some(cases)
 }
 
 /// A case that subtracts `origin` plus, for each variable after the coordinates, that many of the
@@ -151,14 +168,15 @@ impl Translation {
         };
         let vectors: Vec<_> = (width..case.variables).map(subtracted).collect();
         let lattice = Lattice::of(&vectors, width)?;
-        let mut values: Vec<_> = (0..case.variables).map(Form::variable).collect();
+        let mut values: Vec<_> = (0..case.variables).map(Linear::variable).collect();
         for coordinate in 0..width {
             let counts = lattice.solve(&subtracted(coordinate))?;
             for (value, count) in values[width..].iter_mut().zip(counts) {
                 value.factors[coordinate] = -count;
             }
         }
-        let origin = case.target.iter().map(|form| -form.constant).collect();
+        let origin =
+            case.target.iter().map(|form| bounded(-form.constant)).collect::<Option<_>>()?;
         Some(Self { region: case.region.substituted(&values)?, origin, vectors, lattice })
     }
 
@@ -170,7 +188,7 @@ impl Translation {
         let edges = edges(&shadow, loops)?;
         // A point is an offset unless one step back along some edge stays inside.
         let moved = |edge: &Vector| {
-            let mut values: Vec<_> = (0..loops.1).map(Form::variable).collect();
+            let mut values: Vec<_> = (0..loops.1).map(Linear::variable).collect();
             values[width..].iter_mut().zip(edge).for_each(|(value, step)| value.constant = -step);
             shadow.substituted(&values)
         };
@@ -181,7 +199,7 @@ impl Translation {
         }
         let image = |start: &[i64], counts: &Vector| -> Option<Vector> {
             let terms = |at: usize| self.vectors.iter().zip(counts).map(move |(it, n)| it[at] * n);
-            (0..width).map(|at| polyhedron::bounded(start[at] + terms(at).sum::<i64>())).collect()
+            (0..width).map(|at| bounded(start[at] + terms(at).sum::<i64>())).collect()
         };
         let zero = vec![0; width];
         let offsets =
@@ -199,8 +217,8 @@ impl Translation {
     fn region_along(&self, offset: &Vector, directions: &[Vector]) -> Option<Polyhedron> {
         let width = offset.len();
         let start: Vec<_> = offset.iter().zip(&self.origin).map(|(to, from)| to - from).collect();
-        let starts = self.lattice.solve(&start)?.into_iter().map(Form::number);
-        let coordinates = (0..width).map(|coordinate| Some(Form::variable(coordinate)));
+        let starts = self.lattice.solve(&start)?.into_iter().map(Linear::number);
+        let coordinates = (0..width).map(|coordinate| Some(Linear::variable(coordinate)));
         let mut values: Vec<_> = coordinates.chain(starts).collect::<Option<_>>()?;
         for (count, direction) in (width..).zip(directions) {
             for (value, step) in values[width..].iter_mut().zip(self.lattice.solve(direction)?) {
@@ -250,13 +268,13 @@ fn allows(cases: &[&Translation], slide: &Slide, existing: &Polyhedron) -> Optio
         let counts = offset.len()..offset.len() + slide.directions.len();
         (counts.end <= VARIABLES).then_some(())?;
         let coordinate = |at: usize| {
-            let mut form = Form::variable(at).shifted(-offset[at])?;
+            let mut form = Linear::variable(at).shifted(-offset[at])?;
             counts.clone().zip(&slide.directions).for_each(|(n, it)| form.factors[n] = -it[at]);
             Some(form)
         };
         let option: Vec<_> = (0..offset.len()).map(coordinate).collect::<Option<_>>()?;
         let both_exist = existing.substituted(&option)?.with_all(existing);
-        let moves = counts.map(Form::variable).fold(both_exist, Polyhedron::with);
+        let moves = counts.map(Linear::variable).fold(both_exist, Polyhedron::with);
         let allowed = cases.iter().filter_map(|case| case.region_along(offset, &slide.directions));
         moves.minus(&allowed.collect::<Vec<_>>())?.is_empty().then_some(())?;
     }

@@ -1,37 +1,31 @@
-//! A move as cases in which everything is linear. Whatever is not so gives `None`.
+//! Expressions as linear forms, and conditions as polyhedra. Whatever is not so gives `None`.
 //!
-//! `min`, `max`, `abs`, `if` and `or` split a case in two. A remainder by a small constant splits
-//! it by residue, and a short loop over constants is unrolled.
+//! `min`, `max`, `abs`, `if` and `or` split a setting into parts, in each of which they are linear.
 
-use super::polyhedron::{Form, MOST_CASES, Polyhedron, VARIABLES};
-use crate::expr::{Binary, Comparison, Node, Program, Unary};
-use crate::rules::file::options::{Loop, Move, Part};
+use std::ops::RangeInclusive;
 
-/// The most values of a loop that is unrolled, and the largest divisor that splits a case.
-const MOST_UNROLLED: i64 = 16;
+use super::polyhedron::{Linear, Polyhedron};
+use crate::expr::{Binary, Comparison, Node, Unary};
 
-/// Where the move leads to `target`. The variables are the coordinates, and then whole numbers
-/// that stand for the loops.
-#[derive(Clone, Debug)]
-pub(super) struct Case {
-    pub(super) region: Polyhedron,
-    pub(super) target: Vec<Form>,
-    pub(super) variables: usize,
-}
+/// The largest divisor that splits a setting by residue.
+pub(super) const LARGEST_MODULUS: i64 = 16;
+
+/// The most parts that a setting is split into.
+const MOST_PARTS: usize = 1 << 12;
 
 /// `dividend // divisor`, where the divisor is positive.
 #[derive(Clone, Copy)]
 struct Value {
-    dividend: Form,
+    dividend: Linear,
     divisor: i64,
 }
 
 impl Value {
-    fn whole(dividend: Form) -> Self {
+    fn whole(dividend: Linear) -> Self {
         Self { dividend, divisor: 1 }
     }
 
-    fn form(self) -> Option<Form> {
+    fn form(self) -> Option<Linear> {
         (self.divisor == 1).then_some(self.dividend)
     }
 
@@ -51,16 +45,16 @@ impl Value {
 
     fn divided(self, by: i64) -> Option<Self> {
         let divisor = self.divisor.checked_mul(by).filter(|_| by > 0)?;
-        let Form { factors, constant } = self.dividend;
+        let Linear { factors, constant } = self.dividend;
         if factors.iter().any(|factor| factor % divisor != 0) {
-            return Form::number(divisor).map(|_| Self { divisor, ..self });
+            return Linear::number(divisor).map(|_| Self { divisor, ..self });
         }
         let factors = factors.map(|factor| factor / divisor);
-        Some(Self::whole(Form { factors, constant: constant.div_euclid(divisor) }))
+        Some(Self::whole(Linear { factors, constant: constant.div_euclid(divisor) }))
     }
 
     /// A form that is at least 0 exactly where `self + gap <= other`.
-    fn at_most(self, gap: i64, other: Self) -> Option<Form> {
+    fn at_most(self, gap: i64, other: Self) -> Option<Linear> {
         let room = other.plus(self.negated()?)?;
         room.dividend.shifted(-gap * room.divisor)
     }
@@ -68,39 +62,97 @@ impl Value {
 
 /// What the variables of a program stand for, in a part of the space.
 #[derive(Clone)]
-pub(super) struct Setting {
-    pub(super) region: Polyhedron,
-    pub(super) values: Vec<Form>,
+pub(crate) struct Setting {
+    pub(crate) region: Polyhedron,
+    values: Vec<Linear>,
+    /// How many variables the space has. The coordinates come first.
+    pub(super) variables: usize,
+    coordinates: usize,
 }
 
 /// The results of `each` for all `items`, end to end.
-fn gather<A, B>(
+pub(super) fn gather<A, B>(
     items: impl IntoIterator<Item = A>,
     mut each: impl FnMut(A) -> Option<Vec<B>>,
 ) -> Option<Vec<B>> {
     let mut all = Vec::new();
     for item in items {
         all.extend(each(item)?);
-        (all.len() <= MOST_CASES).then_some(())?;
+        (all.len() <= MOST_PARTS).then_some(())?;
     }
     Some(all)
 }
 
 impl Setting {
+    /// The whole space of so many `coordinates`.
+    pub(crate) fn new(coordinates: usize) -> Self {
+        let values = (0..coordinates).map(Linear::variable).collect();
+        Self { region: Polyhedron::default(), values, variables: coordinates, coordinates }
+    }
+
     /// The part in which `form` is at least 0, if there is any.
-    fn with(&self, form: Form) -> Vec<Self> {
-        let region = self.region.clone().with(form);
-        Vec::from_iter((!region.is_empty()).then(|| Self { region, values: self.values.clone() }))
+    fn with(mut self, form: Linear) -> Vec<Self> {
+        self.region = self.region.with(form);
+        let has_points = form.as_constant().map_or_else(|| !self.region.is_empty(), |it| it >= 0);
+        Vec::from_iter(has_points.then_some(self))
+    }
+
+    /// The setting inside a loop whose variable has this `value`.
+    pub(super) fn binding(mut self, value: Linear) -> Self {
+        self.values.push(value);
+        self
+    }
+
+    /// The settings inside a loop that takes those of the `values` that are at most `last`.
+    pub(super) fn unrolled(&self, values: RangeInclusive<i64>, last: &Node) -> Option<Vec<Self>> {
+        let mut inside = Vec::new();
+        for value in values {
+            let (parts, number) =
+                (self.at_most(&Node::Constant(value), 0, last)?, Linear::number(value)?);
+            inside.extend(parts.into_iter().map(|part| part.binding(number)));
+        }
+        Some(inside)
+    }
+
+    /// The settings inside a loop from `first` to `last`, which gets a new variable.
+    pub(super) fn between(&self, first: &Node, last: &Node) -> Option<Vec<Self>> {
+        let mut inside = self.clone().binding(Linear::variable(self.variables));
+        inside.variables += 1;
+        let own = Node::Variable(self.values.len());
+        gather(inside.at_most(first, 0, &own)?, |here| here.at_most(&own, 0, last))
+    }
+
+    /// The value of `node`, if it reads only variables that are constant here. Any operation will do.
+    pub(super) fn constant(&self, node: &Node) -> Option<i64> {
+        node.reads_only(&|index| self.values[index].as_constant().is_some()).then_some(())?;
+        node.value_at(&Vec::from_iter(self.values.iter().map(|value| value.constant)))
+    }
+
+    /// A constant that `node` cannot exceed.
+    pub(super) fn ceiling(&self, node: &Node) -> Option<i64> {
+        match node {
+            Node::Binary(Binary::Min, both, _) => {
+                both.iter().filter_map(|it| self.ceiling(it)).min()
+            }
+            _ => self.constant(node),
+        }
+    }
+
+    /// The parts in each of which `node` is a linear form, with that form.
+    pub(super) fn linear(&self, node: &Node) -> Option<Vec<(Self, Linear)>> {
+        self.value(node)?.into_iter().map(|(here, value)| Some((here, value.form()?))).collect()
     }
 
     fn value(&self, node: &Node) -> Option<Vec<(Self, Value)>> {
         let just = |value: Value| Some(vec![(self.clone(), value)]);
+        if let Some(value) = self.constant(node) {
+            return just(Value::whole(Linear::number(value)?));
+        }
         match node {
-            Node::Constant(value) => just(Value::whole(Form::number(*value)?)),
             Node::Variable(index) => just(Value::whole(*self.values.get(*index)?)),
             Node::Unary(Unary::Not, ..) | Node::Compare(..) | Node::In(..) | Node::Until(..) => {
                 gather([false, true], |truth| {
-                    let value = Value::whole(Form::number(truth.into())?);
+                    let value = Value::whole(Linear::number(truth.into())?);
                     Some(self.truth(node, truth)?.into_iter().map(|it| (it, value)).collect())
                 })
             }
@@ -109,7 +161,7 @@ impl Setting {
                     Unary::Negate => Some(vec![(here, a.negated()?)]),
                     Unary::Abs => here.binary(Binary::Max, a, a.negated()?),
                     _ => {
-                        let value = Form::number(operator.exact(a.constant()?).ok()?)?;
+                        let value = Linear::number(operator.exact(a.constant()?).ok()?)?;
                         Some(vec![(here, Value::whole(value))])
                     }
                 })
@@ -135,7 +187,7 @@ impl Setting {
 
     fn binary(self, operator: Binary, a: Value, b: Value) -> Option<Vec<(Self, Value)>> {
         let value = match (operator, a.constant(), b.constant()) {
-            (_, Some(a), Some(b)) => Value::whole(Form::number(operator.exact(a, b).ok()?)?),
+            (_, Some(a), Some(b)) => Value::whole(Linear::number(operator.exact(a, b).ok()?)?),
             (Binary::Add, ..) => a.plus(b)?,
             (Binary::Subtract, ..) => a.plus(b.negated()?)?,
             (Binary::Multiply, Some(factor), _) => Value::whole(b.form()?.times(factor)?),
@@ -150,7 +202,7 @@ impl Setting {
             (Binary::Min | Binary::Max, ..) => {
                 let ordered = |low: Value, high: Value, gap| {
                     let value = if operator == Binary::Min { low } else { high };
-                    let parts = self.with(low.at_most(gap, high)?).into_iter();
+                    let parts = self.clone().with(low.at_most(gap, high)?).into_iter();
                     Some(parts.map(|here| (here, value)).collect::<Vec<_>>())
                 };
                 // Both cases keep the ties, so that neither has a gap at its edge.
@@ -166,7 +218,10 @@ impl Setting {
     }
 
     /// The parts in which `node` has the truth `wanted`.
-    pub(super) fn truth(&self, node: &Node, wanted: bool) -> Option<Vec<Self>> {
+    pub(crate) fn truth(&self, node: &Node, wanted: bool) -> Option<Vec<Self>> {
+        if let Some(value) = self.constant(node) {
+            return Some(Vec::from_iter(((value != 0) == wanted).then(|| self.clone())));
+        }
         match node {
             Node::Unary(Unary::Not, operand, _) => self.truth(operand, !wanted),
             Node::Until(ending, parts) => {
@@ -177,10 +232,21 @@ impl Setting {
                 let links: Vec<_> = lefts.zip(links).collect();
                 self.join(wanted, &links, |here, (a, (sign, b))| here.compare(a, *sign, b, wanted))
             }
+            Node::In(sought, constants, others) if others.is_empty() && !wanted => {
+                // Taking the gaps one by one is linear in the number of members.
+                gather(0..=constants.len(), |gap| {
+                    let ends = [constants[..gap].last(), constants.get(gap)];
+                    let [below, above] = ends.map(|end| end.map(|&end| Node::Constant(end)));
+                    let lower = below.as_ref().map(|below| (below, &**sought));
+                    let upper = above.as_ref().map(|above| (&**sought, above));
+                    let pairs: Vec<_> = lower.into_iter().chain(upper).collect();
+                    self.join(true, &pairs, |here, (low, high)| here.at_most(low, 1, high))
+                })
+            }
             Node::In(sought, constants, others) => {
                 let constants = constants.iter().map(|&member| Node::Constant(member));
                 let members: Vec<_> = constants.chain(others.iter().cloned()).collect();
-                (members.len() <= MOST_CASES).then_some(())?;
+                (members.len() <= MOST_PARTS).then_some(())?;
                 self.join(!wanted, &members, |here, member| {
                     here.compare(sought, Comparison::Equal, member, wanted)
                 })
@@ -229,8 +295,8 @@ impl Setting {
     }
 
     /// Splits this setting until each remainder in `node` is constant, where a change of one of
-    /// the variables from `first_loop` on achieves that.
-    fn by_residue(self, node: &Node, first_loop: usize) -> Option<Vec<Self>> {
+    /// the loops' variables achieves that.
+    pub(super) fn by_residue(self, node: &Node) -> Option<Vec<Self>> {
         let children: Vec<&Node> = match node {
             Node::Unary(_, operand, _) | Node::In(operand, ..) => vec![operand],
             Node::Binary(_, operands, _) => operands.iter().collect(),
@@ -238,29 +304,28 @@ impl Setting {
             Node::Until(_, parts) => parts.iter().collect(),
             _ => Vec::new(),
         };
-        let parts =
-            self.join(true, &children, |here, it| here.clone().by_residue(it, first_loop))?;
+        let parts = self.join(true, &children, |here, it| here.clone().by_residue(it))?;
         let Node::Binary(operator, operands, _) = node else { return Some(parts) };
         let divisor = match operands[1] {
-            Node::Constant(by) => modulus(*operator, by).filter(|&it| it <= MOST_UNROLLED),
+            Node::Constant(by) => modulus(*operator, by).filter(|&it| it <= LARGEST_MODULUS),
             _ => None,
         };
         let Some(divisor) = divisor else { return Some(parts) };
-        gather(gather(parts, |here| here.value(&operands[0]))?, |(here, dividend)| {
-            let dividend = dividend.form()?;
-            let Some(unit) = (first_loop..VARIABLES).rfind(|&it| dividend.factors[it].abs() == 1)
+        gather(gather(parts, |here| here.linear(&operands[0]))?, |(here, dividend)| {
+            let Some(unit) =
+                (here.coordinates..here.variables).rfind(|&it| dividend.factors[it].abs() == 1)
             else {
                 return Some(vec![here]);
             };
             // The variable becomes the quotient: dividend = divisor * variable + residue.
-            let (sign, variable) = (dividend.factors[unit], Form::variable(unit));
+            let (sign, variable) = (dividend.factors[unit], Linear::variable(unit));
             gather(0..divisor, |residue| {
                 let change = variable.times(divisor)?.shifted(residue)?.plus(-1, &dividend)?;
-                let mut values: Vec<_> = (0..unit).map(Form::variable).collect();
+                let mut values: Vec<_> = (0..unit).map(Linear::variable).collect();
                 values.push(variable.plus(sign, &change)?);
                 let region = here.region.substituted(&values)?;
                 let values = here.values.iter().map(|value| value.substituted(&values));
-                Some(vec![Self { region, values: values.collect::<Option<_>>()? }])
+                Some(vec![Self { region, values: values.collect::<Option<_>>()?, ..here }])
             })
         })
     }
@@ -273,72 +338,4 @@ fn modulus(operator: Binary, by: i64) -> Option<i64> {
         Binary::BitAnd => by.checked_add(1).filter(|&it| it > 0 && it.count_ones() == 1),
         _ => None,
     }
-}
-
-/// The cases of a move to one position, from the positions of `width` coordinates in `existing`.
-pub(super) fn cases(rule: &Move, width: usize, existing: &Polyhedron) -> Option<Vec<Case>> {
-    let [Part::Position(place)] = &rule.parts[..] else { return None };
-    let values = (0..width).map(Form::variable).collect();
-    let mut parts = vec![(Setting { region: existing.clone(), values }, width)];
-    parts = passing(parts, &rule.conditions, width)?;
-    for Loop { ranges, conditions, span: _ } in &rule.loops {
-        let each = |(here, used)| gather(ranges, |range| enter(&here, used, range));
-        parts = passing(gather(parts, each)?, conditions, width)?;
-    }
-    gather(parts, |(here, variables)| {
-        let mut targets = vec![(here, Vec::new())];
-        for coordinate in &place.coordinates {
-            targets = gather(targets, |(here, target): (Setting, Vec<Form>)| {
-                gather(here.value(&coordinate.program.root)?, |(here, value)| {
-                    Some(vec![(here, [&target[..], &[value.form()?]].concat())])
-                })
-            })?;
-        }
-        gather(targets, |(here, target)| {
-            let region = here.region.with_all(&existing.substituted(&target)?);
-            Some(Vec::from_iter((!region.is_empty()).then_some(Case { region, target, variables })))
-        })
-    })
-}
-
-/// A setting, and how many variables it uses.
-type Scoped = (Setting, usize);
-
-fn passing(parts: Vec<Scoped>, conditions: &[Program], width: usize) -> Option<Vec<Scoped>> {
-    conditions.iter().try_fold(parts, |parts, condition| {
-        gather(parts, |(here, used)| {
-            let residues = here.by_residue(&condition.root, width)?;
-            let passed = gather(residues, |here| here.truth(&condition.root, true))?;
-            Some(passed.into_iter().map(|here| (here, used)).collect())
-        })
-    })
-}
-
-/// The settings inside a loop over one range.
-fn enter(
-    outer: &Setting,
-    used: usize,
-    (first, last): &(Program, Option<Program>),
-) -> Option<Vec<Scoped>> {
-    let bind = |mut here: Setting, value: Form| {
-        here.values.push(value);
-        here
-    };
-    let Some(last) = last else {
-        let single = |(here, value): (_, Value)| Some(vec![(bind(here, value.form()?), used)]);
-        return gather(outer.value(&first.root)?, single);
-    };
-    if let (&Node::Constant(first), &Node::Constant(last)) = (&first.root, &last.root)
-        && last.saturating_sub(first) < MOST_UNROLLED
-    {
-        return gather(first..=last, |it| {
-            Some(vec![(bind(outer.clone(), Form::number(it)?), used)])
-        });
-    }
-    (used < VARIABLES).then_some(())?;
-    let (inner, own) =
-        (bind(outer.clone(), Form::variable(used)), Node::Variable(outer.values.len()));
-    let within =
-        gather(inner.at_most(&first.root, 0, &own)?, |it| it.at_most(&own, 0, &last.root))?;
-    Some(within.into_iter().map(|here| (here, used + 1)).collect())
 }

@@ -3,7 +3,7 @@
 use super::polyhedron::bounded;
 
 /// The whole combinations of some vectors, in echelon form.
-pub(super) struct Lattice {
+pub(crate) struct Lattice {
     /// Each vector of the form, followed by the combination of the given vectors that makes it.
     /// Those that are zero come last.
     rows: Vec<Vec<i64>>,
@@ -15,7 +15,7 @@ pub(super) struct Lattice {
 
 impl Lattice {
     /// `None` if the numbers grow too large.
-    pub(super) fn of(vectors: &[Vec<i64>], len: usize) -> Option<Self> {
+    pub(crate) fn of(vectors: &[Vec<i64>], len: usize) -> Option<Self> {
         let row = |(index, vector): (usize, &Vec<i64>)| {
             let combination = (0..vectors.len()).map(|other| i64::from(other == index));
             vector.iter().copied().chain(combination).collect::<Vec<_>>()
@@ -38,7 +38,7 @@ impl Lattice {
     }
 
     /// How many of each given vector add up to `sum`, if some whole numbers do.
-    pub(super) fn solve(&self, sum: &[i64]) -> Option<Vec<i64>> {
+    pub(crate) fn solve(&self, sum: &[i64]) -> Option<Vec<i64>> {
         let mut rest = sum.to_vec();
         rest.resize(self.len + self.rows.len(), 0);
         for (row, &place) in self.rows.iter().zip(&self.pivots) {
@@ -50,7 +50,7 @@ impl Lattice {
     }
 
     /// A basis of the combinations of the given vectors that add up to zero.
-    pub(super) fn relations(&self) -> Vec<Vec<i64>> {
+    pub(crate) fn relations(&self) -> Vec<Vec<i64>> {
         self.rows[self.pivots.len()..].iter().map(|row| row[self.len..].to_vec()).collect()
     }
 }

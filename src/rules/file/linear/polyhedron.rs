@@ -7,54 +7,58 @@
 use num_integer::gcd;
 
 /// The coordinates of a position, and the loops of a move.
-pub(super) const VARIABLES: usize = 24;
+pub(crate) const VARIABLES: usize = 24;
 
 /// Keeps the product of two coefficients, and a sum of a few such, far from overflow.
 const LARGEST: i64 = 1 << 28;
 
+/// A constant is only ever multiplied with a check, so it may be larger.
+const LARGEST_CONSTANT: u64 = 1 << 40;
+
 /// The most inequalities in a system, and the most systems in a union.
 const MOST_ROWS: usize = 256;
-pub(super) const MOST_CASES: usize = 256;
+pub(crate) const MOST_CASES: usize = 256;
 
 /// A constant plus a multiple of each variable.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Form {
-    pub(super) factors: [i64; VARIABLES],
-    pub(super) constant: i64,
+pub(crate) struct Linear {
+    pub(crate) factors: [i64; VARIABLES],
+    pub(crate) constant: i64,
 }
 
-impl Form {
-    pub(super) fn variable(index: usize) -> Self {
+impl Linear {
+    pub(crate) fn variable(index: usize) -> Self {
         Self { factors: std::array::from_fn(|at| (at == index).into()), constant: 0 }
     }
 
-    pub(super) fn number(constant: i64) -> Option<Self> {
+    pub(crate) fn number(constant: i64) -> Option<Self> {
         Self::default().shifted(constant)
     }
 
-    pub(super) fn as_constant(&self) -> Option<i64> {
+    pub(crate) fn as_constant(&self) -> Option<i64> {
         (self.factors == [0; VARIABLES]).then_some(self.constant)
     }
 
-    pub(super) fn shifted(self, by: i64) -> Option<Self> {
-        Some(Self { constant: bounded(self.constant.checked_add(by)?)?, ..self })
+    pub(crate) fn shifted(self, by: i64) -> Option<Self> {
+        let constant = self.constant.checked_add(by)?;
+        (constant.unsigned_abs() <= LARGEST_CONSTANT).then_some(Self { constant, ..self })
     }
 
     /// `self + times * other`.
-    pub(super) fn plus(mut self, times: i64, other: &Self) -> Option<Self> {
+    pub(crate) fn plus(mut self, times: i64, other: &Self) -> Option<Self> {
         let times = bounded(times)?;
         for (own, other) in self.factors.iter_mut().zip(other.factors) {
             *own = bounded(*own + times * other)?;
         }
-        self.shifted(times * other.constant)
+        self.shifted(times.checked_mul(other.constant)?)
     }
 
-    pub(super) fn times(&self, factor: i64) -> Option<Self> {
+    pub(crate) fn times(&self, factor: i64) -> Option<Self> {
         Self::default().plus(factor, self)
     }
 
     /// With `values[i]` in the place of variable i, for each i that has one.
-    pub(super) fn substituted(&self, values: &[Self]) -> Option<Self> {
+    pub(crate) fn substituted(&self, values: &[Self]) -> Option<Self> {
         let mut rest = *self;
         rest.factors[..values.len()].fill(0);
         let mut used = values.iter().zip(self.factors).filter(|term| term.1 != 0);
@@ -62,7 +66,7 @@ impl Form {
     }
 
     /// The form that is at least 0 exactly where this one is not.
-    pub(super) fn denied(&self) -> Option<Self> {
+    pub(crate) fn denied(&self) -> Option<Self> {
         self.times(-1)?.shifted(-1)
     }
 
@@ -77,21 +81,21 @@ impl Form {
     }
 }
 
-pub(super) fn bounded(number: i64) -> Option<i64> {
+pub(crate) fn bounded(number: i64) -> Option<i64> {
     (number.unsigned_abs() <= LARGEST as u64).then_some(number)
 }
 
 /// The points at which all of some forms are at least 0.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Polyhedron(Vec<Form>);
+pub(crate) struct Polyhedron(Vec<Linear>);
 
 impl Polyhedron {
-    pub(super) fn forms(&self) -> &[Form] {
+    pub(crate) fn forms(&self) -> &[Linear] {
         &self.0
     }
 
     /// The part in which `form` is at least 0.
-    pub(super) fn with(mut self, form: Form) -> Self {
+    pub(crate) fn with(mut self, form: Linear) -> Self {
         let form = form.reduced();
         match self.0.iter_mut().find(|other| other.factors == form.factors) {
             Some(other) => other.constant = other.constant.min(form.constant),
@@ -101,17 +105,17 @@ impl Polyhedron {
         self
     }
 
-    pub(super) fn with_all(self, other: &Self) -> Self {
+    pub(crate) fn with_all(self, other: &Self) -> Self {
         other.0.iter().copied().fold(self, Self::with)
     }
 
-    /// As [`Form::substituted`].
-    pub(super) fn substituted(&self, values: &[Form]) -> Option<Self> {
+    /// As [`Linear::substituted`].
+    pub(crate) fn substituted(&self, values: &[Linear]) -> Option<Self> {
         self.0.iter().try_fold(Self::default(), |all, it| Some(all.with(it.substituted(values)?)))
     }
 
     /// Includes every point that some value of `variable` completes to a point of this one.
-    pub(super) fn without(&self, variable: usize) -> Option<Self> {
+    pub(crate) fn without(&self, variable: usize) -> Option<Self> {
         let of_sign = |sign| self.0.iter().filter(move |it| it.factors[variable].signum() == sign);
         let mut shadow = Self(of_sign(0).copied().collect());
         for lower in of_sign(1) {
@@ -125,7 +129,7 @@ impl Polyhedron {
     }
 
     /// `true` only if there is no point.
-    pub(super) fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         if self.0.iter().any(|form| form.as_constant().is_some()) {
             return true;
         }
@@ -139,7 +143,7 @@ impl Polyhedron {
     }
 
     /// The points that are in none of `others`, as polyhedra that share none.
-    pub(super) fn minus(self, others: &[Self]) -> Option<Vec<Self>> {
+    pub(crate) fn minus(self, others: &[Self]) -> Option<Vec<Self>> {
         let mut left = Vec::from_iter((!self.is_empty()).then_some(self));
         for other in others {
             for mut inside in std::mem::take(&mut left) {
@@ -160,7 +164,7 @@ impl Polyhedron {
 
     /// Appends the points, in the variables `first..end`, which must be all that the forms use.
     /// `None` if there is no end to them, or more values are tried than `budget` allows.
-    pub(super) fn points(
+    pub(crate) fn points(
         &self,
         (first, end): (usize, usize),
         point: &mut Vec<i64>,
@@ -181,8 +185,8 @@ impl Polyhedron {
         let bound = |sign| line.0.iter().find(|form| form.factors[first] == sign);
         for value in -bound(1)?.constant..=bound(-1)?.constant {
             *budget = budget.checked_sub(1)?;
-            let mut values: Vec<_> = (0..first).map(Form::variable).collect();
-            values.push(Form::number(value)?);
+            let mut values: Vec<_> = (0..first).map(Linear::variable).collect();
+            values.push(Linear::number(bounded(value)?)?);
             point.push(value);
             self.substituted(&values)?.points((first + 1, end), point, points, budget)?;
             point.pop();
