@@ -67,6 +67,10 @@ impl Mex {
         self.words[word] |= 1 << (value % 64);
     }
 
+    pub(crate) fn bytes(&self) -> usize {
+        8 * self.words.capacity()
+    }
+
     /// Returns the mex and empties the set for the next position.
     #[inline]
     pub(crate) fn take(&mut self) -> u64 {

@@ -9,7 +9,7 @@ use super::quotient::uses::has_heaps;
 use super::solve::{piece_rules, pieces};
 use crate::claim::Claim;
 use crate::error::{Error, Result};
-use crate::fill::{Forms, Genus, MisereSums, Search, misere_span, reach};
+use crate::fill::{Forms, Genus, MisereSums, PositionSearch, misere_span, reach};
 use crate::game::{Family, Game};
 use crate::settings::Settings;
 use crate::table::{Bounds, Packed, Shape, Table};
@@ -113,11 +113,11 @@ fn table_within(
     let revalue = |game: &Game, shape: &dyn Shape, settings: &Settings| {
         if let Some(last) = reach::last_position(shape) {
             reach::require_reach(&[(&*game.rules, &last)], settings, |sum, settings, bytes| {
-                let mut forms = Forms::new(Search::new(&*game.rules, settings), settings);
+                let mut forms = Forms::new(PositionSearch::new(&*game.rules, settings), settings);
                 genus_at(game, &sum[0], &mut forms, settings, bytes).map(drop)
             })?;
         }
-        let mut forms = Forms::new(Search::new(&*game.rules, settings), settings);
+        let mut forms = Forms::new(PositionSearch::new(&*game.rules, settings), settings);
         let (mut indices, mut position) = (Packed::default(), vec![0; shape.columns().len()]);
         settings.progress.begin("positions", shape.len());
         for rank in 0..shape.len() {
@@ -160,7 +160,8 @@ fn genus_at(
     };
     match game.rules.stands_for(position)? {
         Some((board, state)) => {
-            let mut forms = Forms::new(Search::new(piece_rules(&board), settings), settings);
+            let mut forms =
+                Forms::new(PositionSearch::new(piece_rules(&board), settings), settings);
             find(&mut forms, &pieces(&board, &state, settings)?)
         }
         None => find(forms, &[game.rules.exactly(position)?]),

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use super::{MisereSums, Search, layered, misere_heaps, reach, unordered};
+use super::{MisereSums, PositionSearch, layered, misere_heaps, reach, unordered};
 use crate::error::Result;
 use crate::expr::Source;
 use crate::rules::Ruleset;
@@ -53,7 +53,7 @@ pub(crate) fn table(
         } else if misere {
             return searched_sums(rules, shape, settings);
         } else {
-            let mut search = Search::new(rules, settings);
+            let mut search = PositionSearch::new(rules, settings);
             each_position(&*shape, REPORT_EVERY, settings, |position| search.nimber(position))?
         };
     Ok(if misere { Table::of_outcomes(shape, values) } else { Table::new(shape, values) })
@@ -66,7 +66,7 @@ pub(crate) fn misere_span(rules: &dyn Ruleset) -> u64 {
 
 fn searched_sums(rules: &dyn Ruleset, shape: Arc<dyn Shape>, settings: &Settings) -> Result<Table> {
     reach::require_table_reach(rules, &*shape, settings, |_, _| Ok(()))?;
-    let (mut search, mut sums) = (Search::new(rules, settings), MisereSums::new(settings));
+    let (mut search, mut sums) = (PositionSearch::new(rules, settings), MisereSums::new(settings));
     let outcomes = each_position(&*shape, 1, settings, |position| {
         let tree = sums.tree(&mut search, position)?;
         Ok(sums.outcome(&[tree])? as u64)
@@ -91,7 +91,8 @@ pub(crate) fn part(
     })
 }
 
-fn each_position(
+/// The `value` of each position of `shape`, in table order.
+pub(crate) fn each_position(
     shape: &dyn Shape,
     report_every: u64,
     settings: &Settings,

@@ -2,6 +2,7 @@
 
 pub(crate) mod boards;
 pub(crate) mod couples;
+pub(crate) mod depth_first;
 mod endless;
 mod exhaustive;
 mod heap;
@@ -13,16 +14,15 @@ pub(crate) mod quotient;
 mod search;
 mod sieve;
 pub(crate) mod unordered;
-mod winner;
+mod valuation;
 mod work;
 
-pub(crate) use exhaustive::{misere_span, part, table};
+pub(crate) use exhaustive::{each_position, misere_span, part, table};
 pub(crate) use heap::{HeapFill, Keeper, Trail, Window, WindowParts, value_set, work_per_heap};
 pub use misere::Genus;
 #[cfg(test)]
 pub(crate) use misere::naive::NaiveSums;
 pub(crate) use misere::{Forms, MisereSums, misere_heaps, reach, sieve_heaps};
-pub(crate) use search::Search;
+pub(crate) use search::{PositionSearch, WinnerSearch};
 pub(crate) use sieve::{Sieve, Sieved};
-pub(crate) use winner::WinnerSearch;
 pub(crate) use work::table_steps;

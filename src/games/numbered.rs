@@ -8,14 +8,15 @@ use std::fmt;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use crate::error::{Error, ErrorKind, Result};
+use crate::fill::depth_first::{DepthFirst, ON_PATH, Positions, require_room};
+use crate::fill::each_position;
 use crate::game::coordinates::Coordinates;
 use crate::game::notation::{Notation, State, find_move, no_move, read_number, replaced};
 use crate::game::strategy::{Evaluator, Term};
 use crate::game::{Game, Shortcuts};
-use crate::nimber::Mex;
 use crate::rules::{Ruleset, Visit, Visited};
 use crate::settings::Settings;
-use crate::table::{Bounds, Cuboid, Packed, Shape, Table};
+use crate::table::{Bounds, Cuboid, Shape, Table};
 
 /// How far a table reaches by default, with one coordinate and with more.
 const DEFAULT_SPANS: (u64, u64) = (100, 7);
@@ -23,15 +24,9 @@ const DEFAULT_SPANS: (u64, u64) = (100, 7);
 /// An estimate of what a position takes, most of it in the caller's own numbering.
 const POSITION_BYTES: usize = 256;
 
-/// What an option takes while its position waits for a value, if it is no sum.
-const OPTION_BYTES: usize = 64;
-
 /// A line of play of more new positions than this is taken for one that never ends. The caller's
 /// function takes some seconds to get so far.
 const LONGEST_PLAY: usize = 1 << 22;
-
-/// A cycle is shown up to this many positions.
-const SHOWN: usize = 12;
 
 /// The moves of a game whose positions the caller numbers, from 0 on and without large gaps.
 ///
@@ -102,14 +97,6 @@ struct Numbered {
     nimbers: Mutex<Vec<Option<u64>>>,
 }
 
-/// A position on the line of play that a search is following.
-struct Waiting {
-    position: usize,
-    options: Vec<Vec<usize>>,
-    /// How many of the options are known to have a value.
-    valued: usize,
-}
-
 fn stopped() -> Error {
     Error::new(ErrorKind::Cancelled, "the game's function stopped the job")
 }
@@ -135,74 +122,72 @@ impl Numbered {
         self.rules.options(position).ok_or_else(stopped)
     }
 
-    /// Searches depth first, on a stack of its own, and asks once for each position's options.
-    fn nimber(&self, root: usize, settings: &Settings) -> Result<u64> {
-        let (mut path, mut on_path) = (Vec::<Waiting>::new(), HashSet::new());
-        let (mut mex, mut held_options) = (Mex::default(), 0);
-        loop {
-            let mut nimbers = self.nimbers();
-            let known = |position: usize| nimbers.get(position).copied().flatten();
-            let next = match path.last_mut() {
-                None => match known(root) {
-                    Some(nimber) => return Ok(nimber),
-                    None => root,
-                },
-                Some(Waiting { position, options, valued }) => {
-                    let unknown =
-                        |sum: &Vec<usize>| sum.iter().copied().find(|&it| known(it).is_none());
-                    *valued +=
-                        options[*valued..].iter().take_while(|it| unknown(it).is_none()).count();
-                    let Some(next) = options.get(*valued).and_then(unknown) else {
-                        for sum in options.iter() {
-                            mex.insert(
-                                sum.iter().filter_map(|&it| known(it)).fold(0, |a, b| a ^ b),
-                            );
-                        }
-                        nimbers[*position] = Some(mex.take());
-                        on_path.remove(position);
-                        held_options -= options.len();
-                        path.pop();
-                        continue;
-                    };
-                    next
-                }
-            };
-            let met = nimbers.len().max(next.saturating_add(1));
-            let bytes =
-                met as u128 * POSITION_BYTES as u128 + (held_options * OPTION_BYTES) as u128;
-            settings
-                .require_memory(bytes, format_args!("a search that has met {met} positions"))?;
-            nimbers.resize(met, None);
-            drop(nimbers);
-            if !on_path.insert(next) {
-                return Err(self.cycle(&path, next));
-            }
-            if path.len() == LONGEST_PLAY {
-                return Err(Error::limit(format_args!(
-                    "play from {} runs for more than {LONGEST_PLAY} moves, to {}, and may never \
-                     end; if it does end, ask about a position nearer to the end first",
-                    self.rules.write(root),
-                    self.rules.write(next)
-                )));
-            }
-            settings.check_cancelled()?;
-            let options = self.options_of(next)?;
-            held_options += options.len();
-            path.push(Waiting { position: next, options, valued: 0 });
+    fn nimber(&self, position: usize, settings: &Settings) -> Result<u64> {
+        let positions = NumberedPositions { game: self, settings, on_path: HashSet::new() };
+        DepthFirst::over(positions, settings).nimber(&[position as i64])
+    }
+}
+
+/// The game as one search sees it, where a position is its number. The nimbers are shared with all
+/// other searches, and the path is its own.
+struct NumberedPositions<'a> {
+    game: &'a Numbered,
+    settings: &'a Settings,
+    on_path: HashSet<i64>,
+}
+
+impl Positions for NumberedPositions<'_> {
+    fn options(&self, position: &[i64], visit: &mut Visit) -> Visited {
+        let mut parts = Vec::new();
+        // In reverse, so that they are searched in the order that the caller chose.
+        self.game.options_of(position[0] as usize)?.iter().rev().try_for_each(|sum| {
+            parts.clear();
+            parts.extend(sum.iter().rev().map(|&part| part as i64));
+            visit(&parts)
+        })
+    }
+
+    fn get(&self, position: &[i64]) -> Option<u64> {
+        let nimber = self.game.nimbers().get(position[0] as usize).copied().flatten();
+        nimber.or_else(|| self.on_path.contains(&position[0]).then_some(ON_PATH))
+    }
+
+    fn open(&mut self, position: &[i64], path: &[i64], _steps: u64) -> Result<()> {
+        if path.len() == LONGEST_PLAY {
+            return Err(Error::limit(format_args!(
+                "play from {} runs for more than {LONGEST_PLAY} moves, to {}, and may never end; \
+                 if it does end, ask about a position nearer to the end first",
+                self.spell(path),
+                self.spell(position)
+            )));
+        }
+        // The caller's function may be slow, so every position is a chance to stop.
+        self.settings.check_cancelled()?;
+        let mut nimbers = self.game.nimbers();
+        let met = nimbers.len().max((position[0] as usize).saturating_add(1));
+        require_room(met, met as u128 * POSITION_BYTES as u128, self.settings)?;
+        nimbers.resize(met, None);
+        self.on_path.insert(position[0]);
+        Ok(())
+    }
+
+    fn close(&mut self, position: &[i64], value: Option<u64>) {
+        self.on_path.remove(&position[0]);
+        if value.is_some() {
+            self.game.nimbers()[position[0] as usize] = value;
         }
     }
 
-    fn cycle(&self, path: &[Waiting], again: usize) -> Error {
-        let round = path.iter().map(|waiting| waiting.position).skip_while(|&it| it != again);
-        let mut round: Vec<_> = round.take(SHOWN + 1).map(|it| self.rules.write(it)).collect();
-        if let Some(beyond) = round.get_mut(SHOWN) {
-            *beyond = "…".to_owned();
-        }
-        Error::input(format_args!(
-            "the moves go round in a cycle, so play need not end: {} -> {}",
-            round.join(" -> "),
-            self.rules.write(again)
-        ))
+    fn len(&self) -> usize {
+        self.game.nimbers().len()
+    }
+
+    fn bytes(&self) -> usize {
+        self.len() * POSITION_BYTES
+    }
+
+    fn spell(&self, position: &[i64]) -> String {
+        self.game.rules.write(position[0] as usize)
     }
 }
 
@@ -256,16 +241,11 @@ impl Shortcuts for Numbered {
             return Ok(None);
         }
         let shape = self.shape(bounds)?;
-        let (len, mut values) = (shape.len(), Packed::default());
+        let len = shape.len();
         let bytes = u128::from(len) * POSITION_BYTES as u128;
         settings.require_memory(bytes, format_args!("a table of {len} positions"))?;
-        settings.progress.begin("positions", len);
-        let mut position = vec![0; self.columns.len()];
-        for rank in 0..len {
-            shape.unrank(rank, &mut position);
-            values.push(self.nimber(self.number(&position)?, settings)?);
-            settings.advance(rank + 1)?;
-        }
+        let nimber = |position: &[i64]| self.nimber(self.number(position)?, settings);
+        let values = each_position(&*shape, 1, settings, nimber)?;
         Ok(Some(Table::new(shape, values)))
     }
 

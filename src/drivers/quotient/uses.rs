@@ -7,7 +7,7 @@ use super::{BRIEF_STEPS, DEFAULT_HEAPS, DEFAULT_STEPS, limit, within_default_byt
 use crate::drivers::table::from_period;
 use crate::drivers::{HeapValues, PeriodReport};
 use crate::error::{Error, ErrorKind, Result};
-use crate::fill::{MisereSums, Search, misere_span, part, reach};
+use crate::fill::{MisereSums, PositionSearch, misere_span, part, reach};
 use crate::game::Game;
 use crate::pattern::Periodicity;
 use crate::proof::{Law, ProvedPeriod, Quotient, QuotientProver};
@@ -77,7 +77,7 @@ pub(in crate::drivers) fn within(
 /// Tells the search over `sums` who wins those within the reach of a partial `quotient`.
 pub(in crate::drivers) fn inform(
     sums: &mut MisereSums,
-    search: &mut Search,
+    search: &mut PositionSearch,
     rules: &dyn Ruleset,
     quotient: &Quotient,
 ) -> Result<()> {
@@ -149,7 +149,7 @@ fn table_from(
     settings: &Settings,
 ) -> Result<Table> {
     let (shape, mut outcomes) = (rules.shape(bounds)?, Packed::default());
-    let (mut search, mut sums) = (Search::new(rules, settings), MisereSums::new(settings));
+    let (mut search, mut sums) = (PositionSearch::new(rules, settings), MisereSums::new(settings));
     let (mut position, mut is_informed) = (vec![0; rules.dimension()], false);
     settings.progress.begin("positions", shape.len());
     for rank in 0..shape.len() {

@@ -5,7 +5,7 @@ use super::tabulated::{look_up, table_to};
 use super::{ByQuotient, Judged, conclusion};
 use crate::drivers::quotient::uses::inform;
 use crate::error::Result;
-use crate::fill::{MisereSums, Search, reach};
+use crate::fill::{MisereSums, PositionSearch, reach};
 use crate::game::notation::State;
 use crate::game::strategy::{Effort, Judge, Method, VisitMove};
 use crate::game::{Game, Move};
@@ -27,7 +27,7 @@ pub(crate) fn method<'a>(games: &[&'a Game], settings: &'a Settings) -> Box<dyn 
 
 /// The search over sums of game trees, which works for any games.
 pub(crate) struct Searched<'a> {
-    parts: Vec<(&'a Game, Search<'a>)>,
+    parts: Vec<(&'a Game, PositionSearch<'a>)>,
     sums: MisereSums<'a>,
     pub(crate) settings: &'a Settings,
     quotient: Option<Quotient>,
@@ -56,7 +56,8 @@ pub(crate) fn pieces(game: &Game, state: &[i64], settings: &Settings) -> Result<
 
 impl<'a> Searched<'a> {
     pub(crate) fn new(games: &[&'a Game], settings: &'a Settings) -> Self {
-        let parts = games.iter().map(|&game| (game, Search::new(piece_rules(game), settings)));
+        let parts =
+            games.iter().map(|&game| (game, PositionSearch::new(piece_rules(game), settings)));
         let sums = MisereSums::new(settings);
         Self { parts: parts.collect(), sums, settings, quotient: None, is_in_reach: false }
     }

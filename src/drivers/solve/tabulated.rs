@@ -5,7 +5,7 @@
 
 use crate::drivers::table;
 use crate::error::{ErrorKind, Result};
-use crate::fill::{Search, table_steps};
+use crate::fill::{PositionSearch, table_steps};
 use crate::game::Game;
 use crate::game::coordinates::Coordinates;
 use crate::game::notation::{Notation, replaced};
@@ -27,7 +27,7 @@ pub(crate) struct Tabulated<'a> {
     game: &'a Game,
     settings: &'a Settings,
     table: Option<Table>,
-    search: Search<'a>,
+    search: PositionSearch<'a>,
 }
 
 /// The table that ends at `position`, if the game has an order to fill it in.
@@ -56,7 +56,7 @@ pub(crate) fn look_up(table: Option<&Table>, position: &[i64]) -> Option<u64> {
 
 impl<'a> Tabulated<'a> {
     pub(crate) fn new(game: &'a Game, settings: &'a Settings) -> Self {
-        Self { game, settings, table: None, search: Search::new(&*game.rules, settings) }
+        Self { game, settings, table: None, search: PositionSearch::new(&*game.rules, settings) }
     }
 
     fn value(&mut self, position: &[i64]) -> Result<u64> {

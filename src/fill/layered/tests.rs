@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::fill::{Search, naive};
+use crate::fill::{PositionSearch, naive};
 use crate::game::Game;
 use crate::table::Bounds;
 use crate::testing::seeded;
@@ -12,7 +12,8 @@ fn agrees_with_the_definition(notation: &str, bounds: &Bounds, misere: bool) {
         (Game::parse(notation).unwrap().with_misere(misere), Settings::default());
     let rules = &*game.rules;
     let table = crate::table(&game, bounds, &settings).unwrap();
-    let (mut oracle, mut search) = (naive::Oracle::new(rules), Search::new(rules, &settings));
+    let (mut oracle, mut search) =
+        (naive::Oracle::new(rules), PositionSearch::new(rules, &settings));
     for (position, value) in table.iter_positions().zip(table.values.iter()) {
         if misere {
             assert_eq!(value == 1, oracle.wins_misere(vec![position.clone()]), "{position:?}");

@@ -14,9 +14,9 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::Genus;
-use super::sums::{CHECK_EVERY, MisereSums, Sum, Tree, reduce, steps_for};
+use super::sums::{CHECK_EVERY, MisereSums, Sum, SumMoves, Tree, reduce};
 use crate::error::Result;
-use crate::fill::search::Search;
+use crate::fill::search::PositionSearch;
 use crate::nimber::{Mex, Nimber};
 use crate::settings::Settings;
 
@@ -31,7 +31,7 @@ const ENTRY_BYTES: usize = 160;
 
 /// Finds the canonical form of any position of one game, and remembers all that it meets.
 pub(crate) struct Forms<'a> {
-    search: Search<'a>,
+    search: PositionSearch<'a>,
     trees: MisereSums<'a>,
     settings: &'a Settings,
     /// The options of each form, ascending, and its genus.
@@ -47,27 +47,17 @@ pub(crate) struct Forms<'a> {
     steps: u64,
 }
 
-/// A sum being simplified: the move to try next, and the forms of the moves before it.
-struct Frame {
-    sum: Sum,
-    part: usize,
-    option: usize,
-    options: Vec<Form>,
-}
-
 impl<'a> Forms<'a> {
-    pub(crate) fn new(search: Search<'a>, settings: &'a Settings) -> Self {
-        let (forms, form_with, form_of, first_tree, stand_ins) = Default::default();
-        let trees = MisereSums::new(settings);
+    pub(crate) fn new(search: PositionSearch<'a>, settings: &'a Settings) -> Self {
         let mut new = Self {
             search,
-            trees,
+            trees: MisereSums::new(settings),
             settings,
-            forms,
-            form_with,
-            form_of,
-            first_tree,
-            stand_ins,
+            forms: Vec::new(),
+            form_with: HashMap::new(),
+            form_of: HashMap::new(),
+            first_tree: HashMap::new(),
+            stand_ins: Vec::new(),
             bytes: 0,
             steps: 0,
         };
@@ -88,15 +78,15 @@ impl<'a> Forms<'a> {
             next.push(self.stand_ins[tree as usize]);
         }
         reduce(&mut next);
-        let frame =
-            |sum: &[Tree]| Frame { sum: sum.into(), part: 0, option: 0, options: Vec::new() };
-        let (mut stack, mut form) = (vec![frame(&next)], ZERO);
-        while let Some(top) = stack.last_mut() {
-            if !self.gather(top, &mut next) {
-                stack.push(frame(&next));
+        // Each sum being simplified, with the forms of the moves that it has tried.
+        let mut stack = vec![(SumMoves::of(&next), Vec::new())];
+        let mut form = ZERO;
+        while let Some((moves, options)) = stack.last_mut() {
+            if !self.gather(moves, options, &mut next) {
+                stack.push((SumMoves::of(&next), Vec::new()));
                 continue;
             }
-            let Frame { sum, options, .. } = stack.pop().expect("the top frame");
+            let (SumMoves { sum, .. }, options) = stack.pop().expect("the top frame");
             form = self.simplified(options);
             if let [tree] = *sum {
                 let first = self.first_tree.entry(form).or_insert(tree);
@@ -115,21 +105,19 @@ impl<'a> Forms<'a> {
         Ok(&self.forms[form as usize].1)
     }
 
-    /// Gathers the forms of the frame's options. Says `false` if that waits on the sum in `next`.
-    fn gather(&mut self, frame: &mut Frame, next: &mut Vec<Tree>) -> bool {
-        while let Some(&tree) = frame.sum.get(frame.part) {
-            while let Some(option) = self.trees.options(tree).get(frame.option) {
-                next.clear();
-                next.extend_from_slice(&frame.sum);
-                next.remove(frame.part);
-                next.extend(option.iter().map(|&part| self.stand_ins[part as usize]));
-                reduce(next);
-                self.steps += steps_for(next);
-                let Some(&form) = self.form_of.get(next.as_slice()) else { return false };
-                frame.options.push(form);
-                frame.option += 1;
-            }
-            (frame.part, frame.option) = (frame.sum.partition_point(|&part| part <= tree), 0);
+    /// Adds the forms of the `moves` to `options`. Says `false` if that waits on the sum in `next`.
+    fn gather(
+        &mut self,
+        moves: &mut SumMoves,
+        options: &mut Vec<Form>,
+        next: &mut Vec<Tree>,
+    ) -> bool {
+        while let Some(steps) = moves.peek(&self.trees, |part| self.stand_ins[part as usize], next)
+        {
+            self.steps += steps;
+            let Some(&form) = self.form_of.get(next.as_slice()) else { return false };
+            options.push(form);
+            moves.advance();
         }
         true
     }
@@ -196,7 +184,7 @@ mod tests {
     #[test]
     fn there_are_1_2_3_5_and_22_forms_by_days_0_to_4() {
         let (game, settings) = (Game::parse("nim").unwrap(), Settings::default());
-        let mut forms = Forms::new(Search::new(&*game.rules, &settings), &settings);
+        let mut forms = Forms::new(PositionSearch::new(&*game.rules, &settings), &settings);
         for expected in [2, 3, 5, 22] {
             let born = forms.forms.len() as Form;
             for set in 0..1 << born {
@@ -212,9 +200,9 @@ mod tests {
         for code in (0..0o1000).step_by(7).map(|digits| format!("{}.{digits:03o}", digits % 2 * 4))
         {
             let game = Game::parse(&code).unwrap();
-            let mut forms = Forms::new(Search::new(&*game.rules, &settings), &settings);
+            let mut forms = Forms::new(PositionSearch::new(&*game.rules, &settings), &settings);
             let (mut naive, mut normal) =
-                (NaiveSums::new(&*game.rules), Search::new(&*game.rules, &settings));
+                (NaiveSums::new(&*game.rules), PositionSearch::new(&*game.rules, &settings));
             for heap in [9, 3, 10, 6, 8] {
                 let genus = forms.genus_of_sum(&[[heap]]).unwrap();
                 assert_eq!(genus.nimber().0, normal.nimber(&[heap]).unwrap(), "{code}: {heap}");

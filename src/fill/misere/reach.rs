@@ -3,7 +3,7 @@
 
 use super::MisereSums;
 use crate::error::{Error, ErrorKind, Result};
-use crate::fill::search::Search;
+use crate::fill::search::PositionSearch;
 use crate::rules::Ruleset;
 use crate::settings::{Settings, size_in_words};
 use crate::table::{Bounds, Shape};
@@ -169,11 +169,12 @@ pub(crate) fn require_table_reach(
     rules: &dyn Ruleset,
     shape: &dyn Shape,
     settings: &Settings,
-    prepare: impl Fn(&mut MisereSums, &mut Search) -> Result<()>,
+    prepare: impl Fn(&mut MisereSums, &mut PositionSearch) -> Result<()>,
 ) -> Result<()> {
     let Some(last) = last_position(shape) else { return Ok(()) };
     require_reach(&[(rules, &last)], settings, |sum, settings, bytes| {
-        let (mut search, mut sums) = (Search::new(rules, settings), MisereSums::new(settings));
+        let (mut search, mut sums) =
+            (PositionSearch::new(rules, settings), MisereSums::new(settings));
         prepare(&mut sums, &mut search)?;
         let before = sums.bytes();
         let outcome = sums.tree(&mut search, &sum[0]).and_then(|tree| sums.outcome(&[tree]));

@@ -16,8 +16,10 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use crate::error::{Error, Result};
+use crate::fill::depth_first::Positions;
 use crate::fill::quotient::{Candidate, Element, ONE};
-use crate::fill::search::{Search, Valuation};
+use crate::fill::search::PositionSearch;
+use crate::fill::valuation::Valuation;
 use crate::nimber::Outcome;
 use crate::settings::{Settings, size_in_words};
 
@@ -42,11 +44,6 @@ const TREE_BYTES: usize = 144;
 /// Steps between two looks at the memory and at a request to stop.
 pub(super) const CHECK_EVERY: u64 = 1 << 12;
 
-/// The steps that it takes to build a sum and look it up.
-pub(super) fn steps_for(sum: &[Tree]) -> u64 {
-    1 + sum.len() as u64 / 8
-}
-
 /// Parts in ascending order.
 pub(super) type Sum = Box<[Tree]>;
 
@@ -56,8 +53,6 @@ pub(crate) struct MisereSums<'a> {
     /// The options of each tree.
     trees: Vec<Arc<[Sum]>>,
     tree_with: HashMap<Arc<[Sum]>, Tree>,
-    /// The options so far of the tree being built.
-    pending: Vec<Sum>,
     wins: HashMap<Sum, bool>,
     /// A verified quotient, and the class of each tree that is within its reach.
     quotient: Option<(Arc<Candidate>, Vec<Option<Element>>)>,
@@ -68,10 +63,45 @@ pub(crate) struct MisereSums<'a> {
 }
 
 /// A sum being searched, and the move to try next.
-struct Frame {
-    sum: Sum,
+pub(super) struct SumMoves {
+    pub(super) sum: Sum,
     part: usize,
     option: usize,
+}
+
+impl SumMoves {
+    pub(super) fn of(sum: &[Tree]) -> Self {
+        Self { sum: sum.into(), part: 0, option: 0 }
+    }
+
+    /// Sets `next` to what the move leaves, with each new part replaced by its `stand_in`. Returns
+    /// the steps that it takes to build that sum and look it up, or `None` after the last move.
+    #[inline]
+    pub(super) fn peek(
+        &mut self,
+        trees: &MisereSums,
+        stand_in: impl Fn(Tree) -> Tree,
+        next: &mut Vec<Tree>,
+    ) -> Option<u64> {
+        loop {
+            let &tree = self.sum.get(self.part)?;
+            let Some(option) = trees.trees[tree as usize].get(self.option) else {
+                // Equal parts have the same moves.
+                (self.part, self.option) = (self.sum.partition_point(|&part| part <= tree), 0);
+                continue;
+            };
+            next.clear();
+            next.extend_from_slice(&self.sum);
+            next.remove(self.part);
+            next.extend(option.iter().map(|&part| stand_in(part)));
+            reduce(next);
+            return Some(1 + next.len() as u64 / 8);
+        }
+    }
+
+    pub(super) fn advance(&mut self) {
+        self.option += 1;
+    }
 }
 
 impl<'a> MisereSums<'a> {
@@ -80,16 +110,7 @@ impl<'a> MisereSums<'a> {
         let tree_with = trees.iter().cloned().zip([ZERO, STAR]).collect();
         // With no part left there is no move, and the player who has none wins.
         let wins = HashMap::from([(Sum::default(), true)]);
-        Self {
-            settings,
-            trees,
-            tree_with,
-            pending: Vec::new(),
-            wins,
-            quotient: None,
-            bytes: 0,
-            steps: 0,
-        }
+        Self { settings, trees, tree_with, wins, quotient: None, bytes: 0, steps: 0 }
     }
 
     /// Refuses at once a search down from a heap that is far too large for memory.
@@ -111,10 +132,6 @@ impl<'a> MisereSums<'a> {
         self.bytes
     }
 
-    pub(super) fn options(&self, tree: Tree) -> &[Sum] {
-        &self.trees[tree as usize]
-    }
-
     /// Whether `sum` is won, if the quotient or an earlier search tells.
     fn known(&self, sum: &[Tree]) -> Option<bool> {
         let by_class = self.quotient.as_ref().and_then(|(quotient, classes)| {
@@ -127,12 +144,11 @@ impl<'a> MisereSums<'a> {
     }
 
     /// The tree of a position. `search` is over its game, and must serve nothing but this call.
-    pub(crate) fn tree(&mut self, search: &mut Search, position: &[i64]) -> Result<Tree> {
-        self.pending.clear();
+    pub(crate) fn tree(&mut self, search: &mut PositionSearch, position: &[i64]) -> Result<Tree> {
         // While it runs, the search counts its own memory.
-        self.bytes -= search.bytes();
+        self.bytes -= search.positions.bytes();
         let tree = search.value(position, self);
-        self.bytes += search.bytes();
+        self.bytes += search.positions.bytes();
         Ok(tree? as Tree)
     }
 
@@ -143,7 +159,7 @@ impl<'a> MisereSums<'a> {
         let root: Sum = next.as_slice().into();
         let mut stack = Vec::new();
         if !self.wins.contains_key(&root) {
-            stack.push(Frame { sum: root.clone(), part: 0, option: 0 });
+            stack.push(SumMoves::of(&root));
         }
         while let Some(frame) = stack.last_mut() {
             if self.steps >= CHECK_EVERY {
@@ -151,7 +167,7 @@ impl<'a> MisereSums<'a> {
             }
             let Some(wins) = self.decide(frame, &mut next) else {
                 self.bytes += SUM_BYTES + size_of_val(&*next);
-                stack.push(Frame { sum: next.as_slice().into(), part: 0, option: 0 });
+                stack.push(SumMoves::of(&next));
                 continue;
             };
             self.wins.insert(std::mem::take(&mut frame.sum), wins);
@@ -160,22 +176,14 @@ impl<'a> MisereSums<'a> {
         Ok(if self.wins[&root] { Outcome::N } else { Outcome::P })
     }
 
-    /// Whether the frame's sum is won, or `None` if that waits on the sum left in `next`.
-    fn decide(&mut self, frame: &mut Frame, next: &mut Vec<Tree>) -> Option<bool> {
-        while let Some(&tree) = frame.sum.get(frame.part) {
-            while let Some(option) = self.trees[tree as usize].get(frame.option) {
-                next.clear();
-                next.extend_from_slice(&frame.sum);
-                next.remove(frame.part);
-                next.extend_from_slice(option);
-                reduce(next);
-                self.steps += steps_for(next);
-                if !self.known(next)? {
-                    return Some(true);
-                }
-                frame.option += 1;
+    /// Whether the sum of `moves` is won, or `None` if that waits on the sum left in `next`.
+    fn decide(&mut self, moves: &mut SumMoves, next: &mut Vec<Tree>) -> Option<bool> {
+        while let Some(steps) = moves.peek(self, |part| part, next) {
+            self.steps += steps;
+            if !self.known(next)? {
+                return Some(true);
             }
-            (frame.part, frame.option) = (frame.sum.partition_point(|&part| part <= tree), 0);
+            moves.advance();
         }
         Some(false)
     }
@@ -194,18 +202,20 @@ impl<'a> MisereSums<'a> {
 }
 
 impl Valuation for MisereSums<'_> {
-    fn option(&mut self, parts: &[u64]) {
+    type Partial = Vec<Sum>;
+
+    fn option(&mut self, options: &mut Vec<Sum>, parts: &[u64]) -> bool {
         let mut sum = parts.iter().map(|&tree| tree as Tree).collect();
         reduce(&mut sum);
         self.bytes += SUM_BYTES / 2 + size_of_val(&*sum);
-        self.pending.push(sum.into());
+        options.push(sum.into());
+        false
     }
 
-    fn finish(&mut self) -> u64 {
-        self.pending.sort_unstable();
-        self.pending.dedup();
-        let options: Arc<[Sum]> = self.pending.drain(..).collect();
-        let tree = self.tree_with.entry(options).or_insert_with_key(|options| {
+    fn finish(&mut self, mut options: Vec<Sum>) -> u64 {
+        options.sort_unstable();
+        options.dedup();
+        let tree = self.tree_with.entry(options.into()).or_insert_with_key(|options| {
             self.bytes += TREE_BYTES;
             self.trees.push(options.clone());
             self.trees.len() as Tree - 1

@@ -8,8 +8,9 @@ use std::sync::Arc;
 
 use super::budget::{Budget, Stop};
 use crate::error::Result;
+use crate::fill::depth_first::cycle;
 use crate::fill::endless::Lookahead;
-use crate::fill::search::cycle;
+use crate::fill::search::spell;
 use crate::rules::code::{Code, Modifier};
 use crate::rules::heap::HeapRules;
 use crate::rules::heap_moves::{HeapMoves, Moves};
@@ -96,7 +97,7 @@ impl<'a> Heaps<'a> {
                 Some(Some(_)) => continue,
                 Some(None) if !is_open => {
                     let path = stack.iter().filter(|entry| entry.1).map(|entry| &*entry.0);
-                    return Err(cycle(self.rules, path, &position).into());
+                    return Err(cycle(path, &position, |it| spell(self.rules, it)).into());
                 }
                 _ => {}
             }

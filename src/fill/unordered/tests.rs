@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::fill::{MisereSums, Search};
+use crate::fill::{MisereSums, PositionSearch};
 use crate::game::Game;
 use crate::rules::file::tests::{heap_move, searched};
 
@@ -69,7 +69,7 @@ proptest! {
     ) {
         let (game, bounds) = (game(&lines.join("\n")), Bounds::up_to(16).with_from([from * 5]));
         let (misere, settings) = (misere && !game.rules.splits(), Settings::default());
-        let (mut search, mut sums) = (Search::new(&*game.rules, &settings), MisereSums::new(&settings));
+        let (mut search, mut sums) = (PositionSearch::new(&*game.rules, &settings), MisereSums::new(&settings));
         let outcome = |position: Vec<i64>| {
             let tree = sums.tree(&mut search, &position)?;
             Ok(sums.outcome(&[tree])? as u64)

@@ -9,8 +9,8 @@ use super::ahead::Ahead;
 use super::memo::UNKNOWN;
 use crate::error::{Error, Result};
 use crate::expr::Column;
+use crate::fill::depth_first::cycle;
 use crate::fill::endless::LONGEST_PLAY;
-use crate::fill::search::cycle;
 use crate::rules::file::options::Move;
 use crate::rules::file::{Abreast, Affine, Scratch, Sink, Terms};
 use crate::rules::{Halt, Visited};
@@ -320,7 +320,7 @@ impl<'a> Worker<'a> {
                 let part = &wanted[start..];
                 if self.options.known(part).is_none() {
                     if self.options.beyond.insert(part.into(), None).is_some() {
-                        return Err(cycle(job.rules, path.chunks(dimension), part));
+                        return Err(cycle(path.chunks(dimension), part, |it| job.rules.spell(it)));
                     }
                     outside += usize::from(job.memo.slot(part).is_none());
                     path.extend_from_slice(part);

@@ -239,7 +239,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::fill::Search;
+    use crate::fill::PositionSearch;
     use crate::games::turning::rules::tests::CODES;
 
     proptest! {
@@ -249,7 +249,7 @@ mod tests {
         fn agrees_with_the_mex_of_every_move(code in CODES) {
             let (rules, settings) = (&Turning::parse(&code).unwrap(), Settings::default());
             let last = if rules.span().is_some() { 40 } else { 13 };
-            let mut search = Search::new(rules, &settings);
+            let mut search = PositionSearch::new(rules, &settings);
             let wanted: Vec<_> = (1..=last).map(|coin| search.nimber(&[coin]).unwrap()).collect();
             prop_assert_eq!(&nimbers(rules, last as u64, &settings).unwrap()[1..], wanted);
         }

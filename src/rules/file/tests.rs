@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use proptest::test_runner::TestRunner;
 
 use super::*;
-use crate::fill::Search;
+use crate::fill::PositionSearch;
 use crate::game::Game;
 use crate::settings::Settings;
 
@@ -16,7 +16,7 @@ fn game(rules: &str) -> Result<Game> {
 /// The nimbers of `positions` from the moves as written, by a search that knows no kernel.
 pub(crate) fn searched(game: &Game, positions: impl Iterator<Item = Vec<i64>>) -> Result<Vec<u64>> {
     let settings = Settings::default();
-    let mut search = Search::new(&*game.rules, &settings);
+    let mut search = PositionSearch::new(&*game.rules, &settings);
     positions.map(|position| search.nimber(&position)).collect()
 }
 

@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::fill::Search;
+use crate::fill::PositionSearch;
 use crate::fill::unordered::walk_all;
 use crate::rules::Ruleset;
 use crate::rules::file::slides::tests::{compiled, sliding_rules};
@@ -55,7 +55,7 @@ proptest! {
         let width = rules.columns.len();
         let to = to[..width].iter().map(|&last| if width == 3 { last / 3 + 2 } else { last });
         let bounds = Bounds::default().with_from([from]).with_to(to);
-        let (mut search, mut expected) = (Search::new(&rules, &settings), Vec::new());
+        let (mut search, mut expected) = (PositionSearch::new(&rules, &settings), Vec::new());
         rules.shape(&bounds).unwrap().for_each(&mut |it| expected.push(search.nimber(it).unwrap()));
         let axes = rules.axes(&bounds).unwrap();
         let slid = fill(&rules, &axes, &settings).unwrap();
