@@ -298,7 +298,7 @@ fn largest(values: &Packed) -> Nimber {
 /// Goes on to `end` heaps in constant memory.
 fn windowed_period(mut windowed: Windowed, end: u64, settings: &Settings) -> Result<PeriodReport> {
     let (proved, repeat) = windowed.find_period(end, settings)?;
-    let (trail, len) = (&windowed.window.trail, windowed.window.len());
+    let (trail, len) = (&windowed.window.replayer, windowed.window.len());
     let status = match (proved, repeat) {
         (Some(proved), _) => PeriodStatus::Proved(proved),
         (None, Some(repeat)) => {

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::error::Result;
-use crate::fill::{HeapFill, Keeper, Window};
+use crate::fill::{HeapFill, TableSaver, Window};
 use crate::game::Game;
 use crate::pattern::stats::Tally;
 use crate::proof::window::Repeat;
@@ -60,7 +60,7 @@ impl<'a> Run<'a> {
             values = saved.clone();
         }
         values.truncate(len);
-        let keeper = self.checkpoint.map(|file| file.clone() as Arc<dyn Keeper>);
+        let keeper = self.checkpoint.map(|file| file.clone() as Arc<dyn TableSaver>);
         Ok(Stage::Whole(HeapFill::resume(self.rules, values, keeper)))
     }
 
@@ -147,7 +147,7 @@ impl Windowed<'_> {
         mut visit: impl FnMut(&[u16]),
     ) -> Result<()> {
         self.grow_to(heaps.end, settings)?;
-        self.window.trail.for_each_block(heaps, |first, block| {
+        self.window.replayer.for_each_block(heaps, |first, block| {
             visit(block);
             settings.advance(first)
         })
@@ -169,7 +169,7 @@ impl Growing for WindowSearch<'_, '_> {
     fn prove(&mut self, settings: &Settings) -> Result<bool> {
         let window = &self.windowed.window;
         if self.repeat.is_none() {
-            self.repeat = Repeat::find(&window.trail, settings)?;
+            self.repeat = Repeat::find(&window.replayer, settings)?;
         }
         self.proved = self.repeat.map_or(Ok(None), |repeat| repeat.prove(window, settings))?;
         Ok(self.proved.is_some())

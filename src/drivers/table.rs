@@ -62,7 +62,7 @@ pub(super) fn heap_table(run: Run, bounds: &Bounds, settings: &Settings) -> Resu
             heap_values(PeriodProver::continuing(fill, Shown::Nimbers), heaps, settings)?
         }
         Stage::Windowed(mut windowed) => {
-            require_room(shape.len(), windowed.window.trail.states.width(), settings)?;
+            require_room(shape.len(), windowed.window.replayer.states.width(), settings)?;
             let mut values = Packed::default();
             windowed.replay(heaps, settings, |block| values.extend_from_slice(block))?;
             values

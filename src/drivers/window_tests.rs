@@ -36,9 +36,9 @@ proptest! {
 
         let truth = whole(rules, 4 * window.len());
         let mut replayed = vec![0; window.len() as usize - 777];
-        window.trail.replay(777).read(&mut replayed);
+        window.replayer.replay(777).read(&mut replayed);
         prop_assert!(replayed.iter().zip(truth.iter().skip(777)).all(|(&a, b)| u64::from(a) == b));
-        let repeat = Repeat::find(&window.trail, &settings).unwrap();
+        let repeat = Repeat::find(&window.replayer, &settings).unwrap();
         if let Some(proved) = repeat.and_then(|repeat| repeat.prove(&window, &settings).unwrap()) {
             let least = crate::pattern::ObservedPeriod::find(&truth, false).unwrap();
             prop_assert_eq!(proved.periodicity(), least.periodicity());
@@ -67,13 +67,13 @@ fn a_repeat_outlasts_the_thinning_of_the_trail() {
     let settings = Settings::default();
     let (mut window, result) = grown("0.56", 90_000, 400_000).unwrap();
     result.unwrap();
-    let repeat = Repeat::find(&window.trail, &settings).unwrap().unwrap();
-    let spacing = window.trail.spacing;
+    let repeat = Repeat::find(&window.replayer, &settings).unwrap().unwrap();
+    let spacing = window.replayer.spacing;
     while window.len() < 430_000 {
         window.step(430_000, &settings, |_| ()).unwrap();
     }
-    assert_eq!(window.trail.spacing, 2 * spacing);
-    let pattern = repeat.periodicity(&window.trail, &settings).unwrap();
+    assert_eq!(window.replayer.spacing, 2 * spacing);
+    let pattern = repeat.periodicity(&window.replayer, &settings).unwrap();
     assert_eq!((pattern.preperiod, pattern.period), (326_640, 144));
 }
 
@@ -104,7 +104,7 @@ fn a_new_top_bit_joins_the_mask() {
     let (window, result) = grown("0.56", 16_000, 60_000).unwrap();
     result.unwrap();
     let mut values = vec![0; 60_000];
-    window.trail.replay(0).read(&mut values);
+    window.replayer.replay(0).read(&mut values);
     assert_eq!(values[22_778], 64);
     assert!(
         values.into_iter().map(u64::from).eq(whole(

@@ -18,7 +18,9 @@ mod valuation;
 mod work;
 
 pub(crate) use exhaustive::{each_position, misere_span, part, table};
-pub(crate) use heap::{HeapFill, Keeper, Trail, Window, WindowParts, value_set, work_per_heap};
+pub(crate) use heap::{
+    HeapFill, Replayer, TableSaver, Window, WindowParts, value_set, work_per_heap,
+};
 pub use misere::Genus;
 #[cfg(test)]
 pub(crate) use misere::naive::NaiveSums;

@@ -7,7 +7,7 @@ use crate::rules::{Halt, Visited};
 use crate::table::Axis;
 
 /// The positions whose moves are counted.
-const SOUNDINGS: u64 = 128;
+const SAMPLES: u64 = 128;
 
 /// What a position costs besides its loops, in steps of a loop.
 const POSITION_STEPS: u64 = 50;
@@ -41,7 +41,7 @@ impl Sink for Calls {
 pub(crate) fn table_steps(rules: &RuleFile, axes: &[Axis]) -> u128 {
     let (walked, mut scratch) = (walked_moves(rules, axes), Scratch::for_estimates());
     let sides: Vec<_> = axes.iter().map(|axis| axis.extended_to_zero().len).collect();
-    // A linear congruential generator (Knuth's constants) spreads the soundings over the box.
+    // A linear congruential generator (Knuth's constants) spreads the samples over the box.
     let mut state = 0u64;
     let mut draw = |&side: &u64| {
         state =
@@ -49,7 +49,7 @@ pub(crate) fn table_steps(rules: &RuleFile, axes: &[Axis]) -> u128 {
         ((u128::from(state) * u128::from(side)) >> 64) as i64
     };
     let mut steps = 0;
-    for _ in 0..SOUNDINGS {
+    for _ in 0..SAMPLES {
         let position: Vec<_> = sides.iter().map(&mut draw).collect();
         steps += 1;
         if rules.in_domain(&position).unwrap_or(false) {
@@ -63,5 +63,5 @@ pub(crate) fn table_steps(rules: &RuleFile, axes: &[Axis]) -> u128 {
         }
     }
     let positions = sides.iter().fold(1u128, |all, &side| all.saturating_mul(side.into()));
-    positions.saturating_mul(steps.into()) / u128::from(SOUNDINGS)
+    positions.saturating_mul(steps.into()) / u128::from(SAMPLES)
 }

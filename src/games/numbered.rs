@@ -325,11 +325,12 @@ impl Notation for ByNumber<'_> {
 mod tests {
     use super::*;
 
-    struct Growing;
+    /// A game on heaps, whose options a function gives.
+    struct Heaps<F>(F);
 
-    impl NumberedRules for Growing {
+    impl<F: Fn(usize) -> Vec<Vec<usize>> + Send + Sync> NumberedRules for Heaps<F> {
         fn options(&self, heap: usize) -> Option<Vec<Vec<usize>>> {
-            Some(vec![vec![heap + 1]])
+            Some(self.0(heap))
         }
 
         fn at(&self, coordinates: &[i64]) -> Option<usize> {
@@ -341,11 +342,28 @@ mod tests {
         }
     }
 
+    fn table(rules: impl NumberedRules + 'static, heap: u64) -> Result<Table> {
+        let game = Game::from_options("heaps", &["n"], rules).unwrap();
+        let bounds = Bounds::up_to(heap).with_from([heap]);
+        crate::table(&game, &bounds, &Settings::default().with_memory(2 << 30))
+    }
+
     #[test]
     fn play_that_does_not_end_is_named_as_the_cause() {
-        let game = Game::from_options("growing", &["n"], Growing).unwrap();
-        let settings = Settings::default().with_memory(2 << 30);
-        let error = crate::table(&game, &Bounds::up_to(0), &settings).unwrap_err();
+        let error = table(Heaps(|heap| vec![vec![heap + 1]]), 0).unwrap_err();
         assert!(error.to_string().contains("may never end"), "{error}");
+        let error = table(Heaps(|heap| vec![vec![(heap + 1) % 3]]), 0).unwrap_err();
+        assert!(error.to_string().ends_with("0 -> 1 -> 2 -> 0"), "{error}");
+    }
+
+    #[test]
+    fn the_options_of_a_position_are_asked_for_once() {
+        let asked = Mutex::new(HashSet::new());
+        let kayles = move |pins: usize| {
+            assert!(asked.lock().unwrap().insert(pins));
+            let splits = |rest| (0..=rest).map(move |left| vec![left, rest - left]);
+            (pins.saturating_sub(2)..pins).flat_map(splits).collect()
+        };
+        assert_eq!(table(Heaps(kayles), 27).unwrap().values.get(0), 8);
     }
 }

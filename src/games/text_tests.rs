@@ -8,10 +8,11 @@ use proptest::prelude::*;
 use crate::drivers::table;
 use crate::expr::Source;
 use crate::game::Game;
+use crate::games::marking::boards::Board;
 use crate::rules::Ruleset;
 use crate::rules::file::RuleText;
 use crate::settings::Settings;
-use crate::table::{Board, Bounds};
+use crate::table::Bounds;
 
 fn printed(game: &Game) -> Game {
     let text = game.to_rules().unwrap();

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::{Shown, Theorem};
-use crate::fill::Trail;
+use crate::fill::Replayer;
 use crate::nimber::Nimber;
 use crate::pattern::{BLOCK, Periodicity, copy_values};
 use crate::table::Packed;
@@ -18,7 +18,7 @@ pub struct ProvedPeriod {
     /// Reaches at least to the end of the first period, unless there is a `trail`.
     pub(super) values: Arc<Packed>,
     /// Gives the other values of a table that did not fit in memory.
-    pub(super) trail: Option<Arc<Trail>>,
+    pub(super) trail: Option<Arc<Replayer>>,
 }
 
 impl ProvedPeriod {

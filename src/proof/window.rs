@@ -10,7 +10,7 @@ use bitvec::prelude::*;
 
 use super::{ProvedPeriod, Theorem};
 use crate::error::Result;
-use crate::fill::{Trail, Window};
+use crate::fill::{Replayer, Window};
 use crate::pattern::Periodicity;
 use crate::pattern::recurrence::BASE;
 use crate::settings::Settings;
@@ -29,7 +29,7 @@ pub(crate) struct Repeat {
 impl Repeat {
     /// Replays the heaps between the last two states, and looks each state up among the trail's.
     /// Whatever the period, one of them lies exactly a period after a state of the trail.
-    pub(crate) fn find(trail: &Trail, settings: &Settings) -> Result<Option<Self>> {
+    pub(crate) fn find(trail: &Replayer, settings: &Settings) -> Result<Option<Self>> {
         let Some(last @ 1..) = trail.state_count().checked_sub(1) else { return Ok(None) };
         let hash_of = |state: &[u16]| state.iter().fold(0, |hash, &value| roll(hash, value.into()));
         let mut known: HashMap<u64, Vec<u64>> = HashMap::new();
@@ -71,7 +71,7 @@ impl Repeat {
     }
 
     /// The pattern with its least preperiod.
-    pub(crate) fn periodicity(self, trail: &Trail, settings: &Settings) -> Result<Periodicity> {
+    pub(crate) fn periodicity(self, trail: &Replayer, settings: &Settings) -> Result<Periodicity> {
         let Self { end, period } = self;
         let start_of = |index: u64| (index * trail.spacing).saturating_sub(trail.state_len);
         // Once one state recurs all later ones do, so bisection finds the first.
@@ -103,7 +103,7 @@ impl Repeat {
         window: &Window,
         settings: &Settings,
     ) -> Result<Option<ProvedPeriod>> {
-        let (trail, horizon, end) = (&window.trail, window.horizon(), window.len());
+        let (trail, horizon, end) = (&window.replayer, window.horizon(), window.len());
         // From `window.start` on, every heap is common and was settled within the horizon.
         let first = end - self.period;
         if first < window.start || first <= 2 * horizon {

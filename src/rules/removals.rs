@@ -50,6 +50,14 @@ impl NumberSet {
         &self.runs
     }
 
+    /// The positive numbers that are no members, as far as `last` or the largest member.
+    pub(crate) fn complement(&self, last: u64) -> Self {
+        let starts = [1].into_iter().chain(self.runs.iter().map(|run| run.end() + 1));
+        let ends = self.runs.iter().map(|run| run.start() - 1).chain([last]);
+        let gaps = starts.zip(ends).map(|(start, end)| start..=end);
+        Self { runs: gaps.filter(|gap| !gap.is_empty()).collect() }
+    }
+
     /// The largest member, or 0 if there is none.
     pub(crate) fn largest(&self) -> u64 {
         self.runs.last().map_or(0, |run| *run.end())

@@ -48,7 +48,9 @@ impl Shape for Descending {
     }
 
     fn rank(&self, position: &[i64]) -> Option<u64> {
-        position.is_sorted_by(|upper, lower| upper >= lower).then_some(())?;
+        if !position.is_sorted_by(|upper, lower| upper >= lower) {
+            return None;
+        }
         let columns = self.axes.iter().zip(&self.ways_below).zip(position);
         columns.map(|((axis, below), &at)| axis.offset(at).map(|_| below[at as usize])).sum()
     }

@@ -1,10 +1,8 @@
 //! Tables: packed values, and the positions that they belong to.
 
 mod ascending;
-mod boards;
 mod bounds;
 mod descending;
-mod kinds;
 mod lanes;
 mod listed;
 mod names;
@@ -14,29 +12,23 @@ mod shape;
 mod stacked;
 mod subset;
 #[cfg(test)]
-mod tests;
-mod widths;
-mod with_kinds;
+pub(crate) mod tests;
 
 use std::borrow::Cow;
 use std::sync::Arc;
 
 use crate::nimber::{Nimber, Outcome};
 pub(crate) use ascending::Ascending;
-pub(crate) use boards::{Board, Boards};
 pub use bounds::Bounds;
 pub(crate) use descending::Descending;
-pub(crate) use kinds::Kinds;
 pub(crate) use lanes::load_coordinates;
 pub(crate) use listed::{Listed, ListedColumn};
 pub(crate) use names::Names;
 pub(crate) use packed::{Packed, Unsigned, width_of};
 pub(crate) use rare::RareMask;
-pub(crate) use shape::{Axis, Cuboid, Shape};
+pub(crate) use shape::{Axis, Cuboid, Shape, too_many_positions};
 pub(crate) use stacked::{Key, Stacked};
 pub(crate) use subset::{Marks, Subset};
-pub(crate) use widths::Widths;
-pub(crate) use with_kinds::WithKinds;
 
 /// The value of every position of a game within some bounds.
 #[derive(Clone, Debug)]

@@ -124,7 +124,7 @@ impl Axis {
     }
 }
 
-pub(super) fn too_many_positions() -> Error {
+pub(crate) fn too_many_positions() -> Error {
     Error::limit("the table has over 2^64 positions; lower --to, or choose a smaller game")
 }
 
@@ -134,13 +134,15 @@ pub(crate) struct Cuboid {
     columns: Vec<String>,
     axes: Vec<Axis>,
     len: u64,
+    /// The names that the first coordinate is an index into, if it is a kind of position.
+    kinds: Vec<String>,
 }
 
 impl Cuboid {
     /// `None` if the number of positions overflows.
     pub(crate) fn new(columns: Vec<String>, axes: Vec<Axis>) -> Option<Self> {
         let len = axes.iter().try_fold(1u64, |len, axis| len.checked_mul(axis.len))?;
-        Some(Self { columns, axes, len })
+        Some(Self { columns, axes, len, kinds: Vec::new() })
     }
 
     /// As [`Cuboid::new`], with an error for the user.
@@ -148,18 +150,20 @@ impl Cuboid {
         Self::new(columns, axes).ok_or_else(too_many_positions)
     }
 
+    pub(crate) fn with_kinds(self, kinds: Vec<String>) -> Self {
+        Self { kinds, ..self }
+    }
+
     /// This box, with every axis extended down to 0.
     pub(crate) fn extended_to_zero(self) -> Result<Self> {
-        Self::within_limit(
-            self.columns,
-            self.axes.into_iter().map(Axis::extended_to_zero).collect(),
-        )
+        let axes = self.axes.into_iter().map(Axis::extended_to_zero).collect();
+        Ok(Self::within_limit(self.columns, axes)?.with_kinds(self.kinds))
     }
 
     /// `len` heaps from `first` on, in a column `n`.
     pub(crate) fn line(first: i64, len: u64) -> Self {
         let (columns, axes) = (vec!["n".to_owned()], vec![Axis { first, len }]);
-        Self { columns, axes, len }
+        Self { columns, axes, len, kinds: Vec::new() }
     }
 }
 
@@ -194,6 +198,10 @@ impl Shape for Cuboid {
             (Some(axis), Some(last)) if !forward && *last > axis.first => *last -= 1,
             _ => self.unrank(rank, position),
         }
+    }
+
+    fn label(&self, column: usize, coordinate: i64) -> Option<Cow<'_, str>> {
+        self.kinds.get(coordinate as usize).filter(|_| column == 0).map(Cow::from)
     }
 
     fn axes(&self) -> Option<&[Axis]> {

@@ -1,4 +1,4 @@
-//! The tables of a family's members, one after another.
+//! The tables of a family's members, or of the kinds of a game, one after another.
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -64,6 +64,14 @@ impl Stacked {
         }
     }
 
+    /// A position is the index of its kind, and then a number `n` in that kind's own range.
+    pub(crate) fn of_kinds(kinds: impl Iterator<Item = (String, Axis)>) -> Arc<dyn Shape> {
+        let member = |(name, Axis { first, len })| {
+            (vec![Key::Name(name)], Arc::new(Cuboid::line(first, len)) as Arc<dyn Shape>)
+        };
+        Self::of(vec!["kind".to_owned()], kinds.map(member).collect())
+    }
+
     /// The same positions as a box, if the keys are numbers that fill one and so do the members.
     fn as_cuboid(&self) -> Option<Cuboid> {
         let (first, last) = (self.members.first()?, self.members.last()?);
@@ -76,7 +84,9 @@ impl Stacked {
             member.shape.axes() == Some(own)
                 && keys.iter().zip(&member.keys).all(|(axis, &key)| axis.offset(key).is_some())
         };
-        (self.names.iter().all(Vec::is_empty) && self.members.iter().all(fits)).then_some(())?;
+        if !self.names.iter().all(Vec::is_empty) || !self.members.iter().all(fits) {
+            return None;
+        }
         Cuboid::new(self.columns.clone(), [&keys, own].concat()).filter(|it| it.len() == self.len)
     }
 

@@ -6,7 +6,7 @@ use super::*;
 use crate::testing::seeded;
 
 /// The positions by rank, having checked that ranking and stepping agree with unranking.
-fn positions(shape: &dyn Shape) -> Vec<Vec<i64>> {
+pub(crate) fn positions(shape: &dyn Shape) -> Vec<Vec<i64>> {
     let unrank = |rank| {
         let mut position = vec![0; shape.columns().len()];
         shape.unrank(rank, &mut position);
@@ -55,25 +55,8 @@ proptest! {
 }
 
 #[test]
-fn boards_are_the_legal_words_in_order() {
-    let mut words = vec![String::new()];
-    for rows in 1..=10 {
-        words =
-            words.iter().flat_map(|word| ['.', 'L', 'R'].map(|it| format!("{word}{it}"))).collect();
-        words.retain(|word| !word.contains("LR") && !word.contains("RL"));
-        let boards = Boards::new(rows).unwrap();
-        let label = |position: Vec<i64>| boards.label(0, position[0]).unwrap().into_owned();
-        assert_eq!(positions(&boards).into_iter().map(label).collect::<Vec<_>>(), words);
-    }
-    let (longest, mut last) = (Boards::new(31).unwrap(), [0]);
-    longest.unrank(longest.len() - 1, &mut last);
-    assert_eq!(longest.label(0, last[0]).unwrap(), "R".repeat(31));
-    assert_eq!(longest.rank(&last), Some(longest.len() - 1));
-}
-
-#[test]
 fn a_kind_may_be_empty() {
     let axes = [("a", 1, 0), ("b", 0, 2), ("c", 0, 0), ("d", 5, 1)];
     let named = axes.map(|(name, first, len)| (name.to_owned(), Axis { first, len }));
-    assert_eq!(positions(&Kinds::new("n", named.into_iter()).unwrap()), [[1, 0], [1, 1], [3, 5]]);
+    assert_eq!(positions(&*Stacked::of_kinds(named.into_iter())), [[1, 0], [1, 1], [3, 5]]);
 }

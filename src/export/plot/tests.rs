@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::drawing::{Align, Mark};
 use super::*;
 use crate::export::tests::{NAMES, sequence};
-use crate::table::{Axis, Bounds, Cuboid, Kinds, Table};
+use crate::table::{Axis, Bounds, Cuboid, Table};
 use PlotKind::{Diff, Heatmap, Histogram, Lags, Outcomes, Periods, Values, Wrap};
 
 const KINDS: [PlotKind; 7] = [Values, Wrap, Diff, Lags, Histogram, Heatmap, Outcomes];
@@ -163,8 +163,9 @@ fn no_text_is_clipped_or_lies_on_other_text() {
 
 #[test]
 fn names_stay_text_in_svg() {
-    let kinds = NAMES.map(|name| (name.to_owned(), Axis { first: 0, len: 2 }));
-    let shape = Kinds::new("<i>\u{1}", kinds.into_iter()).unwrap();
+    let columns = vec!["kind".to_owned(), "<i>\u{1}".to_owned()];
+    let shape = Cuboid::new(columns, vec![Axis { first: 0, len: 3 }, Axis { first: 0, len: 2 }]);
+    let shape = shape.unwrap().with_kinds(NAMES.map(String::from).into());
     let (table, mut svg) = (Table::new(Arc::new(shape), (0..6).collect()), Vec::new());
     let export = Export::new(&table).with_title(NAMES[0]);
     export.plot(Heatmap, ImageFormat::Svg, &mut svg, &Settings::default()).unwrap();

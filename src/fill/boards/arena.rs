@@ -6,6 +6,8 @@ use super::symmetry::{Flips, Symmetry};
 use crate::fill::couples::{Arena, Options, Question, UNIT};
 use crate::rules::cells::Word;
 
+pub(super) type AnyArena<K> = Box<dyn Arena<K> + Send>;
+
 /// One sort of move, on sets of free cells.
 pub(super) trait Moves<W>: Send + Sync {
     /// Visits the cells that each move needs, and those that it removes, for as long as `visit`

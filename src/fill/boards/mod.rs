@@ -19,7 +19,7 @@ use crate::error::Result;
 use crate::rules::board::{Board, Layout, Piece, Play};
 use crate::rules::cells::{Cells, Wide, Word};
 use crate::settings::Settings;
-use arena::Components;
+use arena::{AnyArena, Components};
 use kayles::Kayles;
 use misere::WholeSums;
 use saved::{Limbs, Saved, set_of};
@@ -61,12 +61,12 @@ impl BoardSearch {
         let saved = settings.facts.clone().map(|store| Saved::new(store, board, misere));
         let search = if misere {
             let sums = WholeSums::new(Parts::new(board, vectors));
-            Search::start(Box::new(sums), saved, threads, settings)?
+            CoupleSearch::start(Box::new(sums), saved, threads, settings)?
         } else if board.cells <= u64::BITS {
-            Search::start(arena_in_lanes(board, vectors), saved, threads, settings)?
+            CoupleSearch::start(arena_in_lanes(board, vectors), saved, threads, settings)?
         } else {
             with_word!(board.cells, W => {
-                Search::start(arena::<W>(board, false, vectors), saved, threads, settings)?
+                CoupleSearch::start(arena::<W>(board, false, vectors), saved, threads, settings)?
             })
         };
         Ok(Self { upright, search })
@@ -98,14 +98,12 @@ trait Questions {
     fn close(&mut self, free: Cells) -> Result<()>;
 }
 
-type AnyArena<K> = Box<dyn Arena<K> + Send>;
-
-struct Search<K: Limbs> {
+struct CoupleSearch<K: Limbs> {
     couples: Couples<K, AnyArena<K>>,
     saved: Option<Saved>,
 }
 
-impl<K: Limbs> Search<K> {
+impl<K: Limbs> CoupleSearch<K> {
     fn start(
         arena: AnyArena<K>,
         saved: Option<Saved>,
@@ -120,7 +118,7 @@ impl<K: Limbs> Search<K> {
     }
 }
 
-impl<K: Limbs> Questions for Search<K> {
+impl<K: Limbs> Questions for CoupleSearch<K> {
     fn ask(&mut self, free: Cells, value: Option<u64>) -> Result<u64> {
         let position = K::position(&[free], 0);
         let Some(saved) = &self.saved else { return self.couples.ask(&position, value, None) };
@@ -136,7 +134,7 @@ impl<K: Limbs> Questions for Search<K> {
 }
 
 /// However a search ends, its checkpoint gets what it has found.
-impl<K: Limbs> Drop for Search<K> {
+impl<K: Limbs> Drop for CoupleSearch<K> {
     fn drop(&mut self) {
         if let Some(saved) = &self.saved {
             // The checkpoint reports a failure when the run ends.

@@ -104,7 +104,7 @@ impl<K> Arena<K> for Box<dyn Arena<K> + Send> {
 }
 
 /// Is shown the memo now and then while a search runs, so that it can save what is there.
-pub(crate) type Keeper<'a, K> = dyn Fn(&Memo<K>) -> Result<()> + Sync + 'a;
+pub(crate) type MemoSaver<'a, K> = dyn Fn(&Memo<K>) -> Result<()> + Sync + 'a;
 
 /// A search that keeps what it learns from one question to the next.
 pub(crate) struct Couples<K, A> {
@@ -135,7 +135,7 @@ impl<K: Key, A: Arena<K>> Couples<K, A> {
         Quota::new(counts, self.store.reserve(counts.iter().sum()))
     }
 
-    /// Takes over a fact that a [`Keeper`] was given.
+    /// Takes over a fact that a [`MemoSaver`] was given.
     pub(crate) fn recall(&mut self, key: K, fact: Fact) {
         if self.store.is_full() {
             self.store.make_room(&self.arena);
@@ -151,9 +151,9 @@ impl<K: Key, A: Arena<K>> Couples<K, A> {
         &mut self,
         position: &K,
         value: Option<u64>,
-        keeper: Option<&Keeper<K>>,
+        saver: Option<&MemoSaver<K>>,
     ) -> Result<u64> {
-        let mut shared = Shared::new(&self.arena, &self.store, keeper, &self.settings);
+        let mut shared = Shared::new(&self.arena, &self.store, saver, &self.settings);
         self.settings.check_cancelled()?;
         shared.tend()?;
         match Worker::new(&shared, ALONE).run(position, value) {

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
 use std::sync::{Mutex, PoisonError, RwLock, RwLockReadGuard};
 
 use super::memo::{Key, Memo};
-use super::{Arena, Keeper};
+use super::{Arena, MemoSaver};
 use crate::error::{Error, Result};
 use crate::settings::{Settings, size_in_words};
 
@@ -122,7 +122,7 @@ pub(super) struct Shared<'a, K> {
     pub(super) is_over: AtomicBool,
     store: &'a Store<K>,
     settings: &'a Settings,
-    keeper: Option<&'a Keeper<'a, K>>,
+    saver: Option<&'a MemoSaver<'a, K>>,
     /// The count of positions at which progress is next shown.
     next_report: AtomicU64,
     /// How often the memo has forgotten. The thread that holds this lock tends the memo.
@@ -153,7 +153,7 @@ impl<'a, K: Key> Shared<'a, K> {
     pub(super) fn new(
         arena: &'a dyn Arena<K>,
         store: &'a Store<K>,
-        keeper: Option<&'a Keeper<'a, K>>,
+        saver: Option<&'a MemoSaver<'a, K>>,
         settings: &'a Settings,
     ) -> Self {
         Self {
@@ -161,7 +161,7 @@ impl<'a, K: Key> Shared<'a, K> {
             is_over: AtomicBool::new(false),
             store,
             settings,
-            keeper,
+            saver,
             next_report: AtomicU64::new(store.positions.load(Relaxed) + PROGRESS_STEP),
             forgettings: Mutex::new(0),
             marks: Vec::new(),
@@ -233,7 +233,7 @@ impl<'a, K: Key> Shared<'a, K> {
         if self.is_report_due() {
             let positions = self.store.positions.load(Relaxed);
             self.settings.advance(positions)?;
-            self.keeper.map_or(Ok(()), |keep| keep(&self.memo()))?;
+            self.saver.map_or(Ok(()), |save| save(&self.memo()))?;
             self.next_report.store(positions + PROGRESS_STEP, Relaxed);
         }
         Ok(())

@@ -1,6 +1,7 @@
 //! Fills the table of a heap game with the fastest kernel that its rules allow.
 
 mod cost;
+mod kernel;
 mod pairs;
 mod sequence;
 mod sliding;
@@ -10,7 +11,7 @@ mod value_sets;
 mod vectors;
 
 pub(crate) use cost::work_per_heap;
-pub(crate) use pairs::{Trail, Window, WindowParts};
+pub(crate) use pairs::{Replayer, Window, WindowParts};
 pub(crate) use value_sets::set as value_set;
 
 use std::sync::Arc;
@@ -19,19 +20,10 @@ use crate::error::Result;
 use crate::rules::heap::HeapRules;
 use crate::settings::Settings;
 use crate::table::Packed;
+use kernel::Kernel;
 use pairs::Pairs;
 use sliding::Sliding;
 use value_sets::ValueSets;
-
-/// One way to extend a table of heaps.
-///
-/// A kernel can start from any correct prefix and rebuilds its state from it, so that a saved
-/// table is all that resuming needs.
-trait Kernel: Send {
-    /// Appends at least one final value to `table`, without passing `len` values. Returns within
-    /// a few hundredths of a second where it can, so that the caller may report or stop.
-    fn step(&mut self, table: &mut Packed, len: u64, settings: &Settings) -> Result<()>;
-}
 
 fn choose_kernel(rules: &HeapRules) -> Box<dyn Kernel> {
     match rules {
@@ -46,9 +38,9 @@ fn choose_kernel(rules: &HeapRules) -> Box<dyn Kernel> {
 }
 
 /// Saves a growing table.
-pub(crate) trait Keeper: Send + Sync {
+pub(crate) trait TableSaver: Send + Sync {
     /// Saves `values` if that is due, or if it is `urgent` because the run is ending.
-    fn keep(&self, values: &Packed, urgent: bool) -> Result<()>;
+    fn save_table(&self, values: &Packed, urgent: bool) -> Result<()>;
 }
 
 /// A table of heaps 0, 1, 2, … that grows on demand.
@@ -56,7 +48,7 @@ pub(crate) struct HeapFill {
     rules: HeapRules,
     table: Packed,
     kernel: Box<dyn Kernel>,
-    keeper: Option<Arc<dyn Keeper>>,
+    saver: Option<Arc<dyn TableSaver>>,
 }
 
 impl HeapFill {
@@ -68,16 +60,16 @@ impl HeapFill {
     pub(crate) fn resume(
         rules: &HeapRules,
         table: Packed,
-        keeper: Option<Arc<dyn Keeper>>,
+        saver: Option<Arc<dyn TableSaver>>,
     ) -> Self {
-        Self { rules: rules.clone(), table, kernel: choose_kernel(rules), keeper }
+        Self { rules: rules.clone(), table, kernel: choose_kernel(rules), saver }
     }
 
     /// Grows the table to `len` heaps, reporting the heaps done to a stage that the caller began.
     pub(crate) fn grow(&mut self, len: u64, settings: &Settings) -> Result<()> {
         while self.table.len() < len {
             let stepped = self.step(len, settings);
-            self.keep(stepped.is_err())?;
+            self.save(stepped.is_err())?;
             stepped?;
         }
         Ok(())
@@ -90,13 +82,13 @@ impl HeapFill {
         settings.advance(self.table.len())
     }
 
-    fn keep(&self, urgent: bool) -> Result<()> {
-        self.keeper.as_ref().map_or(Ok(()), |keeper| keeper.keep(&self.table, urgent))
+    fn save(&self, urgent: bool) -> Result<()> {
+        self.saver.as_ref().map_or(Ok(()), |saver| saver.save_table(&self.table, urgent))
     }
 
-    /// Saves the table, if it has a keeper, and gives it up.
+    /// Saves the table, if it has a saver, and gives it up.
     pub(crate) fn finish(self) -> Result<Packed> {
-        self.keep(true)?;
+        self.save(true)?;
         Ok(self.into_values())
     }
 

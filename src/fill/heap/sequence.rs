@@ -19,7 +19,7 @@
 //! G(n) = the least v for which bitmap[v] & options is empty
 //! ```
 
-use super::Kernel;
+use super::kernel::Kernel;
 use crate::error::Result;
 use crate::rules::removals::Sequence;
 use crate::settings::Settings;

@@ -13,7 +13,7 @@
 //!
 //! A move that takes the whole heap is kept apart, since a code may allow it for other removals.
 
-use super::Kernel;
+use super::kernel::Kernel;
 use crate::error::Result;
 use crate::rules::code::Code;
 use crate::rules::removals::NumberSet;
@@ -45,10 +45,7 @@ impl Sliding {
     }
 
     pub(super) fn all_but(set: &NumberSet) -> Self {
-        let starts = [1].into_iter().chain(set.runs().iter().map(|run| run.end() + 1));
-        let ends = set.runs().iter().map(|run| run.start() - 1).chain([ENDLESS]);
-        let gaps = starts.zip(ends).map(|(start, end)| start..=end);
-        Self::subtraction(&NumberSet::from_runs(gaps.filter(|gap| !gap.is_empty()).collect()))
+        Self::subtraction(&set.complement(ENDLESS))
     }
 
     /// `None` if the code splits, or has a tail of several digits.

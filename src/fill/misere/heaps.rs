@@ -80,11 +80,7 @@ pub(crate) fn sieve_heaps(
 fn removals(rules: &HeapRules, last: u64) -> Vec<RangeInclusive<u64>> {
     match rules {
         HeapRules::Subtraction(set) => set.runs().to_vec(),
-        HeapRules::AllBut(set) => {
-            let starts = std::iter::once(1).chain(set.runs().iter().map(|run| run.end() + 1));
-            let ends = set.runs().iter().map(|run| run.start() - 1).chain([last]);
-            starts.zip(ends).map(|(start, end)| start..=end).filter(|run| !run.is_empty()).collect()
-        }
+        HeapRules::AllBut(set) => set.complement(last).runs().to_vec(),
         HeapRules::Sequence(sequence) => joined(sequence.up_to(last).into_iter()),
         HeapRules::Code(code) => {
             let removed = 1..=last.min(code.largest_removal().unwrap_or(last));

@@ -51,8 +51,15 @@ impl<'a> Heaps<'a> {
             return Ok(None);
         }
         let shape = (16, rules.shape(&Bounds::up_to(16))?);
-        let (moves, listed, ends, numbers) = Default::default();
-        Ok(Some(Self { rules, kinds: kinds.max(1), moves, listed, ends, numbers, shape }))
+        Ok(Some(Self {
+            rules,
+            kinds: kinds.max(1),
+            moves: HeapMoves::default(),
+            listed: Vec::new(),
+            ends: Vec::new(),
+            numbers: HashMap::new(),
+            shape,
+        }))
     }
 
     pub(crate) fn bytes(&self) -> usize {

@@ -30,7 +30,7 @@ use crate::rules::heap_moves::HeapMoves;
 
 /// A candidate in which the search has found no failure.
 #[derive(Default)]
-pub(crate) struct Search {
+pub(crate) struct CandidateSearch {
     candidate: Candidate,
     /// `None` until it is needed.
     failures: Option<Failures>,
@@ -38,7 +38,7 @@ pub(crate) struct Search {
     largest_tried: Option<usize>,
 }
 
-impl Search {
+impl CandidateSearch {
     /// Goes on from the `candidate` that an earlier search ended with.
     pub(crate) fn continuing(candidate: Candidate) -> Self {
         Self { candidate, ..Self::default() }

@@ -20,7 +20,7 @@ struct Lines {
 }
 
 /// What one slide covers.
-struct Sweep {
+struct SlideCover {
     /// For each direction that crosses the rows.
     lines: Vec<Lines>,
     /// The step of the direction along a row, if there is one.
@@ -96,13 +96,15 @@ impl Row {
     }
 }
 
-impl Sweep {
+impl SlideCover {
     /// `None` if it has several directions along a row, or too many lines to number.
     fn new(slide: &Slide, region: &Region, bytes: &mut u128) -> Option<Self> {
         let last = region.sizes.len() - 1;
         let stays = |vector: &&Vector| vector[..last].iter().all(|&step| step == 0);
         let (along, crossing): (Vec<_>, Vec<_>) = slide.directions.iter().partition(stays);
-        (along.len() <= 1).then_some(())?;
+        if along.len() > 1 {
+            return None;
+        }
         let mut lines = Vec::new();
         for direction in crossing {
             let numbers = region.lines(direction)?;
@@ -146,7 +148,7 @@ fn cover(lines: &mut [Lines], along: Option<i64>, place: i64, row: &mut Row) {
 
 /// What all slides cover. The rows must come in order.
 pub(super) struct Cover {
-    sweeps: Vec<Sweep>,
+    slides: Vec<SlideCover>,
     row: Row,
 }
 
@@ -154,13 +156,13 @@ impl Cover {
     /// With the bytes that [`Self::allocate`] will take. `None` if some slide does not suit it.
     pub(super) fn new(region: &Region) -> Option<(Self, u128)> {
         let mut bytes = Bits::bytes_needed(*region.sizes.last()? as u64);
-        let sweeps = region.slides.iter().map(|slide| Sweep::new(slide, region, &mut bytes));
-        Some((Self { sweeps: sweeps.collect::<Option<_>>()?, row: Row::default() }, bytes))
+        let slides = region.slides.iter().map(|slide| SlideCover::new(slide, region, &mut bytes));
+        Some((Self { slides: slides.collect::<Option<_>>()?, row: Row::default() }, bytes))
     }
 
     pub(super) fn allocate(&mut self, row_len: u64) {
         self.row.singles = vec![0; row_len as usize / 64 + 2];
-        for lines in self.sweeps.iter_mut().flat_map(|sweep| &mut sweep.lines) {
+        for lines in self.slides.iter_mut().flat_map(|slide| &mut slide.lines) {
             lines.covered = Bits::new(lines.numbers.count());
         }
     }
@@ -178,7 +180,7 @@ impl Cover {
         (row.len, row.end) = (len, len);
         row.rays.clear();
         row.used.drain(..).for_each(|index| row.singles[index] = 0);
-        for Sweep { lines, along, from_earlier, .. } in &mut self.sweeps {
+        for SlideCover { lines, along, from_earlier, .. } in &mut self.slides {
             lines.iter_mut().for_each(|lines| lines.first = lines.numbers.through(start));
             for (offset, rows_back) in &*from_earlier {
                 if region.has_row_before(&start[..last], offset) {
@@ -207,7 +209,7 @@ impl Cover {
     #[inline]
     pub(super) fn next_open(&self, mut place: i64, end: i64) -> Option<i64> {
         let end = end.min(self.row.end);
-        let crossing = || self.sweeps.iter().filter_map(|sweep| sweep.lines.last());
+        let crossing = || self.slides.iter().filter_map(|slide| slide.lines.last());
         while place < end {
             let word = crossing().fold(self.row.word_at(place), |word, lines| {
                 word | lines.covered.word_at(lines.first + place as u64)
@@ -230,7 +232,7 @@ impl Cover {
     /// Notes that `place` of the row is a losing position.
     #[inline]
     pub(super) fn add_losing(&mut self, place: i64) {
-        for Sweep { lines, along, from_same, .. } in &mut self.sweeps {
+        for SlideCover { lines, along, from_same, .. } in &mut self.slides {
             from_same.iter().for_each(|step| cover(lines, *along, place + step, &mut self.row));
         }
     }

@@ -142,7 +142,9 @@ impl<'a> Sieve<'a> {
             && (slides.rest.is_empty() || !has_room);
         let bytes = cover_bytes + if is_sparse { 4 * u128::from(rows) } else { dense_bytes };
         // Where moves raise coordinates, a search may reach far less than the whole region.
-        (layout.is_box || bytes <= u128::from(settings.memory)).then_some(())?;
+        if !layout.is_box && bytes > u128::from(settings.memory) {
+            return None;
+        }
         let (rest, axes) = (slides.rest, axes.to_vec());
         Some(Self { rules, rest, axes, layout, cover, is_sparse, bytes, misere })
     }

@@ -4,26 +4,29 @@ use std::collections::HashMap;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use super::Job;
-use super::ahead::Ahead;
+use super::job::Job;
+use super::listing::Listing;
 use super::memo::UNKNOWN;
 use crate::error::{Error, Result};
 use crate::expr::Column;
 use crate::fill::depth_first::cycle;
 use crate::fill::endless::LONGEST_PLAY;
 use crate::rules::file::options::Move;
-use crate::rules::file::{Abreast, Affine, Scratch, Sink, Terms};
+use crate::rules::file::{Affine, LaneWalk, Scratch, Sink, Terms};
 use crate::rules::{Halt, Visited};
 
-/// Options set aside before a walk is broken off: for a position of a row, and at first for one
-/// in a search. Keeping all would take memory quadratic in the depth of a search.
-const PATIENCE: (usize, usize) = (1 << 16, 8);
+/// A walk from a position of a row is broken off when it has set this many options aside.
+const ASIDE_IN_ROW: usize = 1 << 16;
+
+/// Likewise the first walk from a position in a search. Keeping all options would take memory
+/// quadratic in the depth of the search.
+const ASIDE_IN_SEARCH: usize = 8;
 
 /// A walk is also broken off once the parts set aside hold this many integers, as long sums do.
-const MOST_ASIDE: usize = 1 << 18;
+const MOST_INTEGERS_ASIDE: usize = 1 << 18;
 
-/// A search this far outside the table scouts ahead, to see whether play ever ends.
-const SCOUTING_DEPTH: usize = 1 << 14;
+/// A search this far outside the table looks ahead, to see whether play ever ends.
+const LOOKAHEAD_DEPTH: usize = 1 << 14;
 
 /// A wait spins for about as long as a position takes, and then naps. Threads that only yield to
 /// each other tend to be left on one core.
@@ -39,9 +42,9 @@ const CHECK_EVERY: u64 = 1 << 8;
 pub(super) struct Worker<'a> {
     scratch: Scratch,
     options: Options<'a>,
-    abreast: Abreast,
+    lane_walk: LaneWalk,
     /// For each kind of position.
-    ahead: Vec<Ahead>,
+    listings: Vec<Listing>,
     /// The buffers of a position that waits while others are searched.
     waiting: Found,
     searched: u64,
@@ -55,7 +58,7 @@ struct Options<'a> {
     /// The values found outside the box. `None` for the positions on the path of a search.
     beyond: HashMap<Box<[i64]>, Option<u32>>,
     found: Found,
-    patience: usize,
+    most_aside: usize,
     ranks: Vec<u64>,
     sums: Vec<u32>,
     /// The ranks of the parts of a progression, and one of its options.
@@ -126,8 +129,12 @@ impl Sink for Options<'_> {
             return Ok(());
         }
         self.found.aside.push((sum, self.found.parts.len()));
-        let has_room = self.found.parts.len() < MOST_ASIDE;
-        if has_room && self.found.aside.len() < self.patience { Ok(()) } else { Err(Halt::Enough) }
+        let has_room = self.found.parts.len() < MOST_INTEGERS_ASIDE;
+        if has_room && self.found.aside.len() < self.most_aside {
+            Ok(())
+        } else {
+            Err(Halt::Enough)
+        }
     }
 
     fn batch(&mut self, parts: &[Column<'_>], lanes: usize) -> Visited {
@@ -181,13 +188,21 @@ impl Sink for Options<'_> {
 
 impl<'a> Worker<'a> {
     pub(super) fn new(job: &'a Job<'a>) -> Self {
-        let (beyond, found, ranks, sums, strides, term) = Default::default();
-        let options = Options { job, beyond, found, patience: 0, ranks, sums, strides, term };
+        let options = Options {
+            job,
+            beyond: HashMap::new(),
+            found: Found::default(),
+            most_aside: 0,
+            ranks: Vec::new(),
+            sums: Vec::new(),
+            strides: Vec::new(),
+            term: Vec::new(),
+        };
         Self {
             scratch: Scratch::within(job.settings.memory / rayon::current_num_threads() as u64),
             options,
-            abreast: Abreast::default(),
-            ahead: job.rules.kinds.iter().map(|_| Ahead::default()).collect(),
+            lane_walk: LaneWalk::default(),
+            listings: job.rules.kinds.iter().map(|_| Listing::default()).collect(),
             waiting: Found::default(),
             searched: 0,
             bytes: 0,
@@ -195,22 +210,22 @@ impl<'a> Worker<'a> {
     }
 
     /// Walks through the options of `position`. Returns the steps, unless it broke off.
-    fn attempt(&mut self, position: &[i64], patience: usize) -> Result<Option<u64>> {
-        self.attempt_moves(position, self.options.job.rules.moves(position), patience)
+    fn attempt(&mut self, position: &[i64], most_aside: usize) -> Result<Option<u64>> {
+        self.attempt_moves(position, self.options.job.rules.moves(position), most_aside)
     }
 
     fn attempt_moves<'m>(
         &mut self,
         position: &[i64],
         moves: impl IntoIterator<Item = &'m Move>,
-        patience: usize,
+        most_aside: usize,
     ) -> Result<Option<u64>> {
         let Options { job, found, .. } = &mut self.options;
         let rules = job.rules;
         found.stamp += 1;
         found.parts.clear();
         found.aside.clear();
-        self.options.patience = patience;
+        self.options.most_aside = most_aside;
         let walked = rules.walk_moves(position, moves, &mut self.scratch, &mut self.options);
         walked.map(Some).or_else(|halt| halt.into_result().map(|()| None))
     }
@@ -245,12 +260,12 @@ impl<'a> Worker<'a> {
         moves: impl Iterator<Item = &'m Move> + Clone,
     ) -> Result<Option<u64>> {
         let Options { job: Job { rules, memo, misere, .. }, found, .. } = &mut self.options;
-        let ahead = &mut self.ahead[rules.split(position).0];
+        let listing = &mut self.listings[rules.split(position).0];
         if let Some(lane) =
-            ahead.lane((rules, memo), moves.clone(), (position, left), &mut self.abreast)
+            listing.lane((rules, memo), moves.clone(), (position, left), &mut self.lane_walk)
         {
             found.stamp += 1;
-            let steps = ahead.values(memo, lane, (*misere).into(), |value| found.insert(value));
+            let steps = listing.values(memo, lane, (*misere).into(), |value| found.insert(value));
             if steps.is_some() {
                 return Ok(steps);
             }
@@ -265,7 +280,7 @@ impl<'a> Worker<'a> {
         moves: impl Iterator<Item = &'m Move> + Clone,
     ) -> Result<Option<u64>> {
         loop {
-            let steps = self.attempt_moves(position, moves.clone(), PATIENCE.0)?;
+            let steps = self.attempt_moves(position, moves.clone(), ASIDE_IN_ROW)?;
             if !self.options.found.aside.is_empty() {
                 let spare = std::mem::take(&mut self.waiting);
                 let mut found = std::mem::replace(&mut self.options.found, spare);
@@ -311,9 +326,9 @@ impl<'a> Worker<'a> {
     /// own, so a long game cannot overflow the thread's.
     fn search(&mut self, root: &[i64]) -> Result<()> {
         let (job, dimension) = (self.options.job, root.len());
-        // For each position on the path: where its wanted parts begin, and its patience.
+        // For each position on the path: where its wanted parts begin, and how many options it may set aside.
         let (mut path, mut frames) = (Vec::new(), Vec::<(usize, usize)>::new());
-        let (mut wanted, mut outside, mut has_scouted) = (root.to_vec(), 0, false);
+        let (mut wanted, mut outside, mut has_looked) = (root.to_vec(), 0, false);
         while !job.failed.load(Relaxed) {
             if wanted.len() > frames.last().map_or(0, |frame| frame.0) {
                 let start = wanted.len() - dimension;
@@ -324,24 +339,24 @@ impl<'a> Worker<'a> {
                     }
                     outside += usize::from(job.memo.slot(part).is_none());
                     path.extend_from_slice(part);
-                    frames.push((start, PATIENCE.1));
+                    frames.push((start, ASIDE_IN_SEARCH));
                 }
                 wanted.truncate(start);
                 continue;
             }
-            let Some((_, patience)) = frames.last_mut() else { break };
+            let Some((_, most_aside)) = frames.last_mut() else { break };
             let position = &path[path.len() - dimension..];
             if outside > LONGEST_PLAY {
                 return Err(endless(job, root, position));
             }
-            if outside >= SCOUTING_DEPTH && !std::mem::replace(&mut has_scouted, true) {
-                self.scout(root, position, outside)?;
+            if outside >= LOOKAHEAD_DEPTH && !std::mem::replace(&mut has_looked, true) {
+                self.look_ahead(root, position, outside)?;
             }
-            let steps = self.attempt(position, *patience)?;
+            let steps = self.attempt(position, *most_aside)?;
             self.check(dimension, wanted.len(), steps)?;
             let Options { found, beyond, .. } = &mut self.options;
             if !found.aside.is_empty() {
-                *patience = patience.saturating_mul(4);
+                *most_aside = most_aside.saturating_mul(4);
                 wanted.extend_from_slice(&found.parts);
                 continue;
             }
@@ -363,11 +378,11 @@ impl<'a> Worker<'a> {
     /// moves outside the table, and fails if it runs too far. It remembers nothing, so an endless
     /// game is refused in a fraction of the time and none of the memory. A cycle is left for the
     /// search to report, and is noticed by comparing with the position after 1, 2, 4, … moves.
-    fn scout(&mut self, root: &[i64], start: &[i64], mut outside: usize) -> Result<()> {
+    fn look_ahead(&mut self, root: &[i64], start: &[i64], mut outside: usize) -> Result<()> {
         let job = self.options.job;
         let (mut position, mut landmark) = (start.to_vec(), Vec::new());
         for moves in 1u64.. {
-            self.attempt(&position, PATIENCE.1)?;
+            self.attempt(&position, ASIDE_IN_SEARCH)?;
             let unknown = self.options.found.parts.rchunks(start.len()).next();
             let Some(next) = unknown.filter(|&next| next != landmark) else { break };
             position.copy_from_slice(next);

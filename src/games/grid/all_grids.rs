@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::Grid;
+use super::widths::Widths;
 use crate::error::{Error, Result};
 use crate::game::Shortcuts;
 use crate::proof::{GridRows, Law};
@@ -10,7 +11,6 @@ use crate::rules::plan::{LONGEST_RUN, Plan, Run};
 use crate::rules::removals::NumberSet;
 use crate::rules::{Ruleset, Visit, Visited};
 use crate::settings::Settings;
-use crate::table::Widths;
 use crate::table::{Axis, Bounds, Shape};
 
 const COLUMNS: [&str; 3] = ["cols", "row", "col"];

@@ -3,6 +3,7 @@
 mod all_grids;
 mod notation;
 mod strategy;
+mod widths;
 
 use std::sync::Arc;
 

@@ -1,5 +1,6 @@
 //! The marking game on an n×2 board: a mark blocks the three nearest squares of the other column.
 
+pub(super) mod boards;
 mod notation;
 mod strategy;
 
@@ -17,8 +18,8 @@ use crate::rules::heap_kinds::{FullSplits, HeapKind};
 use crate::rules::plan::{Plan, Run};
 use crate::rules::{Ruleset, Visit, Visited};
 use crate::settings::Settings;
-use crate::table::{Axis, Bounds, Shape};
-use crate::table::{Board, Boards, Kinds};
+use crate::table::{Axis, Bounds, Shape, Stacked, too_many_positions};
+use boards::{Board, Boards};
 use notation::Marks;
 
 #[rustfmt::skip]
@@ -81,12 +82,13 @@ pub(crate) const GAPS: [(&str, Option<bool>, Option<bool>); 4] = [
 pub(crate) struct MarkingGaps;
 
 impl MarkingGaps {
-    fn shape_of(rows: Axis) -> Result<Kinds> {
+    fn shape_of(rows: Axis) -> Result<Arc<dyn Shape>> {
+        rows.len.checked_mul(GAPS.len() as u64).ok_or_else(too_many_positions)?;
         // Marks in different columns cannot touch.
         let apart = u64::from(rows.first == 0);
         let cross = Axis { first: rows.first.max(1), len: rows.len - apart };
         let axes = [cross, rows, rows, rows];
-        Kinds::new("n", GAPS.iter().zip(axes).map(|(gap, axis)| (gap.0.to_owned(), axis)))
+        Ok(Stacked::of_kinds(GAPS.iter().map(|gap| gap.0.to_owned()).zip(axes)))
     }
 }
 
@@ -158,7 +160,7 @@ impl Ruleset for MarkingGaps {
     }
 
     fn shape(&self, bounds: &Bounds) -> Result<Arc<dyn Shape>> {
-        Ok(Arc::new(Self::shape_of(bounds.axes(&["n"], DEFAULT_GAP)?[0])?))
+        Self::shape_of(bounds.axes(&["n"], DEFAULT_GAP)?[0])
     }
 }
 

@@ -6,7 +6,7 @@ use super::periodicity::{Repeat, bounds};
 use super::verifier::verify;
 use super::{Growth, Quotient};
 use crate::error::{Error, Result};
-use crate::fill::quotient::{Budget, Candidate, Element, Heaps, Search, Stop};
+use crate::fill::quotient::{Budget, Candidate, CandidateSearch, Element, Heaps, Stop};
 use crate::progress::Silent;
 use crate::proof::by_eighths;
 use crate::rules::Ruleset;
@@ -16,7 +16,7 @@ use crate::settings::Settings;
 /// The search for a quotient, and the moves that its result is verified against.
 pub(crate) struct QuotientProver<'a> {
     heaps: Heaps<'a>,
-    search: Search,
+    search: CandidateSearch,
     /// The candidate covers the heaps below this size, and no others.
     sizes: usize,
     /// `None` if the periodicity theorem does not cover the rules.
@@ -26,8 +26,12 @@ pub(crate) struct QuotientProver<'a> {
 impl<'a> QuotientProver<'a> {
     /// `None` unless a position of `rules` is one number, and perhaps a kind.
     pub(crate) fn new(rules: &'a dyn Ruleset) -> Result<Option<Self>> {
-        let prover =
-            |heaps| Self { heaps, search: Search::default(), sizes: 0, bounds: bounds(rules) };
+        let prover = |heaps| Self {
+            heaps,
+            search: CandidateSearch::default(),
+            sizes: 0,
+            bounds: bounds(rules),
+        };
         Ok(Heaps::new(rules)?.map(prover))
     }
 
@@ -65,7 +69,8 @@ impl<'a> QuotientProver<'a> {
             return Err(Error::input("its heaps are not those of this game").into());
         }
         verify(&saved, &self.heaps.moves, settings)?;
-        (self.search, self.sizes) = (Search::continuing(saved), saved_last.min(last) as usize + 1);
+        (self.search, self.sizes) =
+            (CandidateSearch::continuing(saved), saved_last.min(last) as usize + 1);
         self.cut_back(settings)
     }
 

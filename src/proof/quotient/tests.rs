@@ -8,7 +8,7 @@ use proptest::test_runner::TestRunner;
 use super::verifier::verify;
 use super::*;
 use crate::fill::NaiveSums;
-use crate::fill::quotient::{Budget, Heaps, Search};
+use crate::fill::quotient::{Budget, CandidateSearch, Heaps};
 use crate::game::Game;
 use crate::rules::file::tests::heap_move;
 use crate::settings::Settings;
@@ -23,7 +23,7 @@ fn quotient(game: &Game, last: u64, steps: u64) -> Quotient {
 
 /// The heaps up to `last` and their candidate, found without the theorem.
 fn searched(game: &Game, last: u64) -> Option<(Heaps<'_>, Candidate)> {
-    let (settings, mut search) = (Settings::default(), Search::default());
+    let (settings, mut search) = (Settings::default(), CandidateSearch::default());
     let (mut heaps, mut budget) =
         (Heaps::new(&*game.rules).ok()??, Budget::new(1 << 30, &settings));
     (0..=last).try_for_each(|_| heaps.add_size(&mut budget)).ok()?;

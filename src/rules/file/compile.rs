@@ -198,8 +198,7 @@ impl<'a> Compiler<'a> {
 
     fn require_fresh(&self, name: &Name, variables: &[String]) -> Result<()> {
         if variables.contains(&name.text) || self.taken.contains(name.text.as_str()) {
-            let message = format!("`{}` is already in use", name.text);
-            return Err(self.text.source.error(name.span, message, "choose another name"));
+            return Err(self.text.in_use(name));
         }
         Ok(())
     }

@@ -36,15 +36,13 @@ impl<'a> Expansion<'a> {
         let is_kind = self.text.lines.iter().any(|line| line.head.kind.text == *name);
         if is_kind || !Scope::may_define(name) || self.definitions.iter().any(|it| it.name == *name)
         {
-            let message = format!("`{name}` is already in use");
-            return Err(self.source().error(def.name.span, message, "choose another name"));
+            return Err(self.text.in_use(&def.name));
         }
         let mut parameters = Vec::new();
         for parameter in &def.parameters {
             let text = &parameter.text;
             if parameters.contains(text) || self.parameters.iter().any(|it| it.0 == *text) {
-                let message = format!("`{text}` is already in use");
-                return Err(self.source().error(parameter.span, message, "choose another name"));
+                return Err(self.text.in_use(parameter));
             }
             parameters.push(text.clone());
         }

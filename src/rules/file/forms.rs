@@ -109,7 +109,9 @@ fn least_size(kind: &KindRules) -> Domain {
 /// correspond one to one to whole values of the shares. They do if there are as many of both, and
 /// some whole change of the variables adds 1 to any one share alone.
 fn in_shares(shares: &[Linear], count: usize) -> Option<Vec<Linear>> {
-    (shares.len() == count).then_some(())?;
+    if shares.len() != count {
+        return None;
+    }
     let effect = |variable: usize| shares.iter().map(|share| share.factors[variable]).collect();
     let lattice = Lattice::of(&Vec::from_iter((0..count).map(effect)), count)?;
     let mut variables = vec![Linear::default(); count];
@@ -210,7 +212,9 @@ impl Form {
         let &[first, second] = &self.heaps[..] else { return None };
         let (gap, least, other) = (-constant, self.heaps[small].1, self.heaps[large].1);
         let is_symmetric = other == least || (other < least && gap >= 0);
-        (first.0 == second.0 && gap <= 1 && is_symmetric).then_some(())?;
+        if first.0 != second.0 || gap > 1 || !is_symmetric {
+            return None;
+        }
         (self.heaps[large].1, self.unequal) = (least, gap == 1);
         Some(self)
     }

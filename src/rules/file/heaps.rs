@@ -1,10 +1,18 @@
-//! Turns the forms of a file's moves into the rules that kernels and theorems know.
+//! Turns the forms of a file's moves into the rules that kernels and theorems know, or else
+//! names the line that stands in the way.
 
+use std::collections::BTreeSet;
+
+use super::RuleFile;
 use super::forms::{Form, KindForms};
+use crate::expr::Span;
 use crate::rules::code::{Code, Digit, Modifier};
 use crate::rules::heap::HeapRules;
 use crate::rules::heap_kinds::{FullSplits, HeapKind};
 use crate::rules::removals::NumberSet;
+
+/// A line is quoted up to this many characters.
+const QUOTED: usize = 80;
 
 /// The most digits in a code.
 const LONGEST_CODE: i64 = 1 << 16;
@@ -20,7 +28,9 @@ pub(super) fn heap_rules(kinds: &[KindForms]) -> Option<HeapRules> {
     // Every removal from this one on has the same digit.
     let settled = forms.iter().flat_map(|form| [bounds(form), sizes(form)]).flatten().max()? + 1;
     let spans = forms.iter().map(|form| form.removed.last.unwrap_or(settled) - form.removed.first);
-    (settled <= LONGEST_CODE && spans.sum::<i64>() <= 64 * LONGEST_CODE).then_some(())?;
+    if settled > LONGEST_CODE || spans.sum::<i64>() > 64 * LONGEST_CODE {
+        return None;
+    }
     // The heap counts allowed outright, and those allowed for unequal heaps.
     let mut counts = vec![[0, 0]; settled as usize + 1];
     for form in forms {
@@ -36,7 +46,9 @@ pub(super) fn heap_rules(kinds: &[KindForms]) -> Option<HeapRules> {
     };
     let mut digits = counts.into_iter().map(digit).collect::<Option<Vec<_>>>()?;
     // Such a move would leave the position as it is, or start from the empty heap.
-    (digits[0].counts & 0b11 == 0).then_some(())?;
+    if digits[0].counts & 0b11 != 0 {
+        return None;
+    }
     let tail = digits.split_off(settled as usize);
     Some(HeapRules::Code(Code::new(digits, tail)))
 }
@@ -46,7 +58,9 @@ pub(super) fn heap_rules(kinds: &[KindForms]) -> Option<HeapRules> {
 fn heap_counts(form: &Form, removed: i64) -> Option<u64> {
     let is_plain =
         form.heaps.iter().all(|heap| heap.1 <= 1) && form.fixed.iter().all(|it| it.1 == 0);
-    is_plain.then_some(())?;
+    if !is_plain {
+        return None;
+    }
     let fewest = form.heaps.iter().map(|heap| heap.1).sum::<i64>().max(form.unequal.into());
     let mut bits = 0;
     for count in fewest..=form.heaps.len() as i64 {
@@ -54,8 +68,9 @@ fn heap_counts(form: &Form, removed: i64) -> Option<u64> {
         let is_never = form.sizes.last.is_some_and(|last| last < smallest)
             || (count == 0 && form.sizes.first > removed);
         if !is_never {
-            (form.sizes.first <= smallest && (count == 0 || form.sizes.last.is_none()))
-                .then_some(())?;
+            if form.sizes.first > smallest || (count > 0 && form.sizes.last.is_some()) {
+                return None;
+            }
             bits |= 1 << count;
         }
     }
@@ -67,7 +82,9 @@ fn subtraction(forms: &[Form]) -> Option<HeapRules> {
     let (mut runs, mut open) = (Vec::new(), None);
     for Form { sizes, removed, heaps, fixed, .. } in forms {
         let is_plain = heaps[..] == [(0, 0)] && fixed.is_empty() && removed.first > 0;
-        (is_plain && sizes.first <= removed.first && sizes.last.is_none()).then_some(())?;
+        if !is_plain || sizes.first > removed.first || sizes.last.is_some() {
+            return None;
+        }
         let first = removed.first as u64;
         match removed.last {
             Some(last) => runs.push(first..=last as u64),
@@ -77,10 +94,8 @@ fn subtraction(forms: &[Form]) -> Option<HeapRules> {
     let Some(open) = open else {
         return (!runs.is_empty()).then(|| HeapRules::Subtraction(NumberSet::from_runs(runs)));
     };
-    runs.extend([0..=0, open..=u64::MAX / 2]);
-    let allowed = NumberSet::from_runs(runs);
-    let gaps = allowed.runs().windows(2).map(|pair| pair[0].end() + 1..=pair[1].start() - 1);
-    Some(HeapRules::AllBut(NumberSet::from_runs(gaps.collect())))
+    runs.push(open..=u64::MAX / 2);
+    Some(HeapRules::AllBut(NumberSet::from_runs(runs).complement(open)))
 }
 
 pub(super) fn heap_kinds(kinds: &[KindForms]) -> Vec<HeapKind> {
@@ -114,4 +129,35 @@ fn full_splits(forms: &[Form]) -> Option<FullSplits> {
         }
     }
     Some(splits)
+}
+
+impl RuleFile {
+    /// As [`Self::misfit`], for the first kind that has one.
+    pub(crate) fn first_misfit(&self) -> Option<String> {
+        self.misfit(self.misfits.iter().position(Option::is_some)?)
+    }
+
+    /// A sentence on the line that keeps the period of `kind` from a proof. The line may belong to
+    /// another kind that play can reach. `None` if the file has more than one coordinate.
+    pub(crate) fn misfit(&self, kind: usize) -> Option<String> {
+        let (mut seen, mut waiting) = (BTreeSet::new(), vec![kind]);
+        while let Some(kind) = waiting.pop() {
+            if let Some((line, misfit)) = *self.misfits.get(kind)? {
+                let (line, reason) = (self.quote(line), misfit.in_words());
+                return Some(format!("The Guy–Smith theorem does not cover {line}: {reason}."));
+            }
+            let leads_to = &self.heap_kinds.as_ref()?[kind].splits.as_ref()?.leads_to;
+            waiting.extend(leads_to.iter().filter(|&&next| seen.insert(next)));
+        }
+        None
+    }
+
+    /// The number and the text of the line at `span`.
+    fn quote(&self, span: Span) -> String {
+        let number =
+            1 + self.source.slice(Span { start: 0, end: span.start }).matches('\n').count();
+        let words = self.source.slice(span).split_whitespace().collect::<Vec<_>>().join(" ");
+        let rest = if words.chars().count() > QUOTED { "…" } else { "" };
+        format!("line {number} of {}, `{words:.QUOTED$}{rest}`", self.name())
+    }
 }

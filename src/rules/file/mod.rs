@@ -1,12 +1,12 @@
 //! Games that users state in a file, one move per line.
 
-mod abreast;
 mod affine;
 mod compile;
 mod curve;
 mod expand;
 mod forms;
 mod heaps;
+mod lanes;
 #[cfg(test)]
 mod language_tests;
 mod linear;
@@ -19,6 +19,7 @@ mod stretches;
 mod syntax;
 #[cfg(test)]
 pub(crate) mod tests;
+mod walk;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -35,15 +36,15 @@ use crate::expr::{
 };
 use crate::io::text;
 use crate::settings::Settings;
-use crate::table::{Axis, Bounds, Cuboid, Marks, Shape, Subset, WithKinds, load_coordinates};
-pub(crate) use abreast::Abreast;
+use crate::table::{Axis, Bounds, Cuboid, Marks, Shape, Subset, load_coordinates};
 pub(crate) use affine::Affine;
 use compile::Compiler;
+pub(crate) use lanes::LaneWalk;
 use misfit::Misfit;
 use options::{KindRules, Part};
-pub(crate) use options::{Scratch, Sink};
 pub(crate) use progressions::Terms;
 pub(crate) use syntax::{MOST_COORDINATES, RuleText};
+pub(crate) use walk::{Scratch, Sink};
 
 /// How far a table reaches by default, by the number of coordinates.
 const DEFAULT_SPANS: [u64; MOST_COORDINATES] = [100, 15, 7, 5, 5, 5, 3, 2, 2, 2, 1, 1, 1, 1, 1, 1];
@@ -277,10 +278,7 @@ impl Ruleset for RuleFile {
     fn shape(&self, bounds: &Bounds) -> Result<Arc<dyn Shape>> {
         let cuboid = self.cuboid(self.axes(bounds)?)?;
         let existing = self.existing(&cuboid)?;
-        let whole: Arc<dyn Shape> = match self.has_kinds() {
-            true => Arc::new(WithKinds::new(cuboid, self.kinds())),
-            false => Arc::new(cuboid),
-        };
+        let whole: Arc<dyn Shape> = Arc::new(cuboid.with_kinds(self.kinds()));
         Ok(match existing {
             Some(marks) => Subset::of(whole, marks),
             None => whole,

@@ -8,7 +8,8 @@ use std::ops::Range;
 use super::RuleFile;
 use super::affine::{Affine, LONGEST_STRETCH, Stretch};
 use super::curve::Curve;
-use super::options::{Loop, Move, Part, Sink, retain, run, with_lanes};
+use super::options::{Loop, Move, Part};
+use super::walk::{Sink, retain, run, with_lanes};
 use crate::expr::{BATCH, Evaluator, Program};
 use crate::rules::Visited;
 
@@ -211,7 +212,9 @@ impl Progressions {
         let Remembered { tried: state, passed, .. } = &mut self.remembered[index];
         let tried = state.as_mut()?;
         let is_near = values.end.saturating_sub(tried.start) <= MOST_REMEMBERED;
-        (tried.start <= values.start && is_near).then_some(())?;
+        if values.start < tried.start || !is_near {
+            return None;
+        }
         while tried.end < values.end {
             let end = values.end.min(tried.end + BATCH as i64);
             self.picked.clear();

@@ -4,14 +4,12 @@ use std::ops::Range;
 
 use super::RuleFile;
 use super::affine::{Affine, LONGEST_STRETCH, Stretch};
+use super::syntax::MOST_COORDINATES;
 use crate::error::Result;
 use crate::table::{Cuboid, Shape};
 
 /// In shorter rows, a batch of positions is quicker to test than its stretches.
 const SHORTEST_ROW: u64 = 32;
-
-/// Room for the coordinates of a position, on the stack.
-const MOST_COORDINATES: usize = 16;
 
 impl RuleFile {
     /// Sets `runs` to the stretches of `places` that exist in the place of `position[column]`.
@@ -77,7 +75,7 @@ impl RuleFile {
             return Some((len, true));
         }
         let mut variables = [Affine::default(); MOST_COORDINATES];
-        let variables = variables.get_mut(..coordinates.len())?;
+        let variables = &mut variables[..coordinates.len()];
         variables.iter_mut().zip(coordinates).for_each(|(it, &at)| it.start = at);
         variables[column + coordinates.len() - position.len()].step = 1;
         let mut stretch = Stretch { len: len.min(LONGEST_STRETCH) };

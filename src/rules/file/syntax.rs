@@ -116,6 +116,12 @@ impl RuleText {
         Ok(Self { source, parameters, defs, lines, memory: u64::MAX })
     }
 
+    /// The error for a `name` that is given a second meaning.
+    pub(super) fn in_use(&self, name: &Name) -> Error {
+        let message = format!("`{}` is already in use", name.text);
+        self.source.error(name.span, message, "choose another name")
+    }
+
     /// Has the rules compiled and evaluated within the memory limit of `settings`.
     pub(crate) fn within(self, settings: &Settings) -> Self {
         limit_sieves(settings);

@@ -2,7 +2,7 @@
 
 use super::file::CheckpointFile;
 use crate::error::{Error, Result};
-use crate::fill::{Keeper, Window, WindowParts};
+use crate::fill::{TableSaver, Window, WindowParts};
 use crate::pattern::stats::Tally;
 use crate::rules::heap::HeapRules;
 use crate::settings::Settings;
@@ -73,8 +73,8 @@ fn window(rules: &HeapRules, header: WindowHeader, arrays: Vec<Packed>) -> Optio
     Some(Saved::Window(Box::new(Window::from_parts(code, parts)?), tally))
 }
 
-impl Keeper for CheckpointFile {
-    fn keep(&self, values: &Packed, urgent: bool) -> Result<()> {
+impl TableSaver for CheckpointFile {
+    fn save_table(&self, values: &Packed, urgent: bool) -> Result<()> {
         self.save_heaps(values.len(), urgent, |out| {
             let header = TableHeader {
                 rules: Some(self.rules.clone()),

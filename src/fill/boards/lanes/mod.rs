@@ -19,8 +19,7 @@ use std::cell::RefCell;
 
 use fearless_simd::{prelude::*, u64x8};
 
-use super::AnyArena;
-use super::arena::{Components, Moves};
+use super::arena::{AnyArena, Components, Moves};
 use crate::fill::couples::{Arena, Options, Question};
 use crate::rules::board::{Board, Layout};
 use crate::rules::cells::{Sets, Word};

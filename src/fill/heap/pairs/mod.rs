@@ -26,7 +26,7 @@ mod sparse;
 mod tests;
 mod tuning;
 
-use super::Kernel;
+use super::kernel::Kernel;
 use super::vectors::has_wide_vectors;
 use crate::error::Result;
 use crate::rules::code::Code;
@@ -39,7 +39,7 @@ use sparse::certify::Certifier;
 use sparse::space::Space;
 use tuning::{FIRST_REVIEW, SPARSE_WIDTH, Tuning, census_cycles, dense_cycles};
 
-pub(crate) use constant_memory::{Trail, Window, WindowParts};
+pub(crate) use constant_memory::{Replayer, Window, WindowParts};
 
 pub(super) struct Pairs {
     moves: Moves,

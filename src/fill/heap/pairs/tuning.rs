@@ -137,7 +137,7 @@ pub(super) const LEAST_COUNT: u16 = 3;
 pub(super) const CANDIDATES: f64 = 6.0;
 
 /// Searches must have cost this many times as much as training will.
-pub(super) const PATIENCE: f64 = 0.5;
+pub(super) const RETRAINING_RATIO: f64 = 0.5;
 
 /// Among fewer witnesses than this, one that needs a shift of its own is worth this much less.
 pub(super) const NEW_SHIFT: (usize, f64) = (32, 0.7);
@@ -150,7 +150,7 @@ pub(super) const MOST_WITNESSES: usize = 2048;
 pub(super) const LEAST_HORIZON: u64 = 1 << 20;
 pub(super) const HORIZON_FACTOR: u64 = 64;
 
-/// The most states that a trail keeps. Recalling a heap replays up to two in this many heaps.
+/// The most states that a replayer keeps. Recalling a heap replays up to two in this many heaps.
 pub(super) const MOST_STATES: u64 = 256;
 
 /// Cycles per heap for one term and one plane.

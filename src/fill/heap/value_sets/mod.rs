@@ -22,7 +22,7 @@ mod triples;
 use fearless_simd::Level;
 use rayon::prelude::*;
 
-use super::Kernel;
+use super::kernel::Kernel;
 use crate::error::Result;
 use crate::rules::code::{Code, Digit, Modifier};
 use crate::settings::Settings;
@@ -78,15 +78,14 @@ pub(super) struct ValueSets {
 
 impl ValueSets {
     pub(super) fn new(code: &Code) -> Self {
-        let (values, partitions, tail_options) = Default::default();
         Self {
             code: code.clone(),
-            values,
+            values: Vec::new(),
             words: 0,
             capacity: 0,
             pairs: None,
-            partitions,
-            tail_options,
+            partitions: Vec::new(),
+            tail_options: Vec::new(),
         }
     }
 

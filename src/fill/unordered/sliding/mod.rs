@@ -26,7 +26,7 @@ use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
 
-use super::Job;
+use super::job::Job;
 use super::memo::{Layout, Memo};
 use crate::error::{ErrorKind, Result};
 use crate::rules::file::RuleFile;
@@ -46,7 +46,7 @@ const BLOCK: i64 = 1 << 16;
 const FEWEST_CUTS: i64 = 8;
 
 /// The lines of one direction of one slide.
-struct Pencil {
+struct Parallels {
     numbers: LineNumbers,
     /// Where its lines begin among all.
     first: usize,
@@ -55,34 +55,35 @@ struct Pencil {
 }
 
 /// A slide that is not just a line.
-struct Feed {
+struct OffsetSlide {
     offsets: Vec<Vector>,
     /// One for each direction. The last holds the nimbers of the options.
-    pencils: Vec<usize>,
+    parallels: Vec<usize>,
 }
 
 /// How the slides are followed.
-struct Pencils {
-    /// First those of the plain lines, then the last of each feed, then the others.
-    all: Vec<Pencil>,
+struct LinePlan {
+    /// First those of the plain lines, then the last of each other slide, then the rest.
+    all: Vec<Parallels>,
     plain: usize,
     /// How many of them hold the nimbers of options.
     read: usize,
-    feeds: Vec<Feed>,
+    others: Vec<OffsetSlide>,
     lines: u64,
 }
 
-impl Pencils {
+impl LinePlan {
     fn new(region: &Region) -> Option<Self> {
-        let (lines, others): (Vec<_>, Vec<_>) = region.slides.iter().partition(|it| it.is_line());
+        let (lines, slides): (Vec<_>, Vec<_>) = region.slides.iter().partition(|it| it.is_line());
         let mut directions: Vec<_> = lines.iter().map(|line| &line.directions[0]).collect();
-        let feed = |slide: &&Slide| Feed { offsets: slide.offsets.clone(), pencils: Vec::new() };
-        let mut feeds: Vec<_> = others.iter().map(feed).collect();
-        let read = lines.len() + others.iter().filter(|it| !it.directions.is_empty()).count();
-        for depth in 0..others.iter().map(|slide| slide.directions.len()).max().unwrap_or(0) {
-            for (feed, slide) in feeds.iter_mut().zip(&others) {
+        let start =
+            |it: &&Slide| OffsetSlide { offsets: it.offsets.clone(), parallels: Vec::new() };
+        let mut others: Vec<_> = slides.iter().map(start).collect();
+        let read = lines.len() + slides.iter().filter(|it| !it.directions.is_empty()).count();
+        for depth in 0..slides.iter().map(|slide| slide.directions.len()).max().unwrap_or(0) {
+            for (other, slide) in others.iter_mut().zip(&slides) {
                 if let Some(direction) = slide.directions.get(depth) {
-                    feed.pencils.insert(0, directions.len());
+                    other.parallels.insert(0, directions.len());
                     directions.push(direction);
                 }
             }
@@ -92,13 +93,13 @@ impl Pencils {
             let (numbers, (&step, outer)) = (region.lines(direction)?, direction.split_last()?);
             let first = usize::try_from(count).ok()?;
             count = count.checked_add(numbers.count())?;
-            all.push(Pencil {
+            all.push(Parallels {
                 numbers,
                 first,
                 along: outer.iter().all(|&it| it == 0).then_some(step),
             });
         }
-        Some(Self { all, plain: lines.len(), read, feeds, lines: count })
+        Some(Self { all, plain: lines.len(), read, others, lines: count })
     }
 }
 
@@ -106,7 +107,7 @@ impl Pencils {
 struct Engine<'a> {
     job: &'a Job<'a>,
     region: &'a Region,
-    pencils: &'a Pencils,
+    plan: &'a LinePlan,
     sets: LineSets,
     rest: Vec<&'a Move>,
     /// Takes the values in the place of the job's memo, if none is ever read.
@@ -118,13 +119,13 @@ struct Engine<'a> {
 /// The nimbers of the positions within `axes`. `None` if too little slides, if the lines do not fit
 /// in memory or if the rules have a fault, all of which the general path deals with.
 pub(super) fn fill(rules: &RuleFile, axes: &[Axis], settings: &Settings) -> Result<Option<Packed>> {
-    let Some((region, rest)) = plan(rules, axes) else { return Ok(None) };
-    let Some(pencils) = Pencils::new(&region) else { return Ok(None) };
+    let Some((region, rest)) = region_and_rest(rules, axes) else { return Ok(None) };
+    let Some(plan) = LinePlan::new(&region) else { return Ok(None) };
     let mut whole = axes.to_vec();
     for (&column, &size) in region.columns.iter().zip(&region.sizes) {
         whole[column] = Axis { first: 0, len: size as u64 };
     }
-    let layout = match (rest.is_empty(), pencils.feeds.is_empty() && region.columns.is_sorted()) {
+    let layout = match (rest.is_empty(), plan.others.is_empty() && region.columns.is_sorted()) {
         (true, true) if region.only_lowers() => Layout::Numbered,
         (true, _) => Layout::Compact,
         (false, _) => Layout::Strided,
@@ -136,12 +137,13 @@ pub(super) fn fill(rules: &RuleFile, axes: &[Axis], settings: &Settings) -> Resu
     let packed = store.as_ref().map_or(Ok(0), |store| store.require_room(longest - 1))?;
     let copy = if whole == axes { 0 } else { packed };
     let room = u128::from(settings.memory).saturating_sub(memo.held_bytes() + packed + copy);
-    let Some(sets) = LineSets::within(room, pencils.lines, (longest, memo.len())) else {
+    let Some(sets) = LineSets::within(room, plan.lines, (longest, memo.len())) else {
         return Ok(None);
     };
-    let job = Job { takes_turns: false, ..Job::new(rules, &memo, whole, false, settings) };
+    let mut job = Job::new(rules, &memo, whole, false, settings);
+    job.takes_turns = false;
     let done = AtomicU64::new(0);
-    let engine = Engine { job: &job, region: &region, pencils: &pencils, sets, rest, store, done };
+    let engine = Engine { job: &job, region: &region, plan: &plan, sets, rest, store, done };
     // From inside the pool, handing out a wave wakes no thread that is then only waited for.
     match rayon::scope(|_| engine.fill_waves()) {
         Err(error) if error.kind() == ErrorKind::Input => return Ok(None),
@@ -155,11 +157,18 @@ pub(super) fn fill(rules: &RuleFile, axes: &[Axis], settings: &Settings) -> Resu
     }))
 }
 
+/// The moves that a table of nimbers within `axes` walks, if the others slide.
+pub(crate) fn walked_moves<'a>(rules: &'a RuleFile, axes: &[Axis]) -> Option<Vec<&'a Move>> {
+    region_and_rest(rules, axes).map(|(_, rest)| rest)
+}
+
 /// The region to fill and the moves to walk, if the slides are worth following.
-pub(super) fn plan<'a>(rules: &'a RuleFile, axes: &[Axis]) -> Option<(Region, Vec<&'a Move>)> {
+fn region_and_rest<'a>(rules: &'a RuleFile, axes: &[Axis]) -> Option<(Region, Vec<&'a Move>)> {
     let slides = rules.slides()?;
     let has_direction = slides.whole.iter().any(|slide| !slide.directions.is_empty());
-    (has_direction || slides.rest.is_empty()).then_some(())?;
+    if !has_direction && !slides.rest.is_empty() {
+        return None;
+    }
     Some((Region::new(&slides.whole, axes, (0..axes.len()).collect())?, slides.rest))
 }
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::store::Pending;
-use super::{Engine, Pencil};
+use super::{Engine, OffsetSlide, Parallels};
 use crate::error::{Error, Result};
 use crate::fill::unordered::worker::Worker;
 
@@ -16,7 +16,8 @@ const PIECE: i64 = 1 << 12;
 /// An offset that leads from the row in hand into the region.
 #[derive(Clone, Copy)]
 struct Source {
-    feed: usize,
+    /// Its slide, among those that are not just a line.
+    slide: usize,
     /// The first place of the row from which it does.
     from: i64,
     /// How much it lowers the rank in the box.
@@ -35,7 +36,7 @@ pub(super) struct RowFiller<'a> {
     row_rank: i64,
     sources: Vec<Source>,
     runs: Vec<Range<i64>>,
-    /// For each pencil, its line through the position, and how much the next place adds to that.
+    /// For each direction, its line through the position, and how much the next place adds to that.
     lines: Vec<usize>,
     advances: Vec<usize>,
     /// The nimbers at the offsets of the slide without a direction, as bits.
@@ -47,7 +48,7 @@ pub(super) struct RowFiller<'a> {
 
 impl<'a> RowFiller<'a> {
     pub(super) fn new(engine: &'a Engine<'a>) -> Self {
-        let (axes, pencils) = (&engine.job.axes, &engine.pencils.all);
+        let (axes, all) = (&engine.job.axes, &engine.plan.all);
         let stride = |&column: &usize| axes[column + 1..].iter().map(|it| it.len as i64).product();
         Self {
             engine,
@@ -58,8 +59,8 @@ impl<'a> RowFiller<'a> {
             row_rank: 0,
             sources: Vec::new(),
             runs: Vec::new(),
-            lines: vec![0; pencils.len()],
-            advances: pencils.iter().map(|pencil| pencil.along.is_none().into()).collect(),
+            lines: vec![0; all.len()],
+            advances: all.iter().map(|parallels| parallels.along.is_none().into()).collect(),
             stepped: Vec::new(),
             pending: Pending::default(),
             unreported: (0, 0),
@@ -81,7 +82,7 @@ impl<'a> RowFiller<'a> {
     }
 
     fn fill_row(&mut self, places: Range<i64>) -> Result<()> {
-        let Engine { job, region, pencils, .. } = self.engine;
+        let Engine { job, region, plan, .. } = self.engine;
         let last = self.point.len() - 1;
         let outer = &self.point[..last];
         let end = places.end.min(region.row_len(outer));
@@ -92,21 +93,21 @@ impl<'a> RowFiller<'a> {
         };
         self.row_rank = rank(outer);
         self.sources.clear();
-        for (feed, offsets) in pencils.feeds.iter().map(|feed| &feed.offsets).enumerate() {
+        for (slide, OffsetSlide { offsets, .. }) in plan.others.iter().enumerate() {
             let leading_in = offsets.iter().filter(|offset| region.has_row_before(outer, offset));
             self.sources.extend(leading_in.map(|it| Source {
-                feed,
+                slide,
                 from: it[last],
                 back: rank(it),
             }));
         }
         let mut runs = std::mem::take(&mut self.runs);
         runs.clear();
-        if pencils.all.len() == pencils.plain {
+        if plan.all.len() == plan.plain {
             let column = region.columns[last];
             job.rules.existing_along(&mut self.position, column, places.start..end, &mut runs)?;
         } else {
-            // The lines of a feed gather nimbers where no position exists, too.
+            // The lines of a slide with offsets gather nimbers where no position exists, too.
             runs.push(places.start..end);
         }
         for run in &runs {
@@ -129,17 +130,18 @@ impl<'a> RowFiller<'a> {
     }
 
     fn fill_piece(&mut self, places: Range<i64>) -> Result<()> {
-        let Engine { pencils, rest, .. } = self.engine;
-        let is_regular = pencils.all.iter().all(|pencil| pencil.along.is_none_or(|step| step == 1));
+        let Engine { plan, rest, .. } = self.engine;
+        let is_regular =
+            plan.all.iter().all(|parallels| parallels.along.is_none_or(|step| step == 1));
         let len = (places.end - places.start) as u64;
         self.find_lines(places.start);
         // With the number of lines known, the loops over them unroll.
-        match pencils.plain {
-            0 if pencils.all.is_empty() && rest.is_empty() && self.has_small_values() => {
+        match plan.plain {
+            0 if plan.all.is_empty() && rest.is_empty() && self.has_small_values() => {
                 self.fill_steps(places);
                 Ok(())
             }
-            _ if !(is_regular && rest.is_empty() && pencils.feeds.is_empty()) => {
+            _ if !(is_regular && rest.is_empty() && plan.others.is_empty()) => {
                 self.fill_any(places, is_regular)
             }
             2 => self.fill_plain::<2>(places),
@@ -163,7 +165,7 @@ impl<'a> RowFiller<'a> {
 
     /// Whether the moves are so few fixed steps that every nimber is below 64.
     fn has_small_values(&self) -> bool {
-        matches!(&self.engine.pencils.feeds[..], [steps] if steps.offsets.len() < 64)
+        matches!(&self.engine.plan.others[..], [steps] if steps.offsets.len() < 64)
     }
 
     /// Where the moves are a few fixed steps and nothing else, and all the `places` exist.
@@ -181,9 +183,9 @@ impl<'a> RowFiller<'a> {
 
     fn find_lines(&mut self, place: i64) {
         *self.point.last_mut().expect("a coordinate") = place;
-        let through = |it: &Pencil| it.first + it.numbers.through(&self.point) as usize;
-        let pencils = self.engine.pencils.all.iter();
-        self.lines.iter_mut().zip(pencils).for_each(|(line, pencil)| *line = through(pencil));
+        let through = |it: &Parallels| it.first + it.numbers.through(&self.point) as usize;
+        let all = self.engine.plan.all.iter();
+        self.lines.iter_mut().zip(all).for_each(|(line, parallels)| *line = through(parallels));
     }
 
     /// Where the moves are `COUNT` plain lines and nothing else, and all the `places` exist.
@@ -211,17 +213,17 @@ impl<'a> RowFiller<'a> {
     }
 
     fn fill_any(&mut self, places: Range<i64>, is_regular: bool) -> Result<()> {
-        let Engine { job, region, pencils, sets, rest, .. } = self.engine;
+        let Engine { job, region, plan, sets, rest, .. } = self.engine;
         let last = self.point.len() - 1;
         for place in places.clone() {
             let rank = self.row_rank + place * self.strides[last];
             if !is_regular {
                 self.find_lines(place);
             }
-            self.feed(place, rank);
+            self.add_offsets(place, rank);
             if let Some(slot) = job.memo.slot_at(rank as u64) {
                 let value = if rest.is_empty() {
-                    sets.mex(&self.lines[..pencils.read], &self.stepped, |_| true)
+                    sets.mex(&self.lines[..plan.read], &self.stepped, |_| true)
                 } else {
                     self.position[region.columns[last]] = place;
                     let left = if region.columns[last] == last { places.end - place } else { 1 };
@@ -229,13 +231,13 @@ impl<'a> RowFiller<'a> {
                         self.worker.gather(&self.position, left as u64, rest.iter().copied())?;
                     self.charge(steps.unwrap_or(0), 0)?;
                     let is_open = |value| !self.worker.has_found(value);
-                    sets.mex(&self.lines[..pencils.read], &self.stepped, is_open)
+                    sets.mex(&self.lines[..plan.read], &self.stepped, is_open)
                 };
-                if !pencils.all.is_empty() {
+                if !plan.all.is_empty() {
                     if !sets.can_hold(value) {
                         return Err(no_room(value));
                     }
-                    sets.insert(&self.lines[..pencils.plain], value);
+                    sets.insert(&self.lines[..plan.plain], value);
                 }
                 self.keep(slot, value);
             }
@@ -246,14 +248,14 @@ impl<'a> RowFiller<'a> {
 
     /// Adds the nimbers at the offsets from `place`, which has this `rank`, to the lines through it.
     #[inline(always)]
-    fn feed(&mut self, place: i64, rank: i64) {
-        let Engine { job, pencils, sets, .. } = self.engine;
+    fn add_offsets(&mut self, place: i64, rank: i64) {
+        let Engine { job, plan, sets, .. } = self.engine;
         self.stepped.iter_mut().for_each(|word| *word = 0);
         for source in self.sources.iter().filter(|source| place >= source.from) {
             let slot = job.memo.slot_at((rank - source.back) as u64);
             let Some(value) = slot.and_then(|slot| job.memo.get(slot)) else { continue };
-            if let Some(&pencil) = pencils.feeds[source.feed].pencils.first() {
-                sets.insert(&[self.lines[pencil]], value);
+            if let Some(&parallels) = plan.others[source.slide].parallels.first() {
+                sets.insert(&[self.lines[parallels]], value);
             } else {
                 let word = value as usize / 64;
                 if word >= self.stepped.len() {
@@ -262,8 +264,8 @@ impl<'a> RowFiller<'a> {
                 self.stepped[word] |= 1 << (value % 64);
             }
         }
-        for pair in pencils.feeds.iter().flat_map(|feed| feed.pencils.windows(2)) {
-            sets.pour(self.lines[pair[0]], self.lines[pair[1]]);
+        for pair in plan.others.iter().flat_map(|other| other.parallels.windows(2)) {
+            sets.add_line(self.lines[pair[0]], self.lines[pair[1]]);
         }
     }
 }

@@ -30,7 +30,9 @@ impl LineSets {
         (expected, positions): (u64, u64),
     ) -> Option<Self> {
         let planes = (bytes / u128::from(lines.max(1))).checked_sub(4)? / (8 * WORDS as u128);
-        (planes >= expected.div_ceil(PLANE_VALUES).into()).then_some(())?;
+        if planes < expected.div_ceil(PLANE_VALUES).into() {
+            return None;
+        }
         // Where sums or positions outside the table take part, a nimber may exceed their number.
         let planes = planes.min(((2 * positions).clamp(1 << 20, 1 << 28) / PLANE_VALUES).into());
         let planes = (0..planes).map(|_| OnceLock::new()).collect();
@@ -109,7 +111,7 @@ impl LineSets {
 
     /// Adds the nimbers of the line `from` to those of `to`.
     #[inline]
-    pub(super) fn pour(&self, from: usize, to: usize) {
+    pub(super) fn add_line(&self, from: usize, to: usize) {
         let full = self.full[to].load(Relaxed) as usize;
         for plane in self.planes[full..].iter().map_while(OnceLock::get) {
             for (from, to) in plane[from].iter().zip(&plane[to]) {

@@ -59,7 +59,7 @@ proptest! {
         rules.shape(&bounds).unwrap().for_each(&mut |it| expected.push(search.nimber(it).unwrap()));
         let axes = rules.axes(&bounds).unwrap();
         let slid = fill(&rules, &axes, &settings).unwrap();
-        prop_assert_eq!(slid.is_some(), plan(&rules, &axes).is_some());
+        prop_assert_eq!(slid.is_some(), walked_moves(&rules, &axes).is_some());
         for values in slid.into_iter().chain([walk_all(&rules, axes, false, &settings).unwrap()]) {
             prop_assert_eq!(&Vec::from_iter(values.iter()), &expected, "{}", text);
         }

@@ -122,7 +122,9 @@ impl Polyhedron {
             for upper in of_sign(-1) {
                 let sum = lower.times(-upper.factors[variable])?;
                 shadow = shadow.with(sum.plus(lower.factors[variable], upper)?);
-                (shadow.0.len() <= MOST_ROWS).then_some(())?;
+                if shadow.0.len() > MOST_ROWS {
+                    return None;
+                }
             }
         }
         Some(shadow)
@@ -157,7 +159,9 @@ impl Polyhedron {
                     inside = inside.with(*form);
                 }
             }
-            (left.len() <= MOST_CASES).then_some(())?;
+            if left.len() > MOST_CASES {
+                return None;
+            }
         }
         Some(left)
     }

@@ -78,7 +78,9 @@ pub(super) fn gather<A, B>(
     let mut all = Vec::new();
     for item in items {
         all.extend(each(item)?);
-        (all.len() <= MOST_PARTS).then_some(())?;
+        if all.len() > MOST_PARTS {
+            return None;
+        }
     }
     Some(all)
 }
@@ -124,7 +126,9 @@ impl Setting {
 
     /// The value of `node`, if it reads only variables that are constant here. Any operation will do.
     pub(super) fn constant(&self, node: &Node) -> Option<i64> {
-        node.reads_only(&|index| self.values[index].as_constant().is_some()).then_some(())?;
+        if !node.reads_only(&|index| self.values[index].as_constant().is_some()) {
+            return None;
+        }
         node.value_at(&Vec::from_iter(self.values.iter().map(|value| value.constant)))
     }
 
@@ -246,7 +250,9 @@ impl Setting {
             Node::In(sought, constants, others) => {
                 let constants = constants.iter().map(|&member| Node::Constant(member));
                 let members: Vec<_> = constants.chain(others.iter().cloned()).collect();
-                (members.len() <= MOST_PARTS).then_some(())?;
+                if members.len() > MOST_PARTS {
+                    return None;
+                }
                 self.join(!wanted, &members, |here, member| {
                     here.compare(sought, Comparison::Equal, member, wanted)
                 })

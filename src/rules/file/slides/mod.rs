@@ -137,7 +137,9 @@ impl RuleFile {
 
 /// The cases of a move to one position, in which both positions lie in the region of `start`.
 fn cases_of(rule: &Move, start: &Setting) -> Option<Vec<Case>> {
-    matches!(rule.parts[..], [Part::Position(_)]).then_some(())?;
+    if !matches!(rule.parts[..], [Part::Position(_)]) {
+        return None;
+    }
     let mut cases = Vec::new();
     let mut keep = |case: Case| {
         let existing = start.region.substituted(&case.target).ok_or(Misfit::NotLinear)?;
@@ -238,7 +240,9 @@ fn edges(polyhedron: &Polyhedron, (first, end): (usize, usize)) -> Option<Vec<Ve
         let columns: Vec<_> = (0..end - first).map(column).collect();
         Some(Lattice::of(&columns, chosen.len())?.relations())
     };
-    along(&Vec::from_iter(0..faces.len()))?.is_empty().then_some(())?;
+    if !along(&Vec::from_iter(0..faces.len()))?.is_empty() {
+        return None;
+    }
     // An edge runs along one face fewer than there are variables.
     let mut choices = vec![Vec::new()];
     for _ in first + 1..end {
@@ -247,7 +251,9 @@ fn edges(polyhedron: &Polyhedron, (first, end): (usize, usize)) -> Option<Vec<Ve
             later.map(move |face| [&chosen[..], &[face]].concat())
         };
         choices = choices.into_iter().flat_map(longer).collect();
-        (choices.len() <= MOST_FACE_SETS).then_some(())?;
+        if choices.len() > MOST_FACE_SETS {
+            return None;
+        }
     }
     let mut edges = Vec::new();
     for chosen in choices {
@@ -266,7 +272,9 @@ fn edges(polyhedron: &Polyhedron, (first, end): (usize, usize)) -> Option<Vec<Ve
 fn allows(cases: &[&Translation], slide: &Slide, existing: &Polyhedron) -> Option<()> {
     for offset in &slide.offsets {
         let counts = offset.len()..offset.len() + slide.directions.len();
-        (counts.end <= VARIABLES).then_some(())?;
+        if counts.end > VARIABLES {
+            return None;
+        }
         let coordinate = |at: usize| {
             let mut form = Linear::variable(at).shifted(-offset[at])?;
             counts.clone().zip(&slide.directions).for_each(|(n, it)| form.factors[n] = -it[at]);
@@ -276,7 +284,9 @@ fn allows(cases: &[&Translation], slide: &Slide, existing: &Polyhedron) -> Optio
         let both_exist = existing.substituted(&option)?.with_all(existing);
         let moves = counts.map(Linear::variable).fold(both_exist, Polyhedron::with);
         let allowed = cases.iter().filter_map(|case| case.region_along(offset, &slide.directions));
-        moves.minus(&allowed.collect::<Vec<_>>())?.is_empty().then_some(())?;
+        if !moves.minus(&allowed.collect::<Vec<_>>())?.is_empty() {
+            return None;
+        }
     }
     Some(())
 }

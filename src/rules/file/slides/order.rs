@@ -40,7 +40,9 @@ impl Region {
         };
         let directions = || slides.iter().flat_map(|slide| &slide.directions);
         let needed = volume(&|column| directions().any(|direction| direction[column] > 0));
-        (volume(&|_| true) <= SMALL_BOX.max(needed.saturating_mul(4))).then_some(())?;
+        if volume(&|_| true) > SMALL_BOX.max(needed.saturating_mul(4)) {
+            return None;
+        }
         let mut undecided: Vec<_> = slides.iter().flat_map(Slide::vectors).collect();
         let mut columns = Vec::new();
         while !preferred.is_empty() {
@@ -49,7 +51,9 @@ impl Region {
             undecided.retain(|vector| vector[column] == 0);
             columns.push(column);
         }
-        (undecided.is_empty() && corner.iter().all(|&last| last < LONGEST_SIDE)).then_some(())?;
+        if !undecided.is_empty() || corner.iter().any(|&last| last >= LONGEST_SIDE) {
+            return None;
+        }
         let ordered = |vector: &[i64]| columns.iter().map(|&it| vector[it]).collect::<Vector>();
         let all_ordered = |vectors: &[Vector]| vectors.iter().map(|it| ordered(it)).collect();
         let slide = |slide: &Slide| Slide {
@@ -135,7 +139,9 @@ fn weights(slides: &[Slide], coordinate: usize) -> Option<Vector> {
         for vector in slides.iter().flat_map(Slide::vectors) {
             if vector.iter().position(|&step| step != 0) == Some(leading) {
                 weights[leading] -= dot(&weights, vector).min(0).div_euclid(vector[leading]);
-                (weights[leading] < HEAVIEST).then_some(())?;
+                if weights[leading] >= HEAVIEST {
+                    return None;
+                }
             }
         }
     }

@@ -17,7 +17,7 @@
 
 mod replay;
 
-pub(crate) use replay::Trail;
+pub(crate) use replay::Replayer;
 
 use super::moves::Moves;
 use super::sparse::Sparse;
@@ -35,8 +35,8 @@ const ALIGNMENT: u64 = ALIGN as u64;
 const RARITY: u64 = 16;
 
 pub(crate) struct Window {
-    pub(crate) trail: Trail,
-    /// The trail's prefix, then at least as many of the latest heaps. As wide as any value so far.
+    pub(crate) replayer: Replayer,
+    /// The replayer's prefix, then at least as many of the latest heaps. As wide as any value so far.
     held: Packed,
     /// How many heaps are cut out of `held`.
     skipped: u64,
@@ -84,7 +84,7 @@ impl Window {
         recent.extend_from(table, len - kept..len);
         recent.widen(table.width());
         let spacing = (4 * state_len).max(len / most_states(len, state_len)).next_power_of_two();
-        let mut trail = Trail {
+        let mut replayer = Replayer {
             moves,
             mask: space.mask,
             prefix,
@@ -92,8 +92,8 @@ impl Window {
             spacing,
             states: Packed::default(),
         };
-        trail.record(table, 0, u64::MAX);
-        Some(Self::assemble(trail, &recent, len, len))
+        replayer.record(table, 0, u64::MAX);
+        Some(Self::assemble(replayer, &recent, len, len))
     }
 
     /// `None` if the parts do not fit together.
@@ -116,21 +116,21 @@ impl Window {
             && spacing >= 4 * state_len
             && states.len() == len / spacing * state_len
             && (len - kept..).zip(recent.iter()).all(|(heap, value)| !mask.is_rare(heap, value));
-        let trail = Trail { moves, mask, prefix, state_len, spacing, states };
-        consistent.then(|| Self::assemble(trail, &recent, start, len))
+        let replayer = Replayer { moves, mask, prefix, state_len, spacing, states };
+        consistent.then(|| Self::assemble(replayer, &recent, start, len))
     }
 
-    fn assemble(trail: Trail, recent: &Packed, start: u64, len: u64) -> Self {
-        let mut held = trail.prefix.clone();
+    fn assemble(replayer: Replayer, recent: &Packed, start: u64, len: u64) -> Self {
+        let mut held = replayer.prefix.clone();
         // The cut must keep each heap's parity. The filler lies beyond the horizon, and is common.
         held.extend_from(recent, 1..1 + len % 2);
         held.extend_from(recent, 0..recent.len());
         held.widen(recent.width());
-        Self { skipped: len - held.len(), trail, held, start, sparse: None }
+        Self { skipped: len - held.len(), replayer, held, start, sparse: None }
     }
 
     pub(crate) fn to_parts(&self) -> WindowParts {
-        let Trail { mask, prefix, spacing, states, .. } = self.trail.clone();
+        let Replayer { mask, prefix, spacing, states, .. } = self.replayer.clone();
         let mut recent = Packed::default();
         recent.extend_from(&self.held, self.held.len() - prefix.len()..self.held.len());
         recent.widen(self.held.width());
@@ -144,7 +144,7 @@ impl Window {
 
     /// No move that settles a heap from `start` on leaves its larger heap further back than this.
     pub(crate) fn horizon(&self) -> u64 {
-        self.trail.prefix.len() - ALIGNMENT
+        self.replayer.prefix.len() - ALIGNMENT
     }
 
     /// The last `horizon` values.
@@ -159,13 +159,13 @@ impl Window {
         settings: &Settings,
         mut observe: impl FnMut(&[u16]) + Send,
     ) -> Result<()> {
-        let (horizon, kept) = (self.horizon(), self.trail.prefix.len());
-        let (moves, held) = (&self.trail.moves, &mut self.held);
+        let (horizon, kept) = (self.horizon(), self.replayer.prefix.len());
+        let (moves, held) = (&self.replayer.moves, &mut self.held);
         let sparse = self.sparse.get_or_insert_with(|| {
             let largest = held.max() as u16;
             Sparse::windowed(
                 moves,
-                Space::with_mask(held, self.trail.mask, largest),
+                Space::with_mask(held, self.replayer.mask, largest),
                 held,
                 settings,
                 horizon,
@@ -188,9 +188,9 @@ impl Window {
         if let Some(value) = stuck.take_if(|&mut value| value == 1 << held.width()) {
             held.push(value.into());
             observe(&[value]);
-            self.trail.mask.bits |= u64::from(value);
+            self.replayer.mask.bits |= u64::from(value);
         }
-        self.trail.record(held, self.skipped, most_states(self.start, self.trail.state_len));
+        self.replayer.record(held, self.skipped, most_states(self.start, self.replayer.state_len));
         if stuck.is_none() && held.width() <= SPARSE_WIDTH {
             return Ok(());
         }

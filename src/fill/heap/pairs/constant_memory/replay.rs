@@ -1,7 +1,7 @@
 //! Computes again the values that a [`Window`](super::Window) has thrown away.
 //!
 //! Beyond the last rare heap, speculation alone gives every value, and it looks back only as far as
-//! the longest term. A stretch of values of that length is a *state*. A [`Trail`] keeps the first
+//! the longest term. A stretch of values of that length is a *state*. A [`Replayer`] keeps the first
 //! heaps and evenly spaced states.
 //!
 //! ```text
@@ -28,7 +28,7 @@ use crate::table::{Packed, RareMask};
 const REPLAY_MEMORY: u64 = 1 << 21;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Trail {
+pub(crate) struct Replayer {
     pub(super) moves: Moves,
     pub(crate) mask: RareMask,
     /// The first heaps, with every rare heap and a whole state after the last.
@@ -41,7 +41,7 @@ pub(crate) struct Trail {
     pub(crate) states: Packed,
 }
 
-impl Trail {
+impl Replayer {
     pub(crate) fn state_count(&self) -> u64 {
         self.states.len() / self.state_len
     }
@@ -89,7 +89,7 @@ impl Trail {
         let space = Space::with_mask(&self.prefix, self.mask, largest);
         let speculator = self.speculator(&space, &table);
         Replay {
-            trail: self,
+            replayer: self,
             next: heap.wrapping_sub(skipped),
             space,
             speculator,
@@ -118,9 +118,9 @@ impl Trail {
     }
 }
 
-/// Successive values of a [`Trail`].
+/// Successive values of a [`Replayer`].
 pub(crate) struct Replay<'a> {
-    trail: &'a Trail,
+    replayer: &'a Replayer,
     space: Space,
     speculator: Speculator,
     /// The prefix, then the latest values.
@@ -133,7 +133,7 @@ pub(crate) struct Replay<'a> {
 impl Replay<'_> {
     /// Fills `values` with the next ones.
     pub(crate) fn read(&mut self, values: &mut [u16]) {
-        let (prefix, state) = (self.trail.prefix.len(), self.trail.state_len);
+        let (prefix, state) = (self.replayer.prefix.len(), self.replayer.state_len);
         while self.table.len() < self.next + values.len() as u64 {
             let spent =
                 self.next.min(self.table.len().saturating_sub(state)).saturating_sub(prefix);
@@ -150,7 +150,7 @@ impl Replay<'_> {
             self.table.extend_from_slice(&self.run);
             if self.speculator.is_outgrown() {
                 self.space.largest = ((1 << self.table.width()) - 1) as u16;
-                self.speculator = self.trail.speculator(&self.space, &self.table);
+                self.speculator = self.replayer.speculator(&self.space, &self.table);
             }
         }
         self.table.unpack(self.next, values);

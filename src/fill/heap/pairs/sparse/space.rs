@@ -7,14 +7,24 @@
 
 use std::ops::Range;
 
-use super::speculate::set_bytes;
-use super::speculate::{NO_KEY, PLANE_KEYS};
 use crate::fill::heap::pairs::moves::Moves;
 use crate::fill::heap::pairs::tuning::{SAMPLE, sparse_cycles, speculation_cycles, steady_cycles};
 use crate::table::{Packed, RareMask};
 
+/// Keys per plane.
+pub(crate) const PLANE_KEYS: usize = 16;
+
+/// Stands for a rare heap or none in a list of keys. Its xor with a key is never a key, and it
+/// lies in no plane.
+pub(crate) const NO_KEY: u16 = 0x0FF0;
+
 /// The most planes that speculation handles in vector code. Each takes two bytes of a 32-byte set.
 const MAX_PULLED: usize = 16;
+
+/// The bytes in a set of the keys of `pulled` planes.
+pub(crate) fn set_bytes(pulled: usize) -> usize {
+    (PLANE_KEYS / 8 * pulled).next_power_of_two()
+}
 
 /// Heap n has an option whose key is `key` xor the key of heap n − `distance`.
 #[derive(Clone, Copy, Debug)]

@@ -24,7 +24,7 @@ use super::witnesses::{Witness, Witnesses};
 use crate::fill::heap::pairs::moves::Moves;
 use crate::fill::heap::pairs::tuning::{
     CANDIDATES, FOUND_YIELD, GATHERED_SLABS, LEAST_COUNT, LEAST_SAMPLE, MOST_WITNESSES, NEW_SHIFT,
-    PATIENCE, SEARCH_CYCLES, SLAB_CYCLES, WITNESS_CYCLES,
+    RETRAINING_RATIO, SEARCH_CYCLES, SLAB_CYCLES, WITNESS_CYCLES,
 };
 use crate::fill::heap::vectors::{with_vectors, with_wide_vectors};
 
@@ -93,7 +93,7 @@ impl Trainer {
         let depth = ((CANDIDATES * slabs) as usize).min(deepest.min(tools.recent.depth()) / SLAB);
         let sampled = sample.indices.len() as f64;
         let cost = 2.0 * sampled * splits * depth as f64 * SLAB_CYCLES;
-        let is_due = self.debt > PATIENCE * cost * 2f64.powi(self.failures);
+        let is_due = self.debt > RETRAINING_RATIO * cost * 2f64.powi(self.failures);
         if is_due && sample.indices.len() >= LEAST_SAMPLE && depth > 0 {
             let before = self.witnesses.len();
             // The best of many candidates looks about twice as good as it is.

@@ -27,16 +27,13 @@ mod scalar;
 mod span_sums;
 mod within_block;
 
-pub(super) use planes::{NO_KEY, PLANE_KEYS};
-pub(super) use within_block::set_bytes;
-
 use std::cell::Cell;
 use std::ops::Range;
 
 use fearless_simd::{Level, prelude::*, u8x32};
 use rayon::prelude::*;
 
-use super::space::{Space, Term};
+use super::space::{NO_KEY, PLANE_KEYS, Space, Term};
 use crate::fill::heap::pairs::moves::Moves;
 use crate::fill::heap::pairs::tuning::{
     CUT_REACH, PULL_CYCLES, REMOTE_KEYS, REMOTE_SHARE, is_worth_sharing,

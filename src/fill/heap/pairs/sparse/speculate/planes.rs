@@ -16,18 +16,12 @@
 use fearless_simd::{prelude::*, u8x16, u8x32, u8x64, u16x16};
 
 use crate::fill::heap::pairs::sparse::space::Term;
+use crate::fill::heap::pairs::sparse::space::{NO_KEY, PLANE_KEYS};
 use crate::fill::heap::pairs::tuning::PLANE_ROOM;
 use crate::fill::heap::vectors::{NO_INDEX, byte_table, lookup};
 
 /// Heaps per vector.
 pub(super) const BLOCK: usize = 32;
-
-/// Keys per plane.
-pub(crate) const PLANE_KEYS: usize = 16;
-
-/// Stands for a rare heap or none in [`Planes::keys`]. Its xor with a key is never a key, and it
-/// lies in no plane.
-pub(crate) const NO_KEY: u16 = 0x0FF0;
 
 /// For 32 heaps, the first eight and the last eight keys of one plane that each reaches.
 pub(super) type Reached<S> = [u8x32<S>; 2];

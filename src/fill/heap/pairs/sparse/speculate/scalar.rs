@@ -12,7 +12,7 @@
 
 use std::cell::Cell;
 
-use super::planes::NO_KEY;
+use crate::fill::heap::pairs::sparse::space::NO_KEY;
 use crate::fill::heap::pairs::sparse::space::{Space, Term};
 use crate::table::Packed;
 

@@ -23,8 +23,9 @@ use std::hint::select_unpredictable;
 
 use fearless_simd::{prelude::*, u8x32};
 
-use super::planes::{BLOCK, PLANE_KEYS};
+use super::planes::BLOCK;
 use crate::fill::heap::pairs::sparse::space::Term;
+use crate::fill::heap::pairs::sparse::space::{PLANE_KEYS, set_bytes};
 use crate::fill::heap::vectors::is_roomy;
 
 /// A row has a set of keys for each distance from −32 to 31, so any heap can load it unshifted.
@@ -74,11 +75,6 @@ impl Rows {
             }
         }
     }
-}
-
-/// The bytes in a set of the keys of `pulled` planes.
-pub(crate) fn set_bytes(pulled: usize) -> usize {
-    (PLANE_KEYS / 8 * pulled).next_power_of_two()
 }
 
 /// Runs `$body` for each lane of a block. With constant lanes, every set stays in a register.

@@ -4,7 +4,8 @@
 //! positions share it. Each is a lane, and all lanes go through the loops together.
 
 use super::RuleFile;
-use super::options::{Loop, Move, Part, as_column, run};
+use super::options::{Loop, Move, Part};
+use super::walk::{as_column, run};
 use crate::expr::{Column, Evaluator, Node, Program};
 
 /// A longer loop is quicker as a progression or a batch of its own.
@@ -15,7 +16,7 @@ const MOST_STEPS: u32 = 64;
 
 /// The buffers of one thread.
 #[derive(Default)]
-pub(crate) struct Abreast {
+pub(crate) struct LaneWalk {
     evaluator: Evaluator,
     /// One for each variable. A single value stands for all lanes.
     variables: Vec<Vec<i64>>,
@@ -26,7 +27,7 @@ pub(crate) struct Abreast {
 /// The parts have no negative coordinate, but may lie outside the domain.
 pub(crate) type VisitLanes<'a> = dyn FnMut(&[Column<'_>], &[bool]) + 'a;
 
-impl Abreast {
+impl LaneWalk {
     /// Visits what `moves` give from `position` and those after it in the last coordinate, `lanes`
     /// in all. `None`, with only some visited, if a loop is long or some lane may have a fault.
     pub(crate) fn list<'a>(
@@ -67,7 +68,9 @@ impl Abreast {
         visit: &mut VisitLanes,
     ) -> Option<()> {
         self.steps += 1;
-        (self.steps <= MOST_STEPS).then_some(())?;
+        if self.steps > MOST_STEPS {
+            return None;
+        }
         let lanes = active.len();
         for condition in conditions {
             keep(&mut active, &self.values(condition, lanes)?, |truth| truth != 0);

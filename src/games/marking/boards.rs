@@ -4,8 +4,8 @@ use std::borrow::Cow;
 use std::iter::successors;
 use std::ops::Range;
 
-use super::Shape;
 use crate::error::{Error, Result};
+use crate::table::Shape;
 
 /// Two columns of this many rows fit in one coordinate.
 const MOST_ROWS: u32 = 31;
@@ -164,5 +164,30 @@ impl Shape for Boards {
         let sign =
             |row| ['.', 'L', 'R', 'R'][((left >> row & 1) + 2 * (right >> row & 1)) as usize];
         Some((0..self.rows).rev().map(sign).collect::<String>().into())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::table::tests::positions;
+
+    #[test]
+    fn boards_are_the_legal_words_in_order() {
+        let mut words = vec![String::new()];
+        for rows in 1..=10 {
+            words = words
+                .iter()
+                .flat_map(|word| ['.', 'L', 'R'].map(|it| format!("{word}{it}")))
+                .collect();
+            words.retain(|word| !word.contains("LR") && !word.contains("RL"));
+            let boards = Boards::new(rows).unwrap();
+            let label = |position: Vec<i64>| boards.label(0, position[0]).unwrap().into_owned();
+            assert_eq!(positions(&boards).into_iter().map(label).collect::<Vec<_>>(), words);
+        }
+        let (longest, mut last) = (Boards::new(31).unwrap(), [0]);
+        longest.unrank(longest.len() - 1, &mut last);
+        assert_eq!(longest.label(0, last[0]).unwrap(), "R".repeat(31));
+        assert_eq!(longest.rank(&last), Some(longest.len() - 1));
     }
 }

@@ -2,7 +2,7 @@
 
 use super::memo::Memo;
 use crate::rules::file::options::Move;
-use crate::rules::file::{Abreast, RuleFile};
+use crate::rules::file::{LaneWalk, RuleFile};
 
 /// The most positions that are listed at once, and the fewest for which that pays.
 const MOST_LANES: u64 = 256;
@@ -14,7 +14,7 @@ const NO_OPTION: u64 = u64::MAX - 1;
 
 /// The options of some consecutive positions of one kind.
 #[derive(Default)]
-pub(super) struct Ahead {
+pub(super) struct Listing {
     /// The first of the positions, and how many there are.
     first: Vec<i64>,
     lanes: usize,
@@ -26,7 +26,7 @@ pub(super) struct Ahead {
     ranks: Vec<u64>,
 }
 
-impl Ahead {
+impl Listing {
     /// The lane of `position`, if its options are listed. `left` positions of the row remain, with
     /// this one, and the `moves` are the same on every call.
     #[inline]
@@ -35,7 +35,7 @@ impl Ahead {
         (rules, memo): (&RuleFile, &Memo),
         moves: impl IntoIterator<Item = &'a Move>,
         (position, left): (&[i64], u64),
-        abreast: &mut Abreast,
+        lane_walk: &mut LaneWalk,
     ) -> Option<usize> {
         let last = position.len() - 1;
         let lane = self.first.get(last).map(|first| (position[last] - first) as usize);
@@ -43,13 +43,15 @@ impl Ahead {
         if let Some(lane) = lane.filter(|&lane| lane < self.lanes && is_same_row()) {
             return self.is_listed.then_some(lane);
         }
-        (left >= FEWEST_LANES).then_some(())?;
+        if left < FEWEST_LANES {
+            return None;
+        }
         position.clone_into(&mut self.first);
         self.lanes = left.min(MOST_LANES) as usize;
         self.options.clear();
         self.ranks.clear();
         let mut ranks = Vec::new();
-        let listed = abreast.list(rules, moves, (position, self.lanes), &mut |parts, active| {
+        let listed = lane_walk.list(rules, moves, (position, self.lanes), &mut |parts, active| {
             let start = self.ranks.len();
             self.options.push(parts.len() / position.len());
             for part in parts.chunks(position.len()) {

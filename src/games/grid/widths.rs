@@ -1,15 +1,14 @@
 //! The squares of grids of several widths.
 
-use super::shape::too_many_positions;
-use super::{Axis, Shape};
 use crate::error::{Error, Result};
+use crate::table::{Axis, Shape, too_many_positions};
 
 /// Bounds the memory kept for ranking.
 const MOST_WIDTHS: u64 = 1 << 22;
 
 /// Every width, row and column within three ranges for which the column lies inside the width.
 #[derive(Debug)]
-pub(crate) struct Widths {
+pub(super) struct Widths {
     columns: Vec<String>,
     widths: Axis,
     rows: Axis,
@@ -19,7 +18,7 @@ pub(crate) struct Widths {
 }
 
 impl Widths {
-    pub(crate) fn new(columns: Vec<String>, [widths, rows, cols]: [Axis; 3]) -> Result<Self> {
+    pub(super) fn new(columns: Vec<String>, [widths, rows, cols]: [Axis; 3]) -> Result<Self> {
         if widths.len > MOST_WIDTHS {
             return Err(Error::limit("the table has far too many widths; lower --to"));
         }
