@@ -164,6 +164,7 @@ mod tests {
             ("here,there\na,b\nb,c", "line 1 is read as a part of the graph"),
             ("Petersen\n1,2", "line 1 is read as a title"),
             ("1.5,2.5\n2,3", "line 1 is read as a title"),
+            ("（0, 0） （1, 0）\n(0, 0) (0, 1)\n(0, 1) (1, 1)", "line 1 is read as a title"),
             ("3 2\n1 2\n2 3\n1 3", "line 1 is read as an edge"),
             ("from,to\n#1,end\na,end", "line 2 is read as a comment"),
         ] {
@@ -178,6 +179,8 @@ mod tests {
         assert_eq!(graph.len(), 3);
         assert!(graph.look_alikes().unwrap().contains("`GATE.` and `gate`"));
         assert!(parse("", "from,to\n1,2\n3,NA").unwrap().look_alikes().unwrap().contains("`NA`"));
+        let tuples = parse("", "(0,0) (1, 0)\n(0, 0) (0, 1)").unwrap();
+        assert!(tuples.look_alikes().unwrap().contains("`(0, 0)` and `(0,0)`"));
         assert_eq!(parse("", "from,to\nx..,x.o").unwrap().look_alikes(), None);
     }
 

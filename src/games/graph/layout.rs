@@ -245,8 +245,8 @@ impl<'a> Layout<'a> {
                 }
                 break;
             }
-            let has_figure = names[0].trim_start_matches(['(', '[']).starts_with(char::is_numeric)
-                || names[0].contains('=');
+            let unbracketed = names[0].trim_start_matches(|sign: char| !sign.is_alphanumeric());
+            let has_figure = unbracketed.starts_with(char::is_numeric) || names[0].contains('=');
             let has_only_letters = !is_numbered && names.iter().all(|name| name.len() <= 2);
             if has_figure || has_only_letters || matches!(names[..], [name] if !name.contains(' '))
             {

@@ -82,9 +82,7 @@ impl Graph {
         }
         let mut seen = HashMap::new();
         self.names().iter().find_map(|name| {
-            let bare = name.split_once(" # ").map_or(&**name, |(before_remark, _)| before_remark);
-            let plain = bare.strip_suffix('.').unwrap_or(bare).nfkc().flat_map(char::to_lowercase);
-            let earlier = seen.insert(plain.collect::<String>(), name)?;
+            let earlier = seen.insert(without_typing_differences(name), name)?;
             Some(format!(
                 "`{earlier}` and `{name}` in {} are different positions; if they are one, spell \
                  them alike",
@@ -119,6 +117,15 @@ impl Graph {
         let moves = self.moves[first..].iter();
         moves.take_while(move |it| goes_on && (it.0, it.1) == key).map(|&(_, _, to)| to as usize)
     }
+}
+
+/// `name` without what differs when one name is typed twice: a remark, a full stop, letter case,
+/// the width of its characters, and the spaces in a tuple.
+fn without_typing_differences(name: &str) -> String {
+    let name = name.split_once(" # ").map_or(name, |(before_remark, _)| before_remark);
+    let name = name.strip_suffix('.').unwrap_or(name);
+    let plain: String = name.nfkc().flat_map(char::to_lowercase).collect();
+    if plain.starts_with('(') { plain.replace(' ', "") } else { plain }
 }
 
 impl Ruleset for Graph {
