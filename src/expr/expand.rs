@@ -94,9 +94,10 @@ impl Scope {
             Kind::In(_, members) => members.iter().any(|it| NamedSet::of(it, |_| false).is_some()),
             _ => false,
         };
-        let Some(mut expr) = expr.contains(&is_sugar).then(|| expr.clone()) else {
+        if !expr.contains(&is_sugar) {
             return Ok(None);
-        };
+        }
+        let mut expr = expr.clone();
         Expander::new(self, Vocabulary::default(), source).expand(&mut expr)?;
         Ok(Some(expr))
     }
@@ -220,8 +221,9 @@ impl<'a> Expander<'a> {
             Kind::In(value, members) => {
                 let mut tests = Vec::new();
                 members.retain(|member| {
-                    let test = self.scope.named_set(member).map(|set| set.test(value, span));
-                    test.map(|test| tests.push(test)).is_none()
+                    let Some(set) = self.scope.named_set(member) else { return true };
+                    tests.push(set.test(value, span));
+                    false
                 });
                 if tests.is_empty() {
                     return Ok(());

@@ -11,7 +11,8 @@ use super::syntax::{Binding, Expr, Kind, Members};
 const MOST_STEPS: u64 = 100_000_000;
 
 /// How the values of a loop are joined.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 pub(crate) enum Fold {
     All,
     Any,
@@ -23,12 +24,7 @@ impl Fold {
     pub(super) const ALL: [Self; 4] = [Self::All, Self::Any, Self::Sum, Self::Xor];
 
     pub(super) fn spelling(self) -> &'static str {
-        match self {
-            Self::All => "all",
-            Self::Any => "any",
-            Self::Sum => "sum",
-            Self::Xor => "xor",
-        }
+        self.into()
     }
 
     /// The result of a loop that takes no value.
@@ -65,8 +61,8 @@ pub(crate) struct FoldExpr {
 }
 
 impl FoldExpr {
-    /// As [`Expr::substitute`]. Inside the loop, its own name hides a bound one.
-    pub(super) fn substitute(&self, bindings: &[(String, Binding)]) -> Self {
+    /// Puts numbers in the place of the bound names. Inside the loop, its own name hides a bound one.
+    pub(super) fn bind(&mut self, bindings: &[(String, Binding)]) {
         let splice = |(first, last): &(Expr, Option<Expr>)| match (first.as_set(bindings), last) {
             (Some(set), None) => {
                 set.iter().map(|&it| (Expr::number(it).placed_at(first.span), None)).collect()
@@ -75,14 +71,9 @@ impl FoldExpr {
                 vec![(first.substitute(bindings), last.as_ref().map(|it| it.substitute(bindings)))]
             }
         };
+        self.members = self.members.iter().flat_map(splice).collect();
         let inside: Vec<_> = bindings.iter().filter(|it| it.0 != self.name).cloned().collect();
-        Self {
-            operation: self.operation,
-            name: self.name.clone(),
-            members: self.members.iter().flat_map(splice).collect(),
-            conditions: self.conditions.iter().map(|it| it.substitute(&inside)).collect(),
-            body: self.body.substitute(&inside),
-        }
+        self.conditions.iter_mut().chain([&mut self.body]).for_each(|part| part.bind(&inside));
     }
 
     /// The body where the conditions hold, and elsewhere the value that changes nothing.

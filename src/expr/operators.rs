@@ -38,8 +38,10 @@ impl Undefined {
 }
 
 /// An operator or built-in function of one number.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 pub(crate) enum Unary {
+    #[strum(serialize = "-")]
     Negate,
     Not,
     Abs,
@@ -55,6 +57,7 @@ pub(crate) enum Unary {
     /// The number of divisors. No text spells this or the next: loops over sets are made of them.
     DivisorCount,
     /// The Fibonacci number with this index, where 1, 2, 3 and 5 have the indexes 1 to 4.
+    #[strum(serialize = "nth_fibonacci")]
     Fibonacci,
 }
 
@@ -66,22 +69,7 @@ impl Unary {
         [Self::Lpf, Self::Bigomega, Self::Primepi, Self::Zecklow];
 
     pub(super) fn spelling(self) -> &'static str {
-        match self {
-            Self::Negate => "-",
-            Self::Not => "not",
-            Self::Abs => "abs",
-            Self::Isqrt => "isqrt",
-            Self::Popcount => "popcount",
-            Self::Lowbit => "lowbit",
-            Self::Bitlen => "bitlen",
-            Self::Isprime => "isprime",
-            Self::Lpf => "lpf",
-            Self::Bigomega => "bigomega",
-            Self::Primepi => "primepi",
-            Self::Zecklow => "zecklow",
-            Self::DivisorCount => "divisor_count",
-            Self::Fibonacci => "nth_fibonacci",
-        }
+        self.into()
     }
 
     #[inline(always)]

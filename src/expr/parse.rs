@@ -341,14 +341,16 @@ impl<'a> Parser<'a> {
     /// Whether a `for` comes before the bracket that is open now is closed.
     fn has_loop(&self) -> bool {
         let mut depth = 0;
-        self.tokens[self.next..].iter().find_map(|(token, _)| {
+        for (token, _) in &self.tokens[self.next..] {
             match token {
-                Token::Sign("(" | "{" | "[") => depth += 1,
+                Token::Sign("for") if depth == 0 => return true,
+                Token::Sign(")" | "}" | "]") if depth == 0 => break,
                 Token::Sign(")" | "}" | "]") => depth -= 1,
+                Token::Sign("(" | "{" | "[") => depth += 1,
                 _ => {}
             }
-            (depth < 0 || depth == 0 && *token == Token::Sign("for")).then_some(depth == 0)
-        }) == Some(true)
+        }
+        false
     }
 
     /// Reads what follows `sum(` and its like.

@@ -182,51 +182,45 @@ impl Expr {
 
     /// A copy with numbers in the place of the bound names.
     pub(crate) fn substitute(&self, bindings: &[(String, Binding)]) -> Self {
-        let bound = |name: &str| bindings.iter().find(|entry| entry.0 == name).map(|it| &it.1);
-        let set = |expr: &Self| expr.as_set(bindings);
-        let number = |value: i64| Self { kind: Kind::Number(value), span: self.span };
-        let inner = |expr: &Self| Box::new(expr.substitute(bindings));
-        let each = |parts: &[Self]| parts.iter().map(|part| part.substitute(bindings)).collect();
-        let kind = match &self.kind {
-            Kind::Name(name) => match bound(name) {
-                Some(&Binding::Number(value)) => Kind::Number(value),
-                Some(Binding::Set(_)) => Kind::Set(name.clone()),
-                None => self.kind.clone(),
+        let mut copy = self.clone();
+        copy.bind(bindings);
+        copy
+    }
+
+    pub(super) fn bind(&mut self, bindings: &[(String, Binding)]) {
+        let span = self.span;
+        let number = |value: i64| Self { kind: Kind::Number(value), span };
+        match &mut self.kind {
+            Kind::Name(name) => match bindings.iter().find(|entry| entry.0 == *name) {
+                Some((_, Binding::Number(value))) => self.kind = Kind::Number(*value),
+                Some((_, Binding::Set(_))) => self.kind = Kind::Set(name.clone()),
+                None => {}
             },
-            Kind::Number(_) | Kind::Set(_) => self.kind.clone(),
-            Kind::Unary(operator, operand) => Kind::Unary(*operator, inner(operand)),
-            Kind::Binary(operator, left, right) => {
-                let operand = |expr: &Self| {
-                    let members = set(expr).filter(|_| Binary::FUNCTIONS.contains(operator));
-                    let join = |a, b| operator.exact(a, b).unwrap_or(a);
-                    let joined = members.and_then(|members| members.iter().copied().reduce(join));
-                    joined.map_or_else(|| inner(expr), |value| number(value).into())
+            // In `max(S, n)` a set stands for its members, so an empty one leaves the other operand.
+            Kind::Binary(function, left, right) if Binary::FUNCTIONS.contains(function) => {
+                if left.as_set(bindings) == Some(&[]) {
+                    left.clone_from(right);
+                } else if right.as_set(bindings) == Some(&[]) {
+                    right.clone_from(left);
+                }
+                let join = |a, b| function.exact(a, b).unwrap_or(a);
+                for operand in [left, right] {
+                    let members = operand.as_set(bindings).unwrap_or_default();
+                    if let Some(value) = members.iter().copied().reduce(join) {
+                        **operand = number(value);
+                    }
+                }
+            }
+            Kind::In(_, members) => {
+                let splice = |member: Self| match member.as_set(bindings) {
+                    Some(set) => set.iter().copied().map(number).collect(),
+                    None => vec![member],
                 };
-                let is_void = |expr| set(expr) == Some(&[]) && Binary::FUNCTIONS.contains(operator);
-                let [left, right] = [(left, right), (right, left)]
-                    .map(|(own, other)| operand(if is_void(own) { other } else { own }));
-                Kind::Binary(*operator, left, right)
+                *members = members.drain(..).flat_map(splice).collect();
             }
-            Kind::Compare(first, links) => {
-                let links = links.iter().map(|(comparison, next)| (*comparison, *inner(next)));
-                Kind::Compare(inner(first), links.collect())
-            }
-            Kind::In(value, members) => {
-                let spliced = members.iter().flat_map(|member| match set(member) {
-                    Some(members) => members.iter().copied().map(number).collect(),
-                    None => vec![*inner(member)],
-                });
-                Kind::In(inner(value), spliced.collect())
-            }
-            Kind::And(parts) => Kind::And(each(parts)),
-            Kind::Or(parts) => Kind::Or(each(parts)),
-            Kind::If { condition, then, otherwise } => {
-                let (condition, then) = (inner(condition), inner(then));
-                Kind::If { condition, then, otherwise: inner(otherwise) }
-            }
-            Kind::Call(name, arguments) => Kind::Call(name.clone(), each(arguments)),
-            Kind::Fold(fold) => Kind::Fold(fold.substitute(bindings).into()),
-        };
-        Self { kind, span: self.span }
+            Kind::Fold(fold) => return fold.bind(bindings),
+            _ => {}
+        }
+        self.children_mut().into_iter().for_each(|child| child.bind(bindings));
     }
 }
