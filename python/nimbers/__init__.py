@@ -14,6 +14,7 @@ from ._commands import (
     games,
     guess,
     identify,
+    law,
     learn,
     merge,
     period,
@@ -28,6 +29,7 @@ from ._commands import (
 )
 from ._errors import InputError, LimitError
 from ._game import Game, Sum
+from ._law import Law
 from ._native import VERSION
 from ._results import Page, Picture, Record, Result, Rows
 from ._table import Table
@@ -37,6 +39,7 @@ __version__: str = VERSION
 __all__ = [
     "Game",
     "InputError",
+    "Law",
     "LimitError",
     "Page",
     "Picture",
@@ -48,6 +51,7 @@ __all__ = [
     "games",
     "guess",
     "identify",
+    "law",
     "learn",
     "merge",
     "period",

@@ -13,6 +13,7 @@ from ._errors import InputError
 from ._game import Game, Sum
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+Found = TypeVar("Found")
 
 SHARED_KEYWORDS = {
     "for_": 'values for the names in the game, such as {"a": range(1, 31)} or "S=subsets(1..9)"',
@@ -45,13 +46,21 @@ def documented(function: Function) -> Function:
 
 def run(command: str, keywords: Mapping[str, object]) -> _native.Output:
     """Runs `command` for the function that calls this, which passes all its arguments by name."""
-    output, messages = _native.run(command, plain(keywords))
+    return _warned(*_native.run(command, _all_plain(keywords)))
+
+
+def find_law(keywords: Mapping[str, object]) -> _native.Law | None:
+    """The same for `law`, which is no command and writes no file."""
+    return _warned(*_native.Law.find(_all_plain({**keywords, "output": None, "format": None})))
+
+
+def _warned(found: Found, messages: list[str]) -> Found:
     for message in messages:
-        warnings.warn(message, stacklevel=3)
-    return output
+        warnings.warn(message, stacklevel=4)
+    return found
 
 
-def plain(keywords: Mapping[str, Any]) -> dict[str, object]:
+def _all_plain(keywords: Mapping[str, Any]) -> dict[str, object]:
     return {name: _plain(name, keywords) for name in keywords}
 
 

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Literal, SupportsIndex, TypedDict, overload
 
-from ._call import documented, run
+from ._call import documented, find_law, run
 from ._errors import InputError
 from ._game import Game
+from ._law import Law
 from ._results import Page, Picture, Rows
 from ._table import Table
 from ._types import Bound, Count, PlotKind, Ranges, StrPath
@@ -408,3 +409,20 @@ def games(
         raise InputError("for_ gives values to the names of a game; name one with rules=")
     answer = run("games", locals())
     return Rows(answer, GameRow) if rules is None else RulesResult(answer)
+
+
+@documented
+def law(
+    game: GameLike,
+    *,
+    for_: Ranges | None = None,
+    misere: bool = False,
+    to_move: int = 1,
+    outcomes: bool = False,
+    threads: Count | None = None,
+    memory: Count | None = None,
+    quiet: bool = False,
+) -> Law | None:
+    """A proved law of the nimbers, or else of who wins. None if a few seconds find none."""
+    found = find_law(locals())
+    return None if found is None else Law(found)

@@ -8,6 +8,7 @@ from __future__ import annotations
 from typing import Any, Literal
 
 from ._errors import LimitError
+from ._law import Law
 from ._results import Fields, OpenRecord, Record, Result
 
 PeriodStatus = Literal["proved", "observed", "none"]
@@ -16,6 +17,14 @@ LearnStatus = Literal["proved", "holds", "none"]
 
 # A number or a name where there is one coordinate, and otherwise a list of them.
 Position = Any
+
+
+class _Proving(Result):
+    @property
+    def law(self) -> Law | None:
+        """The law that was proved, if one was, which gives the value of any position."""
+        found = self._output.law()
+        return None if found is None else Law(found)
 
 
 class _Period(Fields):
@@ -36,7 +45,7 @@ class SequencePeriod(_Period, Record):
     where: OpenRecord
 
 
-class PeriodResult(_Period, Result):
+class PeriodResult(_Period, _Proving):
     """What `period` found."""
 
     sequences: list[SequencePeriod] | None
@@ -131,7 +140,7 @@ class Learned(_Learned, Record):
     """What `learn` found when `guess` tried it."""
 
 
-class GuessResult(Result):
+class GuessResult(_Proving):
     """What `guess` found."""
 
     game: str
@@ -150,7 +159,7 @@ class Automaton(Record):
     states: list[OpenRecord]
 
 
-class LearnResult(_Learned, Result):
+class LearnResult(_Learned, _Proving):
     """What `learn` found."""
 
     game: str

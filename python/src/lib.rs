@@ -8,6 +8,7 @@ mod errors;
 mod games;
 mod job;
 mod keywords;
+mod law;
 mod output;
 mod watch;
 
@@ -24,7 +25,7 @@ fn main(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
 #[pymodule]
 mod _native {
     #[pymodule_export]
-    use super::{commands::run, games::Source, main, output::Output};
+    use super::{commands::run, games::Source, law::Law, main, output::Output};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -4,13 +4,14 @@ use std::any::Any;
 use std::io::{self, Write};
 use std::sync::Arc;
 
-use nimbers::commands::{FormatName, Render, table};
+use nimbers::commands::{FormatName, Render, guess, learn, period, table};
 use nimbers::{Settings, Table};
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 
 use crate::errors::{InputError, LimitError, exception};
+use crate::law::Law;
 use crate::watch::{Manner, Resources, watched};
 
 #[pyclass(frozen, module = "nimbers._native")]
@@ -83,6 +84,14 @@ impl Output {
     /// Raises `LimitError` unless an array of so many bytes is within the job's memory limit.
     fn require_memory(&self, bytes: f64) -> PyResult<()> {
         if bytes <= self.resources.settings.memory() as f64 { Ok(()) } else { Err(beyond_memory()) }
+    }
+
+    /// The law that the command proved, if it proved one.
+    fn law(&self) -> Option<Law> {
+        let of_period = self.report::<period::Report>().and_then(|it| it.found.law());
+        let of_guess = self.report::<guess::Report>().and_then(|it| it.found.law.as_ref());
+        let of_learn = self.report::<learn::Report>().and_then(|it| it.found.law.as_ref());
+        of_period.or(of_guess).or(of_learn).cloned().map(Law)
     }
 
     fn columns(&self) -> PyResult<Vec<String>> {

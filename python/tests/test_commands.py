@@ -16,7 +16,8 @@ from nimbers.results import OpenRecord
 
 PROGRAM = Path(sysconfig.get_path("scripts")) / "nimbers"
 
-COMMANDS = {it for it in nimbers.__all__ if inspect.isfunction(getattr(nimbers, it))}
+FUNCTIONS = {it for it in nimbers.__all__ if inspect.isfunction(getattr(nimbers, it))}
+COMMANDS = FUNCTIONS - {"law"}
 
 
 def program(line: str) -> subprocess.CompletedProcess[str]:
