@@ -7,7 +7,8 @@ use super::file::RuleFile;
 use super::heap::HeapRules;
 use super::heap_kinds::HeapKind;
 use super::plan::{Plan, Recurrence, Run};
-use crate::error::{Error, Result};
+use super::visit::{Halt, Visit, Visited};
+use crate::error::Result;
 use crate::settings::Settings;
 use crate::table::{Bounds, Shape};
 
@@ -122,35 +123,4 @@ pub(crate) trait LoneHeads {
 
     /// The nimber of a lone head at each coin up to `last`, after a 0 for the missing coin 0.
     fn nimbers(&self, last: u64, settings: &Settings) -> Result<Vec<u64>>;
-}
-
-/// Receives one option, and may halt the visit.
-pub(crate) type Visit<'a> = dyn FnMut(&[i64]) -> Visited + 'a;
-
-/// Small enough to be returned in registers, once for every move.
-pub(crate) type Visited = Result<(), Halt>;
-
-/// Why a visit ended before the last option.
-#[derive(Debug)]
-pub(crate) enum Halt {
-    /// The visitor has seen what it needs.
-    Enough,
-    Failed(Box<Error>),
-}
-
-impl Halt {
-    /// Turns a halt into a result, for `Result::or_else`. A visitor that has seen enough has not
-    /// failed.
-    pub(crate) fn into_result(self) -> Result<()> {
-        match self {
-            Self::Enough => Ok(()),
-            Self::Failed(error) => Err(*error),
-        }
-    }
-}
-
-impl From<Error> for Halt {
-    fn from(error: Error) -> Self {
-        Self::Failed(Box::new(error))
-    }
 }

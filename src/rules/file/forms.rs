@@ -62,28 +62,35 @@ pub(super) struct KindForms {
 
 pub(super) fn analyse(rules: &RuleFile) -> Vec<KindForms> {
     let domains: Vec<_> = rules.kinds.iter().map(least_size).collect();
-    let (mut reader, start) = (MoveReader::new(Goal::HeapGame, BUDGET), Setting::new(1));
-    let of_kind = |(index, kind): (usize, &KindRules)| {
-        let bad_domain = |kind: usize| domains[kind].err().map(|line| (line, Misfit::Domain(kind)));
-        let (mut forms, mut misfit) = (Some(Vec::new()), bad_domain(index));
-        for rule in &kind.moves {
-            let mut found = Vec::new();
-            let understood = reader.read(rule, &start, &mut |case| {
-                found.extend(Form::of(rule, &case, &domains)?);
-                Ok(())
-            });
-            misfit = misfit.or(match understood.err().or(found.iter().find_map(Form::misfit)) {
-                Some(Misfit::Domain(kind)) => bad_domain(kind),
-                misfit => misfit.map(|misfit| (rule.span, misfit)),
-            });
-            match (understood, forms.as_mut()) {
-                (Ok(()), Some(forms)) => forms.extend(found),
-                _ => forms = None,
-            }
+    let mut reader = MoveReader::new(Goal::HeapGame, BUDGET);
+    (0..domains.len()).map(|kind| of_kind(rules, kind, &domains, &mut reader)).collect()
+}
+
+fn of_kind(
+    rules: &RuleFile,
+    kind: usize,
+    domains: &[Domain],
+    reader: &mut MoveReader,
+) -> KindForms {
+    let bad_domain = |kind: usize| domains[kind].err().map(|line| (line, Misfit::Domain(kind)));
+    let (mut forms, mut misfit) = (Some(Vec::new()), bad_domain(kind));
+    for rule in &rules.kinds[kind].moves {
+        let mut found = Vec::new();
+        let understood = reader.read(rule, &Setting::new(1), &mut |case| {
+            found.extend(Form::of(rule, &case, domains)?);
+            Ok(())
+        });
+        let own_misfit = match understood.err().or(found.iter().find_map(Form::misfit)) {
+            Some(Misfit::Domain(other)) => bad_domain(other),
+            misfit => misfit.map(|misfit| (rule.span, misfit)),
+        };
+        misfit = misfit.or(own_misfit);
+        match (understood, forms.as_mut()) {
+            (Ok(()), Some(forms)) => forms.extend(found),
+            _ => forms = None,
         }
-        KindForms { least: domains[index].ok(), forms, misfit }
-    };
-    rules.kinds.iter().enumerate().map(of_kind).collect()
+    }
+    KindForms { least: domains[kind].ok(), forms, misfit }
 }
 
 /// The size from which on a kind exists, or else the line that gives it another domain.
@@ -101,8 +108,11 @@ fn least_size(kind: &KindRules) -> Domain {
         }
         firsts.into_iter().min()
     };
-    let mut conditions = kind.domain.iter().zip(&kind.domain_lines);
-    conditions.try_fold(0, |all, (condition, &line)| Ok(least(condition).ok_or(line)?.max(all)))
+    let mut size = 0;
+    for (condition, &line) in kind.domain.iter().zip(&kind.domain_lines) {
+        size = size.max(least(condition).ok_or(line)?);
+    }
+    Ok(size)
 }
 
 /// Each of `count` variables in terms of the `shares`, provided that whole values of the variables

@@ -87,9 +87,9 @@ impl LaneWalk {
                 None => vec![0],
                 Some(last) => {
                     let last = self.values(last, lanes)?;
-                    let (ends, count) =
-                        ([&first, &last].map(|it| as_column(it)), first.len().max(last.len()));
-                    (0..count).map(|it| ends[1].get(it).saturating_sub(ends[0].get(it))).collect()
+                    let count = first.len().max(last.len());
+                    let (first, last) = (as_column(&first), as_column(&last));
+                    (0..count).map(|lane| last.get(lane).saturating_sub(first.get(lane))).collect()
                 }
             };
             let longest = spans.iter().copied().max().filter(|&span| span < LONGEST_LOOP)?;

@@ -22,13 +22,12 @@ pub(crate) mod tests;
 mod walk;
 
 use std::path::Path;
-use std::sync::Arc;
 
 use rayon::prelude::*;
 
 use super::heap::HeapRules;
 use super::heap_kinds::HeapKind;
-use super::{Ruleset, Visit, Visited};
+use super::{Visit, Visited};
 use crate::error::{Error, Result};
 use crate::expr::{
     BATCH, Binding, Column, Definition, Evaluator, LARGEST_SOURCE, NoTables, Source, Span,
@@ -36,12 +35,12 @@ use crate::expr::{
 };
 use crate::io::text;
 use crate::settings::Settings;
-use crate::table::{Axis, Bounds, Cuboid, Marks, Shape, Subset, load_coordinates};
+use crate::table::{Axis, Bounds, Cuboid, Marks, Shape, load_coordinates};
 pub(crate) use affine::Affine;
 use compile::Compiler;
 pub(crate) use lanes::LaneWalk;
 use misfit::Misfit;
-use options::{KindRules, Part};
+use options::KindRules;
 pub(crate) use progressions::Terms;
 pub(crate) use syntax::{MOST_COORDINATES, RuleText};
 pub(crate) use walk::{Scratch, Sink};
@@ -56,14 +55,14 @@ const MOST_CANDIDATES: u64 = 1 << 32;
 #[derive(Debug)]
 pub(crate) struct RuleFile {
     source: Source,
-    lines: Vec<String>,
+    pub(super) lines: Vec<String>,
     /// The functions that the file defines, which claims may call.
     pub(crate) definitions: Vec<Definition>,
     /// The coordinates, which follow the kind if there is one.
     pub(crate) columns: Vec<String>,
     pub(crate) kinds: Vec<KindRules>,
-    heap: Option<HeapRules>,
-    heap_kinds: Option<Vec<HeapKind>>,
+    pub(super) heap: Option<HeapRules>,
+    pub(super) heap_kinds: Option<Vec<HeapKind>>,
     /// For each kind of heap, its first line that the Guy–Smith theorem does not cover.
     misfits: Vec<Option<(Span, Misfit)>>,
 }
@@ -154,7 +153,7 @@ impl RuleFile {
         Ok(true)
     }
 
-    /// As [`Ruleset::options`], with buffers that may have a memory limit.
+    /// Visits the options of `position`, with buffers that may have a memory limit.
     pub(crate) fn options_with(
         &self,
         position: &[i64],
@@ -245,59 +244,5 @@ impl RuleFile {
             words[lane / 64] |= u64::from(exists) << (lane % 64);
         }
         Ok(())
-    }
-}
-
-impl Ruleset for RuleFile {
-    fn canonical(&self) -> String {
-        self.heap.as_ref().map_or_else(|| self.lines.join("; "), HeapRules::canonical)
-    }
-
-    fn describe(&self) -> String {
-        let plainly = self.heap.as_ref().map_or(String::new(), |heap| heap.describe() + " ");
-        format!("{plainly}The rules are written: {}.", self.lines.join("; "))
-    }
-
-    fn rule_text(&self) -> Option<String> {
-        Some(self.lines.join("\n") + "\n")
-    }
-
-    fn dimension(&self) -> usize {
-        usize::from(self.has_kinds()) + self.columns.len()
-    }
-
-    fn options(&self, position: &[i64], visit: &mut Visit) -> Visited {
-        self.options_with(position, &mut Scratch::default(), visit)
-    }
-
-    fn splits(&self) -> bool {
-        let mut moves = self.kinds.iter().flat_map(|kind| &kind.moves);
-        moves.any(|rule| !matches!(rule.parts[..], [] | [Part::Position(_)]))
-    }
-
-    fn shape(&self, bounds: &Bounds) -> Result<Arc<dyn Shape>> {
-        let cuboid = self.cuboid(self.axes(bounds)?)?;
-        let existing = self.existing(&cuboid)?;
-        let whole: Arc<dyn Shape> = Arc::new(cuboid.with_kinds(self.kinds()));
-        Ok(match existing {
-            Some(marks) => Subset::of(whole, marks),
-            None => whole,
-        })
-    }
-
-    fn kinds(&self) -> Vec<String> {
-        self.kinds.iter().map(|kind| kind.name.clone()).filter(|name| !name.is_empty()).collect()
-    }
-
-    fn heap_rules(&self) -> Option<&HeapRules> {
-        self.heap.as_ref()
-    }
-
-    fn heap_kinds(&self) -> Option<Vec<HeapKind>> {
-        self.heap_kinds.clone()
-    }
-
-    fn rule_file(&self) -> Option<&RuleFile> {
-        Some(self)
     }
 }

@@ -169,18 +169,13 @@ impl Progressions {
         self.variables[outer.len()].start = origin;
         let is_move = stretch.passes(&rule.loops.last()?.conditions, &self.variables)?
             && find_parts(rules, rule, &self.variables, &mut stretch, &mut self.parts)?;
-        let values = match stretch.len > span {
-            true => values,
-            false => {
-                &values
-                    [..values.partition_point(|value| value.saturating_sub(origin) < stretch.len)]
-            }
+        let len = match stretch.len > span {
+            true => values.len(),
+            false => values.partition_point(|value| value.saturating_sub(origin) < stretch.len),
         };
-        let terms = Terms::Picked { values, origin };
-        Some((
-            values.len() as i64,
-            if is_move { sink.progression(&self.parts, terms) } else { Ok(()) },
-        ))
+        let terms = Terms::Picked { values: &values[..len], origin };
+        let visited = if is_move { sink.progression(&self.parts, terms) } else { Ok(()) };
+        Some((len as i64, visited))
     }
 
     /// Leaves in `picked` those `values` that pass the filters.

@@ -54,12 +54,9 @@ impl RuleFile {
             cuboid.unrank(rank, &mut position);
             let left = (row.last() - position[column]).min((ranks.end - rank - 1) as i64) + 1;
             let (count, exists) = self.existing_stretch(&position, column, left)?;
-            let bits =
-                (rank - ranks.start) as usize..(rank - ranks.start) as usize + count as usize;
-            for index in (bits.start / 64..bits.end.div_ceil(64)).filter(|_| exists) {
-                let (low, high) =
-                    (bits.start.saturating_sub(64 * index), (bits.end - 64 * index).min(64));
-                words[index] |= u64::MAX >> (64 - (high - low)) << low;
+            if exists {
+                let first = (rank - ranks.start) as usize;
+                set_bits(words, first..first + count as usize);
             }
             rank += count as u64;
         }
@@ -81,5 +78,14 @@ impl RuleFile {
         let mut stretch = Stretch { len: len.min(LONGEST_STRETCH) };
         let exists = stretch.passes(&self.kinds[kind].domain, variables)?;
         Some((stretch.len, exists))
+    }
+}
+
+fn set_bits(words: &mut [u64], bits: Range<usize>) {
+    let indices = bits.start / 64..bits.end.div_ceil(64);
+    for (index, word) in indices.clone().zip(&mut words[indices]) {
+        let low = bits.start.saturating_sub(64 * index);
+        let high = (bits.end - 64 * index).min(64);
+        *word |= u64::MAX >> (64 - (high - low)) << low;
     }
 }

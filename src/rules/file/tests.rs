@@ -7,6 +7,7 @@ use proptest::test_runner::TestRunner;
 use super::*;
 use crate::fill::PositionSearch;
 use crate::game::Game;
+use crate::rules::Ruleset;
 use crate::settings::Settings;
 
 fn game(rules: &str) -> Result<Game> {

@@ -42,8 +42,9 @@ pub(super) struct RowFiller<'a> {
     /// The nimbers at the offsets of the slide without a direction, as bits.
     stepped: Vec<u64>,
     pending: Pending,
-    /// The work and the positions since the last report.
-    unreported: (u64, u64),
+    /// Since the last report.
+    work: u64,
+    positions: u64,
 }
 
 impl<'a> RowFiller<'a> {
@@ -63,7 +64,8 @@ impl<'a> RowFiller<'a> {
             advances: all.iter().map(|parallels| parallels.along.is_none().into()).collect(),
             stepped: Vec::new(),
             pending: Pending::default(),
-            unreported: (0, 0),
+            work: 0,
+            positions: 0,
         }
     }
 
@@ -122,11 +124,13 @@ impl<'a> RowFiller<'a> {
 
     #[inline]
     fn charge(&mut self, work: u64, positions: u64) -> Result<()> {
-        self.unreported = (self.unreported.0 + work, self.unreported.1 + positions);
-        if self.unreported.0 < REPORT_EVERY {
+        self.work += work;
+        self.positions += positions;
+        if self.work < REPORT_EVERY {
             return Ok(());
         }
-        self.engine.advance(std::mem::take(&mut self.unreported).1)
+        self.work = 0;
+        self.engine.advance(std::mem::take(&mut self.positions))
     }
 
     fn fill_piece(&mut self, places: Range<i64>) -> Result<()> {

@@ -1,4 +1,7 @@
 //! A set of nimbers for each line, which grows by planes as larger nimbers appear.
+//!
+//! The layered engine knows a bound on its values beforehand, and keeps each line's set in one piece
+//! instead. Planes would cost it up to a third more instructions.
 
 use std::sync::OnceLock;
 use std::sync::atomic::Ordering::Relaxed;
@@ -73,10 +76,9 @@ impl LineSets {
             let mut union = [0; WORDS];
             if let Some(plane) = self.plane(index) {
                 for &line in lines {
-                    union
-                        .iter_mut()
-                        .zip(&plane[line])
-                        .for_each(|(all, it)| *all |= it.load(Relaxed));
+                    for (all, word) in union.iter_mut().zip(&plane[line]) {
+                        *all |= word.load(Relaxed);
+                    }
                 }
             }
             if union.iter().fold(!0, |all, word| all & word) != !0 {

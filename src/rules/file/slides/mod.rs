@@ -92,12 +92,13 @@ impl RuleFile {
         let (moves, start) = (&self.kinds[0].moves, self.around_domain());
         let existing = &start.region;
         let mut room = 4 * MOST_CASES;
-        let read = |rule| {
-            let cases = (room > 0).then(|| cases_of(rule, &start)).flatten();
-            room = room.saturating_sub(cases.as_ref().map_or(1, |cases| cases.len().max(1)));
-            Some(cases?.iter().map(Translation::of).collect::<Vec<_>>())
-        };
-        let cases: Vec<_> = moves.iter().map(read).collect();
+        // For each move that could be read, what each of its cases subtracts.
+        let mut cases: Vec<Option<Vec<Option<Translation>>>> = Vec::new();
+        for rule in moves {
+            let own = if room > 0 { cases_of(rule, &start) } else { None };
+            room = room.saturating_sub(own.as_ref().map_or(1, |own| own.len().max(1)));
+            cases.push(own.map(|own| own.iter().map(Translation::of).collect()));
+        }
         let known: Vec<_> = cases.iter().flatten().flatten().flatten().collect();
         let proved = |case: &Option<Translation>| {
             let case = case.as_ref()?;

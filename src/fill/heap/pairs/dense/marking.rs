@@ -52,7 +52,7 @@ pub(super) fn mark_group<S: Simd>(
     let least = (depth + 1).max((first + GROUP).saturating_sub(table.len()));
     let shared = if marks.len() == GROUP && least == depth + 1 { least..first / 2 } else { 0..0 };
     if let Some(census) = &two_way.census {
-        mark_abreast(census.among(shared.clone()), first, table, scratch);
+        mark_for_group(census.among(shared.clone()), first, table, scratch);
     }
     for ((marks, seen), total) in marks.iter_mut().zip(scratch).zip(first..) {
         let end = depth.min(total.saturating_sub(1) / 2) + 1;
@@ -76,7 +76,7 @@ pub(super) fn mark_group<S: Simd>(
 /// Marks the splits that leave one of `heaps`, which have `values`, for a whole group of totals. The
 /// larger heaps of those splits are neighbours, so one load fetches four of them.
 #[inline(always)]
-fn mark_abreast(
+fn mark_for_group(
     (heaps, values): (&[usize], &[u16]),
     first: usize,
     table: &[u16],
