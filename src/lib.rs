@@ -17,6 +17,7 @@ mod game;
 mod games;
 mod identify;
 mod io;
+mod laws;
 mod load;
 mod nimber;
 mod pattern;
@@ -25,14 +26,15 @@ mod proof;
 mod prose;
 mod rules;
 mod settings;
+mod solve;
 mod store;
 mod table;
+mod tabulate;
 #[cfg(test)]
 mod testing;
 
 pub use claim::{Claim, Counterexample, Value};
 pub use count::{parse_count, parse_size};
-pub use drivers::solve::{Opponent, Solution, solve};
 pub use drivers::{Automaton, Base, LearnReport, LearnSearch, LearnStatus, guess_where, learn};
 pub use drivers::{
     Checkpoint, ClaimStatus, Extent, Guess, GuessReport, PeriodReport, PeriodSearch, PeriodStatus,
@@ -53,10 +55,12 @@ pub use identify::{
     Difference, Identification, Match, MatchGroup, NearestMiss, NimSequence, identify,
 };
 pub use io::output::OutputFile;
+pub use laws::law;
 pub use load::merge;
 pub use nimber::{Nimber, Outcome};
 pub use pattern::{ObservedPeriod, Periodicity, RareValues, Record, Stats};
 pub use progress::Progress;
-pub use proof::{ProvedPeriod, Theorem};
+pub use proof::{Law, ProvedPeriod, Theorem};
 pub use settings::Settings;
+pub use solve::{Opponent, Solution, solve};
 pub use table::{Bounds, Table};

@@ -1,15 +1,7 @@
-//! Claims about a game: checked on a table, and decided for all positions from a proved period.
+//! Claims about a game: their names, and their check on a table. `proof` decides them for all positions.
 
-mod cases;
-mod certificate;
 mod check;
-mod decide;
-mod induct;
-mod linear;
 mod names;
-mod piece;
-mod probe;
-mod settle;
 mod sum;
 mod witness;
 
@@ -17,14 +9,11 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::error::{Error, Result};
-use crate::expr::{Binding, Definition, Expr, Kind, Source};
+use crate::expr::{Binding, Expr, Kind, Source};
 use crate::game::Game;
 pub(crate) use check::Tables;
-#[cfg(test)]
-pub(crate) use decide::Ruling;
-pub(crate) use induct::Inducted;
-pub(crate) use names::{Context, Statement};
-pub(crate) use settle::{Conclusion, Settled};
+pub(crate) use names::{Function, Statement, Variable, period_figure};
+pub(crate) use witness::in_words;
 pub use witness::{Counterexample, Value};
 
 /// A statement about each position of a game, such as `g == n % 3`.
@@ -38,14 +27,12 @@ pub struct Claim {
     filter: Option<Text>,
     /// Other games, by the names that call them.
     pub(crate) others: Vec<(String, Game)>,
-    /// The functions of the game that the claim has met.
-    definitions: Vec<Definition>,
 }
 
 #[derive(Clone, Debug)]
-struct Text {
+pub(crate) struct Text {
     source: Source,
-    expr: Expr,
+    pub(crate) expr: Expr,
 }
 
 impl Text {
@@ -58,12 +45,7 @@ impl Text {
 impl Claim {
     /// Reads a claim. Its names are looked up once it meets a game.
     pub fn parse(text: &str) -> Result<Self> {
-        Ok(Self {
-            text: Text::parse("claim", text)?,
-            filter: None,
-            others: Vec::new(),
-            definitions: Vec::new(),
-        })
+        Ok(Self { text: Text::parse("claim", text)?, filter: None, others: Vec::new() })
     }
 
     /// Reads a condition that chooses positions, which errors then call `--where`.
@@ -108,11 +90,6 @@ impl Claim {
             source: text.source.clone(),
         };
         Self { text: bind(&self.text), filter: self.filter.as_ref().map(bind), ..self.clone() }
-    }
-
-    /// With the functions that a game's file defines.
-    pub(crate) fn with_definitions(self, definitions: &[Definition]) -> Self {
-        Self { definitions: definitions.to_vec(), ..self }
     }
 
     /// Whether the claim or its filter uses `period`, `preperiod` or `saltus`.

@@ -3,22 +3,15 @@
 use super::{Claim, Text};
 use crate::error::{Error, Result};
 use crate::expr::{Expr, Kind, Program, Room, Scope, Vocabulary, limit_sieves};
+use crate::game::Member;
 use crate::pattern::Periodicity;
 use crate::settings::Settings;
 use crate::table::Shape;
 
-pub(super) const PERIOD_NAMES: [&str; 3] = ["period", "preperiod", "saltus"];
-
-/// What is known of a game before its table is filled.
-#[derive(Clone, Copy)]
-pub(crate) struct Context<'a> {
-    pub(crate) shape: &'a dyn Shape,
-    pub(crate) holds_outcomes: bool,
-    pub(crate) constants: &'a [(String, i64)],
-}
+pub(crate) const PERIOD_NAMES: [&str; 3] = ["period", "preperiod", "saltus"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Variable {
+pub(crate) enum Variable {
     Coordinate(usize),
     Nimber,
     Loses,
@@ -27,7 +20,7 @@ pub(super) enum Variable {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Function {
+pub(crate) enum Function {
     /// `G`, with every coordinate.
     Own,
     /// The kind with this code, and the coordinates after it.
@@ -38,32 +31,43 @@ pub(super) enum Function {
 /// A claim with its names resolved.
 pub(crate) struct Statement {
     /// As compiled: expanded, and with the kind filled in wherever `G` left it out.
-    pub(super) text: Text,
-    pub(super) filter_text: Option<Text>,
+    pub(crate) text: Text,
+    pub(crate) filter_text: Option<Text>,
     /// The name that calls each other game, and that game's own name.
-    pub(super) others: Vec<(String, String)>,
-    pub(super) constants: Vec<(String, i64)>,
-    pub(super) scope: Scope,
-    pub(super) claim: Program,
-    pub(super) filter: Option<Program>,
+    pub(crate) others: Vec<(String, String)>,
+    pub(crate) constants: Vec<(String, i64)>,
+    pub(crate) scope: Scope,
+    pub(crate) claim: Program,
+    pub(crate) filter: Option<Program>,
     /// What each variable means, by its index in the scope, or `None` if neither program reads it.
-    pub(super) variables: Vec<Option<Variable>>,
-    pub(super) functions: Vec<Function>,
-    pub(super) has_kinds: bool,
+    pub(crate) variables: Vec<Option<Variable>>,
+    pub(crate) functions: Vec<Function>,
+    pub(crate) has_kinds: bool,
 }
 
 impl Statement {
-    pub(crate) fn new(claim: &Claim, context: Context<'_>, settings: &Settings) -> Result<Self> {
+    /// `claim` as it reads for one `member` of a family, whose table has this `shape`.
+    pub(crate) fn new(
+        claim: &Claim,
+        member: &Member,
+        shape: &dyn Shape,
+        holds_outcomes: bool,
+        settings: &Settings,
+    ) -> Result<Self> {
         limit_sieves(settings);
-        let columns = context.shape.columns();
-        let kinds = kind_names(context.shape);
+        let (mut claim, rules) = (claim.substitute(&member.bindings), &member.game.rules);
+        // The family's names are substituted away, and listed only for the hint after a misspelling.
+        let names = member.bindings.iter().map(|(name, _)| (name.clone(), 0));
+        let constants: Vec<_> = rules.constants().into_iter().chain(names).collect();
+        let definitions = rules.rule_file().map_or(&[][..], |file| &file.definitions);
+        let (columns, kinds) = (shape.columns(), kind_names(shape));
         let has_kinds = !kinds.is_empty();
 
         let mut variables: Vec<_> =
             (0..).map(Variable::Coordinate).zip(columns.iter().map(String::as_str)).collect();
         variables.push((Variable::Loses, "P"));
         let mut functions = Vec::new();
-        if !context.holds_outcomes {
+        if !holds_outcomes {
             variables.push((Variable::Nimber, "g"));
             functions.push((Function::Own, ("G".to_owned(), columns.len())));
             let kind = |(code, name): (i64, &String)| {
@@ -73,7 +77,7 @@ impl Statement {
         }
         variables.extend((0..).map(Variable::Period).zip(PERIOD_NAMES));
         for (index, (name, game)) in claim.others.iter().enumerate() {
-            let is_defined = claim.definitions.iter().any(|definition| definition.name == *name);
+            let is_defined = definitions.iter().any(|definition| definition.name == *name);
             if is_defined || functions.iter().any(|(_, (taken, _))| taken == name) {
                 return Err(Error::input(format_args!(
                     "`{name}` is taken; give {game} another name"
@@ -83,17 +87,15 @@ impl Statement {
         }
 
         let mut scope = Scope::of(variables.iter().map(|variable| variable.1));
-        scope.constants =
-            context.constants.iter().cloned().chain(kinds.iter().cloned().zip(0..)).collect();
+        scope.constants = constants.iter().cloned().chain(kinds.iter().cloned().zip(0..)).collect();
         let (functions, names) = functions.into_iter().unzip();
         scope.functions = names;
         let coordinates = &columns[usize::from(has_kinds)..];
         let room = Some(&Room::new(settings.memory));
-        let vocabulary = Vocabulary { coordinates, definitions: &claim.definitions, room };
-        let mut claim = claim.clone();
+        let vocabulary = Vocabulary { coordinates, definitions, room };
         for text in [&mut claim.text].into_iter().chain(&mut claim.filter) {
             scope.expand(&mut text.expr, vocabulary, &text.source)?;
-            if context.holds_outcomes {
+            if holds_outcomes {
                 refuse_nimbers(text, &text.expr, columns, &kinds)?;
             } else if has_kinds {
                 supply_kind(&mut text.expr, columns.len());
@@ -109,7 +111,7 @@ impl Statement {
                 .map(|&(variable, name)| is_read(name).then_some(variable))
                 .collect(),
             others: claim.others.iter().map(|it| (it.0.clone(), it.1.to_string())).collect(),
-            constants: context.constants.to_vec(),
+            constants,
             text: claim.text,
             filter_text: claim.filter,
             scope,
@@ -119,12 +121,12 @@ impl Statement {
     }
 
     /// The claim, and its filter if it has one.
-    pub(super) fn texts(&self) -> impl Iterator<Item = &Text> {
+    pub(crate) fn texts(&self) -> impl Iterator<Item = &Text> {
         [&self.text].into_iter().chain(&self.filter_text)
     }
 
     /// Whether the claim or its filter reads another position or another game.
-    pub(super) fn has_lookups(&self) -> bool {
+    pub(crate) fn has_lookups(&self) -> bool {
         self.texts().any(|text| text.expr.contains(&|part| matches!(part.kind, Kind::Call(..))))
     }
 
@@ -135,7 +137,7 @@ impl Statement {
 }
 
 /// The value of [`Variable::Period`].
-pub(super) fn period_figure(pattern: Periodicity, index: usize) -> i64 {
+pub(crate) fn period_figure(pattern: Periodicity, index: usize) -> i64 {
     [pattern.period, pattern.preperiod, pattern.saltus][index] as i64
 }
 

@@ -17,7 +17,7 @@ pub enum Value {
 }
 
 impl Value {
-    pub(super) fn of_position(
+    pub(crate) fn of_position(
         shape: &dyn Shape,
         position: impl Iterator<Item = i128>,
     ) -> Vec<(String, Self)> {
@@ -61,13 +61,13 @@ impl fmt::Display for Counterexample {
     }
 }
 
-pub(super) fn in_words(position: &[(String, Value)]) -> String {
+pub(crate) fn in_words(position: &[(String, Value)]) -> String {
     position.iter().map(|(name, value)| format!("{name}={value}")).collect::<Vec<_>>().join(", ")
 }
 
 impl Statement {
     /// `evaluate` gives a program's value at `position`, where the table has `value`.
-    pub(super) fn counterexample(
+    pub(crate) fn counterexample(
         &self,
         position: Vec<(String, Value)>,
         value: u128,

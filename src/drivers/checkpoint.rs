@@ -4,15 +4,16 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::run::Run;
-use super::solve::{Solution, solve};
-use super::{Bounds, PeriodReport, PeriodSearch};
 use crate::error::{Error, Result};
 use crate::game::{Game, Position};
+use crate::laws::periods::{self, PeriodReport, PeriodSearch};
+use crate::laws::{self, Effort};
 use crate::pattern::Stats;
 use crate::settings::Settings;
+use crate::solve::{Solution, solve};
 use crate::store::checkpoint::{CheckpointFile, SearchFile};
-use crate::table::Table;
+use crate::table::{Bounds, Table};
+use crate::tabulate::{self, run::Run};
 
 /// A heap game or a game on boards, together with a file that keeps the values found so far.
 ///
@@ -48,7 +49,7 @@ impl Checkpoint {
     /// Locks `path`, which need not exist yet, for runs of `game` that save every `interval`.
     pub fn open(path: impl AsRef<Path>, game: &Game, interval: Duration) -> Result<Self> {
         let acquire = || CheckpointFile::acquire(path.as_ref(), game.canonical(), interval);
-        let file = if game.rules.is_searched() {
+        let file = if game.is_searched() {
             Kept::Searches(Arc::new(SearchFile::new(acquire()?)))
         } else if game.rules.heap_rules().is_some() && !game.holds_outcomes() {
             Kept::Heaps(Arc::new(acquire()?))
@@ -66,8 +67,15 @@ impl Checkpoint {
     pub fn table(&mut self, bounds: &Bounds, settings: &Settings) -> Result<Table> {
         self.resume(
             settings,
-            |run| super::table::heap_table(run, bounds, settings),
-            |settings| super::table(&self.game, bounds, settings),
+            |run| {
+                let fill = || tabulate::heap_table(run, bounds, settings);
+                // A law would leave the file without the heaps that the user asked to keep.
+                match bounds.start(0) {
+                    0 => fill(),
+                    _ => laws::table_by_law(&self.game, bounds, Effort::Brief, settings, fill),
+                }
+            },
+            |settings| laws::table(&self.game, bounds, settings),
         )
     }
 
@@ -75,8 +83,8 @@ impl Checkpoint {
     pub fn stats(&mut self, bounds: &Bounds, settings: &Settings) -> Result<Stats> {
         self.resume(
             settings,
-            |run| super::stats::heap_stats(run, bounds, settings),
-            |settings| super::stats(&self.game, bounds, settings),
+            |run| tabulate::stats::heap_stats(run, bounds, settings),
+            |settings| laws::stats(&self.game, bounds, settings),
         )
     }
 
@@ -84,8 +92,11 @@ impl Checkpoint {
     pub fn period(&mut self, search: &PeriodSearch, settings: &Settings) -> Result<PeriodReport> {
         self.resume(
             settings,
-            |run| super::period::heap_period(run, search, settings),
-            |settings| super::period(&self.game, search, settings),
+            |run| {
+                let report = periods::heaps::period(run, search, settings)?;
+                laws::concluded(&self.game, report, search, settings)
+            },
+            |settings| laws::period(&self.game, search, settings),
         )
     }
 

@@ -5,13 +5,12 @@ use std::collections::HashMap;
 use std::sync::Mutex;
 
 use super::family::revalued_table;
-use super::quotient::uses::has_heaps;
-use super::solve::{piece_rules, pieces};
 use crate::claim::Claim;
 use crate::error::{Error, Result};
 use crate::fill::{Forms, Genus, MisereSums, PositionSearch, misere_span, reach};
-use crate::game::{Family, Game};
+use crate::game::{Class, Family, Game};
 use crate::settings::Settings;
+use crate::solve::{piece_rules, pieces};
 use crate::table::{Bounds, Packed, Shape, Table};
 
 /// The coins of a turning game by default. Each one doubles the rows that play can reach.
@@ -74,7 +73,7 @@ pub fn genus_table(
     settings: &Settings,
 ) -> Result<GenusTable> {
     let first = family.members().next().expect("a family has a member")?.game;
-    if first.rules.has_players() {
+    if first.has_players() {
         return Err(Error::input(format_args!(
             "a genus belongs to an impartial game that must end, and {first} is a game graph; \
              leave out --genus for its outcomes"
@@ -83,14 +82,12 @@ pub fn genus_table(
     // A family's first game may be the only one that does not split.
     let may_split = first.rules.splits() || family.has_free_digits();
     let has_end = first.bounds(bounds).end().is_some();
-    let bounds = match first.rules.lone_heads() {
-        Some(_) => bounds.with_default_span(DEFAULT_COINS),
-        None if may_split && has_heaps(&*first.rules) => {
-            bounds.with_default_span(misere_span(&*first.rules))
-        }
-        None => first.rules.misere_bounds(bounds)?,
+    let bounds = match first.class() {
+        Class::Turning(_) => bounds.with_default_span(DEFAULT_COINS),
+        _ if may_split && first.has_heaps() => bounds.with_default_span(misere_span(&*first.rules)),
+        _ => first.rules.misere_bounds(bounds)?,
     };
-    if has_heaps(&*first.rules) {
+    if first.has_heaps() {
         MisereSums::require_room(bounds.axes(&["n"], 0)?[0].last(), settings)?;
     }
     let games = family.count_up_to(COUNTED_GAMES)? as u64;

@@ -4,14 +4,14 @@ use std::fmt;
 
 use num_bigint::BigInt;
 
-use super::verify::statement;
-use super::{family_table, game_stats, table_stats};
-use crate::claim::{Claim, Tables};
+use super::family_table;
+use crate::claim::{Claim, Statement, Tables};
 use crate::error::{Error, Result};
 use crate::game::{Family, Member};
 use crate::pattern::Stats;
 use crate::settings::Settings;
 use crate::table::{Bounds, Table};
+use crate::tabulate::stats::{game_stats, table_stats};
 
 /// A whole number of any size. It displays in decimal.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -56,11 +56,12 @@ pub fn stats_with_sum(
     // A mistake in the term is reported before any table is filled.
     let first = family.members().next().expect("a family has a member")?;
     let shape = first.game.rules.shape(&first.game.bounds(bounds))?;
-    statement(&term, &first, &*shape, first.game.holds_outcomes(), settings)?;
+    Statement::new(&term, &first, &*shape, first.game.holds_outcomes(), settings)?;
 
     let table = family_table(family, filter, bounds, settings)?;
     let sum_over = |member: &Member, chosen: &Table| {
-        let term = statement(&term, member, &*chosen.shape, chosen.holds_outcomes(), settings)?;
+        let term =
+            Statement::new(&term, member, &*chosen.shape, chosen.holds_outcomes(), settings)?;
         // A term such as G(n - 1) reads positions that the filter may have left out.
         let needs_all = filter.is_some() && term.reads_other_positions();
         let all = needs_all.then(|| super::table(&member.game, bounds, settings)).transpose()?;

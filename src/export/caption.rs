@@ -1,8 +1,8 @@
 //! What the formats for people say about a table besides its values.
 
-use crate::drivers::{TablePeriod, table_period};
 use crate::error::Result;
 use crate::game::Game;
+use crate::laws::{Effort, TablePeriod, table_period};
 use crate::pattern::Periodicity;
 use crate::settings::Settings;
 use crate::table::Table;
@@ -14,14 +14,16 @@ pub(super) struct Caption {
 }
 
 impl Caption {
+    /// `effort` goes into proving the period.
     pub(super) fn new(
         table: &Table,
         game: Option<&Game>,
         title: Option<String>,
+        effort: Effort,
         settings: &Settings,
     ) -> Result<Self> {
         let title = title.or_else(|| game.map(|game| default_title(game, table)));
-        let period = game.map(|game| table_period(game, table, settings));
+        let period = game.map(|game| table_period(game, table, effort, settings));
         Ok(Self {
             title: title.map(|title| title.replace(char::is_control, " ")),
             period: period.transpose()?.flatten(),
@@ -61,7 +63,6 @@ fn default_title(game: &Game, table: &Table) -> String {
         (false, true) => "Outcomes",
         (false, false) => "Nimbers",
     };
-    let turn =
-        game.rules.has_players().then(|| format!(", player {} to move", game.to_move as u8 + 1));
+    let turn = game.has_players().then(|| format!(", player {} to move", game.to_move as u8 + 1));
     format!("{subject} of {game}{}", turn.unwrap_or_default())
 }

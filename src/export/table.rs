@@ -7,6 +7,7 @@ use super::rows::Rows;
 use super::{bfile, csv, json, latex, npy, text};
 use crate::error::Result;
 use crate::game::Game;
+use crate::laws::Effort;
 use crate::load::built_in_shape;
 use crate::settings::Settings;
 use crate::store::table_file;
@@ -83,17 +84,17 @@ impl<'a> Export<'a> {
     pub fn write(&self, format: Format, out: &mut dyn Write, settings: &Settings) -> Result<()> {
         let table = self.table;
         match format {
-            Format::Text => text::write(table, &self.caption(settings)?, out, settings),
+            Format::Text => text::write(table, &self.caption(Effort::Glance, settings)?, out, settings),
             Format::Csv => csv::write(&Rows::of(table, settings), out),
             Format::Json => json::write(&Rows::of(table, settings), out),
             Format::Bfile => bfile::write(table, out, settings),
-            Format::Latex => latex::write(table, &self.caption(settings)?, out, settings),
+            Format::Latex => latex::write(table, &self.caption(Effort::Glance, settings)?, out, settings),
             Format::Npy => npy::write(table, out, settings),
             Format::Nimt => table_file::write(table, built_in_shape, out, settings),
         }
     }
 
-    pub(super) fn caption(&self, settings: &Settings) -> Result<Caption> {
-        Caption::new(self.table, self.game, self.title.clone(), settings)
+    pub(super) fn caption(&self, effort: Effort, settings: &Settings) -> Result<Caption> {
+        Caption::new(self.table, self.game, self.title.clone(), effort, settings)
     }
 }

@@ -1,5 +1,6 @@
 //! The public [`Game`], its positions and families, and the shortcuts that a game may offer.
 
+mod class;
 pub(crate) mod coordinates;
 pub(crate) mod family;
 mod first_moves;
@@ -14,6 +15,7 @@ use std::sync::Arc;
 
 use crate::error::{Error, Result};
 use crate::table::{Bounds, Table};
+pub(crate) use class::{Class, LoneHeads};
 use coordinates::Coordinates;
 pub use family::{Family, Member};
 pub use first_moves::FirstMoves;
@@ -132,7 +134,7 @@ impl Game {
 
     /// Chooses who is to move in a game graph. By default that is [`Player::One`].
     pub fn with_to_move(self, to_move: Player) -> Result<Self> {
-        if to_move == Player::Two && !self.rules.names_players() {
+        if to_move == Player::Two && !matches!(self.class(), Class::Graph { .. }) {
             return Err(Error::input(format_args!(
                 "both players have the same moves in {self}; --to-move is for graph:FILE.csv"
             )));
@@ -147,7 +149,7 @@ impl Game {
 
     /// Whether the game's table says only who wins.
     pub(crate) fn holds_outcomes(&self) -> bool {
-        self.only_outcomes || self.misere || self.rules.has_players()
+        self.only_outcomes || self.misere || self.has_players()
     }
 
     /// How the game's positions are written: in its own way, or else as coordinates.
@@ -158,6 +160,11 @@ impl Game {
     /// Whether the player who cannot move wins.
     pub fn is_misere(&self) -> bool {
         self.misere
+    }
+
+    /// The `other` game, played to the same end and asked for the same values as this one.
+    pub(crate) fn played_alike(&self, other: &Self) -> Self {
+        Self { misere: self.misere, only_outcomes: self.only_outcomes, ..other.clone() }
     }
 
     /// `bounds`, up to the end of the table that the game came from if they name no end.

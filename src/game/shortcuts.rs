@@ -2,10 +2,8 @@
 
 use super::notation::{Notation, State};
 use super::strategy::{Evaluator, Method};
-use super::{FirstMoves, Game};
+use super::{Class, FirstMoves, Game};
 use crate::error::Result;
-use crate::expr::Definition;
-use crate::proof::Law;
 use crate::rules::Ruleset;
 use crate::settings::Settings;
 use crate::table::{Bounds, Table};
@@ -13,6 +11,10 @@ use crate::table::{Bounds, Table};
 /// A game's own notation, kernel and formulas. Where a method takes a `game`, that is the [`Game`]
 /// that holds these rules.
 pub(crate) trait Shortcuts: Ruleset {
+    fn class(&self) -> Class<'_> {
+        Class::of(self)
+    }
+
     /// How positions are written, drawn and moved between, if not as coordinates.
     fn notation<'a>(&'a self, _game: &'a Game) -> Option<Box<dyn Notation + 'a>> {
         None
@@ -55,25 +57,9 @@ pub(crate) trait Shortcuts: Ruleset {
         Ok(None)
     }
 
-    /// The heap game in which this game's position n is a heap of n.
-    fn heaps(&self) -> Option<&Heaps> {
-        None
-    }
-
     /// `bounds`, with a default end that suits the cost of misère play.
     fn misere_bounds(&self, bounds: &Bounds) -> Result<Bounds> {
         Ok(bounds.clone())
-    }
-
-    /// Whether the values come from searches, which a checkpoint can keep.
-    fn is_searched(&self) -> bool {
-        false
-    }
-
-    /// Whether each position is a whole board, whose cost grows too fast for any default bound but
-    /// the game's own.
-    fn is_steep(&self) -> bool {
-        false
     }
 
     /// The value of each first move, if the game is played on one board.
@@ -81,34 +67,9 @@ pub(crate) trait Shortcuts: Ruleset {
         Ok(None)
     }
 
-    /// The law of the nimbers, if a theorem about this kind of game proves one.
-    fn law(&self, _settings: &Settings) -> Option<Law> {
-        None
-    }
-
     /// The figures of the game that a claim may name, such as `rows`.
     fn constants(&self) -> Vec<(String, i64)> {
         Vec::new()
-    }
-
-    /// The functions that the game's file defines, which a claim may call.
-    fn definitions(&self) -> &[Definition] {
-        &[]
-    }
-
-    /// Whether it matters which player is to move. Such a game has outcomes and no nimbers.
-    fn has_players(&self) -> bool {
-        false
-    }
-
-    /// Whether a position says who is to move, even if that makes no difference.
-    fn names_players(&self) -> bool {
-        false
-    }
-
-    /// The values, if they come from a file that gives no moves.
-    fn recorded(&self) -> Option<&Table> {
-        None
     }
 
     /// Something in the game's file that is valid but may be a slip.

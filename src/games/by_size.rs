@@ -4,13 +4,12 @@ use std::fmt::Debug;
 use std::sync::{Arc, OnceLock};
 
 use crate::count::parse_count;
-use crate::drivers::{PeriodSearch, PeriodStatus, period, table};
 use crate::error::{Error, Result};
 use crate::expr::Source;
 use crate::game::notation::{Notation, State};
 use crate::game::strategy::Method;
-use crate::game::{Game, Heaps, Shortcuts};
-use crate::proof::{Law, ProvedPeriod};
+use crate::game::{Class, Game, Heaps, Shortcuts};
+use crate::laws::table;
 use crate::prose::commas;
 use crate::rules::board::MOST_CELLS;
 use crate::rules::file::RuleText;
@@ -21,9 +20,6 @@ use crate::table::{Axis, Bounds, Cuboid, Packed, Shape, Table};
 
 /// How far a strip's table goes by default, in normal and in misère play.
 const DEFAULT_LENGTHS: (i64, i64) = (100, 20);
-
-/// Beyond this length, the table of a strip with several kinds is worth a search for its period.
-const LONG_STRIP: i64 = 2048;
 
 /// What chooses one board of a [`Series`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -193,17 +189,14 @@ impl BySize {
         self.heaps().map(|heaps| (heaps.game.clone(), heaps.position(length)))
     }
 
-    fn proved_period(&self, settings: &Settings) -> Result<Option<ProvedPeriod>> {
-        let Some(heaps) = self.heaps() else { return Ok(None) };
-        Ok(
-            match period(&heaps.game, &PeriodSearch::default(), settings)?
-                .of_kind(heaps.kind)
-                .status
-            {
-                PeriodStatus::Proved(proved) => Some(proved),
-                _ => None,
-            },
-        )
+    fn heaps(&self) -> Option<&Heaps> {
+        let derive = || {
+            let name = sized_name(&*self.series, self.rows.as_slice());
+            let text = RuleText::parse(Source::new(&name, &self.rule_text()?)).ok()?;
+            let game = text.game(&[]).ok()?;
+            Some(Heaps { kind: game.rules.kinds().iter().position(|kind| kind == WHOLE), game })
+        };
+        self.heaps.get_or_init(derive).as_ref()
     }
 
     fn strip_values(
@@ -214,16 +207,6 @@ impl BySize {
         settings: &Settings,
     ) -> Result<Packed> {
         let lengths = axis.first..=axis.last();
-        if heaps.game.rules.heap_rules().is_none()
-            && !misere
-            && axis.last() > LONG_STRIP
-            && let Some(proved) = self.proved_period(settings)?
-        {
-            return lengths
-                .map(|length| proved.nimber(length as u64).map(|it| it.0))
-                .collect::<Option<_>>()
-                .ok_or_else(|| Error::limit("the nimbers exceed 64 bits; lower --to"));
-        }
         let bounds = Bounds::up_to(axis.last() as u64).with_from([axis.first as u64]);
         let all = table(&heaps.game.clone().with_misere(misere), &bounds, settings)?;
         if heaps.kind.is_none() {
@@ -294,22 +277,11 @@ impl Shortcuts for BySize {
         }
     }
 
-    fn heaps(&self) -> Option<&Heaps> {
-        let derive = || {
-            let name = sized_name(&*self.series, self.rows.as_slice());
-            let text = RuleText::parse(Source::new(&name, &self.rule_text()?)).ok()?;
-            let game = text.game(&[]).ok()?;
-            Some(Heaps { kind: game.rules.kinds().iter().position(|kind| kind == WHOLE), game })
-        };
-        self.heaps.get_or_init(derive).as_ref()
-    }
-
-    fn is_searched(&self) -> bool {
-        self.series.is_searched() && self.heaps().is_none()
-    }
-
-    fn is_steep(&self) -> bool {
-        self.heaps().is_none()
+    fn class(&self) -> Class<'_> {
+        match self.heaps() {
+            Some(heaps) => Class::Strips { heaps, has_every_length: self.length.is_none() },
+            None => Class::Sizes { is_searched: self.series.is_searched() },
+        }
     }
 
     fn misere_bounds(&self, bounds: &Bounds) -> Result<Bounds> {
@@ -348,11 +320,6 @@ impl Shortcuts for BySize {
         _: &'a Settings,
     ) -> Result<Option<Box<dyn Method + 'a>>> {
         Err(self.is_no_board())
-    }
-
-    fn law(&self, settings: &Settings) -> Option<Law> {
-        let proved = self.length.is_none().then(|| self.proved_period(settings).ok())???;
-        Some(Law::Heaps(1, proved.no_earlier_than(1)))
     }
 
     fn warning(&self) -> Option<String> {

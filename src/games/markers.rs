@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use super::catalogue::dimension;
 use super::nim::lower_one;
-use crate::drivers::solve::{Judged, Planned};
 use crate::error::{Error, Result};
 use crate::game::notation::{
     Notation, State, WIDEST_DRAWING, changes, numbered_line, read_if, read_numbers, replaced,
@@ -17,6 +16,7 @@ use crate::prose::commas;
 use crate::rules::plan::{AxisLines, Plan, all_but};
 use crate::rules::{Ruleset, Visit, Visited, coordinate_names, written};
 use crate::settings::Settings;
+use crate::solve::{Judged, Planned};
 use crate::table::Ascending;
 use crate::table::{Axis, Bounds, Shape};
 

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use super::catalogue::dimension;
 use super::heaps::notation::{Heaps, after};
 use super::heaps::strategy::heap_terms;
-use crate::drivers::solve::{columns, conclusion, piece_rules};
 use crate::error::Result;
 use crate::game::notation::{Notation, State};
 use crate::game::strategy::{Evaluator, Method, Term, VisitMove, outcome_of};
@@ -16,6 +15,7 @@ use crate::rules::heap::NIM;
 use crate::rules::plan::{AxisLines, Plan, all_but};
 use crate::rules::{Ruleset, Visit, Visited, coordinate_names, written};
 use crate::settings::Settings;
+use crate::solve::{columns, conclusion, piece_rules};
 use crate::table::{Axis, Bounds, Cuboid, Shape};
 
 #[rustfmt::skip]

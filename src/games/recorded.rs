@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use crate::error::{Error, Result};
-use crate::game::Shortcuts;
-use crate::game::has_no_moves;
+use crate::game::{Class, Shortcuts, has_no_moves};
 use crate::games::catalogue::{CatalogueEntry, unnamed};
 use crate::rules::{Ruleset, Visit, Visited};
 use crate::table::Listed;
@@ -70,7 +69,7 @@ impl Ruleset for Recorded {
 }
 
 impl Shortcuts for Recorded {
-    fn recorded(&self) -> Option<&Table> {
-        Some(&self.table)
+    fn class(&self) -> Class<'_> {
+        Class::Recorded(&self.table)
     }
 }

@@ -1,7 +1,7 @@
 //! Games that users state in a file. One that is a heap game gets that game's shortcuts.
 
 use crate::error::Result;
-use crate::expr::{Binding, Definition};
+use crate::expr::Binding;
 use crate::game::notation::Notation;
 use crate::game::strategy::{Evaluator, Method};
 use crate::game::{Game, Shortcuts};
@@ -24,10 +24,6 @@ impl RuleText {
 }
 
 impl Shortcuts for RuleFile {
-    fn definitions(&self) -> &[Definition] {
-        &self.definitions
-    }
-
     fn notation<'a>(&'a self, game: &'a Game) -> Option<Box<dyn Notation + 'a>> {
         self.heap_rules()?.notation(game)
     }

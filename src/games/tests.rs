@@ -7,15 +7,15 @@ use proptest::prelude::*;
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use crate::drivers::solve::{Opponent, Solution, choose_method, solve};
-use crate::drivers::table;
 use crate::error::Result;
 use crate::game::notation::State;
 use crate::game::strategy::outcome_of;
 use crate::game::{Game, Position};
+use crate::laws::table;
 use crate::nimber::{Nimber, Outcome};
 use crate::rules::{Visit, Visited};
 use crate::settings::Settings;
+use crate::solve::{Opponent, Solution, choose_method, solve};
 use crate::table::Bounds;
 
 const ALL: usize = usize::MAX;

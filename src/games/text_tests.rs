@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 
 use proptest::prelude::*;
 
-use crate::drivers::table;
 use crate::expr::Source;
 use crate::game::Game;
 use crate::games::marking::boards::Board;
+use crate::laws::table;
 use crate::rules::Ruleset;
 use crate::rules::file::RuleText;
 use crate::settings::Settings;

@@ -6,7 +6,6 @@ use std::sync::Arc;
 
 use super::heaps::notation as heaps;
 use super::nim::Nim;
-use crate::drivers::solve::Tabulated;
 use crate::error::{ErrorKind, Result};
 use crate::fill;
 use crate::game::notation::{Notation, State, changes, read_if, read_numbers, require_count};
@@ -18,6 +17,7 @@ use crate::prose::commas;
 use crate::rules::plan::Plan;
 use crate::rules::{Ruleset, Visit, Visited};
 use crate::settings::Settings;
+use crate::solve::Tabulated;
 use crate::table::{Bounds, Shape, Table};
 
 #[rustfmt::skip]

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::NimSequence;
-use crate::drivers::table;
 use crate::error::{ErrorKind, Result};
 use crate::game::Game;
+use crate::laws::table;
 use crate::progress::Quiet;
 use crate::rules::heap::HeapRules;
 use crate::settings::Settings;

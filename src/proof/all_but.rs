@@ -1,10 +1,10 @@
 //! All-but subtraction: where every large removal is allowed, the values repeat with a saltus.
 
 use super::period::{Proof, check};
-use super::{Shown, Theorem};
+use super::{Target, Theorem};
 use crate::table::Packed;
 
-pub(super) fn prove(values: &Packed, shown: Shown, largest_excluded: u64) -> Option<Proof> {
+pub(super) fn prove(values: &Packed, shown: Target, largest_excluded: u64) -> Option<Proof> {
     let state = 2 * largest_excluded + 1;
     let (pattern, checked) = check(values, shown, state, true, |start, _| start..start + state)?;
     let argument = format!(

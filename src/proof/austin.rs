@@ -1,7 +1,7 @@
 //! Austin's theorem, for hexadecimal games whose values rise by a power of two each period.
 
 use super::period::{Proof, equality_in_words};
-use super::{Shown, Theorem};
+use super::{Target, Theorem};
 use crate::pattern::Periodicity;
 use crate::rules::code::Code;
 use crate::table::Packed;
@@ -43,7 +43,7 @@ impl Splits {
             "{} The saltus {s} is a power of two, the values are below {s} up to heap \
              {last_exception} and below {twice} for one period more, and every value below {twice} \
              occurs {}. For a hexadecimal game that removes at most {k}, the equality then holds for ever.",
-            equality_in_words(Shown::Nimbers, multiple, range(&multiple)),
+            equality_in_words(Target::Nimbers, multiple, range(&multiple)),
             if self.both_parities {
                 "at some non-empty heap"
             } else {

@@ -1,10 +1,10 @@
 //! Bounded turning: where a move spans at most so many coins, each value follows from that many.
 
 use super::period::{Proof, check};
-use super::{Shown, Theorem};
+use super::{Target, Theorem};
 use crate::table::Packed;
 
-pub(super) fn prove(values: &Packed, shown: Shown, span: u64) -> Option<Proof> {
+pub(super) fn prove(values: &Packed, shown: Target, span: u64) -> Option<Proof> {
     let (pattern, checked) =
         check(values, shown, span, false, |start, _| start..start.max(1) + span)?;
     let argument = format!(

@@ -15,14 +15,6 @@ pub(crate) struct Reach {
     pub(crate) work: Option<u64>,
 }
 
-impl Reach {
-    /// A few seconds.
-    pub(crate) const QUICK: Self = Self { len: (1 << 25) + 1, work: Some(4_000_000_000) };
-
-    /// Under a minute, for a heap that nothing but a period can answer.
-    pub(crate) const PATIENT: Self = Self { len: (1 << 29) + 1, work: Some(25_000_000_000) };
-}
-
 /// The lengths from `from` to `end` at which a growing table is examined. Each adds an eighth,
 /// which bounds the overshoot and keeps all the examining linear. They do not depend on `from`, so
 /// a resumed run gives the same answer as an unbroken one.

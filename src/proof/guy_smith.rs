@@ -1,10 +1,10 @@
 //! The Guy–Smith theorem, for codes whose moves remove at most k and leave at most t heaps.
 
 use super::period::{Proof, check};
-use super::{Shown, Theorem};
+use super::{Target, Theorem};
 use crate::table::Packed;
 
-pub(super) fn prove(values: &Packed, shown: Shown, k: u64, t: u64) -> Option<Proof> {
+pub(super) fn prove(values: &Packed, shown: Target, k: u64, t: u64) -> Option<Proof> {
     // The check needs t·(n₀ + p) + k values, of which all but the first n₀ + p are repeats.
     let window = values.len() - values.len().checked_sub(k)? / t;
     let (pattern, checked) = check(values, shown, window, false, |preperiod, period| {

@@ -1,7 +1,7 @@
 //! Which theorem on periods covers a game's rules.
 
 use super::period::Proof;
-use super::{Shown, all_but, austin, bounded_turning, guy_smith, subtraction};
+use super::{Target, all_but, austin, bounded_turning, guy_smith, subtraction};
 use crate::rules::code::Modifier;
 use crate::rules::heap::HeapRules;
 use crate::table::Packed;
@@ -9,6 +9,21 @@ use crate::table::Packed;
 /// Whether a theorem could prove a period of the nimbers of `rules`, or of their misère outcomes.
 pub(crate) fn has_period_theorem(rules: &HeapRules, misere: bool) -> bool {
     Hypotheses::covering(rules).is_some_and(|theorem| !misere || theorem.covers_outcomes())
+}
+
+/// Whether a theorem could prove any period that `rules` may have. Only a move that leaves three or
+/// more heaps allows a saltus in a finite code, and Austin's theorem covers few of those.
+pub(crate) fn has_provable_periods_only(rules: &HeapRules, misere: bool) -> bool {
+    let may_rise =
+        matches!(Hypotheses::covering(rules), Some(Hypotheses::GuySmith { most_heaps: 3.., .. }));
+    has_period_theorem(rules, misere) && !may_rise
+}
+
+/// Whether a prover that filled these `values` from heap 0 would prove a period. The answer only
+/// says how far to let one search, since the values may come from anywhere.
+pub(crate) fn would_prove_period(rules: &HeapRules, values: &Packed, target: Target) -> bool {
+    let applies = |it: &Hypotheses| target == Target::Nimbers || it.covers_outcomes();
+    Hypotheses::covering(rules).filter(applies).is_some_and(|it| it.prove(values, target).is_some())
 }
 
 /// A theorem that covers a game's rules, with the figures that it takes from them.
@@ -46,7 +61,7 @@ impl Hypotheses {
     }
 
     /// Proves a period from `values`, the game's table from heap 0, if that is long enough.
-    pub(super) fn prove(self, values: &Packed, shown: Shown) -> Option<Proof> {
+    pub(super) fn prove(self, values: &Packed, shown: Target) -> Option<Proof> {
         match self {
             Self::Subtraction { largest_removal } => {
                 subtraction::prove(values, shown, largest_removal)

@@ -3,9 +3,7 @@
 use std::collections::HashMap;
 
 use super::period::{Proof, check};
-use super::{
-    FIRST_LENGTH, Growing, Law, ProvedPeriod, Shown, Theorem, doubling, grow_until_proved,
-};
+use super::{FIRST_LENGTH, Growing, ProvedPeriod, Target, Theorem, doubling, grow_until_proved};
 use crate::error::Result;
 use crate::fill;
 use crate::pattern::Periodicity;
@@ -29,8 +27,8 @@ pub(crate) struct KindProver<'a> {
     covered: Vec<usize>,
     /// With its last heap. `None` until it first grows.
     table: Option<(Table, u64)>,
-    /// For each kind that has one, its least heap and its period.
-    periods: Vec<Option<(u64, ProvedPeriod)>>,
+    /// By kind.
+    periods: Vec<Option<ProvedPeriod>>,
 }
 
 impl<'a> KindProver<'a> {
@@ -60,29 +58,14 @@ impl<'a> KindProver<'a> {
         &self.table.as_ref().expect("a search fills a table").0
     }
 
-    /// The least heap and the period of `kind`, if that is proved.
-    pub(crate) fn period(&self, kind: usize) -> Option<&(u64, ProvedPeriod)> {
+    /// The period of `kind`, if that is proved.
+    pub(crate) fn period(&self, kind: usize) -> Option<&ProvedPeriod> {
         self.periods.get(kind)?.as_ref()
     }
 
-    /// The law of the game, if a [search](Self::search) proves a period for every kind.
-    pub(crate) fn law(
-        rules: &'a dyn Ruleset,
-        last: Option<u64>,
-        settings: &Settings,
-    ) -> Result<Option<Law>> {
-        if rules.heap_kinds().iter().flatten().any(|kind| kind.splits.is_none()) {
-            return Ok(None);
-        }
-        Ok(Self::search(rules, last, settings)?.and_then(Self::into_law))
-    }
-
-    fn into_law(self) -> Option<Law> {
-        let mut kinds: Vec<_> = self.periods.into_iter().collect::<Option<_>>()?;
-        match self.rules.dimension() {
-            1 => kinds.pop().map(|(least, proved)| Law::Heaps(least, proved)),
-            _ => Some(Law::Kinds(kinds)),
-        }
+    /// Whether the theorem could prove a period for every kind of these `rules`.
+    pub(crate) fn covers_every_kind(rules: &dyn Ruleset) -> bool {
+        rules.heap_kinds().is_some_and(|kinds| kinds.iter().all(|kind| kind.splits.is_some()))
     }
 }
 
@@ -105,7 +88,7 @@ impl Growing for KindProver<'_> {
         settings.progress.begin("kinds", self.covered.len() as u64);
         for (done, &kind) in (0..).zip(&self.covered) {
             settings.advance(done)?;
-            let prove = || kinds[kind].least.zip(prove_kind(kinds, &sequences, kind));
+            let prove = || prove_kind(kinds, &sequences, kind);
             self.periods[kind] = self.periods[kind].take().or_else(prove);
         }
         Ok(self.periods.iter().all(Option::is_some))
@@ -135,7 +118,7 @@ fn prove_kind(kinds: &[HeapKind], sequences: &[Packed], kind: usize) -> Option<P
     let together: Packed = (0..len).map(number).collect();
     let window = len - len.checked_sub(k)? / t;
     let (shared, checked) =
-        check(&together, Shown::Nimbers, window, false, |preperiod, period| {
+        check(&together, Target::Nimbers, window, false, |preperiod, period| {
             let start = preperiod.max(free_from);
             start..(t * start + (t - 1) * period + k).max(settled).max(start + 1)
         })?;
@@ -159,8 +142,8 @@ fn prove_kind(kinds: &[HeapKind], sequences: &[Packed], kind: usize) -> Option<P
          its value. Heaps that far apart thus have options of the same values, for ever.",
         shared.period
     );
-    let proved =
-        Proof { pattern, theorem: Theorem::GuySmithForKinds, argument }.with_values(values);
+    let proved = Proof { pattern, theorem: Theorem::GuySmithForKinds, argument }
+        .with_values(values, Target::Nimbers);
     Some(proved.no_earlier_than(kinds[kind].least?))
 }
 

@@ -1,76 +1,167 @@
 //! Proved descriptions of all the values of a game.
 
-use super::sentence::{Decided, KindValues, Unproved, Values};
-use super::{GridRows, InductiveLaw, ProvedPeriod, Theorem};
-use crate::automata::Numeration;
+use std::sync::Arc;
 
-/// A proved rule that gives the value of every position.
-#[derive(Debug)]
-pub(crate) enum Law {
-    /// The least heap and the period.
-    Heaps(u64, ProvedPeriod),
-    /// The first heap and the period of each kind.
-    Kinds(Vec<(u64, ProvedPeriod)>),
-    Grids(GridRows),
-    Induction(InductiveLaw),
+use super::sentence::{Decided, KindValues, Unproved, Values};
+use super::{GridRows, InductiveLaw, ProvedPeriod, Target, Theorem};
+use crate::automata::Numeration;
+use crate::nimber::{Nimber, Outcome};
+use crate::pattern::Periodicity;
+
+/// A proved rule that gives the nimber of every position of a game, or else who wins it.
+///
+/// A position is written as in a [`Table`](crate::Table), with the number of its kind first if it
+/// has one.
+#[derive(Clone, Debug)]
+pub struct Law {
+    /// A law has one or both of these. Periods give values and decide claims more quickly, and an
+    /// induction also gives moves and a certificate.
+    pub(super) repeats: Option<Repeats>,
+    inductive: Option<InductiveLaw>,
+}
+
+/// Values that repeat.
+#[derive(Clone, Debug)]
+pub(super) enum Repeats {
+    Heaps(ProvedPeriod),
+    /// In the order of the kinds' codes.
+    Kinds(Vec<ProvedPeriod>),
+    Grids(Arc<GridRows>),
+}
+
+impl Repeats {
+    pub(super) fn periods(&self) -> &[ProvedPeriod] {
+        match self {
+            Self::Heaps(proved) => std::slice::from_ref(proved),
+            Self::Kinds(kinds) => kinds,
+            Self::Grids(_) => &[],
+        }
+    }
+
+    fn value(&self, position: &[i64]) -> Option<u64> {
+        let of_heap = |proved: &ProvedPeriod, heap: i64| {
+            let heap = u64::try_from(heap).ok().filter(|&heap| heap >= proved.first)?;
+            Some(proved.nimber(heap)?.0)
+        };
+        match (self, position) {
+            (Self::Heaps(proved), &[heap]) => of_heap(proved, heap),
+            (Self::Kinds(kinds), &[kind, heap]) => {
+                of_heap(kinds.get(usize::try_from(kind).ok()?)?, heap)
+            }
+            (Self::Grids(rows), &[cols, row, col]) if row >= 0 && (0..cols).contains(&col) => {
+                rows.nimber(cols as u64, row as u64, col as u64)
+            }
+            _ => None,
+        }
+    }
+}
+
+impl From<InductiveLaw> for Law {
+    fn from(law: InductiveLaw) -> Self {
+        Self { repeats: None, inductive: Some(law) }
+    }
+}
+
+impl From<GridRows> for Law {
+    fn from(rows: GridRows) -> Self {
+        Self { repeats: Some(Repeats::Grids(Arc::new(rows))), inductive: None }
+    }
 }
 
 impl Law {
-    /// One for a heap game, and one for each of several kinds.
-    pub(crate) fn periods(&self) -> Vec<&ProvedPeriod> {
-        match self {
-            Self::Heaps(_, proved) => vec![proved],
-            Self::Kinds(kinds) => kinds.iter().map(|kind| &kind.1).collect(),
-            Self::Grids(_) | Self::Induction(_) => Vec::new(),
+    /// The nimber of `position`. `None` if that is no position, if its nimber exceeds 64 bits, or if
+    /// the law says only who wins.
+    pub fn nimber(&self, position: &[i64]) -> Option<Nimber> {
+        self.value(position).filter(|_| self.has_nimbers()).map(Nimber)
+    }
+
+    /// Who wins `position`. `None` if that is no position, or if its nimber exceeds 64 bits.
+    pub fn outcome(&self, position: &[i64]) -> Option<Outcome> {
+        self.value(position).map(|value| if value == 0 { Outcome::P } else { Outcome::N })
+    }
+
+    /// Whether it gives the nimbers, and not only who wins.
+    pub fn has_nimbers(&self) -> bool {
+        match (&self.repeats, &self.inductive) {
+            (None, Some(law)) => law.has_nimbers(),
+            _ => self.periods().iter().all(|proved| proved.target == Target::Nimbers),
         }
     }
 
-    /// The same law with the least periods of who wins, in the place of those of the nimbers.
-    pub(crate) fn of_outcomes(self) -> Self {
-        let coarser = |least, proved: ProvedPeriod| proved.of_outcomes().no_earlier_than(least);
-        match self {
-            Self::Heaps(least, proved) => Self::Heaps(least, coarser(least, proved)),
-            Self::Kinds(kinds) => {
-                Self::Kinds(kinds.into_iter().map(|it| (it.0, coarser(it.0, it.1))).collect())
+    /// The name of the theorem that proves it, such as "Guy–Smith".
+    pub fn theorem(&self) -> &'static str {
+        self.rests_on().name()
+    }
+
+    /// What was checked and why that suffices, in whole sentences.
+    pub fn argument(&self) -> String {
+        match (&self.repeats, &self.inductive) {
+            (Some(Repeats::Grids(rows)), _) => rows.argument(),
+            (_, Some(law)) => law.argument(),
+            _ => {
+                let mut arguments: Vec<_> = self.periods().iter().map(|it| it.argument()).collect();
+                arguments.dedup();
+                arguments.join(" ")
             }
-            other => other,
         }
+    }
+
+    pub(crate) fn rests_on(&self) -> Theorem {
+        match (&self.repeats, &self.inductive) {
+            (Some(Repeats::Grids(_)), _) => Theorem::TokenGrid,
+            (_, Some(_)) => Theorem::Induction,
+            _ => self.periods()[0].theorem,
+        }
+    }
+
+    /// The law of a heap game with one period, or of one that `has_kinds` with a period for each.
+    /// `inductive` is the same game's law by induction, if it has one.
+    pub(crate) fn of_periods(
+        mut periods: Vec<ProvedPeriod>,
+        has_kinds: bool,
+        inductive: Option<InductiveLaw>,
+    ) -> Self {
+        let repeats =
+            if has_kinds { Repeats::Kinds(periods) } else { Repeats::Heaps(periods.remove(0)) };
+        Self { repeats: Some(repeats), inductive }
+    }
+
+    /// The nimber, or else 0 for P and 1 for N.
+    pub(crate) fn value(&self, position: &[i64]) -> Option<u64> {
+        match &self.repeats {
+            Some(repeats) => repeats.value(position),
+            None if position.iter().any(|&coordinate| coordinate < 0) => None,
+            None => self.inductive()?.value(position)?.try_into().ok(),
+        }
+    }
+
+    /// One for a heap game and one for each of several kinds, if the law is periodic.
+    pub(crate) fn periods(&self) -> &[ProvedPeriod] {
+        self.repeats.as_ref().map_or(&[], Repeats::periods)
+    }
+
+    pub(crate) fn periodicities(&self) -> Vec<Periodicity> {
+        self.periods().iter().map(ProvedPeriod::periodicity).collect()
     }
 
     pub(crate) fn inductive(&self) -> Option<&InductiveLaw> {
-        if let Self::Induction(law) = self { Some(law) } else { None }
+        self.inductive.as_ref()
     }
 
     /// The law as predicates for automata in `numeration`.
-    pub(crate) fn values(&self, numeration: Numeration) -> Decided<Values> {
-        let periodic = |least: &u64, proved| KindValues::of_period(numeration, *least, proved);
-        let (has_kinds, kinds) = match self {
-            Self::Heaps(least, proved) => (false, vec![periodic(least, proved)?]),
-            Self::Kinds(kinds) => {
-                (true, kinds.iter().map(|kind| periodic(&kind.0, &kind.1)).collect::<Decided<_>>()?)
+    pub(super) fn values(&self, numeration: Numeration) -> Decided<Values> {
+        match (&self.inductive, self.periods()) {
+            (Some(law), _) if law.numeration() == numeration => Ok(law.values().clone()),
+            (Some(law), []) => {
+                Err(Unproved::OtherNumeration("the other game's law", law.numeration()))
             }
-            Self::Grids(_) => return Err(Unproved::NotDefinable("the law of a grid".to_owned())),
-            Self::Induction(law) if law.numeration() == numeration => {
-                return Ok(law.values().clone());
+            (None, []) => Err(Unproved::NotDefinable("the law of a grid".to_owned())),
+            (_, periods) => {
+                let of_kind = |proved| KindValues::of_period(numeration, proved);
+                let kinds = periods.iter().map(of_kind).collect::<Decided<_>>()?;
+                let has_kinds = matches!(self.repeats, Some(Repeats::Kinds(_)));
+                Ok(Values { has_kinds, has_nimbers: true, width: 1, kinds })
             }
-            Self::Induction(law) => {
-                return Err(Unproved::OtherNumeration("the other game's law", law.numeration()));
-            }
-        };
-        Ok(Values { has_kinds, has_nimbers: true, width: 1, kinds })
-    }
-
-    /// The theorem behind the law, and the argument in whole sentences.
-    pub(crate) fn grounds(&self) -> (Theorem, String) {
-        if let Self::Grids(rows) = self {
-            return (Theorem::TokenGrid, rows.argument());
         }
-        if let Self::Induction(law) = self {
-            return (Theorem::Induction, law.argument());
-        }
-        let periods = self.periods();
-        let mut arguments: Vec<_> = periods.iter().map(|proved| proved.argument()).collect();
-        arguments.dedup();
-        (periods[0].rests_on(), arguments.join(" "))
     }
 }

@@ -6,6 +6,7 @@
 mod all_but;
 mod austin;
 mod bounded_turning;
+mod claims;
 mod grow;
 mod guy_smith;
 mod hypotheses;
@@ -15,23 +16,26 @@ mod law;
 mod period;
 mod prover;
 mod quotient;
-pub(crate) mod sentence;
+mod sentence;
 mod subtraction;
 mod theorem;
 mod token_grid;
 pub(crate) mod window;
 
+#[cfg(test)]
+pub(crate) use claims::Ruling;
+pub(crate) use claims::{Inducted, ProvedClaim, Settled};
 pub(crate) use grow::{FIRST_LENGTH, Growing, Reach, by_eighths, doubling, grow_until_proved};
-pub(crate) use hypotheses::has_period_theorem;
+pub(crate) use hypotheses::{has_period_theorem, has_provable_periods_only, would_prove_period};
 pub(crate) use induction::{
     Attempt, Candidate, Describe, Induction, InductiveLaw, PROOF_STEPS, Periodic, Refutation,
     in_a_numeration,
 };
 pub(crate) use kinds::KindProver;
-pub(crate) use law::Law;
+pub use law::Law;
 pub use period::ProvedPeriod;
-pub(crate) use prover::{Finding, PeriodProver, Shown};
+pub(crate) use prover::{Finding, PeriodProver, Target};
 pub(crate) use quotient::{Quotient, QuotientProver};
 pub(crate) use sentence::Unproved;
 pub use theorem::Theorem;
-pub(crate) use token_grid::{GridColumns, GridRows};
+pub(crate) use token_grid::{GridColumns, GridRows, leftmost_above};

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{Shown, Theorem};
+use super::{Target, Theorem};
 use crate::fill::Replayer;
 use crate::nimber::Nimber;
 use crate::pattern::{BLOCK, Periodicity, copy_values};
@@ -15,6 +15,9 @@ pub struct ProvedPeriod {
     pub(super) pattern: Periodicity,
     pub(super) theorem: Theorem,
     pub(super) argument: String,
+    pub(super) target: Target,
+    /// The least heap that exists.
+    pub(crate) first: u64,
     /// Reaches at least to the end of the first period, unless there is a `trail`.
     pub(super) values: Arc<Packed>,
     /// Gives the other values of a table that did not fit in memory.
@@ -30,11 +33,6 @@ impl ProvedPeriod {
     /// The theorem's name, such as "Guy–Smith".
     pub fn theorem(&self) -> &str {
         self.theorem.name()
-    }
-
-    /// The theorem that proves the period.
-    pub fn rests_on(&self) -> Theorem {
-        self.theorem
     }
 
     /// What was checked and why that suffices, in whole sentences.
@@ -106,6 +104,7 @@ impl ProvedPeriod {
             self.values = Arc::new(values);
         }
         self.pattern.preperiod = self.pattern.preperiod.max(first);
+        self.first = self.first.max(first);
         self
     }
 
@@ -125,7 +124,8 @@ impl ProvedPeriod {
              one period of the nimbers shows their least period.",
             self.argument
         );
-        Self { pattern, theorem: self.theorem, argument, values: Arc::new(outcomes), trail: None }
+        let proof = Proof { pattern, theorem: self.theorem, argument };
+        proof.with_values(outcomes, Target::Outcomes).no_earlier_than(self.first)
     }
 }
 
@@ -138,9 +138,10 @@ pub(super) struct Proof {
 
 impl Proof {
     /// `values` must be the table that was checked.
-    pub(super) fn with_values(self, values: Packed) -> ProvedPeriod {
+    pub(super) fn with_values(self, values: Packed, target: Target) -> ProvedPeriod {
         let Self { pattern, theorem, argument } = self;
-        ProvedPeriod { pattern, theorem, argument, values: Arc::new(values), trail: None }
+        let values = Arc::new(values);
+        ProvedPeriod { pattern, theorem, argument, target, first: 0, values, trail: None }
     }
 }
 
@@ -148,7 +149,7 @@ impl Proof {
 /// period)`, and says so in words. Any such pattern must repeat the last `window` values.
 pub(super) fn check(
     values: &Packed,
-    shown: Shown,
+    shown: Target,
     window: u64,
     with_saltus: bool,
     required: impl Fn(u64, u64) -> Range<u64>,
@@ -159,10 +160,10 @@ pub(super) fn check(
     Some((pattern, equality_in_words(shown, pattern, range(pattern))))
 }
 
-pub(super) fn equality_in_words(shown: Shown, pattern: Periodicity, range: Range<u64>) -> String {
+pub(super) fn equality_in_words(shown: Target, pattern: Periodicity, range: Range<u64>) -> String {
     let symbol = match shown {
-        Shown::Nimbers => "G",
-        Shown::Outcomes => "outcome",
+        Target::Nimbers => "G",
+        Target::Outcomes => "outcome",
     };
     let rise = if pattern.saltus == 0 { String::new() } else { format!(" + {}", pattern.saltus) };
     format!(

@@ -7,21 +7,21 @@ use super::period::Proof;
 use super::{Growing, ProvedPeriod, Reach, by_eighths, grow_until_proved};
 use crate::error::Result;
 use crate::fill::{HeapFill, misere_heaps, work_per_heap};
+use crate::game::LoneHeads;
 use crate::nimber::Mex;
 use crate::pattern::copy_values;
 use crate::pattern::stats::Tally;
 use crate::rules::heap::HeapRules;
 use crate::rules::removals::NumberSet;
-use crate::rules::{LoneHeads, Ruleset};
 use crate::settings::Settings;
-use crate::table::{Packed, Table};
+use crate::table::Packed;
 
 /// Squares of a grid's row filled between two checks for a stop.
 const SQUARES_PER_CHECK: u64 = 1 << 10;
 
-/// Which values a period is sought in.
+/// Which values a period or a law is about.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Shown {
+pub(crate) enum Target {
     #[default]
     Nimbers,
     /// 0 where the player to move loses, and 1 elsewhere.
@@ -40,7 +40,7 @@ pub(crate) struct PeriodProver<'a> {
     source: Source<'a>,
     /// The values so far. For [`Source::Heaps`], only such outcomes as the theorem has read.
     values: Packed,
-    shown: Shown,
+    shown: Target,
     theorem: Option<Hypotheses>,
     proof: Option<Proof>,
 }
@@ -59,17 +59,17 @@ enum Source<'a> {
 }
 
 impl<'a> PeriodProver<'a> {
-    fn new(source: Source<'a>, shown: Shown, theorem: Option<Hypotheses>) -> Self {
+    fn new(source: Source<'a>, shown: Target, theorem: Option<Hypotheses>) -> Self {
         Self { source, values: Packed::default(), shown, theorem, proof: None }
     }
 
     /// A prover for the nimbers of a heap game.
     pub(crate) fn heaps(rules: &HeapRules) -> Self {
-        Self::continuing(HeapFill::new(rules), Shown::Nimbers)
+        Self::continuing(HeapFill::new(rules), Target::Nimbers)
     }
 
     /// A prover for a heap game whose table `fill` may have taken up from a checkpoint.
-    pub(crate) fn continuing(fill: HeapFill, shown: Shown) -> Self {
+    pub(crate) fn continuing(fill: HeapFill, shown: Target) -> Self {
         let theorem = Hypotheses::covering(fill.rules());
         Self::new(Source::Heaps(fill), shown, theorem)
     }
@@ -78,11 +78,11 @@ impl<'a> PeriodProver<'a> {
     /// heap has the same moves, so the theorems that cover outcomes hold under misère play too.
     pub(crate) fn misere_heaps(rules: &'a HeapRules) -> Self {
         let theorem = Hypotheses::covering(rules).filter(|theorem| theorem.covers_outcomes());
-        Self::new(Source::MisereHeaps(rules), Shown::Outcomes, theorem)
+        Self::new(Source::MisereHeaps(rules), Target::Outcomes, theorem)
     }
 
     /// A prover for the lone heads of a turning game.
-    pub(crate) fn coins(game: &'a dyn LoneHeads, shown: Shown) -> Self {
+    pub(crate) fn coins(game: &'a dyn LoneHeads, shown: Target) -> Self {
         Self::new(Source::Coins(game), shown, game.span().map(|span| Hypotheses::Turning { span }))
     }
 
@@ -90,7 +90,7 @@ impl<'a> PeriodProver<'a> {
     /// the leftmost value of the row `above` is always on offer.
     pub(crate) fn grid_row(steps: &'a NumberSet, above: Option<u64>, misere: bool) -> Self {
         let theorem = Hypotheses::Subtraction { largest_removal: steps.largest() };
-        let shown = if misere { Shown::Outcomes } else { Shown::Nimbers };
+        let shown = if misere { Target::Outcomes } else { Target::Nimbers };
         Self::new(Source::GridRow { steps, above, misere }, shown, Some(theorem))
     }
 
@@ -125,7 +125,8 @@ impl<'a> PeriodProver<'a> {
             };
             let is_spent = |work| match &prover.source {
                 Source::Heaps(fill) => {
-                    work_per_heap(fill.rules(), values, count_rare) > work / values.len()
+                    let (len, width) = (values.len(), values.width());
+                    work_per_heap(fill.rules(), len, width, count_rare) > work / len
                 }
                 _ => false,
             };
@@ -134,9 +135,9 @@ impl<'a> PeriodProver<'a> {
     }
 
     /// What the theorem reads. It takes outcomes only where those alone settle the next outcome.
-    fn examined(&self) -> Shown {
+    fn examined(&self) -> Target {
         let reads_outcomes = self.theorem.is_some_and(Hypotheses::covers_outcomes);
-        if reads_outcomes { self.shown } else { Shown::Nimbers }
+        if reads_outcomes { self.shown } else { Target::Nimbers }
     }
 
     /// Saves the table if it has a checkpoint, and gives up the period or else the values.
@@ -147,7 +148,7 @@ impl<'a> PeriodProver<'a> {
         let values = match source {
             Source::Heaps(fill) => {
                 let nimbers = fill.finish()?;
-                if examined == Shown::Outcomes && proof.is_some() { values } else { nimbers }
+                if examined == Target::Outcomes && proof.is_some() { values } else { nimbers }
             }
             Source::Coins(_) if proof.is_some() => {
                 [0].into_iter().chain(values.iter().skip(1)).collect()
@@ -155,12 +156,12 @@ impl<'a> PeriodProver<'a> {
             _ => values,
         };
         Ok(match (proof, shown) {
-            (Some(proof), _) if examined == shown => Finding::Proved(proof.with_values(values)),
             (Some(proof), _) => {
-                Finding::Proved(proof.with_values(values).of_outcomes().no_earlier_than(first))
+                let proved = proof.with_values(values, examined).no_earlier_than(first);
+                Finding::Proved(if examined == shown { proved } else { proved.of_outcomes() })
             }
-            (None, Shown::Nimbers) => Finding::Open(values),
-            (None, Shown::Outcomes) => {
+            (None, Target::Nimbers) => Finding::Open(values),
+            (None, Target::Outcomes) => {
                 let mut outcomes = values.iter().take(first as usize).collect();
                 append_outcomes(&mut outcomes, &values);
                 Finding::Open(outcomes)
@@ -212,8 +213,8 @@ impl Growing for PeriodProver<'_> {
     fn prove(&mut self, _settings: &Settings) -> Result<bool> {
         let (Some(theorem), examined) = (self.theorem, self.examined()) else { return Ok(false) };
         let values = match (&self.source, examined) {
-            (Source::Heaps(fill), Shown::Nimbers) => fill.values(),
-            (Source::Heaps(fill), Shown::Outcomes) => {
+            (Source::Heaps(fill), Target::Nimbers) => fill.values(),
+            (Source::Heaps(fill), Target::Outcomes) => {
                 append_outcomes(&mut self.values, fill.values());
                 &self.values
             }
@@ -227,21 +228,4 @@ impl Growing for PeriodProver<'_> {
 /// Brings `outcomes` up to the length of `values`.
 fn append_outcomes(outcomes: &mut Packed, values: &Packed) {
     copy_values(values, outcomes.len()..values.len(), outcomes, |value| value.min(1));
-}
-
-impl ProvedPeriod {
-    /// The period that a finished `table` proves. The table must record that it was filled from
-    /// the heap game `rules`, and hold every heap from 0 on.
-    pub(crate) fn of_table(rules: &dyn Ruleset, table: &Table) -> Option<Self> {
-        let shown = if table.holds_outcomes() { Shown::Outcomes } else { Shown::Nimbers };
-        let theorem = Hypotheses::covering(rules.heap_rules()?)?;
-        let is_whole = matches!(table.shape.axes(), Some([axis]) if axis.first == 0);
-        let is_covered = shown == Shown::Nimbers || theorem.covers_outcomes();
-        if !is_whole || !is_covered || table.rules != Some(rules.canonical()) {
-            return None;
-        }
-        let (proof, mut first_period) = (theorem.prove(&table.values, shown)?, Packed::default());
-        first_period.extend_from(&table.values, 0..proof.pattern.preperiod + proof.pattern.period);
-        Some(proof.with_values(first_period))
-    }
 }

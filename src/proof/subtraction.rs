@@ -1,10 +1,10 @@
 //! Finite subtraction: where no move removes more than k, each value follows from the k before it.
 
 use super::period::{Proof, check};
-use super::{Shown, Theorem};
+use super::{Target, Theorem};
 use crate::table::Packed;
 
-pub(super) fn prove(values: &Packed, shown: Shown, k: u64) -> Option<Proof> {
+pub(super) fn prove(values: &Packed, shown: Target, k: u64) -> Option<Proof> {
     let (pattern, checked) = check(values, shown, k, false, |start, _| start..start + k)?;
     let argument = format!(
         "{checked} No move removes more than {k}, so each later value follows from \

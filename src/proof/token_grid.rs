@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 
 use super::period::Proof;
-use super::{PeriodProver, ProvedPeriod, Shown, Theorem, doubling, grow_until_proved};
+use super::{PeriodProver, ProvedPeriod, Target, Theorem, doubling, grow_until_proved};
 use crate::error::Result;
 use crate::fill;
+use crate::game::{Class, Game};
 use crate::pattern::Periodicity;
-use crate::rules::Ruleset;
 use crate::rules::removals::NumberSet;
 use crate::settings::Settings;
 use crate::table::{Bounds, Packed, Table};
@@ -44,6 +44,13 @@ impl GridRows {
         &self.rows[&above]
     }
 
+    /// The nimber of a square of the grid with so many `cols`.
+    pub(super) fn nimber(&self, cols: u64, row: u64, col: u64) -> Option<u64> {
+        let leftmost = |above| self.below(above).nimber(cols - 1).map(|it| it.0).ok_or(());
+        let above = leftmost_above(row, leftmost).ok()?;
+        Some(self.below(above).nimber(cols - 1 - col)?.0)
+    }
+
     pub(crate) fn argument(&self) -> String {
         format!(
             "Read from the right, a row is a subtraction game in which the leftmost value of the \
@@ -53,6 +60,24 @@ impl GridRows {
             self.rows.len()
         )
     }
+}
+
+/// The leftmost value of the row above `row`, which the top row lacks. `leftmost` gives that of a row
+/// from that of the row above, so the rows go round a cycle as soon as a value recurs.
+pub(crate) fn leftmost_above<E>(
+    row: u64,
+    mut leftmost: impl FnMut(Option<u64>) -> Result<u64, E>,
+) -> Result<Option<u64>, E> {
+    let mut seen = vec![None];
+    while seen.len() as u64 <= row {
+        let next = Some(leftmost(seen[seen.len() - 1])?);
+        if let Some(first) = seen.iter().position(|&above| above == next) {
+            let cycle = &seen[first..];
+            return Ok(cycle[((row - first as u64) % cycle.len() as u64) as usize]);
+        }
+        seen.push(next);
+    }
+    Ok(seen[row as usize])
 }
 
 fn prove_row(
@@ -79,17 +104,11 @@ pub(crate) struct GridColumns {
 }
 
 impl GridColumns {
-    /// Fills the table up to the end of `bounds`. `None` if the theorem does not cover `rules`.
-    pub(crate) fn fill(
-        rules: &dyn Ruleset,
-        bounds: &Bounds,
-        misere: bool,
-        settings: &Settings,
-    ) -> Result<Option<Self>> {
-        if !rules.rows_follow_leftmost() {
-            return Ok(None);
-        }
-        Ok(Some(Self { table: fill::table(rules, bounds, misere, settings)? }))
+    /// Fills the table up to the end of `bounds`. `None` if the theorem does not cover `game`.
+    pub(crate) fn fill(game: &Game, bounds: &Bounds, settings: &Settings) -> Result<Option<Self>> {
+        let Class::Grid = game.class() else { return Ok(None) };
+        let table = fill::table(&*game.rules, &game.bounds(bounds), game.is_misere(), settings)?;
+        Ok(Some(Self { table }))
     }
 
     pub(crate) fn table(&self) -> &Table {
@@ -97,14 +116,15 @@ impl GridColumns {
     }
 
     /// The period of a column, if the table shows that the rows repeat.
-    pub(crate) fn period(&self, col: i64, shown: Shown) -> Option<ProvedPeriod> {
+    pub(crate) fn period(&self, col: i64, shown: Target) -> Option<ProvedPeriod> {
         let &[rows, cols] = self.table.shape.axes()? else { return None };
         (rows.first == 0 && cols.first == 0).then_some(())?;
         let at = |row: u64, col: i64| self.table.values.get(row * cols.len + col as u64);
         let cycle = RowCycle::find((0..rows.len).map(|row| at(row, 0)))?;
-        Some(cycle.prove(|row| match shown {
-            Shown::Nimbers => at(row, col),
-            Shown::Outcomes => at(row, col).min(1),
+        let target = if self.table.holds_outcomes() { Target::Outcomes } else { shown };
+        Some(cycle.prove(target, |row| match shown {
+            Target::Nimbers => at(row, col),
+            Target::Outcomes => at(row, col).min(1),
         }))
     }
 }
@@ -126,7 +146,7 @@ impl RowCycle {
     }
 
     /// The period, for every height, of the column that has `value(row)` in each row.
-    fn prove(self, value: impl Fn(u64) -> u64) -> ProvedPeriod {
+    fn prove(self, target: Target, value: impl Fn(u64) -> u64) -> ProvedPeriod {
         let Self { first, again } = self;
         let (start, length) = (first + 1, again - first);
         let rows = (0..start).chain(start..=again).chain(start..=again);
@@ -137,6 +157,6 @@ impl RowCycle {
             "A row is determined by the leftmost value of the row above. Rows {first} and {again} \
              have the same one, so the rows after them repeat for every height."
         );
-        Proof { pattern, theorem: Theorem::TokenGrid, argument }.with_values(values)
+        Proof { pattern, theorem: Theorem::TokenGrid, argument }.with_values(values, target)
     }
 }

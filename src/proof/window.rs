@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use bitvec::prelude::*;
 
-use super::{ProvedPeriod, Theorem};
+use super::{ProvedPeriod, Target, Theorem};
 use crate::error::Result;
 use crate::fill::{Replayer, Window};
 use crate::pattern::Periodicity;
@@ -128,6 +128,8 @@ impl Repeat {
             pattern: self.periodicity(trail, settings)?,
             theorem: Theorem::SparseWindow,
             argument,
+            target: Target::Nimbers,
+            first: 0,
             values: Arc::new(trail.prefix.clone()),
             trail: Some(Arc::new(trail.clone())),
         }))

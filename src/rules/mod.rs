@@ -19,7 +19,7 @@ pub(crate) mod strip;
 mod visit;
 pub(crate) mod written;
 
-pub(crate) use ruleset::{LoneHeads, Ruleset};
+pub(crate) use ruleset::Ruleset;
 pub(crate) use visit::{Halt, Visit, Visited};
 
 /// `a`, `b`, `c`, …, or `h1`, `h2`, … for more than six.

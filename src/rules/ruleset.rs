@@ -9,7 +9,6 @@ use super::heap_kinds::HeapKind;
 use super::plan::{Plan, Recurrence, Run};
 use super::visit::{Halt, Visit, Visited};
 use crate::error::Result;
-use crate::settings::Settings;
 use crate::table::{Bounds, Shape};
 
 /// The rules of one game. A method that returns an `Option` is an ability that not all games have.
@@ -103,24 +102,4 @@ pub(crate) trait Ruleset: Debug + Send + Sync {
     fn rule_text_is_exact(&self) -> bool {
         true
     }
-
-    /// The rules as a turning game, if a position is a row of coins with one head.
-    fn lone_heads(&self) -> Option<&dyn LoneHeads> {
-        None
-    }
-
-    /// Whether a position is a row and a column, and the values of a whole row follow from the
-    /// leftmost value of the row above.
-    fn rows_follow_leftmost(&self) -> bool {
-        false
-    }
-}
-
-/// A game in which a move turns coins over, the rightmost from heads to tails.
-pub(crate) trait LoneHeads {
-    /// The most coins from the leftmost turned to the rightmost, if there is such a bound.
-    fn span(&self) -> Option<u64>;
-
-    /// The nimber of a lone head at each coin up to `last`, after a 0 for the missing coin 0.
-    fn nimbers(&self, last: u64, settings: &Settings) -> Result<Vec<u64>>;
 }

@@ -31,15 +31,26 @@ pub(crate) struct Stencil {
 }
 
 /// The missing cells of each column, from the outermost to the last that lacks any.
-type End = Vec<u32>;
+pub(crate) type End = Vec<u32>;
 
 /// The rule file of the strip of `width` rows, unless some move does not cut it or the kinds are
 /// too many. The `stencils` as a whole must stay the same when the strip is flipped either way.
 pub(crate) fn derive(width: u32, stencils: &[Stencil]) -> Option<String> {
+    derive_from(width, stencils, &Default::default()).map(|(rules, _)| rules)
+}
+
+/// As [`derive`], for play that begins on a segment with these `ends`. It also gives the name of that
+/// segment's kind.
+pub(crate) fn derive_from(
+    width: u32,
+    stencils: &[Stencil],
+    ends: &[End; 2],
+) -> Option<(String, String)> {
     let reach = stencils.iter().flat_map(|it| &it.removed).map(|cell| cell.1.abs()).max()?;
     let strip = Strip { width, full: u32::MAX >> (u32::BITS - width), reach };
     let cuts = stencils.iter().map(|it| strip.cut(it, stencils)).collect::<Option<Vec<_>>>()?;
-    let mut closure = Closure { strip, kinds: vec![Default::default()], lines: BTreeSet::new() };
+    let mut closure = Closure { strip, kinds: Vec::new(), lines: BTreeSet::new() };
+    closure.kind(ends);
     for kind in 0..=MOST_KINDS {
         if kind == closure.kinds.len() {
             return Some(closure.text());
@@ -226,7 +237,8 @@ impl Closure {
         }
     }
 
-    fn text(&self) -> String {
+    /// The rule file, and the name of the first kind.
+    fn text(&self) -> (String, String) {
         let mut ends: Vec<_> = self.kinds.iter().flatten().filter(|end| !end.is_empty()).collect();
         ends.sort_by_key(|&end| (end.len(), end));
         ends.dedup();
@@ -249,7 +261,7 @@ impl Closure {
             let rows: Vec<_> = (0..self.strip.width).map(row).collect();
             writeln!(text, "#   {number}  {}", rows.join("/")).expect("a string takes any text");
         }
-        self.lines.iter().fold(text, |text, line| text + &line.text(name))
+        (self.lines.iter().fold(text, |text, line| text + &line.text(name)), name(0))
     }
 }
 

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::progress::{Progress, Silent};
+use crate::progress::{Progress, Quiet, Silent};
 use facts::FactStore;
 
 /// The memory limit and progress receiver of a job. No setting changes a value.
@@ -53,6 +53,13 @@ impl Settings {
     #[must_use]
     pub fn with_progress(self, progress: Arc<dyn Progress>) -> Self {
         Self { progress, ..self }
+    }
+
+    /// The settings for each of so many `jobs` that run side by side. They share the memory and report
+    /// no progress, but stop when this job does.
+    pub(crate) fn shared_by(&self, jobs: usize) -> Self {
+        let progress = Arc::new(Quiet(self.progress.clone()));
+        Self { memory: self.memory / jobs as u64, progress, ..self.clone() }
     }
 
     /// Refuses a job that needs `bytes` for `what`, such as "a table of 10 heaps".

@@ -2,15 +2,13 @@
 
 use std::sync::Arc;
 
-use crate::claim::{Claim, Tables};
-use crate::drivers::table_period::early_period;
-use crate::drivers::verify::statement;
-use crate::drivers::{outcomes, table};
+use crate::claim::{Claim, Statement, Tables};
 use crate::error::Result;
 use crate::game::Member;
-use crate::progress::Quiet;
+use crate::laws::{Effort, Inquiry, table};
 use crate::settings::Settings;
 use crate::table::{Axis, Bounds, Cuboid, Marks, Packed, Subset, Table};
+use crate::tabulate::outcomes;
 
 /// The heaps that are laid out from a period at a time. It is a multiple of 64.
 const STRETCH: u64 = 1 << 18;
@@ -49,19 +47,21 @@ impl Choice<'_> {
     /// For a long table of a heap game whose period is soon proved, which need not be held whole.
     fn by_period(&self, bounds: &Bounds, settings: &Settings) -> Result<Option<Table>> {
         let game = &self.member.game;
-        let is_plain = !game.holds_outcomes() && game.saved.is_none();
-        let Some(rules) = game.rules.heap_rules().filter(|_| is_plain) else { return Ok(None) };
+        if game.rules.heap_rules().is_none() || game.holds_outcomes() || game.saved.is_some() {
+            return Ok(None);
+        }
         let shape = game.rules.shape(bounds)?;
         let (first, len) = match shape.axes() {
             Some([heaps]) if heaps.len > STRETCH => (heaps.first as u64, heaps.len),
             _ => return Ok(None),
         };
         require_room(len, 0, settings)?;
-        let proved = early_period(rules, settings)?;
+        let law = Inquiry::new(game, settings).by_periods(Effort::Glance)?.law();
+        let proved = law.as_ref().and_then(|law| law.periods().first());
         let Some(proved) = proved.filter(|it| it.bound_before(first + len).is_some()) else {
             return Ok(None);
         };
-        let quiet = settings.clone().with_progress(Arc::new(Quiet(settings.progress.clone())));
+        let quiet = settings.shared_by(1);
         let (mut words, mut chosen) = (vec![0; len.div_ceil(64) as usize], Packed::default());
         settings.progress.begin("heaps", len);
         for start in (0..len).step_by(STRETCH as usize) {
@@ -83,8 +83,13 @@ impl Choice<'_> {
     }
 
     fn marks(&self, table: &Table, settings: &Settings) -> Result<Marks> {
-        let statement =
-            statement(self.filter, self.member, &*table.shape, table.holds_outcomes(), settings)?;
+        let statement = Statement::new(
+            self.filter,
+            self.member,
+            &*table.shape,
+            table.holds_outcomes(),
+            settings,
+        )?;
         statement.select(Tables { own: table, others: self.others, periods: &[] }, settings)
     }
 }

@@ -2,17 +2,14 @@
 
 mod chosen;
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
-use super::verify::statement;
-use crate::claim::Claim;
+use crate::claim::{Claim, Statement};
 use crate::error::{Error, Result};
 use crate::expr::Binding;
 use crate::game::{Family, Game, Member};
-use crate::progress::Quiet;
 use crate::settings::Settings;
 use crate::table::{Bounds, Key, Packed, Shape, Stacked, Table};
 use chosen::Choice;
@@ -70,7 +67,7 @@ pub(super) fn revalued_table(
     let shape = shape.map_or_else(|| first.game.rules.shape(bounds), Ok)?;
     if let Some(filter) = filter {
         // A mistake in it is reported before any table is filled.
-        statement(filter, &first, &*shape, holds_outcomes, settings)?;
+        Statement::new(filter, &first, &*shape, holds_outcomes, settings)?;
     }
     let others = filter.iter().flat_map(|filter| &filter.others);
     let others = others
@@ -105,10 +102,7 @@ pub(super) fn revalued_table(
     }
 
     let threads = rayon::current_num_threads().min(count);
-    let each = settings
-        .clone()
-        .with_progress(Arc::new(Quiet(settings.progress.clone())))
-        .with_memory(settings.memory / threads as u64);
+    let each = settings.shared_by(threads);
     let (mut members, mut layers, mut values) = (family.members(), Vec::new(), Packed::default());
     let done = AtomicU64::new(0);
     settings.progress.begin("games", count as u64);

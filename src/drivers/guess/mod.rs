@@ -1,28 +1,23 @@
 //! Which formulas fit a game, or a family of games.
 
-mod evidence;
-mod formulas;
-mod law;
-pub(super) mod reach;
+mod family;
 #[cfg(test)]
 mod tests;
 
-pub(super) use law::{descriptions, proved_law};
-
-use super::law::Target;
-use super::learn::{Depth, LearnReport, LearnSearch, learned, prover};
-use super::verify::{Effort, Study, judge};
-use super::{ClaimStatus, Verdict, unless_too_large, verify};
+use super::verify::{ClaimStatus, Verdict, default_table, judge, verify};
 use crate::claim::Claim;
 use crate::error::{ErrorKind, Result};
 use crate::expr::{Expr, Source};
 use crate::game::{Family, Game};
+use crate::laws::automata::{self, LearnReport, LearnSearch, learned, prover};
+use crate::laws::formulas::{Evidence, Formulas, Rules, reach};
+use crate::laws::{Effort, Inquiry, Learning};
 use crate::pattern::guess::{self, Guesser, complexity};
-use crate::proof::{Induction, InductiveLaw, Law, Unproved};
+use crate::proof::{Induction, Law, Target};
 use crate::settings::Settings;
 use crate::table::Bounds;
-use evidence::{Evidence, require_coordinates};
-use formulas::{Formulas, Rules};
+use crate::tabulate::unless_too_large;
+use family::{gather, require_coordinates};
 
 /// A recurrence says nothing new beside a claim of this complexity or less.
 const READABLE: usize = 40;
@@ -37,6 +32,8 @@ pub struct GuessReport {
     pub positions: u64,
     /// What [`learn`](crate::learn) found, if it was tried because no formula settled the game.
     pub learned: Option<LearnReport>,
+    /// The law of a single game against which the claims were decided, if one was proved.
+    pub law: Option<Law>,
 }
 
 /// A claim that fits.
@@ -105,7 +102,7 @@ fn guess_and_verify(
     bounds: &Bounds,
     settings: &Settings,
 ) -> Result<GuessReport> {
-    let evidence = Evidence::gather(family, filter, bounds, settings)?;
+    let evidence = gather(family, filter, bounds, settings)?;
     let mut formulas = Formulas::new(&evidence);
     targets(&evidence).for_each(|target| formulas.guess(target, Guesser::thorough(settings)));
     let mut claims = claims(&evidence, &formulas);
@@ -115,18 +112,19 @@ fn guess_and_verify(
             claims.into_iter().map(|claim| guess::claim_where(condition.clone(), claim)).collect();
     }
     let guesses = judged(claims, settings, |claim| verify(family, claim, bounds, settings))?;
-    Ok(GuessReport { guesses, positions: evidence.positions, learned: None })
+    Ok(GuessReport { guesses, positions: evidence.positions, learned: None, law: None })
 }
 
 /// For one game: a law is proved once, and every claim is decided against it.
 fn guess_and_prove(family: &Family, bounds: &Bounds, settings: &Settings) -> Result<GuessReport> {
     let member = &family.members().next().expect("a family has a member")?;
     let game = &member.game;
-    let Study { table, law } = Study::new(game, bounds, Effort::ALONE, settings)?;
+    let table = default_table(game, bounds, true, settings)?;
+    let mut inquiry = Inquiry::new(game, settings).having_seen(&table, bounds);
     let evidence = Evidence::of_table(member, &table);
     let (mut formulas, guesser) = (Formulas::new(&evidence), Guesser::thorough(settings));
     let mut learned = None;
-    let law = match law {
+    let law = match inquiry.by_theorem(Effort::Brief)?.law() {
         Some(periodic) => {
             targets(&evidence).for_each(|target| formulas.guess(target, guesser));
             Ok(periodic)
@@ -139,29 +137,28 @@ fn guess_and_prove(family: &Family, bounds: &Bounds, settings: &Settings) -> Res
                     Ok(induction) if law.is_err() => {
                         let rules = Rules { induction, kinds: &kinds, bindings: &member.bindings };
                         let proof = formulas.guess_and_prove(target, guesser, rules)?;
-                        law = proof.map_err(|reason: Unproved| reason.to_string());
+                        law = proof.map(Law::from).map_err(|reason| reason.to_string());
                     }
                     _ => formulas.guess(target, guesser),
                 }
             }
             learned =
                 fall_back(game, prover.as_ref(), &formulas, law.as_ref().ok(), bounds, settings)?;
-            learned
-                .as_ref()
-                .and_then(|report| report.law.clone())
-                .map_or(law, Ok)
-                .map(Law::Induction)
+            match learned.as_ref().and_then(|report| report.law.clone()).map_or(law, Ok) {
+                Ok(law) if law.has_nimbers() || game.holds_outcomes() => Ok(law),
+                other => inquiry.by_periods(Effort::Brief)?.law().map_or(other, Ok),
+            }
         }
     };
     let verdict = |claim: &Claim| {
         judge(family, claim, bounds, &table, law.as_ref().map_err(String::clone), settings)
     };
     // A law of who wins decides no formula for the nimbers, but it does say where they are 0.
-    if law.as_ref().is_ok_and(|law| law.inductive().is_some_and(|law| !law.has_nimbers())) {
+    if law.as_ref().is_ok_and(|law| !law.has_nimbers()) {
         formulas.retain_nimbers(|zeros| Ok(!judged(vec![zeros], settings, verdict)?.is_empty()))?;
     }
     let guesses = judged(claims(&evidence, &formulas), settings, verdict)?;
-    Ok(GuessReport { guesses, positions: evidence.positions, learned })
+    Ok(GuessReport { guesses, positions: evidence.positions, learned, law: law.ok() })
 }
 
 /// What learning adds to the `formulas` and the `law` that they gave.
@@ -169,14 +166,19 @@ fn fall_back(
     game: &Game,
     prover: Result<&Induction, &String>,
     formulas: &Formulas<'_>,
-    law: Option<&InductiveLaw>,
+    law: Option<&Law>,
     bounds: &Bounds,
     settings: &Settings,
 ) -> Result<Option<LearnReport>> {
     let mut search = LearnSearch::default();
-    // Most games have no automaton for their nimbers, so that search is brief and fails in silence.
-    if prover.is_ok() && !game.holds_outcomes() && !law.is_some_and(InductiveLaw::has_nimbers) {
-        let (report, _) = learned(game, prover, &search, Depth::Brief, settings)?;
+    // Most games have no automaton for their nimbers, so that search fails in silence. It is brief
+    // unless a formula that fits the nimbers hints that there is one.
+    if let Ok(induction) = prover
+        && !game.holds_outcomes()
+        && !law.is_some_and(Law::has_nimbers)
+    {
+        let budget = if formulas.has_nimbers() { Learning::FULL } else { Learning::BRIEF };
+        let report = automata::proved(game, induction, budget, settings)?;
         if report.law.is_some() {
             return Ok(Some(report));
         }
@@ -193,8 +195,7 @@ fn fall_back(
         Ok(induction) if !induction.has_sums() => &game.clone().with_outcomes(true),
         _ => game,
     };
-    Ok(unless_too_large(learned(game, prover, &search, Depth::Full, settings))?
-        .map(|found| found.0))
+    Ok(unless_too_large(learned(game, prover, &search, settings))?.map(|found| found.0))
 }
 
 /// What the values of `evidence` can give formulas for. The nimbers come first, as they suggest the rest.

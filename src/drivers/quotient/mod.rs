@@ -1,10 +1,9 @@
-//! The misère quotient of a game, for its own sake and for the other drivers.
+//! The misère quotient of a game.
 
 mod report;
 #[cfg(test)]
 mod tests;
 mod unfolded;
-pub(super) mod uses;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -13,25 +12,20 @@ use std::time::Duration;
 
 use rayon::prelude::*;
 
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::fill::quotient::Stop;
 use crate::game::{Family, Game, Member};
+use crate::laws::Effort;
 use crate::progress::Quiet;
 use crate::proof::QuotientProver;
 use crate::rules::Ruleset;
 use crate::settings::Settings;
 use crate::store::checkpoint::CheckpointFile;
-pub use report::{Presentation, Pretending, QuotientLimit, QuotientReport, QuotientStatus};
+use crate::tabulate::quotient::{limit, within_default_bytes};
+pub use report::{Presentation, Pretending, QuotientReport, QuotientStatus};
 
-/// The default budgets: a couple of seconds, and ten times that to reach a heap that was asked for.
-const DEFAULT_STEPS: (u64, u64) = (1_000_000_000, 10_000_000_000);
-
-/// What a search may hold unless it is given a heap to reach or a budget. A table of gigabytes takes
-/// few steps to fill, and a monoid that grows so large seldom settles its heap.
-const DEFAULT_BYTES: u64 = 1 << 27;
-
-/// The default budget for each game of a family, which is a fraction of a second.
-const BRIEF_STEPS: u64 = 100_000_000;
+/// The default budget to reach a heap that was asked for, as a multiple of the usual one.
+const ASKED_FOR_SHARE: u64 = 10;
 
 /// The last heap by default, with a theorem to hope for and without.
 const DEFAULT_HEAPS: (u64, u64) = (1 << 16, 1 << 8);
@@ -85,7 +79,8 @@ pub fn quotient(
     search: &QuotientSearch,
     settings: &Settings,
 ) -> Result<QuotientReport> {
-    let steps = if search.to.is_some() { DEFAULT_STEPS.1 } else { DEFAULT_STEPS.0 };
+    let steps =
+        Effort::Full.budget().quotient * if search.to.is_some() { ASKED_FOR_SHARE } else { 1 };
     of_game(game, search, steps, settings)
 }
 
@@ -96,7 +91,7 @@ fn of_game(
     settings: &Settings,
 ) -> Result<QuotientReport> {
     // A strip that every move cuts is a heap game, whose quotient can be proved for all lengths.
-    let played = game.rules.heaps().map_or(game, |heaps| &heaps.game);
+    let played = game.strip_heaps().map_or(game, |heaps| &heaps.game);
     unfolded::with_moves(played, |rules| of_rules(game, rules, search, default_steps, settings))
 }
 
@@ -108,7 +103,7 @@ fn of_rules(
     default_steps: u64,
     settings: &Settings,
 ) -> Result<QuotientReport> {
-    let prover = QuotientProver::new(rules)?.filter(|_| !game.rules.has_players());
+    let prover = QuotientProver::new(rules)?.filter(|_| !game.has_players());
     let mut prover = prover.ok_or_else(|| {
         Error::input(format_args!(
             "a misère quotient is built heap by heap, so it needs a game with one coordinate, such \
@@ -152,38 +147,15 @@ pub fn family_quotients(
     if members.len() > MOST_GAMES {
         return Err(Error::limit("one run takes at most 2^16 games; narrow the family"));
     }
-    let each = (settings.clone())
-        .with_memory(settings.memory / rayon::current_num_threads() as u64)
-        .with_progress(Arc::new(Quiet(settings.progress.clone())));
+    let each = settings.shared_by(rayon::current_num_threads());
     let done = AtomicU64::new(0);
     settings.progress.begin("games", members.len() as u64);
     let report = |member: &Member| {
-        let report = of_game(&member.game, search, BRIEF_STEPS, &each)
+        let report = of_game(&member.game, search, Effort::Member.budget().quotient, &each)
             .map_err(|it| it.within(&member.game))?;
         settings.advance(done.fetch_add(1, Relaxed) + 1).map(|()| report)
     };
     members.par_iter().with_max_len(1).map(report).collect()
 }
 
-/// Runs a `search` within [`DEFAULT_BYTES`], which count as a part of its budget.
-fn within_default_bytes(
-    settings: &Settings,
-    search: impl FnOnce(&Settings) -> Result<(), Stop>,
-) -> Result<(), Stop> {
-    match search(&settings.clone().with_memory(settings.memory.min(DEFAULT_BYTES))) {
-        Err(Stop::Memory) if settings.memory >= DEFAULT_BYTES => Err(Stop::Steps),
-        ended => ended,
-    }
-}
-
-/// The limit that ended a search, which leaves a partial quotient and is no failure.
-fn limit(ended: Result<(), Stop>) -> Result<Option<QuotientLimit>> {
-    Ok(match ended {
-        Ok(()) => None,
-        Err(Stop::Steps) => Some(QuotientLimit::Budget),
-        Err(Stop::Memory) => Some(QuotientLimit::Memory),
-        Err(Stop::Endless(error)) => return Err(error),
-        Err(Stop::Failed(error)) if error.kind() != ErrorKind::Limit => return Err(error),
-        Err(Stop::Order | Stop::Failed(_)) => Some(QuotientLimit::Size),
-    })
 }

@@ -7,6 +7,7 @@ use serde::{Serialize, Serializer};
 use crate::fill::quotient::{Element, Names};
 use crate::game::Game;
 use crate::proof::{Quotient, QuotientProver, Theorem};
+use crate::tabulate::quotient::QuotientLimit;
 
 /// Which heaps a quotient is known to serve.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -17,19 +18,6 @@ pub enum QuotientStatus {
     Proved,
     /// The heaps up to [`QuotientReport::heap`].
     Partial,
-}
-
-/// What stopped a search before its last heap. None of these shows that a quotient is infinite.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum QuotientLimit {
-    /// The steps were spent.
-    Budget,
-    /// The next heap needs more memory.
-    Memory,
-    /// A monoid would have over 65,535 elements, or the game has a limit of its own.
-    Size,
 }
 
 /// A commutative monoid by generators and relations. It displays as `<a, b | a^2 = 1, b^3 = b>`.

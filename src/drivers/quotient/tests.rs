@@ -2,7 +2,9 @@
 
 use super::*;
 use crate::fill::NaiveSums;
-use crate::{Bounds, ClaimStatus, Opponent, Outcome, PeriodSearch, Position, Theorem};
+use crate::{
+    Bounds, ClaimStatus, Opponent, Outcome, PeriodSearch, Position, QuotientLimit, Theorem,
+};
 
 /// A game with two kinds of heap, whose quotient is proved.
 const RING: &str = "ring(n) -> row(n - k) for k in 1..2 if n >= 3\n\
@@ -215,8 +217,8 @@ fn periods_and_claims_are_proved_through_a_quotient() {
     };
     let right = verdict("P == (n in {1, 4, 9, 12, 20})");
     assert_eq!(
-        (right.status, right.rests_on),
-        (ClaimStatus::Proved, Some(Theorem::MiserePeriodicity))
+        (right.status, right.theorem.as_deref()),
+        (ClaimStatus::Proved, Some(Theorem::MiserePeriodicity.name()))
     );
     assert_eq!(verdict("n < 10**9 or P").counterexample.unwrap().to_string(), "n=1000000000");
 }

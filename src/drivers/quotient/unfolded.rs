@@ -5,11 +5,11 @@
 
 use std::sync::{Arc, Mutex};
 
-use crate::drivers::solve::piece_rules;
 use crate::error::Result;
 use crate::game::Game;
 use crate::game::notation::State;
 use crate::rules::{Ruleset, Visit, Visited};
+use crate::solve::piece_rules;
 use crate::table::{Bounds, Shape};
 
 #[derive(Debug)]

@@ -14,7 +14,7 @@ const CHECKED_HEAPS: u64 = 1 << 10;
 /// all that there is to say.
 pub(super) fn file_crc32(family: &Family, first: &Game) -> Option<u32> {
     let mut hasher = crc32fast::Hasher::new();
-    if let Some(table) = first.rules.recorded() {
+    if let Some(table) = first.recorded() {
         table.values.iter().for_each(|value| hasher.update(&value.to_le_bytes()));
         return Some(hasher.finalize());
     }

@@ -6,14 +6,14 @@ mod ordered;
 
 use std::io::Write;
 use std::path::Path;
-use std::sync::Arc;
 
 use super::PeriodSearch;
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::family::Recipe;
-use crate::game::{Family, Member};
+use crate::game::{Class, Family, Member};
 use crate::io::sheet::csv_line;
-use crate::progress::Quiet;
+use crate::laws::Effort;
+use crate::proof::Target;
 use crate::settings::Settings;
 use crate::store::sequence;
 use crate::store::sweep_file::{Job, Manifest, RARE_COLUMNS, SWEEP_COLUMNS, SweepFile};
@@ -167,11 +167,7 @@ impl Sweep {
         mut emit: impl FnMut(&[u8]) -> Result<()> + Send,
     ) -> Result<()> {
         let (index, count) = self.shard;
-        let each = Settings {
-            memory: settings.memory / rayon::current_num_threads() as u64,
-            progress: Arc::new(Quiet(settings.progress.clone())),
-            ..settings.clone()
-        };
+        let each = settings.shared_by(rayon::current_num_threads());
         let begin = || {
             // A member that is no game is reported when its turn comes.
             let games = self.family.recipes_up_to(COUNTED_GAMES).unwrap_or(0) as u64;
@@ -192,14 +188,10 @@ impl Sweep {
 
     fn row(&self, member: &Member, settings: &Settings) -> Result<Vec<u8>> {
         let game = member.game();
-        // A window would make `computed` depend on the memory, and so on the number of threads.
-        let max = self.max.or((!game.rules.is_steep()).then_some(DEFAULT_MAX));
-        let search = max
-            .into_iter()
-            .fold(PeriodSearch::default(), PeriodSearch::with_max)
-            .with_outcomes(self.outcomes)
-            .in_memory()
-            .counting_rare(self.rare);
+        let is_board = matches!(game.class(), Class::Sizes { .. });
+        let search = PeriodSearch::of(Target::Nimbers, Effort::Member).with_outcomes(self.outcomes);
+        let max = self.max.or((!is_board).then_some(DEFAULT_MAX));
+        let search = max.into_iter().fold(search, PeriodSearch::with_max).counting_rare(self.rare);
         let report = super::period(game, &search, settings).map_err(|error| error.within(game))?;
         if !report.sequences.is_empty() {
             return Err(Error::input(format_args!(

@@ -1,11 +1,11 @@
 //! One claim about one game, on its way from a table to a verdict.
 
-use super::scope::{self, Extent};
-use super::{ClaimStatus, Verdict, statement};
-use crate::claim::{Claim, Conclusion, Counterexample, Inducted, Settled, Statement, Tables};
+use super::scope;
+use super::{ClaimStatus, Verdict};
+use crate::claim::{Claim, Statement, Tables};
 use crate::error::Result;
 use crate::game::Member;
-use crate::proof::{Induction, InductiveLaw, Law, Theorem, Unproved};
+use crate::proof::{Inducted, Induction, Law, Settled, Theorem, Unproved};
 use crate::settings::Settings;
 use crate::table::{Bounds, Table};
 
@@ -18,9 +18,6 @@ pub(super) struct Case<'a> {
     pub(super) verdict: Verdict,
 }
 
-/// The law of another game that a claim reads, with the name that calls it.
-pub(super) type NamedLaw<'a> = (&'a str, &'a Law);
-
 impl<'a> Case<'a> {
     /// Checks `claim` on the table. A claim about a period is undecided if `tables` have none.
     pub(super) fn check(
@@ -31,7 +28,8 @@ impl<'a> Case<'a> {
         settings: &Settings,
     ) -> Result<Self> {
         let table = tables.own;
-        let statement = statement(claim, member, &*table.shape, table.holds_outcomes(), settings)?;
+        let statement =
+            Statement::new(claim, member, &*table.shape, table.holds_outcomes(), settings)?;
         let mut verdict = Verdict {
             status: ClaimStatus::Undecided,
             scope: table.columns().iter().cloned().zip(scope::extents(&*table.shape)).collect(),
@@ -39,7 +37,6 @@ impl<'a> Case<'a> {
             skipped: 0,
             counterexample: None,
             theorem: None,
-            rests_on: None,
             argument: String::new(),
             certificate: None,
             listings: Vec::new(),
@@ -87,11 +84,11 @@ impl<'a> Case<'a> {
         induction: &Induction,
         steps: u64,
         settings: &Settings,
-    ) -> Result<Result<Option<InductiveLaw>, Unproved>> {
+    ) -> Result<Result<Option<Law>, Unproved>> {
         Ok(match self.statement.induct(induction, self.table, &self.from, steps, settings)? {
-            Inducted::Law(law) => Ok(Some(law)),
+            Inducted::Law(law) => Ok(Some(law.into())),
             Inducted::False(counterexample, argument) => {
-                self.refute(counterexample, Theorem::Induction, argument);
+                self.verdict.refute(counterexample, (Theorem::Induction, argument));
                 Ok(None)
             }
             Inducted::Open(unproved) => Err(unproved),
@@ -99,65 +96,30 @@ impl<'a> Case<'a> {
     }
 
     /// Decides the claim from the game's `law` and those of the `others`, or says why it cannot.
-    pub(super) fn decide(
-        &mut self,
-        law: &Law,
-        others: &[NamedLaw<'_>],
-        settings: &Settings,
-    ) -> Result<()> {
-        let (theorem, mut argument) = law.grounds();
-        for (name, law) in others {
-            let (theorem, grounds) = law.grounds();
-            argument += &format!(" For {name}, by {theorem}: {grounds}");
-        }
-        let settled =
-            self.statement.settle(self.table, law, &laws(others), &self.from, settings)?;
+    pub(super) fn decide(&mut self, law: &Law, others: &[&Law], settings: &Settings) -> Result<()> {
+        let settled = self.statement.settle(self.table, law, others, &self.from, settings)?;
         // A counterexample that is known gives way only to the very first.
         if !self.is_open() && !matches!(&settled, Settled::False(found) if found.is_first) {
             return Ok(());
         }
         match settled {
             Settled::Vacuous => self.explain(""),
-            Settled::True(Conclusion { argument: conclusion, skipped }) => {
-                for ((_, extent), &from) in self.verdict.scope.iter_mut().zip(&self.from) {
-                    *extent = match (&skipped, from) {
-                        (Some(_), _) => Extent::Unskipped(from),
-                        (None, 0) => Extent::All,
-                        (None, _) => Extent::From(from),
-                    };
-                }
-                argument += &format!(" {conclusion}");
-                if let Some(position) = skipped {
-                    argument += &format!(
-                        " Nothing is proved where the claim asks for a position that does not \
-                         exist, as it does at {position}."
-                    );
-                }
-                self.explain(argument);
-                self.verdict.settle(ClaimStatus::Proved, theorem);
-            }
+            Settled::True(proof) => self.verdict.prove(&proof, &self.from),
             Settled::False(counterexample) => {
-                let argument =
-                    format!("The values outside the table come from a proof. {argument}");
-                self.refute(counterexample, theorem, argument);
+                let (theorem, grounds) = self.statement.grounds(law, others);
+                let argument = format!("The values outside the table come from a proof. {grounds}");
+                self.verdict.refute(counterexample, (theorem, argument));
             }
             Settled::Open(reason) => self.explain(reason),
         }
         Ok(())
     }
 
-    /// The laws and the claim as one sentence for MONA, if they have such a form.
-    pub(super) fn certificate(&self, law: &Law, others: &[NamedLaw<'_>]) -> Option<String> {
-        self.statement.certificate(law, &laws(others), &self.from)
+    /// Adds the laws and the claim as one sentence for MONA, if the claim is proved and they have such
+    /// a form.
+    pub(super) fn certify(&mut self, law: &Law, others: &[&Law]) {
+        if self.verdict.status == ClaimStatus::Proved {
+            self.verdict.certificate = self.statement.certificate(law, others, &self.from);
+        }
     }
-
-    fn refute(&mut self, counterexample: Counterexample, theorem: Theorem, argument: String) {
-        self.verdict.argument = argument;
-        self.verdict.settle(ClaimStatus::False, theorem);
-        self.verdict.counterexample = Some(counterexample);
-    }
-}
-
-fn laws<'a>(others: &[NamedLaw<'a>]) -> Vec<&'a Law> {
-    others.iter().map(|other| other.1).collect()
 }

@@ -1,35 +1,55 @@
-//! The verdict on one game: first its table, then a proved period, and then induction.
+//! The verdict on one game: first its table, then a theorem on periods, and then induction.
 
 use std::sync::OnceLock;
 
-use super::case::{Case, NamedLaw};
-use super::study::{Effort, Study};
+use super::case::Case;
 use super::{ClaimStatus, Verdict};
 use crate::claim::{Claim, Tables};
-use crate::drivers::guess::reach;
-use crate::drivers::law::{self, Means, Target};
-use crate::drivers::{self, period_law, unless_too_large};
 use crate::error::Result;
-use crate::game::{Family, Game, Member};
-use crate::proof::{
-    Attempt, Induction, InductiveLaw, Law, PROOF_STEPS, Shown, Unproved, has_period_theorem,
+use crate::game::{Class, Family, Game, Member};
+use crate::laws::formulas::reach;
+use crate::laws::{
+    self, Effort, Found, Inquiry, Reason, awaits_a_period, has_heap_theorem, own_target,
 };
+use crate::proof::{Law, Target, Unproved};
 use crate::settings::Settings;
 use crate::table::{Bounds, Table};
+use crate::tabulate::unless_too_large;
 
-/// The share of the budget that each game of a large family gets for a proof by induction.
-const SHARE_IN_A_LARGE_FAMILY: u64 = 32;
+/// The heaps checked by default in one game, unless they are slow to fill.
+const HEAPS_ALONE: u64 = 10_000;
+
+/// The heaps checked by default in each member of a family, so that one scope is true of all.
+const HEAPS_AMONG_MANY: u64 = 1_000;
+
+/// The table on which a claim about `game` is checked, which `is_alone` or one of a family.
+pub(in crate::drivers) fn default_table(
+    game: &Game,
+    bounds: &Bounds,
+    is_alone: bool,
+    settings: &Settings,
+) -> Result<Table> {
+    let span = match game.class() {
+        _ if bounds.end().is_some() || game.is_misere() && game.rules.splits() => None,
+        Class::Heaps(_) if !is_alone => Some(HEAPS_AMONG_MANY),
+        Class::Heaps(_) if game.is_misere() => Some(HEAPS_ALONE),
+        Class::Heaps(rules) => Some(reach::last_heap(rules, HEAPS_ALONE, settings)?),
+        _ => None,
+    };
+    laws::table(game, &span.map_or(bounds.clone(), |it| bounds.with_default_span(it)), settings)
+}
 
 /// What all the games of one call share.
 pub(super) struct Job<'a> {
     family: &'a Family,
-    pub(super) claim: &'a Claim,
+    claim: &'a Claim,
     pub(super) bounds: &'a Bounds,
     /// Whether a proof should come with its sentence for MONA.
     certifies: bool,
+    is_alone: bool,
     /// Of the other games that the claim reads.
     tables: Vec<Table>,
-    laws: Vec<Option<Law>>,
+    laws: Vec<Found>,
     /// The bounds within which `guess` would look, once some game has needed them.
     reach: OnceLock<Bounds>,
 }
@@ -44,21 +64,22 @@ impl<'a> Job<'a> {
         certifies: bool,
         settings: &Settings,
     ) -> Result<Self> {
-        let (tables, laws, reach) = Default::default();
-        let mut job = Self { family, claim, bounds, certifies, tables, laws, reach };
+        let (is_alone, (tables, laws, reach)) = (family.only_game()?.is_some(), Default::default());
+        let mut job = Self { family, claim, bounds, certifies, is_alone, tables, laws, reach };
         for (_, other) in &claim.others {
             let own = if other.rules.dimension() == game.rules.dimension() {
                 bounds.clone()
             } else {
                 Bounds::default().with_to(bounds.end())
             };
-            let Study { table, mut law } = Study::new(other, &own, Effort::ALONE, settings)?;
-            if let Some(induction) = law::induction(other).filter(|_| law.is_none() || certifies) {
-                let found = found_law(other, &induction, law.as_ref(), Target::Nimbers, settings)?;
-                law = found.map(Law::Induction).or(law);
-            }
+            let table = default_table(other, &own, true, settings)?;
+            let mut inquiry = Inquiry::new(other, settings).having_seen(&table, &own);
+            let certified = certifies.then(|| inquiry.by_induction(Target::Nimbers, Effort::Full));
+            job.laws.push(match certified.transpose()? {
+                Some(found @ Found::Proved(_)) => found,
+                _ => inquiry.law(Target::Nimbers, Effort::Full)?,
+            });
             job.tables.push(table);
-            job.laws.push(law);
         }
         Ok(job)
     }
@@ -71,38 +92,35 @@ impl<'a> Job<'a> {
         settings: &Settings,
     ) -> Result<Verdict> {
         let game = &member.game;
-        let Study { table, law } = Study::new(game, self.bounds, effort, settings)?;
-        let periods: Vec<_> =
-            law.iter().flat_map(Law::periods).map(|proved| proved.periodicity()).collect();
+        let table = default_table(game, self.bounds, self.is_alone, settings)?;
+        let mut inquiry = Inquiry::new(game, settings).having_seen(&table, self.bounds);
+        let periodic = self.claim.needs_period().then(|| inquiry.law(own_target(game), effort));
+        let (periodic, reason) = match periodic.transpose()? {
+            Some(Found::Proved(law)) => (Some(law), Reason::OutOfSteps),
+            Some(Found::Open(reason)) => (None, reason),
+            None => (None, Reason::OutOfSteps),
+        };
+        let periods = periodic.as_ref().map(Law::periodicities).unwrap_or_default();
         let tables = Tables { own: &table, others: &self.tables, periods: &periods };
         let mut case = Case::check(member, self.claim, self.bounds, tables, settings)?;
         if case.verdict.status == ClaimStatus::Undecided {
-            case.explain(format!("The claim speaks of a period. {}", no_law(game)));
+            case.explain(format!("The claim speaks of a period. {}", reason.in_words(game)));
         }
         if !case.needs_a_law() {
             return Ok(case.verdict);
         }
         let mut others = Vec::new();
-        for ((name, other), law) in self.claim.others.iter().zip(&self.laws) {
-            let Some(law) = law else {
-                case.explain(no_law(other));
-                return Ok(case.verdict);
-            };
-            others.push((name.as_str(), law));
+        for ((_, other), found) in self.claim.others.iter().zip(&self.laws) {
+            match found {
+                Found::Proved(law) => others.push(law),
+                Found::Open(reason) => {
+                    case.explain(reason.in_words(other));
+                    return Ok(case.verdict);
+                }
+            }
         }
-        // Only induction has a certificate. Otherwise a law that is already there goes first.
-        if self.certifies && case.is_open() {
-            self.induct(&mut case, game, law.as_ref(), &others, effort, settings)?;
-        }
-        if let Some(law) = law.as_ref().filter(|_| case.needs_a_law()) {
-            case.decide(law, &others, settings)?;
-        }
-        // The automata have already tried the claim against a law of periods.
-        if case.is_open() && periods.is_empty() && !self.certifies {
-            let reason = law.is_some().then(|| case.verdict.argument.clone());
-            self.induct(&mut case, game, None, &others, effort, settings)?;
-            reason.filter(|_| case.is_open()).into_iter().for_each(|reason| case.explain(reason));
-        }
+        let mut attempt = Attempt { job: self, game, inquiry, others, effort, settings };
+        attempt.decide(&mut case, periodic)?;
         let wider = if case.is_open() { self.wider_table(game, &table, settings)? } else { None };
         let Some(wider) = wider else { return Ok(case.verdict) };
         let tables = Tables { own: &wider, others: &[], periods: &periods };
@@ -132,115 +150,107 @@ impl<'a> Job<'a> {
         if game.rules.shape(&game.bounds(bounds))?.len() <= table.positions() {
             return Ok(None);
         }
-        unless_too_large(drivers::table(game, bounds, settings))
+        unless_too_large(laws::table(game, bounds, settings))
     }
+}
 
-    /// Decides the claim against a law that induction proves. The law is taken from the claim if
-    /// that describes every value, and is otherwise looked for. `known` is a law of another sort.
-    fn induct(
-        &self,
-        case: &mut Case,
-        game: &Game,
-        known: Option<&Law>,
-        others: &[NamedLaw],
-        effort: Effort,
-        settings: &Settings,
-    ) -> Result<()> {
-        let Some(induction) = law::induction(game) else {
-            case.explain(no_law(game));
-            return Ok(());
-        };
-        let explain = |case: &mut Case, reason: &Unproved| match reason {
-            Unproved::NotWhole if awaits_a_period(game) => case.explain(no_law(game)),
-            Unproved::NotWhole => case.explain(format!("{} {reason}", no_law(game))),
-            _ if awaits_a_period(game) => case.explain(format!("{} {reason}", no_law(game))),
-            _ => case.explain(reason),
-        };
-        if let Some(obstacle) = induction.obstacle(settings)? {
-            explain(case, &obstacle);
+/// The attempt to decide a claim about one game beyond its table.
+struct Attempt<'a> {
+    job: &'a Job<'a>,
+    game: &'a Game,
+    inquiry: Inquiry<'a>,
+    /// The laws of the other games that the claim reads.
+    others: Vec<&'a Law>,
+    effort: Effort,
+    settings: &'a Settings,
+}
+
+impl Attempt<'_> {
+    /// Tries one law after another. The claim may have needed a `periodic` law for its table already.
+    fn decide(&mut self, case: &mut Case, periodic: Option<Law>) -> Result<()> {
+        // Only induction has a certificate. Otherwise a theorem goes first.
+        if self.job.certifies && case.is_open() {
+            self.induct(case, true)?;
+        }
+        if !case.needs_a_law() {
             return Ok(());
         }
-        let steps = PROOF_STEPS / if effort.is_large_family { SHARE_IN_A_LARGE_FAMILY } else { 1 };
-        let mut law = None;
-        match case.induct(&induction, steps, settings)? {
-            Ok(own) => law = own,
-            Err(reason) => explain(case, &reason),
-        }
-        let target = if case.reads_nimbers() { Target::Nimbers } else { Target::Outcomes };
-        let mut may_look = !effort.is_large_family;
-        while case.needs_a_law() {
-            if law.is_none() && std::mem::take(&mut may_look) {
-                law = found_law(game, &induction, known, target, settings)?;
+        // Where there may be a law that no theorem gives, the claim is tried before a long search.
+        let effort = match awaits_a_period(self.game) || self.inquiry.induction().is_none() {
+            true => self.effort,
+            false => self.effort.min(Effort::Member),
+        };
+        match periodic
+            .map_or_else(|| self.inquiry.by_theorem(effort), |it| Ok(Found::Proved(it)))?
+        {
+            Found::Proved(law) => {
+                case.decide(&law, &self.others, self.settings)?;
+                // Automata have tried the claim against a law of periods, but cannot read any other.
+                if case.is_open() && law.periods().is_empty() && !self.job.certifies {
+                    let reason = case.verdict.argument.clone();
+                    self.induct(case, true)?;
+                    if case.is_open() {
+                        case.explain(reason);
+                    }
+                }
             }
-            let Some(proved) = law.take() else { break };
-            // A claim can fix who wins everywhere and still say more about some nimbers.
-            may_look &= target == Target::Nimbers && !proved.has_nimbers();
-            let proved = Law::Induction(proved);
-            case.decide(&proved, others, settings)?;
-            if self.certifies && case.verdict.status == ClaimStatus::Proved {
-                case.verdict.certificate = case.certificate(&proved, others);
+            Found::Open(reason @ Reason::OutOfMemory(_)) if effort == self.effort => {
+                case.explain(reason.in_words(self.game));
             }
+            Found::Open(_) if case.is_open() => self.induct(case, false)?,
+            Found::Open(_) => {}
         }
         Ok(())
     }
-}
 
-/// A law by induction that no claim has suggested: that of the `known` periods, or else one that is
-/// guessed or learned from the table.
-fn found_law(
-    game: &Game,
-    induction: &Induction,
-    known: Option<&Law>,
-    target: Target,
-    settings: &Settings,
-) -> Result<Option<InductiveLaw>> {
-    let periods = known.into_iter().flat_map(Law::periods);
-    let patterns: Vec<_> = periods.map(|proved| proved.periodicity()).collect();
-    if !patterns.is_empty() {
-        let shown = if game.is_misere() { Shown::Outcomes } else { Shown::Nimbers };
-        let attempt =
-            period_law::continued(game, induction, &patterns, shown, PROOF_STEPS, settings)?;
-        return Ok(if let Some(Attempt::Proved(law)) = attempt { Some(law) } else { None });
+    /// Takes the claim itself for the law if it describes every value, and otherwise looks for one. That
+    /// may be by a theorem unless it is `only_by_induction`.
+    fn induct(&mut self, case: &mut Case, only_by_induction: bool) -> Result<()> {
+        let (game, settings) = (self.game, self.settings);
+        let no_law = Reason::OutOfSteps.in_words(game);
+        let has_theorem = has_heap_theorem(game);
+        let attempt = match self.inquiry.induction() {
+            Some(induction) => {
+                Some(case.induct(&induction, self.effort.budget().proof, settings)?)
+            }
+            None => None,
+        };
+        let own = attempt.clone().and_then(Result::ok).flatten();
+        match attempt {
+            Some(Ok(_)) => {}
+            None => case.explain(no_law),
+            Some(Err(Unproved::NotWhole)) if has_theorem => case.explain(no_law),
+            Some(Err(reason)) if has_theorem || reason == Unproved::NotWhole => {
+                case.explain(format!("{no_law} {reason}"));
+            }
+            Some(Err(reason)) => case.explain(reason),
+        }
+        let target = if case.reads_nimbers() { Target::Nimbers } else { Target::Outcomes };
+        if let Some(law) = &own {
+            self.try_law(case, law)?;
+        }
+        // A claim can fix who wins everywhere and still say more about some nimbers.
+        let may_gain = own.is_none_or(|law| target == Target::Nimbers && !law.has_nimbers());
+        if !may_gain || !case.needs_a_law() {
+            return Ok(());
+        }
+        let found = match only_by_induction {
+            true => self.inquiry.by_induction(target, self.effort)?,
+            false => self.inquiry.law(target, self.effort)?,
+        };
+        match found {
+            Found::Proved(law) => self.try_law(case, &law)?,
+            Found::Open(reason @ Reason::OutOfMemory(_)) => case.explain(reason.in_words(game)),
+            Found::Open(Reason::OutOfSteps) => {}
+        }
+        Ok(())
     }
-    if awaits_a_period(game) {
-        return Ok(None);
-    }
-    law::find(game, induction, target, Means::FormulasAndAutomata, settings)
-}
 
-/// Whether a theorem would prove any period that the table showed. The laws known for such games
-/// are all periods, so a search for another law would only cost time.
-fn awaits_a_period(game: &Game) -> bool {
-    game.rules.heap_rules().is_some_and(|rules| has_period_theorem(rules, game.is_misere()))
-}
-
-fn no_law(game: &Game) -> String {
-    if awaits_a_period(game) {
-        return format!("No period of {game} was proved; a larger --to looks further.");
+    fn try_law(&self, case: &mut Case, law: &Law) -> Result<()> {
+        case.decide(law, &self.others, self.settings)?;
+        if self.job.certifies {
+            case.certify(law, &self.others);
+        }
+        Ok(())
     }
-    let misfit = game.rules.rule_file().filter(|_| !game.is_misere());
-    let misfit = misfit.and_then(|file| file.first_misfit());
-    let reason = misfit.map_or(String::new(), |misfit| format!(" {misfit}"));
-    format!("No theorem gave the values of {game} beyond its table.{reason}")
-}
-
-/// As [`super::judge`], with a scope that has the coordinates alone.
-pub(super) fn judge(
-    member: &Member,
-    claim: &Claim,
-    bounds: &Bounds,
-    table: &Table,
-    law: Result<&Law, String>,
-    settings: &Settings,
-) -> Result<Verdict> {
-    let periods: Vec<_> =
-        law.iter().flat_map(|law| law.periods()).map(|proved| proved.periodicity()).collect();
-    let tables = Tables { own: table, others: &[], periods: &periods };
-    let mut case = Case::check(member, claim, bounds, tables, settings)?;
-    match law {
-        _ if !case.is_open() => {}
-        Ok(law) => case.decide(law, &[], settings)?,
-        Err(reason) => case.explain(reason),
-    }
-    Ok(case.verdict)
 }

@@ -3,41 +3,41 @@
 mod case;
 mod job;
 mod scope;
-mod study;
 #[cfg(test)]
 mod tests;
 mod verdict;
 
-use std::sync::Arc;
-
 use rayon::prelude::*;
 
-use crate::claim::{Claim, Context, Statement, Value};
+use crate::claim::{Claim, Statement, Tables, Value};
 use crate::error::{Error, Result};
 use crate::expr::Binding;
 use crate::game::{Family, Member};
-use crate::progress::Quiet;
+use crate::laws::Effort;
 use crate::proof::Law;
+use crate::prose::all_of;
 use crate::settings::Settings;
-use crate::table::{Bounds, Shape, Table};
+use crate::table::{Bounds, Table};
+use case::Case;
 use job::Job;
+pub(super) use job::default_table;
 use scope::Coverage;
 pub use scope::Extent;
-pub(super) use study::{Effort, Study};
 pub use verdict::{ClaimStatus, Verdict};
 
-/// In a family of at most this many games, each gets the whole budget for a proof by induction.
+/// In a family of at most this many games, a law is sought for each. In a larger one that ends with the
+/// first game that has none, since the family can no longer be proved.
 const SMALL_FAMILY: usize = 24;
 
-/// Members of a family taken at a time, for each thread.
-const MEMBERS_PER_THREAD: usize = 16;
+/// The fewest and the most members that are taken at a time. The batches do not depend on the number of
+/// threads, because they decide which members get what effort.
+const BATCH: (usize, usize) = (2, 128);
 
 /// Checks `claim` on every position within `bounds`, and then tries to decide it for all positions.
 ///
 /// The bounds limit the computing and not the claim, so a proof or a counterexample may reach
-/// beyond them. A claim about several games is at best [`ClaimStatus::Holds`], and
-/// [`Verdict::scope`] says whether it was proved for each. A claim that speaks of no position is
-/// an error.
+/// beyond them. A claim about a family is proved if it is proved for each member, and
+/// [`Verdict::scope`] then names those members. A claim that speaks of no position is an error.
 ///
 /// ```
 /// use nimbers::{Bounds, ClaimStatus, Game, Settings};
@@ -88,14 +88,13 @@ fn decide(
     }
     let first = family.members().next().expect("a family has a member")?;
     // A mistake in the claim is reported before any table is filled.
-    let holds_outcomes = first.game.holds_outcomes();
-    statement(claim, &first, &*first.game.rules.shape(bounds)?, holds_outcomes, settings)?;
+    let shape = first.game.rules.shape(bounds)?;
+    Statement::new(claim, &first, &*shape, first.game.holds_outcomes(), settings)?;
 
     let job = Job::new(family, &first.game, claim, bounds, certifies, settings)?;
     let mut coverage = Coverage::new(family);
     let verdict = if family.only_game()?.is_some() {
-        let effort = Effort { needs_period: claim.needs_period(), ..Effort::ALONE };
-        let verdict = of_member(&job, family, &first, effort, settings)?;
+        let verdict = of_member(&job, family, &first, Effort::Full, settings)?;
         coverage.add(&first, &verdict.scope, bounds);
         verdict
     } else {
@@ -115,7 +114,15 @@ pub(super) fn judge(
     settings: &Settings,
 ) -> Result<Verdict> {
     let member = family.members().next().expect("a family has a member")?;
-    let verdict = job::judge(&member, claim, bounds, table, law, settings)?;
+    let periods = law.as_ref().map(|law| law.periodicities()).unwrap_or_default();
+    let tables = Tables { own: table, others: &[], periods: &periods };
+    let mut case = Case::check(&member, claim, bounds, tables, settings)?;
+    match law {
+        _ if !case.is_open() => {}
+        Ok(law) => case.decide(law, &[], settings)?,
+        Err(reason) => case.explain(reason),
+    }
+    let verdict = case.verdict;
     let mut coverage = Coverage::new(family);
     coverage.add(&member, &verdict.scope, bounds);
     finish(verdict, coverage)
@@ -138,48 +145,26 @@ fn finish(mut verdict: Verdict, coverage: Coverage) -> Result<Verdict> {
     Ok(verdict)
 }
 
-pub(super) fn statement(
-    claim: &Claim,
-    member: &Member,
-    shape: &dyn Shape,
-    holds_outcomes: bool,
-    settings: &Settings,
-) -> Result<Statement> {
-    // The family's names are substituted away, and listed only for the hint after a misspelling.
-    let names = member.bindings.iter().map(|(name, _)| (name.clone(), 0));
-    let constants: Vec<_> = member.game.rules.constants().into_iter().chain(names).collect();
-    Statement::new(
-        &claim.substitute(&member.bindings).with_definitions(member.game.rules.definitions()),
-        Context { shape, holds_outcomes, constants: &constants },
-        settings,
-    )
-}
-
 fn of_family(
     job: &Job,
     family: &Family,
     coverage: &mut Coverage,
     settings: &Settings,
 ) -> Result<Verdict> {
-    let threads = rayon::current_num_threads();
-    let each = settings
-        .clone()
-        .with_progress(Arc::new(Quiet(settings.progress.clone())))
-        .with_memory(settings.memory / threads as u64);
+    let each = settings.shared_by(rayon::current_num_threads());
     // Counting a huge family in full would delay the answer.
     let count = family.members().take(1 << 16).count();
-    let effort = Effort {
-        among_many: true,
-        is_large_family: count > SMALL_FAMILY,
-        needs_period: job.claim.needs_period(),
-    };
     settings.progress.begin("games", count as u64);
     let (mut members, mut total, mut done) = (family.members(), None::<Verdict>, 0);
+    let mut theorems = Vec::new();
     loop {
-        let batch: Vec<_> = members.by_ref().take(threads * MEMBERS_PER_THREAD).collect();
+        let batch: Vec<_> = members.by_ref().take(done.clamp(BATCH.0, BATCH.1)).collect();
         if batch.is_empty() {
-            return Ok(conclude(total.expect("a family has a member"), done));
+            return Ok(conclude(total.expect("a family has a member"), done, &theorems));
         }
+        let all_proved = total.as_ref().is_none_or(|it| it.status == ClaimStatus::Proved);
+        let effort =
+            if all_proved || count <= SMALL_FAMILY { Effort::Brief } else { Effort::Member };
         let verdict = |member: Result<Member>| {
             let member = member?;
             match of_member(job, family, &member, effort, &each) {
@@ -190,6 +175,7 @@ fn of_family(
         for found in batch.into_par_iter().map(verdict).collect::<Vec<_>>() {
             let (member, verdict) = found?;
             coverage.add(&member, &verdict.scope, job.bounds);
+            theorems.extend(verdict.theorem.clone().filter(|it| !theorems.contains(it)));
             let merged = match total {
                 Some(total) => merge(total, verdict),
                 None => verdict,
@@ -199,7 +185,7 @@ fn of_family(
             }
             (total, done) = (Some(merged), done + 1);
         }
-        settings.advance(done)?;
+        settings.advance(done as u64)?;
     }
 }
 
@@ -234,7 +220,7 @@ fn merge(total: Verdict, mut next: Verdict) -> Verdict {
     let (checked, skipped) = (total.checked + next.checked, total.skipped + next.skipped);
     if let Some(counterexample) = &mut next.counterexample {
         // Tables come before what lies beyond them, where an earlier game without a proof may fail.
-        let is_in_table = next.rests_on.is_none();
+        let is_in_table = next.theorem.is_none();
         counterexample.is_first &= match total.status {
             ClaimStatus::Proved => true,
             ClaimStatus::Holds => is_in_table && total.skipped == 0,
@@ -245,8 +231,8 @@ fn merge(total: Verdict, mut next: Verdict) -> Verdict {
     Verdict { checked, skipped, ..weaker }
 }
 
-/// A proof for each member is no proof for the whole family that the ranges are a sample of.
-fn conclude(total: Verdict, games: u64) -> Verdict {
+/// The verdict on a family of so many `games`, whose proofs rest on these `theorems`.
+fn conclude(total: Verdict, games: usize, theorems: &[String]) -> Verdict {
     if total.status != ClaimStatus::Proved {
         return total;
     }
@@ -254,5 +240,5 @@ fn conclude(total: Verdict, games: u64) -> Verdict {
         "The claim is proved for all positions of each of these {games} games, and not beyond them. For the first: {}",
         total.argument
     );
-    Verdict { status: ClaimStatus::Holds, argument, ..total }
+    Verdict { theorem: Some(all_of(theorems)), argument, ..total }
 }

@@ -3,15 +3,28 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::claim::{Ruling, Tables};
 use crate::fill::naive;
 use crate::game::Game;
-use crate::proof::Law;
+use crate::laws::Inquiry;
+use crate::proof::Ruling;
 use crate::table::{Cuboid, Packed, Table};
 use crate::testing::seeded;
+use std::sync::Arc;
 
 fn run(game: &str, claim: &str, bounds: &Bounds) -> Result<Verdict> {
     verify(&Game::parse(game)?.into(), &claim.parse()?, bounds, &Settings::default())
+}
+
+/// The table of `game` within `bounds`, and the law that a theorem gives within them.
+fn study(game: &Game, bounds: &Bounds) -> (Table, Option<Law>) {
+    let settings = &Settings::default();
+    let table = crate::table(game, bounds, settings).unwrap();
+    let found = Inquiry::new(game, settings).having_seen(&table, bounds).by_theorem(Effort::Full);
+    (table.clone(), found.unwrap().law())
+}
+
+fn statement(claim: &Claim, game: &Game, table: &Table) -> Statement {
+    Statement::new(claim, &game.clone().into(), &*table.shape, false, &Settings::default()).unwrap()
 }
 
 /// The status, or the counterexample.
@@ -134,9 +147,8 @@ fn heap_game() -> impl Strategy<Value = String> {
 
 /// Decides `claim` from the law alone, and compares that with a check of all of `wide`.
 /// The result is whether it was proved.
-fn compare(claim: &Claim, law: &Law, wide: &Table, from: &[i64]) -> bool {
-    let context = Context { shape: &*wide.shape, holds_outcomes: false, constants: &[] };
-    let statement = Statement::new(claim, context, &Settings::default()).unwrap();
+fn compare(claim: &Claim, game: &Game, law: &Law, wide: &Table, from: &[i64]) -> bool {
+    let statement = statement(claim, game, wide);
     let tables = Tables { own: wide, others: &[], periods: &[] };
     let checked = statement.check(tables, &Settings::default()).unwrap();
     let coordinates = |found: &crate::Counterexample| -> Vec<i64> {
@@ -175,8 +187,7 @@ fn decisions_about_heaps_agree_with_brute_force() {
     let proofs = std::cell::Cell::new(0);
     let test = |(notation, claims): (String, Vec<(String, Option<String>)>)| {
         let game = Game::parse(&notation).unwrap();
-        let study = Study::new(&game, &Bounds::up_to(400), Effort::ALONE, &Settings::default());
-        let Some(law) = study.unwrap().law else { return Ok(()) };
+        let (_, Some(law)) = study(&game, &Bounds::up_to(400)) else { return Ok(()) };
         let values: Packed =
             naive::table(game.rules.heap_rules().unwrap(), HEAPS).into_iter().collect();
         let wide = Table::new(Arc::new(Cuboid::line(0, HEAPS)), values);
@@ -184,7 +195,8 @@ fn decisions_about_heaps_agree_with_brute_force() {
             let claim = filter
                 .iter()
                 .try_fold(Claim::parse(&claim).unwrap(), |claim, it| claim.only_where(it));
-            proofs.set(proofs.get() + u32::from(compare(&claim.unwrap(), &law, &wide, &[0])));
+            proofs
+                .set(proofs.get() + u32::from(compare(&claim.unwrap(), &game, &law, &wide, &[0])));
         }
         Ok(())
     };
@@ -215,13 +227,11 @@ fn partial_term() -> impl Strategy<Value = String> {
 #[test]
 fn a_proof_and_a_check_find_a_term_undefined_at_the_same_heap() {
     let (game, settings) = (Game::parse("kayles").unwrap(), Settings::default());
-    let Study { table, law } =
-        Study::new(&game, &Bounds::up_to(400), Effort::ALONE, &settings).unwrap();
+    let (table, law) = study(&game, &Bounds::up_to(400));
     let (law, faults) = (law.unwrap(), std::cell::Cell::new(0));
     let test = |term: String| {
         let claim = Claim::parse(&format!("n > 250 or {term} * 0 == 0")).unwrap();
-        let context = Context { shape: &*table.shape, holds_outcomes: false, constants: &[] };
-        let statement = Statement::new(&claim, context, &Settings::default()).unwrap();
+        let statement = statement(&claim, &game, &table);
         let checked = statement.check(Tables { own: &table, others: &[], periods: &[] }, &settings);
         match (statement.decide(&table, &law, &[], &[0]), checked) {
             (Ok(Ruling::True { .. }), Ok(_)) => {}
@@ -245,18 +255,13 @@ fn decisions_about_all_grids_agree_with_brute_force() {
     let proofs = std::cell::Cell::new(0);
     let test = |(notation, claims, first): (String, Vec<String>, u64)| {
         let bounds = Bounds::default().with_from([3 * first, first, first]).with_to([110, 16, 110]);
-        let study = Study::new(
-            &Game::parse(&notation).unwrap(),
-            &bounds,
-            Effort::ALONE,
-            &Settings::default(),
-        );
-        let (Study { table, law }, from) =
-            (study.unwrap(), [3, 1, 1].map(|times| times * first as i64));
+        let game = Game::parse(&notation).unwrap();
+        let ((table, law), from) = (study(&game, &bounds), [3, 1, 1].map(|it| it * first as i64));
         let law = law.unwrap();
         for claim in claims {
             proofs.set(
-                proofs.get() + u32::from(compare(&claim.parse().unwrap(), &law, &table, &from)),
+                proofs.get()
+                    + u32::from(compare(&claim.parse().unwrap(), &game, &law, &table, &from)),
             );
         }
         Ok(())

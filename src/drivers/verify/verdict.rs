@@ -2,12 +2,12 @@
 
 use super::scope::{Extent, LESS_SKIPPED};
 use crate::claim::Counterexample;
-use crate::proof::Theorem;
+use crate::proof::{ProvedClaim, Theorem};
 
 /// How a claim stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ClaimStatus {
-    /// True for all positions, by a theorem whose hypotheses were checked.
+    /// True for all positions of each game in the scope, by a theorem whose hypotheses were checked.
     Proved,
     /// True wherever it was checked.
     Holds,
@@ -32,10 +32,9 @@ pub struct Verdict {
     pub skipped: u64,
     /// The first position in table order at which the claim is false.
     pub counterexample: Option<Counterexample>,
-    /// The name of [`Self::rests_on`].
+    /// The name of the theorem behind a proof, or behind a counterexample beyond the table. A family
+    /// may need several.
     pub theorem: Option<String>,
-    /// The theorem behind a proof, or behind a counterexample beyond the table.
-    pub rests_on: Option<Theorem>,
     /// The proof, or why there is none, in whole sentences.
     pub argument: String,
     /// The proof as a program for MONA. Only [`certify`](crate::certify) gives it, and only for a
@@ -46,9 +45,24 @@ pub struct Verdict {
 }
 
 impl Verdict {
-    pub(super) fn settle(&mut self, status: ClaimStatus, theorem: Theorem) {
-        (self.status, self.rests_on) = (status, Some(theorem));
-        self.theorem = Some(theorem.to_string());
+    /// Makes this the verdict of a `proof` for all positions `from` these coordinates on. Nothing else
+    /// gives the status [`ClaimStatus::Proved`].
+    pub(super) fn prove(&mut self, proof: &ProvedClaim, from: &[i64]) {
+        for ((_, extent), &from) in self.scope.iter_mut().zip(from) {
+            *extent = match (proof.skips_positions(), from) {
+                (true, _) => Extent::Unskipped(from),
+                (false, 0) => Extent::All,
+                (false, _) => Extent::From(from),
+            };
+        }
+        (self.status, self.theorem) = (ClaimStatus::Proved, Some(proof.theorem().to_string()));
+        proof.argument().clone_into(&mut self.argument);
+    }
+
+    /// Makes this the verdict of a `counterexample` whose values come from a theorem and its argument.
+    pub(super) fn refute(&mut self, counterexample: Counterexample, grounds: (Theorem, String)) {
+        (self.status, self.counterexample) = (ClaimStatus::False, Some(counterexample));
+        (self.theorem, self.argument) = (Some(grounds.0.to_string()), grounds.1);
     }
 
     /// The values that were covered of a `name` whose extent is [`Extent::Listed`] or

@@ -9,8 +9,8 @@ mod tests;
 use std::fmt;
 use std::io::Write;
 
-use crate::drivers::{Automaton, Meaning, State};
 use crate::error::{Error, Result};
+use crate::laws::automata::{Automaton, Meaning, State};
 use crate::prose::all_of;
 use letters::{lines, words};
 pub(super) use svg::draw;

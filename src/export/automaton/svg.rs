@@ -7,8 +7,8 @@ use textwrap::{Options, WordSplitter};
 
 use super::layout::{Layout, Room};
 use super::letters::{lines, words};
-use crate::drivers::{Automaton, Meaning};
 use crate::export::markup::{escaped, one_line};
+use crate::laws::automata::{Automaton, Meaning};
 
 const RADIUS: f64 = 19.0;
 const MARGIN: f64 = 20.0;

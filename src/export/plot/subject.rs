@@ -10,6 +10,7 @@ use crate::export::caption::period_in_words;
 use crate::export::rows::{Cell, for_each_block, value_name, value_range};
 use crate::export::table::Export;
 use crate::game::Game;
+use crate::laws::Effort;
 use crate::pattern::ObservedPeriod;
 use crate::pattern::lags::Lags;
 use crate::settings::Settings;
@@ -51,7 +52,7 @@ impl<'a> Subject<'a> {
         if table.positions() == 0 {
             return Err(Error::input("there is no position to show; widen the bounds or --where"));
         }
-        let caption = export.caption(settings)?;
+        let caption = export.caption(Effort::Brief, settings)?;
         let extent = extent(table, table.positions(), settings)?;
         let mut varying: Vec<_> =
             (0..extent.len()).filter(|&column| length(&extent[column]) > 1).collect();

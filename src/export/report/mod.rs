@@ -16,9 +16,12 @@ use crate::drivers::{
 };
 use crate::error::{ErrorKind, Result};
 use crate::game::Game;
+use crate::laws::automata::learn_briefly;
+use crate::laws::{Effort, table_period};
 use crate::pattern::Stats;
 use crate::settings::Settings;
 use crate::table::{Bounds, Table};
+use crate::tabulate::stats::game_stats;
 use page::{Finding, Page};
 
 /// The least and the most heaps that a default table takes to show a period.
@@ -78,11 +81,11 @@ impl Report {
             && !matches!(found.status, PeriodStatus::Proved(_))
             && axis.last() as u64 > found.computed
             && (found.periodicity().is_some()
-                || drivers::table_period(game, &table, settings)?.is_some())
+                || table_period(game, &table, Effort::Glance, settings)?.is_some())
         {
             period = search(PeriodSearch::default().with_max(axis.last() as u64))?;
         }
-        let stats = finding(drivers::game_stats(game, &table, settings))?;
+        let stats = finding(game_stats(game, &table, settings))?;
         let sample =
             if table.positions() <= GUESSED_POSITIONS { bounds } else { &Bounds::default() };
         let guesses = finding(drivers::guess(&game.clone().into(), sample, settings))?;
@@ -161,7 +164,7 @@ fn learned(
         return Ok(Err("none was sought, since the period gives every value".to_owned()));
     }
     let none = || "a brief search proved none; the learn command looks further".to_owned();
-    Ok(finding(drivers::learn_briefly(game, settings))?.and_then(|found| found.ok_or_else(none)))
+    Ok(finding(learn_briefly(game, settings))?.and_then(|found| found.ok_or_else(none)))
 }
 
 fn span(found: &PeriodReport) -> u64 {

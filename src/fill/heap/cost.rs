@@ -3,18 +3,18 @@
 use crate::rules::code::{Digit, Modifier};
 use crate::rules::heap::HeapRules;
 use crate::rules::removals::Sequence;
-use crate::table::Packed;
 
-/// About how many nanoseconds each heap of `table` took.
+/// About how many nanoseconds each heap takes in a table of `len` values of `width` bits.
 ///
 /// `count_rare` gives the table's number of rare heaps, given the parity of the splitting moves.
 pub(crate) fn work_per_heap(
     rules: &HeapRules,
-    table: &Packed,
+    len: u64,
+    width: u32,
     count_rare: impl FnOnce(Option<bool>) -> u64,
 ) -> u64 {
-    let (len, words) = (table.len(), 1u64 << table.width().saturating_sub(6));
-    20 + match rules {
+    let words = 1u64 << width.saturating_sub(6);
+    let work = match rules {
         HeapRules::Subtraction(set) | HeapRules::AllBut(set) => 10 * set.runs().len() as u64,
         HeapRules::Sequence(Sequence::Primes) => len / 128,
         HeapRules::Sequence(Sequence::Squares) => 3 * len.isqrt(),
@@ -29,10 +29,11 @@ pub(crate) fn work_per_heap(
                 (Some(0 | 1), Some(_)) => 10 * digits,
                 (Some(0 | 1), None) => 200 + words,
                 (Some(2), Some(_)) => count_rare(code.splitting_parity()),
-                (Some(2), None) => len * digits,
-                (Some(3), Some(_)) if !distinct => len * (digits + words / 8),
-                (most, _) => (len * words).saturating_mul(20 * most.unwrap_or(4)),
+                (Some(2), None) => len.saturating_mul(digits),
+                (Some(3), Some(_)) if !distinct => len.saturating_mul(digits + words / 8),
+                (most, _) => len.saturating_mul(words).saturating_mul(20 * most.unwrap_or(4)),
             }
         }
-    }
+    };
+    work.saturating_add(20)
 }

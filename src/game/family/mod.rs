@@ -249,6 +249,13 @@ impl fmt::Display for Family {
     }
 }
 
+impl From<Game> for Member {
+    /// The only member of the family of one game.
+    fn from(game: Game) -> Self {
+        Self { bindings: Vec::new(), game }
+    }
+}
+
 impl Member {
     /// The game.
     pub fn game(&self) -> &Game {

@@ -88,7 +88,7 @@ impl Design {
     }
 
     /// The moves of a strip of `width` rows that begin in one column.
-    fn stencils(&self, width: u32) -> Option<Vec<Stencil>> {
+    pub(super) fn stencils(&self, width: u32) -> Option<Vec<Stencil>> {
         let covering = |cells: Vec<_>| Stencil { needed: cells.clone(), removed: cells };
         let mut stencils = Vec::new();
         for row in 0..width {

@@ -10,6 +10,7 @@ mod notation;
 mod one_board;
 mod pieces;
 mod positions;
+mod segments;
 mod strategy;
 #[cfg(test)]
 mod tests;

@@ -7,17 +7,17 @@ use super::graphs::Graphs;
 use super::notation::{Picture, free_cells};
 use super::positions::Positions;
 use super::strategy::{Components, Searcher};
-use crate::drivers::solve::Judged;
 use crate::error::{Error, Result};
 use crate::game::notation::{Notation, State};
 use crate::game::strategy::{Evaluator, Method};
-use crate::game::{FirstMoves, Game, Pieces, Shortcuts};
+use crate::game::{Class, FirstMoves, Game, Pieces, Shortcuts};
 use crate::games::by_size::{Series, sized_name};
 use crate::progress::Quiet;
 use crate::rules::board::{Board, BoardMove};
 use crate::rules::cells::{Cells, Word};
 use crate::rules::{Ruleset, Visit, Visited};
 use crate::settings::{Settings, size_in_words};
+use crate::solve::Judged;
 use crate::table::{Bounds, Packed, Shape, Table};
 
 #[derive(Debug)]
@@ -171,8 +171,8 @@ impl Shortcuts for OneBoard {
         Ok(Judged::lone_misere_game(games).map(judged))
     }
 
-    fn is_searched(&self) -> bool {
-        true
+    fn class(&self) -> Class<'_> {
+        Class::Board
     }
 
     fn first_moves(&self, game: &Game, settings: &Settings) -> Result<Option<FirstMoves>> {

@@ -7,7 +7,7 @@ use fearless_simd::Level;
 
 use super::notation::{free_cells, state_of};
 use super::one_board::OneBoard;
-use crate::drivers::solve::SEARCHED;
+use super::segments::Segments;
 use crate::error::{Error, Result};
 use crate::fill::boards::{BoardSearch, Parts};
 use crate::game::notation::State;
@@ -16,6 +16,7 @@ use crate::rules::board::{Board, components};
 use crate::rules::cells::{Cells, Word};
 use crate::rules::{Ruleset, Visit, Visited};
 use crate::settings::Settings;
+use crate::solve::SEARCHED;
 use crate::table::{Bounds, Shape};
 
 /// Begins the progress reports of a search, whose end nobody knows.
@@ -29,11 +30,35 @@ pub(super) struct Searcher<'a> {
     misere: bool,
     settings: Settings,
     search: Option<BoardSearch>,
+    segments: Option<Segments>,
 }
 
 impl<'a> Searcher<'a> {
     pub(super) fn new(board: &'a OneBoard, misere: bool, settings: &Settings) -> Self {
-        Self { board, misere, settings: settings.clone(), search: None }
+        let segments = (!misere).then(|| Segments::of(board)).flatten();
+        Self { board, misere, settings: settings.clone(), search: None, segments }
+    }
+
+    fn component_value(&mut self, cells: Cells) -> Result<u64> {
+        let segment = self.segments.as_mut().map(|it| it.nimber(cells, &self.settings));
+        segment.transpose()?.flatten().map_or_else(|| self.search()?.value(cells), Ok)
+    }
+
+    /// The nimber of the `free` cells.
+    pub(super) fn value(&mut self, free: Cells) -> Result<u64> {
+        if self.segments.is_none() {
+            return self.search()?.value(free);
+        }
+        let mut parts = components(&self.board.moves, free).into_iter();
+        parts.try_fold(0, |sum, cells| Ok(sum ^ self.component_value(cells)?))
+    }
+
+    /// Whether the `free` cells have this `nimber`, which a search tells sooner than it finds theirs.
+    fn has_value(&mut self, free: Cells, nimber: u64) -> Result<bool> {
+        match self.segments {
+            Some(_) => Ok(self.value(free)? == nimber),
+            None => self.search()?.has_value(free, nimber),
+        }
     }
 
     pub(super) fn search(&mut self) -> Result<&mut BoardSearch> {
@@ -63,17 +88,17 @@ impl Evaluator for Searcher<'_> {
                 (count, true) => format!("{count} cells from {first}"),
                 (count, false) => format!("{count} vertices from {first}"),
             };
-            Ok(Term { label, nimber: self.search()?.value(cells)? })
+            Ok(Term { label, nimber: self.component_value(cells)? })
         };
         components(&board.moves, free_cells(&board.board, state)).into_iter().map(term).collect()
     }
 
     fn moves_changing(&mut self, state: &[i64], change: u64, visit: &mut Visit) -> Visited {
-        let (board, search) = (self.board, self.search()?);
+        let board = self.board;
         let free = free_cells(&board.board, state);
-        let target = search.value(free)? ^ change;
+        let target = self.value(free)? ^ change;
         board.moves_in(free).map(|it| free & !it.removed).try_for_each(|left| {
-            if search.has_value(left, target)? {
+            if self.has_value(left, target)? {
                 visit(&state_of(board.board.all_cells() ^ left))
             } else {
                 Ok(())
@@ -82,7 +107,11 @@ impl Evaluator for Searcher<'_> {
     }
 
     fn source(&self) -> String {
-        "Cells that no move joins are independent components, and a search gives the nimber of each.".to_owned()
+        let source = match self.segments {
+            Some(_) => "the nimber of each comes from the strip's table of heaps or from a search",
+            None => "a search gives the nimber of each",
+        };
+        format!("Cells that no move joins are independent components, and {source}.")
     }
 }
 

@@ -86,7 +86,7 @@ fn strips_have_their_published_periods_proved() {
         assert_eq!(proved.periodicity().period, published);
         assert!(published != 62 || proved.periodicity().preperiod == 116);
     }
-    assert_eq!(game("node-kayles:path").rules.heaps().unwrap().game.canonical(), "0.137");
+    assert_eq!(game("node-kayles:path").strip_heaps().unwrap().game.canonical(), "0.137");
     for uncut in [
         "cram:2",
         "node-kayles:grid:3",
@@ -124,7 +124,7 @@ proptest! {
         misere: bool,
     ) {
         let all = game(&strip).with_misere(misere);
-        if all.rules.heaps().is_some() {
+        if all.strip_heaps().is_some() {
             for (n, value) in (1..).zip(values(&all, &Bounds::up_to(if misere { 6 } else { 11 }))) {
                 let (outcome, nimber) = solved(&all, &n.to_string());
                 prop_assert_eq!(value, nimber.map_or(outcome as u64, |it| it.0), "n = {}", n);
@@ -227,4 +227,66 @@ fn a_search_goes_on_from_its_checkpoint() {
     assert_eq!(run(false).0.unwrap(), Some(Nimber(2)));
     let (again, reports) = run(true);
     assert_eq!((again.unwrap(), reports), (Some(Nimber(2)), 0));
+}
+
+#[test]
+fn long_segments_of_a_strip_have_the_values_that_the_search_finds() {
+    use proptest::test_runner::TestRunner;
+
+    use super::design::{Design, Moves};
+    use super::graphs::{Graphs, Step};
+    use super::one_board::OneBoard;
+    use super::segments::Segments;
+    use crate::fill::boards::BoardSearch;
+    use crate::rules::cells::{Cells, Word};
+
+    let squares = |moves, step| Design { moves, graphs: Graphs::Squares(step) };
+    let pieces = |names| squares(Moves::Pieces(super::pieces::read(names).unwrap()), Step::Side);
+    let strips = [
+        (pieces("1x1,2x2"), 2),
+        (pieces("L3"), 2),
+        (pieces("2x2"), 3),
+        (squares(Moves::Vertices, Step::Side), 2),
+        (squares(Moves::Vertices, Step::King), 2),
+        (squares(Moves::Dominoes, Step::Side), 1),
+    ];
+    // The holes lie within four columns of either end.
+    let holes = prop::collection::vec((0..3i64, -4..4i64), 0..4);
+    let (settings, segments) = (Settings::default(), std::cell::Cell::new(0));
+    let test = |(strip, length, is_upright, holes): (usize, i64, bool, Vec<(i64, i64)>)| {
+        let (design, width) = strips[strip].clone();
+        let size = if is_upright { [length, width] } else { [width, length] };
+        let board = OneBoard::new(design, &size).unwrap();
+        let cell = |&(row, column): &(i64, i64)| {
+            let (row, column) = (row % width, column.rem_euclid(length));
+            (if is_upright { column * width + row } else { row * length + column }) as u32
+        };
+        let free = board.board.all_cells() & !Cells::of(holes.iter().map(cell));
+        if let Some(nimber) = Segments::of(&board).unwrap().nimber(free, &settings).unwrap() {
+            let mut search = BoardSearch::new(&board.board, false, 1, &settings).unwrap();
+            prop_assert_eq!(nimber, search.value(free).unwrap());
+            segments.set(segments.get() + 1);
+        }
+        Ok(())
+    };
+    let cases = (0..strips.len(), 20..30i64, any::<bool>(), holes);
+    TestRunner::new(crate::testing::seeded(150)).run(&cases, test).unwrap();
+    assert!(segments.get() > 100, "only {} positions were segments", segments.get());
+}
+
+#[test]
+fn a_strip_is_solved_alike_on_either_side_of_the_largest_board() {
+    let strip = game("place:1x1,2x2:2");
+    for length in [255, 256, 257] {
+        let position = Position::parse(&strip, &length.to_string()).unwrap();
+        let solution = solve(&[position], 5, &Settings::default()).unwrap();
+        let expected = values(&strip, &Bounds::up_to(length).with_from([length]));
+        assert_eq!(solution.nimber, Some(Nimber(expected[0])));
+        for winning in solution.moves {
+            assert_eq!(
+                solve(&[winning.position], 0, &Settings::default()).unwrap().outcome,
+                Outcome::P
+            );
+        }
+    }
 }

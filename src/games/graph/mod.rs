@@ -21,7 +21,7 @@ use unicode_normalization::UnicodeNormalization;
 use crate::error::{Error, Result};
 use crate::game::notation::{Notation, State};
 use crate::game::strategy::{Evaluator, Method};
-use crate::game::{Game, Pieces, Player, Shortcuts};
+use crate::game::{Class, Game, Pieces, Player, Shortcuts};
 use crate::games::catalogue::{Arguments, CatalogueEntry, family_with_files};
 use crate::rules::{Ruleset, Visit, Visited};
 use crate::settings::Settings;
@@ -197,12 +197,8 @@ impl Shortcuts for Graph {
         Some(self)
     }
 
-    fn has_players(&self) -> bool {
-        self.nimbers().is_err()
-    }
-
-    fn names_players(&self) -> bool {
-        true
+    fn class(&self) -> Class<'_> {
+        Class::Graph { has_players: self.nimbers().is_err() }
     }
 
     fn warning(&self) -> Option<String> {

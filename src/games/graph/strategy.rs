@@ -3,7 +3,6 @@
 use super::Graph;
 use super::notation::parts;
 use super::retrograde::Retrograde;
-use crate::drivers::solve::{NimSum, Searched, conclusion};
 use crate::error::Result;
 use crate::game::notation::State;
 use crate::game::strategy::{Method, VisitMove};
@@ -11,6 +10,7 @@ use crate::game::{Game, Move, Player};
 use crate::nimber::Outcome;
 use crate::rules::Visited;
 use crate::settings::Settings;
+use crate::solve::{NimSum, Searched, conclusion};
 
 /// Solves one token backwards, and several as a sum of games.
 pub(super) struct ByTokens<'a> {

@@ -5,12 +5,10 @@ use std::sync::Arc;
 use super::Grid;
 use super::widths::Widths;
 use crate::error::{Error, Result};
-use crate::game::Shortcuts;
-use crate::proof::{GridRows, Law};
+use crate::game::{Class, Shortcuts};
 use crate::rules::plan::{LONGEST_RUN, Plan, Run};
 use crate::rules::removals::NumberSet;
 use crate::rules::{Ruleset, Visit, Visited};
-use crate::settings::Settings;
 use crate::table::{Axis, Bounds, Shape};
 
 const COLUMNS: [&str; 3] = ["cols", "row", "col"];
@@ -93,7 +91,7 @@ impl Ruleset for AllGrids {
 }
 
 impl Shortcuts for AllGrids {
-    fn law(&self, settings: &Settings) -> Option<Law> {
-        GridRows::prove(self.steps.as_ref()?, settings).map(Law::Grids)
+    fn class(&self) -> Class<'_> {
+        Class::AllGrids(self.steps.as_ref())
     }
 }

@@ -8,17 +8,17 @@ mod widths;
 use std::sync::Arc;
 
 use crate::count::parse_count;
-use crate::drivers::solve::Judged;
 use crate::error::{Error, Result};
 use crate::game::notation::Notation;
 use crate::game::strategy::{Evaluator, Method};
-use crate::game::{Game, Shortcuts};
+use crate::game::{Class, Game, Shortcuts};
 use crate::games::catalogue::{Arguments, CatalogueEntry, family};
 use crate::prose::one_of;
 use crate::rules::plan::{LONGEST_RUN, Lines, Plan, Recurrence, Run};
 use crate::rules::removals::NumberSet;
 use crate::rules::{Ruleset, Visit, Visited, heap_text};
 use crate::settings::Settings;
+use crate::solve::Judged;
 use crate::table::{Axis, Bounds, Cuboid, Shape};
 use all_grids::AllGrids;
 
@@ -159,10 +159,6 @@ impl Ruleset for Grid {
         Ok(Some(Plan { shape, layers: Box::new(layers), lines }))
     }
 
-    fn rows_follow_leftmost(&self) -> bool {
-        true
-    }
-
     /// A row depends on the other rows only through the leftmost square of the row above. Once the
     /// value of that square recurs, every later row repeats an earlier one.
     fn recurrence(&self, run: &Run) -> Option<Recurrence> {
@@ -172,6 +168,10 @@ impl Ruleset for Grid {
 }
 
 impl Shortcuts for Grid {
+    fn class(&self) -> Class<'_> {
+        Class::Grid
+    }
+
     fn notation<'a>(&'a self, _game: &'a Game) -> Option<Box<dyn Notation + 'a>> {
         Some(Box::new(notation::Square(self)))
     }

@@ -14,10 +14,10 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
 use super::Grid;
-use crate::drivers::HeapValues;
 use crate::error::Result;
 use crate::game::strategy::{Evaluator, Judge, Term};
-use crate::proof::{PeriodProver, doubling, grow_until_proved};
+use crate::laws::HeapValues;
+use crate::proof::{PeriodProver, doubling, grow_until_proved, leftmost_above};
 use crate::rules::removals::NumberSet;
 use crate::rules::{Visit, Visited};
 use crate::settings::Settings;
@@ -42,16 +42,7 @@ impl<'a> Rows<'a> {
     }
 
     fn above(&mut self, row: u64) -> Result<Above> {
-        let mut seen = vec![None];
-        while seen.len() as u64 <= row {
-            let next = Some(self.in_row(seen[seen.len() - 1], self.grid.cols - 1)?);
-            if let Some(first) = seen.iter().position(|&above| above == next) {
-                let cycle = &seen[first..];
-                return Ok(cycle[((row - first as u64) % cycle.len() as u64) as usize]);
-            }
-            seen.push(next);
-        }
-        Ok(seen[row as usize])
+        leftmost_above(row, |above| self.in_row(above, self.grid.cols - 1))
     }
 
     fn in_row(&mut self, above: Above, distance: u64) -> Result<u64> {

@@ -4,7 +4,6 @@ pub(super) mod notation;
 pub(super) mod strategy;
 
 use super::nim::{self, Bouton};
-use crate::drivers::solve::{ByQuotient, Judged};
 use crate::error::{Error, Result};
 use crate::game::notation::Notation;
 use crate::game::strategy::{Evaluator, Method};
@@ -16,6 +15,7 @@ use crate::rules::heap::{HeapRules, NIM};
 use crate::rules::removals;
 use crate::rules::removals::NumberSet;
 use crate::settings::Settings;
+use crate::solve::{ByQuotient, Judged};
 
 #[rustfmt::skip]
 pub(super) const ENTRIES: &[CatalogueEntry] = &[

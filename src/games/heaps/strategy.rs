@@ -9,17 +9,17 @@
 //! parts once a whole period of sizes has failed, since the later sizes only repeat those values.
 
 use super::notation::after;
-use crate::drivers::HeapValues;
-use crate::drivers::solve::{SEARCHED, Searched};
 use crate::error::Result;
 use crate::game::Game;
 use crate::game::strategy::{Effort, Evaluator, Judge, Term};
+use crate::laws::HeapValues;
 use crate::pattern::Periodicity;
 use crate::rules::code::Digit;
 use crate::rules::heap::HeapRules;
 use crate::rules::heap_options::permits;
 use crate::rules::{Ruleset, Visit, Visited};
 use crate::settings::Settings;
+use crate::solve::{SEARCHED, Searched};
 
 pub(crate) fn heap_terms(state: &[i64], nimber: impl Fn(u64) -> u64) -> Vec<Term> {
     let term = |&heap: &i64| Term { label: format!("heap of {heap}"), nimber: nimber(heap as u64) };

@@ -6,14 +6,14 @@ mod rules;
 mod strategy;
 mod text;
 
-use crate::drivers::solve::Judged;
 use crate::error::Result;
 use crate::game::notation::{Notation, State};
 use crate::game::strategy::{Evaluator, Method};
-use crate::game::{Game, Pieces, Shortcuts};
+use crate::game::{Class, Game, Pieces, Shortcuts};
 use crate::games::catalogue::{Arguments, CatalogueEntry, alias, family};
 use crate::rules::Ruleset;
 use crate::settings::Settings;
+use crate::solve::Judged;
 use crate::table::{Bounds, Table};
 use rules::Turning;
 #[cfg(test)]
@@ -29,6 +29,10 @@ pub(super) const ENTRIES: &[CatalogueEntry] = &[
 ];
 
 impl Shortcuts for Turning {
+    fn class(&self) -> Class<'_> {
+        Class::Turning(self)
+    }
+
     fn notation<'a>(&'a self, _game: &'a Game) -> Option<Box<dyn Notation + 'a>> {
         Some(Box::new(notation::Row(Some(self))))
     }

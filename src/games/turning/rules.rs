@@ -6,8 +6,8 @@ use std::sync::Arc;
 use super::kernel;
 use crate::count::parse_count;
 use crate::error::{Error, Result};
+use crate::game::LoneHeads;
 use crate::games::powers::members;
-use crate::rules::LoneHeads;
 use crate::rules::{Ruleset, Visit, Visited};
 use crate::settings::Settings;
 use crate::table::{Axis, Bounds, Cuboid, Shape};
@@ -337,10 +337,6 @@ impl Ruleset for Turning {
                 "misère play visits all 2^{coin} rows of {coin} coins, which is out of reach"
             ))),
         }
-    }
-
-    fn lone_heads(&self) -> Option<&dyn LoneHeads> {
-        Some(self)
     }
 
     fn splits(&self) -> bool {

@@ -24,7 +24,7 @@ pub(crate) const MOST_LETTERS: usize = 1 << 12;
 /// A larger nimber is no output of a state, unless the game is finite.
 const LARGEST_OUTPUT: u32 = 255;
 
-/// An automaton for each grid of a lesson, reading the highest digits first.
+/// An automaton for each grid of a examples, reading the highest digits first.
 #[derive(Clone, Debug)]
 pub(crate) struct Fit {
     pub(crate) machines: Vec<Machine>,
@@ -38,7 +38,7 @@ impl Fit {
     }
 }
 
-/// What to try on a lesson.
+/// What to try on a examples.
 #[derive(Clone, Copy)]
 pub(crate) struct Trial {
     pub(crate) numeration: Numeration,
@@ -49,13 +49,13 @@ pub(crate) struct Trial {
 }
 
 /// The values to learn: a grid for each kind of position, all with the same sides.
-pub(crate) struct Lesson {
+pub(crate) struct Examples {
     grids: Vec<Grid>,
     /// Whether the nimbers grow with the grids, so that they need a track of their own.
     is_relation: bool,
 }
 
-impl Lesson {
+impl Examples {
     pub(crate) fn new(grids: Vec<Grid>) -> Self {
         let is_unbounded = |grid: &Grid| {
             let largest = grid.largest_value();

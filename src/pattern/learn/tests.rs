@@ -16,8 +16,8 @@ fn trial(numeration: Numeration) -> Trial {
 
 /// The fit that `value` forces on `sides`, which must also be right on sides four times as long.
 fn learned(sides: &[Side], numeration: Numeration, value: impl Fn(&[u64]) -> u32) -> Fit {
-    let lesson = Lesson::new(vec![Grid::from_fn(sides.to_vec(), &value)]);
-    let fit = lesson.fits(trial(numeration)).into_iter().next().expect("an automaton fits");
+    let examples = Examples::new(vec![Grid::from_fn(sides.to_vec(), &value)]);
+    let fit = examples.fits(trial(numeration)).into_iter().next().expect("an automaton fits");
     let longer = sides.iter().map(|side| OPEN(4 * side.len)).collect();
     assert!(fit.is_forced && Grid::from_fn(longer, value).obeys(&fit.machines[0]));
     fit
@@ -40,9 +40,11 @@ fn learns_a_beatty_sequence_in_its_own_numeration_only() {
         truth(at[0].min(at[1]) == (gap + (5 * gap * gap).isqrt()) / 2)
     };
     learned(&[OPEN(89); 2], ZECKENDORF, wythoff);
-    let (lesson, binary) =
-        (Lesson::new(vec![Grid::from_fn(vec![OPEN(128); 2], wythoff)]), trial(Numeration::BINARY));
-    assert!(!lesson.fits(binary).iter().any(|fit| lesson.is_predicted(fit, binary)));
+    let (examples, binary) = (
+        Examples::new(vec![Grid::from_fn(vec![OPEN(128); 2], wythoff)]),
+        trial(Numeration::BINARY),
+    );
+    assert!(!examples.fits(binary).iter().any(|fit| examples.is_predicted(fit, binary)));
 
     let pell = |at: &[u64]| u32::from((0..=at[0]).any(|k| (2 * k * k).isqrt() == at[0]));
     learned(&[OPEN(500)], Numeration::Metallic(2), pell);
@@ -90,8 +92,8 @@ proptest! {
             }
             outputs[digits.iter().fold(0, |state, &digit| next[2 * state + usize::from(digit)])]
         };
-        let lesson = Lesson::new(vec![Grid::from_fn(vec![OPEN(1 << 12)], value)]);
+        let examples = Examples::new(vec![Grid::from_fn(vec![OPEN(1 << 12)], value)]);
         let far = Grid::from_fn(vec![OPEN(1 << 15)], value);
-        prop_assert!(lesson.fits(trial(Numeration::BINARY)).iter().any(|fit| far.obeys(&fit.machines[0])));
+        prop_assert!(examples.fits(trial(Numeration::BINARY)).iter().any(|fit| far.obeys(&fit.machines[0])));
     }
 }

@@ -22,8 +22,8 @@ use std::sync::{Arc, OnceLock};
 use super::sentence::{Decided, Unproved};
 use crate::automata::{Numeration, Solver};
 use crate::error::Result;
+use crate::game::Game;
 use crate::rules::Ruleset;
-use crate::rules::file::RuleFile;
 use crate::settings::Settings;
 pub(crate) use candidate::{Candidate, Describe};
 pub(crate) use law::InductiveLaw;
@@ -64,34 +64,22 @@ pub(crate) struct Induction {
 }
 
 impl Induction {
-    pub(crate) fn new(file: &RuleFile, misere: bool) -> Self {
+    /// The prover for `game`, if the game states its moves as formulas. It remembers what it has
+    /// proved about the rules, so one prover should serve all the candidates for a game.
+    pub(crate) fn of(game: &Game) -> Option<Self> {
+        let file = game.rule_file()?;
+        let names = file.kinds.iter().map(|kind| &kind.name).filter(|_| file.has_kinds());
+        assert!(names.eq(&game.rules.kinds()), "the rule text has other kinds");
         let rules = Rules {
             text: file.rule_text().unwrap_or_default(),
             columns: file.columns.clone(),
             kinds: file.kinds.clone(),
             has_kinds: file.has_kinds(),
             has_sums: file.splits(),
-            constants: Vec::new(),
-            misere,
+            constants: game.rules.constants(),
+            misere: game.is_misere(),
         };
-        Self { rules: Arc::new(rules), descent: OnceLock::new() }
-    }
-
-    /// For a game whose table names the coordinates otherwise, or that has `constants` which a
-    /// candidate may use. The game's `kinds` must be those of the file.
-    pub(crate) fn named(
-        self,
-        columns: &[String],
-        kinds: &[String],
-        constants: &[(String, i64)],
-    ) -> Self {
-        let mut rules = Arc::unwrap_or_clone(self.rules);
-        let columns = &columns[rules.has_kinds.into()..];
-        assert_eq!(columns.len(), rules.columns.len(), "the rule text has other coordinates");
-        let own = rules.kinds.iter().map(|kind| &kind.name).filter(|_| rules.has_kinds);
-        assert!(own.eq(kinds), "the rule text has other kinds");
-        (rules.columns, rules.constants) = (columns.to_vec(), constants.to_vec());
-        Self { rules: Arc::new(rules), descent: OnceLock::new() }
+        Some(Self { rules: Arc::new(rules), descent: OnceLock::new() })
     }
 
     /// Whether a move can leave a sum of games, so that only the nimbers can be proved.

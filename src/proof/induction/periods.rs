@@ -9,14 +9,14 @@ use crate::error::Result;
 use crate::pattern::Periodicity;
 use crate::proof::period::Proof;
 use crate::proof::sentence::{Arithmetic, Decided, KindValues};
-use crate::proof::{ProvedPeriod, Shown, Theorem};
+use crate::proof::{ProvedPeriod, Target, Theorem};
 use crate::settings::Settings;
 
 /// The candidate that each kind of heap repeats.
 pub(crate) struct Periodic {
     /// For each kind, the pattern and the values from heap 0 to the end of its first period.
     pub(crate) kinds: Vec<(Periodicity, Vec<u64>)>,
-    pub(crate) shown: Shown,
+    pub(crate) shown: Target,
 }
 
 impl Describe for Periodic {
@@ -24,13 +24,13 @@ impl Describe for Periodic {
         let (pattern, early) = &self.kinds[kind];
         let values = KindValues::of_pattern(arithmetic.numeration, 0, *pattern, early)?;
         Ok(match self.shown {
-            Shown::Nimbers => values.value.of(&[0, 1]),
-            Shown::Outcomes => !values.losing.of(&[0]).differs_from(&Formula::is(1, 0)),
+            Target::Nimbers => values.value.of(&[0, 1]),
+            Target::Outcomes => !values.losing.of(&[0]).differs_from(&Formula::is(1, 0)),
         })
     }
 
     fn has_nimbers(&self) -> Option<bool> {
-        Some(self.shown == Shown::Nimbers)
+        Some(self.shown == Target::Nimbers)
     }
 
     fn in_words(&self) -> String {
@@ -48,10 +48,10 @@ impl InductiveLaw {
         &self,
         (start, column): (&[i64], usize),
         pattern: Periodicity,
-        shown: Shown,
+        shown: Target,
         settings: &Settings,
     ) -> Result<Option<ProvedPeriod>> {
-        if shown == Shown::Nimbers && !self.has_nimbers() {
+        if shown == Target::Nimbers && !self.has_nimbers() {
             return Ok(None);
         }
         let breaks = self.breaks(start, column, pattern, shown);
@@ -65,21 +65,22 @@ impl InductiveLaw {
         let value = |at: u64| {
             position[column] = at as i64;
             let value = if position[column] < start[column] { 0 } else { self.value(&position)? };
-            u64::try_from(if shown == Shown::Outcomes { value.min(1) } else { value }).ok()
+            u64::try_from(if shown == Target::Outcomes { value.min(1) } else { value }).ok()
         };
         let Some(values) = (0..preperiod + period).map(value).collect() else { return Ok(None) };
-        let symbol = if shown == Shown::Nimbers { "G" } else { "outcome" };
+        let symbol = if shown == Target::Nimbers { "G" } else { "outcome" };
         let rise = if saltus == 0 { String::new() } else { format!(" + {saltus}") };
         let argument = format!(
             "{} The same method shows that {symbol}(n + {period}) = {symbol}(n){rise} for all \
              n ≥ {preperiod}.",
             self.argument()
         );
-        Ok(Some(Proof { pattern, theorem: Theorem::Induction, argument }.with_values(values)))
+        let proof = Proof { pattern, theorem: Theorem::Induction, argument };
+        Ok(Some(proof.with_values(values, shown).no_earlier_than(start[column].max(0) as u64)))
     }
 
     /// The formula for a position of the line that is missing, or at which the pattern fails.
-    fn breaks(&self, start: &[i64], column: usize, pattern: Periodicity, shown: Shown) -> Formula {
+    fn breaks(&self, start: &[i64], column: usize, pattern: Periodicity, shown: Target) -> Formula {
         let values = self.values();
         let (code, coordinates) = start.split_at(values.has_kinds.into());
         let kind = &values.kinds[code.first().map_or(0, |&code| code as usize)];
@@ -94,8 +95,8 @@ impl InductiveLaw {
         }));
         let exceeds = |high, low, by: u64| Formula::linear([(high, 1), (low, -1)], by.into(), true);
         let differs = match shown {
-            Shown::Outcomes => kind.losing.of(&here).differs_from(&kind.losing.of(&there)),
-            Shown::Nimbers => Formula::all([
+            Target::Outcomes => kind.losing.of(&here).differs_from(&kind.losing.of(&there)),
+            Target::Nimbers => Formula::all([
                 kind.value.of(&[&here[..], &[value]].concat()),
                 kind.value.of(&[&there[..], &[later_value]].concat()),
                 !exceeds(later_value, value, pattern.saltus),

@@ -7,7 +7,7 @@ use crate::game::Game;
 fn induction(game: &str, misere: bool) -> Induction {
     let game =
         if game.contains("->") { Game::from_rules("test.game", game) } else { Game::parse(game) };
-    Induction::new(&game.unwrap().rule_file().unwrap(), misere)
+    Induction::of(&game.unwrap().with_misere(misere)).unwrap()
 }
 
 /// `formula` starts with "g = " or "P = ", or with "M = " for P in misère play.

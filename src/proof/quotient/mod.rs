@@ -9,7 +9,7 @@ mod verifier;
 use std::sync::Arc;
 
 use super::period::Proof;
-use super::{ProvedPeriod, Theorem};
+use super::{ProvedPeriod, Target, Theorem};
 use crate::fill::quotient::{Candidate, Element, ONE};
 use crate::nimber::Outcome;
 use crate::pattern::Periodicity;
@@ -93,8 +93,8 @@ impl Quotient {
         if self.candidate.in_p[usize::from(class)] { Outcome::P } else { Outcome::N }
     }
 
-    /// For each kind, its least heap and the period of the outcomes of its single heaps.
-    pub(crate) fn outcome_periods(&self) -> Option<Vec<(u64, ProvedPeriod)>> {
+    /// For each kind, the period of the outcomes of its single heaps.
+    pub(crate) fn outcome_periods(&self) -> Option<Vec<ProvedPeriod>> {
         let (repeat, argument) = (self.repeat.as_ref()?, self.argument()?);
         let (start, period) = (repeat.growing_from(), repeat.pattern.period);
         let of_kind = |kind: usize| {
@@ -109,7 +109,7 @@ impl Quotient {
                  the outcomes repeat too."
             );
             let proof = Proof { pattern, theorem: Theorem::MiserePeriodicity, argument };
-            Some((least, proof.with_values(outcomes).no_earlier_than(least)))
+            Some(proof.with_values(outcomes, Target::Outcomes).no_earlier_than(least))
         };
         (0..self.kinds).map(of_kind).collect()
     }

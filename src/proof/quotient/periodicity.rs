@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use crate::fill::quotient::Element;
 use crate::pattern::Periodicity;
-use crate::proof::Shown;
+use crate::proof::Target;
 use crate::proof::hypotheses::Hypotheses;
 use crate::proof::period::check;
 use crate::rules::Ruleset;
@@ -70,7 +70,7 @@ impl Repeat {
             start..(t * start + (t - 1) * period + k).max(settled).max(start + 1)
         };
         let window = together.len() - together.len().checked_sub(k)? / t;
-        let (pattern, _) = check(&together, Shown::Nimbers, window, false, required)?;
+        let (pattern, _) = check(&together, Target::Nimbers, window, false, required)?;
         let checked = required(pattern.preperiod, pattern.period);
         Some(Self { pattern, checked, bounds: bounds.clone() })
     }

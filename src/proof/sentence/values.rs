@@ -61,19 +61,15 @@ impl KindValues {
         Self { domain: domain.clone(), value, losing, largest: Some(1) }
     }
 
-    /// The heaps from `least` on, which follow a proved period.
-    pub(crate) fn of_period(
-        numeration: Numeration,
-        least: u64,
-        proved: &ProvedPeriod,
-    ) -> Decided<Self> {
+    /// The heaps that follow a proved period.
+    pub(crate) fn of_period(numeration: Numeration, proved: &ProvedPeriod) -> Decided<Self> {
         let Periodicity { preperiod, period, .. } = proved.periodicity();
         if preperiod + period > LONGEST_PATTERN {
             return Err(Unproved::OutOfSteps);
         }
         let early = (0..preperiod + period).map(|heap| Some(proved.nimber(heap)?.0));
         let early: Vec<_> = early.collect::<Option<_>>().ok_or(Unproved::TooLarge)?;
-        Self::of_pattern(numeration, least, proved.periodicity(), &early)
+        Self::of_pattern(numeration, proved.first, proved.periodicity(), &early)
     }
 
     /// The heaps from `least` on, which follow `pattern` after the `early` values. Those reach from

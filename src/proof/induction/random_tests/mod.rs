@@ -14,10 +14,11 @@ use rayon::prelude::*;
 
 use super::{Describe, Induction, InductiveLaw, PROOF_STEPS, Proof};
 use crate::automata::{Numeration, Solver};
-use crate::claim::{Claim, Context, Counterexample, Inducted, Settled, Statement, Tables, Value};
+use crate::claim::{Claim, Counterexample, Statement, Tables, Value};
 use crate::error::Result;
 use crate::game::Game;
 use crate::proof::Law;
+use crate::proof::{Inducted, Settled};
 use crate::settings::Settings;
 use crate::table::Table;
 use brute::Brute;
@@ -28,6 +29,7 @@ const STEPS: u64 = 300_000;
 
 /// One game, with its values by brute force.
 struct Trial<'a> {
+    game: Game,
     table: Table,
     last: i64,
     settings: &'a Settings,
@@ -43,7 +45,7 @@ impl Trial<'_> {
     fn statement(&self, claim: &str, filter: Option<&str>) -> Result<Statement> {
         let claim = filter.into_iter().try_fold(Claim::parse(claim)?, Claim::only_where)?;
         let (shape, holds_outcomes) = (&*self.table.shape, self.table.holds_outcomes());
-        Statement::new(&claim, Context { shape, holds_outcomes, constants: &[] }, self.settings)
+        Statement::new(&claim, &self.game.clone().into(), shape, holds_outcomes, self.settings)
     }
 
     fn least(&self, asked: &Asked) -> Vec<i64> {
@@ -208,7 +210,7 @@ fn verdicts(seed: u64, with_mona: bool, settings: &Settings) -> Vec<&'static str
     let game = Game::from_rules("random.game", &rules).unwrap();
     let game = game.clone().with_misere(!game.rules.splits() && dice.below(4) == 0);
     let mut label = Label(format!("seed {seed}, misère: {}\n{rules}", game.is_misere()));
-    let induction = Induction::new(&game.rule_file().unwrap(), game.is_misere());
+    let induction = Induction::of(&game).unwrap();
     let (mut brute, last) = (Brute::new(&game), if rules.contains("(a, b)") { 16 } else { 90 });
     let Some(table) = brute.table(last) else {
         assert!(
@@ -223,11 +225,13 @@ fn verdicts(seed: u64, with_mona: bool, settings: &Settings) -> Vec<&'static str
         asked
     };
     let claim = dice.law(&table, last);
-    let (asked, mut trial) =
-        (ask(&mut dice, claim), Trial { table, last, settings, with_mona, verdicts: Vec::new() });
+    let (asked, mut trial) = (
+        ask(&mut dice, claim),
+        Trial { game: game.clone(), table, last, settings, with_mona, verdicts: Vec::new() },
+    );
     if let Some(law) = trial.induct(&induction, &asked) {
         trial.confirm_law(&law, &mut brute, &mut dice);
-        let law = Law::Induction(law);
+        let law = Law::from(law);
         trial.settle(&law, &asked);
         for _ in 0..2 {
             let claim = dice.side_claim(&trial.table);

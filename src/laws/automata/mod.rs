@@ -1,0 +1,265 @@
+//! The source of laws that learns an automaton from tables, and proves it by induction.
+
+mod automaton;
+mod base;
+mod learner;
+mod tables;
+#[cfg(test)]
+mod tests;
+
+pub use automaton::Automaton;
+pub(crate) use automaton::{Meaning, State};
+pub use base::Base;
+
+use super::budget::Learning;
+use super::formulas::descriptions;
+use crate::claim::Claim;
+use crate::error::{Error, Result};
+use crate::game::Game;
+use crate::pattern::learn::{Fit, MOST_LETTERS, Machine};
+use crate::proof::{Induction, Law, Refutation, Target, Unproved};
+use crate::settings::Settings;
+use crate::table::Table;
+use learner::{Goal, Learner, Outcome};
+use tables::Tables;
+
+/// What [`learn`] tries, and how far.
+///
+/// By default it tries the usual numerations in turn, on tables that take a few seconds.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct LearnSearch {
+    base: Option<Base>,
+    max: Option<u64>,
+}
+
+impl LearnSearch {
+    /// Tries only this numeration.
+    #[must_use]
+    pub fn with_base(self, base: Base) -> Self {
+        Self { base: Some(base), ..self }
+    }
+
+    /// Gives up after the table in which each coordinate runs to `max`.
+    #[must_use]
+    pub fn with_max(self, max: u64) -> Self {
+        Self { max: Some(max), ..self }
+    }
+}
+
+/// How a learned automaton stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum LearnStatus {
+    /// It is right for all positions, by induction.
+    Proved,
+    /// It was learned from the numbers with one digit less, and predicted the rest of the table.
+    Holds,
+    /// No automaton was found.
+    None,
+}
+
+/// What [`learn`] found.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct LearnReport {
+    /// How the automaton stands.
+    pub status: LearnStatus,
+    /// Whether the search was for the P-positions, and not for the nimbers.
+    pub is_of_outcomes: bool,
+    /// The least automaton in its numeration, unless the status is [`LearnStatus::None`].
+    pub automaton: Option<Automaton>,
+    /// Short claims that say what the automaton does, and stand as it does. Empty if none was found.
+    pub formulas: Vec<Claim>,
+    /// How many positions the last table had.
+    pub positions: u64,
+    /// The proof, or why there is none, in whole sentences.
+    pub argument: String,
+    /// The proved law, which gives the value of any position.
+    pub law: Option<Law>,
+}
+
+impl LearnReport {
+    /// The proof as a program for MONA, if there is a proof and it has such a form.
+    pub fn certificate(&self) -> Option<String> {
+        self.law.as_ref()?.inductive()?.certificate()
+    }
+
+    /// A heading for the automaton of `game`, which says how it stands.
+    pub fn title(&self, game: &Game) -> String {
+        let values = match (game.is_misere(), self.is_of_outcomes) {
+            (true, _) => "Misère P-positions",
+            (false, true) => "P-positions",
+            (false, false) => "Nimbers",
+        };
+        format!("{values} of {game}: {}", self.status_in_words())
+    }
+
+    /// The status for people, with the theorem behind a proof.
+    pub fn status_in_words(&self) -> &'static str {
+        match self.status {
+            LearnStatus::Proved => "proved (induction)",
+            LearnStatus::Holds => "holds as far as checked",
+            LearnStatus::None => "none found",
+        }
+    }
+}
+
+/// Finds a finite automaton that reads a position's digits and gives its value, and tries to prove it
+/// for all positions.
+///
+/// The value is the nimber, or who wins if the game's tables hold outcomes.
+///
+/// ```
+/// use nimbers::{Game, LearnSearch, LearnStatus, Settings};
+///
+/// let game = Game::parse("nim:3")?.with_outcomes(true);
+/// let report = nimbers::learn(&game, &LearnSearch::default(), &Settings::default())?;
+/// assert_eq!(report.status, LearnStatus::Proved);
+/// assert_eq!(report.automaton.unwrap().states(), 1);
+/// # Ok::<(), nimbers::Error>(())
+/// ```
+pub fn learn(game: &Game, search: &LearnSearch, settings: &Settings) -> Result<LearnReport> {
+    let prover = prover(game, settings)?;
+    let (mut report, table) = learned(game, prover.as_ref(), search, settings)?;
+    if let Some(table) = table.filter(|_| report.automaton.is_some()) {
+        let induction = prover.as_ref().ok().filter(|_| report.status == LearnStatus::Proved);
+        let target = if report.is_of_outcomes { Target::Outcomes } else { Target::Nimbers };
+        report.formulas = descriptions(game, &table, target, induction, settings)?;
+    }
+    Ok(report)
+}
+
+/// A proved automaton for the nimbers, or else for who wins, if a brief search finds one.
+pub(crate) fn learn_briefly(game: &Game, settings: &Settings) -> Result<Option<LearnReport>> {
+    let Ok(induction) = prover(game, settings)? else { return Ok(None) };
+    let is_other_target = !game.holds_outcomes() && !induction.has_sums();
+    let outcomes = is_other_target.then(|| game.clone().with_outcomes(true));
+    for game in [game].into_iter().chain(&outcomes) {
+        let report = proved(game, &induction, Learning::BRIEF, settings)?;
+        if report.status == LearnStatus::Proved {
+            return Ok(Some(report));
+        }
+    }
+    Ok(None)
+}
+
+/// The induction for `game`, or in whole sentences why it can prove nothing.
+pub(crate) fn prover(game: &Game, settings: &Settings) -> Result<Result<Induction, String>> {
+    let Some(induction) = Induction::of(game) else {
+        return Ok(Err(format!(
+            "An induction needs moves that are formulas, and {game} has none."
+        )));
+    };
+    Ok(induction.obstacle(settings)?.map_or(Ok(induction), |obstacle| Err(obstacle.to_string())))
+}
+
+/// The report of a search that wants only a proved automaton, without its formulas.
+pub(crate) fn proved(
+    game: &Game,
+    induction: &Induction,
+    budget: Learning,
+    settings: &Settings,
+) -> Result<LearnReport> {
+    Ok(run(game, Ok(induction), &LearnSearch::default(), (budget, false), settings)?.0)
+}
+
+/// The report of a full search without its formulas, and the last table.
+pub(crate) fn learned(
+    game: &Game,
+    prover: Result<&Induction, &String>,
+    search: &LearnSearch,
+    settings: &Settings,
+) -> Result<(LearnReport, Option<Table>)> {
+    run(game, prover, search, (Learning::FULL, true), settings)
+}
+
+fn run(
+    game: &Game,
+    prover: Result<&Induction, &String>,
+    search: &LearnSearch,
+    (budget, takes_unproved): (Learning, bool),
+    settings: &Settings,
+) -> Result<(LearnReport, Option<Table>)> {
+    let outcomes = game.holds_outcomes();
+    // Where a move leaves a sum, who wins follows only from the nimbers.
+    let needs_nimbers = outcomes && prover.is_ok_and(Induction::has_sums);
+    let studied = if needs_nimbers { game.clone().with_outcomes(false) } else { game.clone() };
+    let tables = Tables::of(&studied)?;
+    if let Some(base) = search.base {
+        require_few_letters(base, tables.coordinates.len())?;
+    }
+    let goal = Goal {
+        outcomes: outcomes && !needs_nimbers,
+        numeration: search.base.map(|base| base.0),
+        last: search.max,
+        budget,
+        takes_unproved: takes_unproved && !needs_nimbers,
+    };
+    let mut found = Learner::new(&tables, prover.ok(), goal, settings).run()?;
+    match &mut found.outcome {
+        _ if !needs_nimbers => {}
+        Outcome::Proved(machines, _) => *machines = machines.iter().map(Machine::zeros).collect(),
+        _ => {
+            let goal = Goal { outcomes, takes_unproved, ..goal };
+            found = Learner::new(&tables, None, goal, settings).run()?;
+        }
+    }
+
+    let (status, machines, argument, law) = match found.outcome {
+        Outcome::Proved(machines, law) => {
+            (LearnStatus::Proved, Some(machines), law.argument(), Some(law.into()))
+        }
+        Outcome::Holds(machines, reason) => {
+            let usual = if needs_nimbers { Unproved::NeedsNimbers } else { Unproved::OutOfSteps };
+            let reason = prover.err().cloned().unwrap_or(reason.unwrap_or(usual).to_string());
+            (LearnStatus::Holds, Some(machines), reason, None)
+        }
+        Outcome::Refuted(fit, refutation) => {
+            (LearnStatus::None, None, refuted(&fit, &refutation, &tables), None)
+        }
+        Outcome::Nothing => (LearnStatus::None, None, nothing(search), None),
+    };
+    let automaton =
+        |machines: Vec<_>| Automaton::new(&machines, &tables.kinds, &tables.coordinates, outcomes);
+    let report = LearnReport {
+        status,
+        is_of_outcomes: outcomes,
+        automaton: machines.map(automaton),
+        formulas: Vec::new(),
+        positions: found.table.as_ref().map_or(0, Table::positions),
+        argument,
+        law,
+    };
+    Ok((report, found.table))
+}
+
+fn require_few_letters(base: Base, coordinates: usize) -> Result<()> {
+    let letters = base.0.radix().saturating_pow(coordinates as u32);
+    if letters <= MOST_LETTERS {
+        return Ok(());
+    }
+    Err(Error::limit(format_args!(
+        "in {}, the digits of {coordinates} coordinates make {letters} combinations, and the limit \
+         is {MOST_LETTERS}; choose a smaller --base",
+        base.0.in_words()
+    )))
+}
+
+fn refuted(fit: &Fit, refutation: &Refutation, tables: &Tables<'_>) -> String {
+    let (kind, coordinates) = refutation.position.split_at(usize::from(!tables.kinds.is_empty()));
+    let kind = kind.iter().map(|&kind| format!("kind={}", tables.kinds[kind as usize]));
+    let each = tables.coordinates.iter().zip(coordinates).map(|(name, at)| format!("{name}={at}"));
+    format!(
+        "An automaton in {} fits the table, but the rules make it wrong at {}. A table that reaches \
+         well beyond that position might show the law.",
+        fit.machines[0].reading.numeration.in_words(),
+        kind.chain(each).collect::<Vec<_>>().join(", ")
+    )
+}
+
+fn nothing(search: &LearnSearch) -> String {
+    let tried = search.base.map_or("every numeration tried".to_owned(), |base| base.0.in_words());
+    format!(
+        "In {tried}, the states keep growing with the table. A larger --to gives more to go on."
+    )
+}

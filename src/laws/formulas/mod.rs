@@ -1,0 +1,55 @@
+//! The source of laws that guesses short formulas from a table, and proves them by induction.
+
+mod classes;
+mod evidence;
+pub(crate) mod reach;
+
+use crate::claim::Claim;
+use crate::error::Result;
+use crate::game::Game;
+use crate::pattern::guess::Guesser;
+use crate::proof::{Induction, InductiveLaw, Target, Unproved};
+use crate::settings::Settings;
+use crate::table::Table;
+use crate::tabulate;
+pub(crate) use classes::{Formulas, Rules};
+pub(crate) use evidence::{Evidence, parameters};
+
+/// The law of what the tables of `game` hold, if a quick search finds formulas for it.
+pub(super) fn law(
+    game: &Game,
+    induction: &Induction,
+    settings: &Settings,
+) -> Result<Result<InductiveLaw, Unproved>> {
+    let target = if game.holds_outcomes() { Target::Outcomes } else { Target::Nimbers };
+    let table = tabulate::table(game, &reach::brief(game), settings)?;
+    let evidence = Evidence::of_table(&game.clone().into(), &table);
+    let rules = Rules { induction, kinds: &game.rules.kinds(), bindings: &[] };
+    let proof =
+        Formulas::new(&evidence).guess_and_prove(target, Guesser::linear(settings), rules)?;
+    settings.check_cancelled()?;
+    Ok(proof)
+}
+
+/// Short claims that give `target` on all of `table`. With an `induction`, only if it proves them.
+pub(super) fn descriptions(
+    game: &Game,
+    table: &Table,
+    target: Target,
+    induction: Option<&Induction>,
+    settings: &Settings,
+) -> Result<Vec<Claim>> {
+    let evidence = Evidence::of_table(&game.clone().into(), table);
+    let (mut formulas, guesser) = (Formulas::new(&evidence), Guesser::linear(settings));
+    match induction {
+        None => formulas.guess(target, guesser),
+        Some(induction) => {
+            let rules = Rules { induction, kinds: &game.rules.kinds(), bindings: &[] };
+            if formulas.guess_and_prove(target, guesser, rules)?.is_err() {
+                return Ok(Vec::new());
+            }
+        }
+    }
+    settings.check_cancelled()?;
+    formulas.claims().iter().map(|claim| Claim::parse(&claim.to_string())).collect()
+}

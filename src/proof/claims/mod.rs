@@ -1,0 +1,16 @@
+//! Decides a claim for all positions against proved laws: by cases where the laws are periods, and
+//! otherwise by automata.
+
+mod cases;
+mod certificate;
+mod decide;
+mod induct;
+mod linear;
+mod piece;
+mod probe;
+mod settle;
+
+#[cfg(test)]
+pub(crate) use decide::Ruling;
+pub(crate) use induct::Inducted;
+pub(crate) use settle::{ProvedClaim, Settled};
