@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::answer::{Answer, joined};
 use super::prose::{fact, paragraphs};
 use super::{Command, Context, Games, Saves};
-use crate::drivers::solve::{Solution, solve};
+use crate::solve::{Solution, solve};
 use crate::error::Result;
 use crate::game::{Move, Position};
 use crate::nimber::Outcome;

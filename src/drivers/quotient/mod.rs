@@ -6,17 +6,14 @@ mod tests;
 mod unfolded;
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
 use rayon::prelude::*;
 
 use crate::error::{Error, Result};
-use crate::fill::quotient::Stop;
 use crate::game::{Family, Game, Member};
 use crate::laws::Effort;
-use crate::progress::Quiet;
 use crate::proof::QuotientProver;
 use crate::rules::Ruleset;
 use crate::settings::Settings;
@@ -156,6 +153,4 @@ pub fn family_quotients(
         settings.advance(done.fetch_add(1, Relaxed) + 1).map(|()| report)
     };
     members.par_iter().with_max_len(1).map(report).collect()
-}
-
 }
