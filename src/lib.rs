@@ -49,7 +49,7 @@ pub use drivers::{Rules, Solver};
 pub use error::{Error, ErrorKind, Result};
 pub use export::{Export, Format, ImageFormat, Plot, PlotKind, Report, spreadsheet_text};
 pub use fill::Genus;
-pub use game::{Convention, Family, FirstMoves, Game, Member, Move, Player, Position};
+pub use game::{Family, FirstMoves, Game, Member, Move, Player, Position};
 pub use games::{CatalogueEntry, NumberedRules, catalogue};
 pub use identify::{
     Difference, Identification, Match, MatchGroup, NearestMiss, NimSequence, identify,
@@ -57,7 +57,7 @@ pub use identify::{
 pub use io::output::OutputFile;
 pub use laws::law;
 pub use load::merge;
-pub use nimber::{Nimber, Outcome};
+pub use nimber::{Convention, Nimber, Outcome};
 pub use pattern::{ObservedPeriod, Periodicity, RareValues, Record, Stats};
 pub use progress::Progress;
 pub use proof::{Law, ProvedPeriod, Theorem};

@@ -23,6 +23,44 @@ impl fmt::Display for Nimber {
     }
 }
 
+/// Who wins when no move is left.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Convention {
+    /// The player who cannot move loses.
+    #[default]
+    Normal,
+    /// The player who cannot move wins.
+    Misere,
+}
+
+impl Convention {
+    /// Flags and stored files say only whether play is misère.
+    pub(crate) fn misere_if(is_misere: bool) -> Self {
+        if is_misere { Self::Misere } else { Self::Normal }
+    }
+
+    pub(crate) fn is_misere(self) -> bool {
+        self == Self::Misere
+    }
+}
+
+impl fmt::Display for Convention {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(if self.is_misere() { "misère" } else { "normal" })
+    }
+}
+
+#[cfg(test)]
+impl proptest::arbitrary::Arbitrary for Convention {
+    type Parameters = ();
+    type Strategy = proptest::sample::Select<Self>;
+
+    fn arbitrary_with((): ()) -> Self::Strategy {
+        proptest::sample::select(&[Self::Normal, Self::Misere][..])
+    }
+}
+
 /// Who wins a position with best play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Outcome {

@@ -1,7 +1,7 @@
 //! `verify` on claims that only induction proves. Each is to take under two seconds.
 
 use criterion::Criterion;
-use nimbers::{Bounds, ClaimStatus, Game, Settings};
+use nimbers::{Bounds, ClaimStatus, Convention, Game, Settings};
 
 use crate::game;
 use crate::tables::{report, timed};
@@ -49,7 +49,7 @@ fn cases() -> Vec<(Game, String)> {
     for heaps in 1..=5 {
         let claim =
             format!("P == ({} == (max(0, {}) <= 1))", nim_sum(heaps), HEAPS[..heaps].join(", "));
-        add(game(&format!("nim:{heaps}")).with_misere(true), &claim);
+        add(game(&format!("nim:{heaps}")).with_convention(Convention::Misere), &claim);
     }
     add(game("grid:all:any"), "g == max(col, row % 2) + cols - 2*col - 1");
     for markers in 2..=6 {

@@ -1,7 +1,9 @@
 //! Laws that are found and proved from the rules alone. Each must be proved within its time.
 
 use criterion::Criterion;
-use nimbers::{Bounds, ClaimStatus, Family, Game, LearnSearch, LearnStatus, Position, Settings};
+use nimbers::{
+    Bounds, ClaimStatus, Convention, Family, Game, LearnSearch, LearnStatus, Position, Settings,
+};
 
 use crate::game;
 use crate::tables::{report, timed};
@@ -60,7 +62,7 @@ pub fn laws(_: &mut Criterion) {
     });
     report("learn/automata", || {
         for game in [
-            game("wythoff").with_misere(true),
+            game("wythoff").with_convention(Convention::Misere),
             fibonacci_nim().with_outcomes(true),
             rules("i-Mark({1}, {2})", include_str!("../../data/imark.game")),
             moore().with_outcomes(true),

@@ -6,6 +6,7 @@ use crate::drivers::family_table;
 use crate::error::{Error, Result};
 use crate::export::Export;
 use crate::game::{Family, Game, Position};
+use crate::nimber::Convention;
 use crate::settings::Settings;
 use crate::table::{Bounds, Table};
 
@@ -56,7 +57,8 @@ pub struct Games {
 
 impl Games {
     pub(super) fn family(&self, context: &mut Context) -> Result<Family> {
-        let family = self.source.family(&self.ranges, context)?.with_misere(self.misere);
+        let convention = Convention::misere_if(self.misere);
+        let family = self.source.family(&self.ranges, context)?.with_convention(convention);
         let first = family.members().next().transpose()?;
         if let Some(warning) = first.and_then(|member| member.game().warning()) {
             (context.warn)(&warning);

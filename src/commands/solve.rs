@@ -8,10 +8,10 @@ use serde_json::{Value, json};
 use super::answer::{Answer, joined};
 use super::prose::{fact, paragraphs};
 use super::{Command, Context, Games, Saves};
-use crate::solve::{Solution, solve};
 use crate::error::Result;
 use crate::game::{Move, Position};
 use crate::nimber::Outcome;
+use crate::solve::{Solution, solve};
 
 /// Text does not repeat a position of more characters after each winning move.
 const LONGEST_REPEATED: usize = 2000;

@@ -84,11 +84,15 @@ impl<'a> Export<'a> {
     pub fn write(&self, format: Format, out: &mut dyn Write, settings: &Settings) -> Result<()> {
         let table = self.table;
         match format {
-            Format::Text => text::write(table, &self.caption(Effort::Glance, settings)?, out, settings),
+            Format::Text => {
+                text::write(table, &self.caption(Effort::Glance, settings)?, out, settings)
+            }
             Format::Csv => csv::write(&Rows::of(table, settings), out),
             Format::Json => json::write(&Rows::of(table, settings), out),
             Format::Bfile => bfile::write(table, out, settings),
-            Format::Latex => latex::write(table, &self.caption(Effort::Glance, settings)?, out, settings),
+            Format::Latex => {
+                latex::write(table, &self.caption(Effort::Glance, settings)?, out, settings)
+            }
             Format::Npy => npy::write(table, out, settings),
             Format::Nimt => table_file::write(table, built_in_shape, out, settings),
         }

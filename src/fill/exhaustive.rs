@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::{MisereSums, PositionSearch, layered, misere_heaps, reach, unordered};
 use crate::error::Result;
 use crate::expr::Source;
+use crate::nimber::Convention;
 use crate::rules::Ruleset;
 use crate::rules::file::RuleText;
 use crate::settings::Settings;
@@ -22,41 +23,46 @@ const REPORT_EVERY: u64 = 1 << 10;
 pub(crate) fn table(
     rules: &dyn Ruleset,
     bounds: &Bounds,
-    misere: bool,
+    convention: Convention,
     settings: &Settings,
 ) -> Result<Table> {
     if let Some(file) = rules.rule_file() {
         file.require_room(bounds, settings)?;
     }
-    if misere && rules.splits() {
+    if convention.is_misere() && rules.splits() {
         let ends = (&bounds.with_default_span(misere_span(rules)), bounds.end().is_some());
         return reach::within_default_steps(rules, 1, ends, settings, |bounds, settings| {
             searched_sums(rules, rules.shape(bounds)?, settings)
         });
     }
     let shape = rules.shape(bounds)?;
-    let values =
-        if let (true, Some(rules), Some([axis])) = (misere, rules.heap_rules(), shape.axes()) {
-            let outcomes = misere_heaps(rules, axis.extended_to_zero().len, settings)?;
-            part(&*shape, outcomes, |position| Some(position[0] as u64), settings)?
-        } else if let Some(plan) = rules.plan(bounds)? {
-            let filled = plan.shape.clone();
-            let values = layered::fill(rules, plan, misere, settings)?;
-            part(&*shape, values, |position| filled.rank(position), settings)?
-        } else if let Some(file) = rules.rule_file() {
-            unordered::fill(file, bounds, misere, settings)?
-        } else if let Some(text) = rules.rule_text().filter(|_| !rules.kinds().is_empty()) {
-            // The kernel for rule files reads the splits of each kind at a fixed stride.
-            let file = RuleText::parse(Source::new(&rules.canonical(), &text))?.compile(&[])?;
-            let (_, lasts) = shape.extent().expect("no heap is negative");
-            unordered::fill(&file, &bounds.clone().with_to(lasts), misere, settings)?
-        } else if misere {
-            return searched_sums(rules, shape, settings);
-        } else {
-            let mut search = PositionSearch::new(rules, settings);
-            each_position(&*shape, REPORT_EVERY, settings, |position| search.nimber(position))?
-        };
-    Ok(if misere { Table::of_outcomes(shape, values) } else { Table::new(shape, values) })
+    let values = if let (Convention::Misere, Some(rules), Some([axis])) =
+        (convention, rules.heap_rules(), shape.axes())
+    {
+        let outcomes = misere_heaps(rules, axis.extended_to_zero().len, settings)?;
+        part(&*shape, outcomes, |position| Some(position[0] as u64), settings)?
+    } else if let Some(plan) = rules.plan(bounds)? {
+        let filled = plan.shape.clone();
+        let values = layered::fill(rules, plan, convention, settings)?;
+        part(&*shape, values, |position| filled.rank(position), settings)?
+    } else if let Some(file) = rules.rule_file() {
+        unordered::fill(file, bounds, convention, settings)?
+    } else if let Some(text) = rules.rule_text().filter(|_| !rules.kinds().is_empty()) {
+        // The kernel for rule files reads the splits of each kind at a fixed stride.
+        let file = RuleText::parse(Source::new(&rules.canonical(), &text))?.compile(&[])?;
+        let (_, lasts) = shape.extent().expect("no heap is negative");
+        unordered::fill(&file, &bounds.clone().with_to(lasts), convention, settings)?
+    } else if convention.is_misere() {
+        return searched_sums(rules, shape, settings);
+    } else {
+        let mut search = PositionSearch::new(rules, settings);
+        each_position(&*shape, REPORT_EVERY, settings, |position| search.nimber(position))?
+    };
+    Ok(if convention.is_misere() {
+        Table::of_outcomes(shape, values)
+    } else {
+        Table::new(shape, values)
+    })
 }
 
 /// How far a misère table of a game that splits goes by default.

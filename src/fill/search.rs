@@ -7,6 +7,7 @@ use super::depth_first::{DepthFirst, ON_PATH, Positions};
 use super::endless::Lookahead;
 use super::valuation::{Nimbers, Outcomes};
 use crate::error::{ErrorKind, Result};
+use crate::nimber::Convention;
 use crate::rules::file::{RuleFile, Scratch};
 use crate::rules::{Ruleset, Visit, Visited};
 use crate::settings::Settings;
@@ -108,10 +109,10 @@ pub(crate) struct WinnerSearch<'a> {
 }
 
 impl<'a> WinnerSearch<'a> {
-    pub(crate) fn new(rules: &'a RuleFile, misere: bool, settings: &'a Settings) -> Self {
+    pub(crate) fn new(rules: &'a RuleFile, convention: Convention, settings: &'a Settings) -> Self {
         let mut search = PositionSearch::new(rules, settings);
         search.reports = true;
-        Self { search, outcomes: Outcomes { misere } }
+        Self { search, outcomes: Outcomes { convention } }
     }
 
     /// Whether the player to move wins `position`. `None` if that takes over `budget` options more.

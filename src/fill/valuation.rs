@@ -1,6 +1,6 @@
 //! How the value of a position follows from the values of its options.
 
-use crate::nimber::Mex;
+use crate::nimber::{Convention, Mex};
 
 /// A way to value a position from its options, which come one at a time and in any order.
 pub(crate) trait Valuation {
@@ -50,7 +50,7 @@ impl Valuation for Nimbers {
 /// 1 if the player to move wins, and 0 if not. One losing option settles a position, so most options
 /// are never searched, where a nimber would need them all.
 pub(super) struct Outcomes {
-    pub(super) misere: bool,
+    pub(super) convention: Convention,
 }
 
 impl Valuation for Outcomes {
@@ -61,12 +61,12 @@ impl Valuation for Outcomes {
 
     fn option(&mut self, wins: &mut Option<bool>, parts: &[u64]) -> bool {
         // The finished game is lost in normal play, and won under misère play.
-        let is_lost = parts.first().map_or(!self.misere, |&value| value == 0);
+        let is_lost = parts.first().map_or(!self.convention.is_misere(), |&value| value == 0);
         *wins = Some(is_lost);
         is_lost
     }
 
     fn finish(&mut self, wins: Option<bool>) -> u64 {
-        wins.unwrap_or(self.misere).into()
+        wins.unwrap_or(self.convention.is_misere()).into()
     }
 }

@@ -14,6 +14,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::error::{Error, Result};
+use crate::nimber::Convention;
 use crate::table::{Bounds, Table};
 pub(crate) use class::{Class, LoneHeads};
 use coordinates::Coordinates;
@@ -24,17 +25,6 @@ use notation::Notation;
 pub use position::{Move, Position};
 pub(crate) use shortcuts::{Heaps, Pieces, Shortcuts};
 pub(crate) use stated::Stated;
-
-/// Who wins when no move is left.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Convention {
-    /// The player who cannot move loses.
-    #[default]
-    Normal,
-    /// The player who cannot move wins.
-    Misere,
-}
 
 /// A player of a game graph, in which a move may belong to one player only.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -60,7 +50,7 @@ pub(crate) struct Saved {
     /// The bounds that give the whole table.
     pub(crate) bounds: Bounds,
     /// Whether it is a table of the game under misère play.
-    pub(crate) misere: bool,
+    pub(crate) convention: Convention,
 }
 
 /// An impartial game. Cloning is cheap, and it displays as the name that it was given by.
@@ -75,7 +65,7 @@ pub(crate) struct Saved {
 pub struct Game {
     pub(crate) name: Arc<str>,
     pub(crate) rules: Arc<dyn Shortcuts>,
-    pub(crate) misere: bool,
+    pub(crate) convention: Convention,
     /// Whether only the winners were asked for, and not the nimbers.
     pub(crate) only_outcomes: bool,
     pub(crate) to_move: Player,
@@ -93,12 +83,13 @@ impl Game {
         self.rules.describe()
     }
 
-    /// Chooses misère play, in which the player who cannot move wins. Its tables hold outcomes,
-    /// because nimbers do not add there.
+    /// Chooses who wins when no move is left. The tables of misère play hold outcomes, because
+    /// nimbers do not add there.
     #[must_use]
-    pub fn with_misere(self, misere: bool) -> Self {
+    pub fn with_convention(self, convention: Convention) -> Self {
         // A saved misère table says so itself.
-        Self { misere: misere || self.saved.as_ref().is_some_and(|saved| saved.misere), ..self }
+        let saved = self.saved.as_ref().map(|saved| saved.convention).filter(|it| it.is_misere());
+        Self { convention: saved.unwrap_or(convention), ..self }
     }
 
     /// Asks only who wins, which is often far quicker to find than the nimbers. The game's tables
@@ -115,12 +106,6 @@ impl Game {
     #[must_use]
     pub fn with_outcomes(self, only_outcomes: bool) -> Self {
         Self { only_outcomes, ..self }
-    }
-
-    /// As [`Self::with_misere`].
-    #[must_use]
-    pub fn with_convention(self, convention: Convention) -> Self {
-        self.with_misere(convention == Convention::Misere)
     }
 
     /// As [`Self::with_to_move`], for player 1 or 2 by number.
@@ -149,7 +134,7 @@ impl Game {
 
     /// Whether the game's table says only who wins.
     pub(crate) fn holds_outcomes(&self) -> bool {
-        self.only_outcomes || self.misere || self.has_players()
+        self.only_outcomes || self.convention.is_misere() || self.has_players()
     }
 
     /// How the game's positions are written: in its own way, or else as coordinates.
@@ -159,12 +144,12 @@ impl Game {
 
     /// Whether the player who cannot move wins.
     pub fn is_misere(&self) -> bool {
-        self.misere
+        self.convention.is_misere()
     }
 
     /// The `other` game, played to the same end and asked for the same values as this one.
     pub(crate) fn played_alike(&self, other: &Self) -> Self {
-        Self { misere: self.misere, only_outcomes: self.only_outcomes, ..other.clone() }
+        Self { convention: self.convention, only_outcomes: self.only_outcomes, ..other.clone() }
     }
 
     /// `bounds`, up to the end of the table that the game came from if they name no end.
@@ -177,7 +162,7 @@ impl Game {
         Self {
             name: rules.canonical().into(),
             rules: Arc::new(rules),
-            misere: false,
+            convention: Convention::Normal,
             only_outcomes: false,
             to_move: Player::One,
             saved: None,

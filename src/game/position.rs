@@ -56,7 +56,7 @@ impl Position {
             error.within(format_args!("`{shown}{more}` is not a position of {game}"))
         })?;
         Ok(match game.rules.stands_for(&state)? {
-            Some((board, state)) => Self { game: board.with_misere(game.is_misere()), state },
+            Some((board, state)) => Self { game: board.with_convention(game.convention), state },
             None => Self { game: game.clone(), state },
         })
     }

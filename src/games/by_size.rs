@@ -10,6 +10,7 @@ use crate::game::notation::{Notation, State};
 use crate::game::strategy::Method;
 use crate::game::{Class, Game, Heaps, Shortcuts};
 use crate::laws::table;
+use crate::nimber::Convention;
 use crate::prose::commas;
 use crate::rules::board::MOST_CELLS;
 use crate::rules::file::RuleText;
@@ -46,7 +47,7 @@ pub(super) trait Series: Debug + Send + Sync {
     fn board(&self, size: &[i64]) -> Result<(Game, State)>;
 
     /// The largest size that a table shows by default, where `rows` are perhaps given.
-    fn default_last(&self, rows: Option<i64>, misere: bool) -> i64;
+    fn default_last(&self, rows: Option<i64>, convention: Convention) -> i64;
 
     /// The values of the empty boards whose sizes `size` gives for the ranks below `len`, the
     /// last being the largest. Under misère play they are outcomes.
@@ -151,8 +152,8 @@ impl BySize {
         self.rows.into_iter().chain(position.iter().copied()).collect()
     }
 
-    fn axes(&self, bounds: &Bounds, misere: bool) -> Result<Vec<Axis>> {
-        let (columns, default) = (self.columns(), self.default_last(misere));
+    fn axes(&self, bounds: &Bounds, convention: Convention) -> Result<Vec<Axis>> {
+        let (columns, default) = (self.columns(), self.default_last(convention));
         let (least, most) = match (self.series.sizes(), self.length) {
             (_, Some(length)) => (length, length),
             (Sizes::Plane, _) => (1, i64::MAX),
@@ -175,11 +176,11 @@ impl BySize {
         bounds.limits(&columns)?.into_iter().map(axis).collect()
     }
 
-    fn default_last(&self, misere: bool) -> i64 {
+    fn default_last(&self, convention: Convention) -> i64 {
         match self.heaps() {
-            Some(_) if misere => DEFAULT_LENGTHS.1,
+            Some(_) if convention.is_misere() => DEFAULT_LENGTHS.1,
             Some(_) => DEFAULT_LENGTHS.0,
-            None => self.series.default_last(self.rows, misere),
+            None => self.series.default_last(self.rows, convention),
         }
     }
 
@@ -203,12 +204,12 @@ impl BySize {
         &self,
         heaps: &Heaps,
         axis: Axis,
-        misere: bool,
+        convention: Convention,
         settings: &Settings,
     ) -> Result<Packed> {
         let lengths = axis.first..=axis.last();
         let bounds = Bounds::up_to(axis.last() as u64).with_from([axis.first as u64]);
-        let all = table(&heaps.game.clone().with_misere(misere), &bounds, settings)?;
+        let all = table(&heaps.game.clone().with_convention(convention), &bounds, settings)?;
         if heaps.kind.is_none() {
             return Ok(all.values);
         }
@@ -248,7 +249,7 @@ impl Ruleset for BySize {
     }
 
     fn shape(&self, bounds: &Bounds) -> Result<Arc<dyn Shape>> {
-        Ok(Arc::new(Cuboid::within_limit(self.columns(), self.axes(bounds, false)?)?))
+        Ok(Arc::new(Cuboid::within_limit(self.columns(), self.axes(bounds, Convention::Normal)?)?))
     }
 
     fn rule_text(&self) -> Option<String> {
@@ -285,7 +286,9 @@ impl Shortcuts for BySize {
     }
 
     fn misere_bounds(&self, bounds: &Bounds) -> Result<Bounds> {
-        Ok(bounds.clone().with_to(self.axes(bounds, true)?.iter().map(|axis| axis.last() as u64)))
+        Ok(bounds
+            .clone()
+            .with_to(self.axes(bounds, Convention::Misere)?.iter().map(|axis| axis.last() as u64)))
     }
 
     fn own_table(
@@ -294,7 +297,7 @@ impl Shortcuts for BySize {
         bounds: &Bounds,
         settings: &Settings,
     ) -> Result<Option<Table>> {
-        let axes = self.axes(bounds, game.is_misere())?;
+        let axes = self.axes(bounds, game.convention)?;
         let shape = Arc::new(Cuboid::within_limit(self.columns(), axes.clone())?);
         let what = format_args!("a table of {} boards", shape.len());
         settings.require_memory(Packed::bytes_needed(shape.len(), 8), what)?;
@@ -304,7 +307,7 @@ impl Shortcuts for BySize {
             self.size(&position)
         };
         let values = match self.heaps() {
-            Some(heaps) => self.strip_values(heaps, axes[0], game.is_misere(), settings)?,
+            Some(heaps) => self.strip_values(heaps, axes[0], game.convention, settings)?,
             None => self.series.values(shape.len(), &size, game, settings)?,
         };
         Ok(Some(if game.is_misere() {

@@ -12,7 +12,7 @@ use crate::game::notation::State;
 use crate::game::strategy::outcome_of;
 use crate::game::{Game, Position};
 use crate::laws::table;
-use crate::nimber::{Nimber, Outcome};
+use crate::nimber::{Convention, Nimber, Outcome};
 use crate::rules::{Visit, Visited};
 use crate::settings::Settings;
 use crate::solve::{Opponent, Solution, choose_method, solve};
@@ -20,8 +20,8 @@ use crate::table::Bounds;
 
 const ALL: usize = usize::MAX;
 
-fn position(game: &str, text: &str, misere: bool) -> Position {
-    Position::parse(&Game::parse(game).unwrap().with_misere(misere), text).unwrap()
+fn position(game: &str, text: &str, convention: Convention) -> Position {
+    Position::parse(&Game::parse(game).unwrap().with_convention(convention), text).unwrap()
 }
 
 fn solved(sum: &[Position]) -> Solution {
@@ -49,20 +49,20 @@ fn check(sum: &[Position], known: &mut HashMap<Vec<State>, u64>) -> u64 {
     }
     let valued: Vec<_> = options(sum).into_iter().map(|it| (check(&it.0, known), it.1)).collect();
     let mex = (0..).find(|&value| valued.iter().all(|option| option.0 != value)).unwrap();
-    let misere = sum[0].game().is_misere();
-    let value = if misere { u64::from(mex > 0 || valued.is_empty()) } else { mex };
+    let convention = sum[0].game().convention;
+    let value = if convention.is_misere() { u64::from(mex > 0 || valued.is_empty()) } else { mex };
     let name: Vec<_> = sum.iter().map(|part| format!("{} {part}", part.game())).collect();
 
     static SETTINGS: std::sync::LazyLock<Settings> = std::sync::LazyLock::new(Settings::default);
     let solution = solve(sum, ALL, &SETTINGS).unwrap();
-    assert_eq!(solution.outcome, outcome_of(value != 0), "{name:?} misère: {misere}");
-    assert_eq!(solution.nimber, (!misere).then_some(Nimber(value)), "{name:?}");
+    assert_eq!(solution.outcome, outcome_of(value != 0), "{name:?}, {convention} play");
+    assert_eq!(solution.nimber, (!convention.is_misere()).then_some(Nimber(value)), "{name:?}");
     let wanted: BTreeSet<_> = valued.into_iter().filter(|it| it.0 == 0).map(|it| it.1).collect();
     let listed = solution.moves.into_iter().map(|it| (it.part, it.position.state));
     assert_eq!(
         (listed.collect(), solution.truncated),
         (wanted, false),
-        "{name:?} misère: {misere}"
+        "{name:?}, {convention} play"
     );
     known.insert(key, value);
     value
@@ -106,8 +106,10 @@ const SMALL: &[(&str, &str)] = &[
 
 #[test]
 fn solve_agrees_with_the_definition() {
-    for ((game, text), misere) in SMALL.iter().flat_map(|case| [(case, false), (case, true)]) {
-        check(&[position(game, text, misere)], &mut HashMap::new());
+    for ((game, text), convention) in
+        SMALL.iter().flat_map(|case| [(case, Convention::Normal), (case, Convention::Misere)])
+    {
+        check(&[position(game, text, convention)], &mut HashMap::new());
     }
 }
 
@@ -128,8 +130,11 @@ fn sums_across_games_agree_with_the_definition() {
         ("chomp", "2,2"),
         ("node-kayles:cycle:5", "empty"),
     ];
-    for (pair, misere) in parts.windows(2).flat_map(|pair| [(pair, false), (pair, true)]) {
-        let sum: Vec<_> = pair.iter().map(|(game, text)| position(game, text, misere)).collect();
+    for (pair, convention) in
+        parts.windows(2).flat_map(|pair| [(pair, Convention::Normal), (pair, Convention::Misere)])
+    {
+        let sum: Vec<_> =
+            pair.iter().map(|(game, text)| position(game, text, convention)).collect();
         check(&sum, &mut HashMap::new());
     }
 }
@@ -137,7 +142,7 @@ fn sums_across_games_agree_with_the_definition() {
 #[test]
 fn moves_and_positions_read_back_and_nothing_else_is_a_move() {
     for (game, text) in SMALL {
-        let start = position(game, text, false);
+        let start = position(game, text, Convention::Normal);
         let moves = start.moves(ALL).unwrap();
         assert!(start.read_move(text).is_err() || *game == "powers", "{game}: passing is no move");
         for next in moves.iter().map(|next| &next.position) {
@@ -156,17 +161,21 @@ fn moves_and_positions_read_back_and_nothing_else_is_a_move() {
 #[test]
 fn the_opponent_never_loses_a_won_position() {
     fn wins(opponent: &mut Opponent, position: &Position, seen: &mut HashSet<State>) -> bool {
-        let misere = position.game().is_misere();
-        let Some(best) = opponent.best_move(position).unwrap() else { return misere };
+        let convention = position.game().convention;
+        let Some(best) = opponent.best_move(position).unwrap() else {
+            return convention.is_misere();
+        };
         let replies = best.position.moves(ALL).unwrap();
         assert!(position.read_move(&best.position.to_string()).is_ok());
         let mut fresh = replies.iter().map(|reply| &reply.position);
-        !(misere && replies.is_empty())
+        !(convention.is_misere() && replies.is_empty())
             && fresh.all(|next| !seen.insert(next.state.clone()) || wins(opponent, next, seen))
     }
     let settings = Settings::default();
-    for ((game, text), misere) in SMALL.iter().flat_map(|case| [(case, false), (case, true)]) {
-        let start = position(game, text, misere);
+    for ((game, text), convention) in
+        SMALL.iter().flat_map(|case| [(case, Convention::Normal), (case, Convention::Misere)])
+    {
+        let start = position(game, text, convention);
         let mut opponent = Opponent::new(start.game(), &settings).unwrap();
         let starts = match opponent.outcome(&start).unwrap() {
             Outcome::N => vec![start.clone()],
@@ -180,7 +189,7 @@ fn the_opponent_never_loses_a_won_position() {
 #[test]
 fn formulas_agree_with_exhaustive_tables() {
     let settings = Settings::default();
-    let boards = (1..=12).map(|rows| (format!("marking:{rows}"), None, false));
+    let boards = (1..=12).map(|rows| (format!("marking:{rows}"), None, Convention::Normal));
     let others = [
         ("nim:3", Some(9), true),
         ("markers:4", Some(16), false),
@@ -192,13 +201,13 @@ fn formulas_agree_with_exhaustive_tables() {
         ("grid:9x30:any", None, true),
     ];
     let others = others.into_iter().flat_map(|(game, to, also_misere)| {
-        [false, true]
+        [Convention::Normal, Convention::Misere]
             .into_iter()
             .take(1 + usize::from(also_misere))
             .map(move |it| (game.to_owned(), to, it))
     });
-    for (name, to, misere) in boards.chain(others) {
-        let game = Game::parse(&name).unwrap().with_misere(misere);
+    for (name, to, convention) in boards.chain(others) {
+        let game = Game::parse(&name).unwrap().with_convention(convention);
         let table = table(&game, &Bounds::default().with_to(to), &settings).unwrap();
         let mut method = choose_method(&[&game], &settings).unwrap();
         let mut state = vec![0; table.columns().len()];
@@ -230,7 +239,7 @@ fn huge_positions_are_won_by_moves_to_lost_ones() {
         ("marking:1e18", "5L,1e17R"),
         ("powers", "1e9"),
     ] {
-        let (start, settings) = (position(game, text, false), Settings::default());
+        let (start, settings) = (position(game, text, Convention::Normal), Settings::default());
         let solution = solve(std::slice::from_ref(&start), 5, &settings).unwrap();
         assert!(!solution.moves.is_empty(), "{game}");
         for winning in solution.moves {
@@ -245,7 +254,8 @@ fn golden_pairs_are_exact_at_large_fibonacci_numbers() {
     // (F(2n), F(2n + 1)) is a pair, and misses the next whole number by less than 10^-18.
     let (mut a, mut b) = (1u64, 2);
     while b < 1 << 63 {
-        let outcome = solved(&[position("wythoff", &format!("{a},{b}"), false)]).outcome;
+        let outcome =
+            solved(&[position("wythoff", &format!("{a},{b}"), Convention::Normal)]).outcome;
         assert_eq!(outcome, Outcome::P, "{a},{b}");
         (a, b) = (a + b, a + 2 * b);
     }
@@ -278,8 +288,8 @@ fn any_ruleset_is_solved_unaided() {
     }
     impl crate::game::Shortcuts for Plain {}
     for (name, text) in [("wythoff", "3,4"), ("wythoff", "1,2+2,2"), ("kayles", "5,3")] {
-        for misere in [false, true] {
-            let mut game = Game::parse(name).unwrap().with_misere(misere);
+        for convention in [Convention::Normal, Convention::Misere] {
+            let mut game = Game::parse(name).unwrap().with_convention(convention);
             game.rules = Arc::new(Plain(game.clone()));
             check(&[Position::parse(&game, text).unwrap()], &mut HashMap::new());
         }
@@ -295,7 +305,7 @@ proptest! {
         heap in 100..400u64,
         other in 0..9u64,
     ) {
-        let (pins, settings) = (position(game, &heap.to_string(), false), Settings::default());
+        let (pins, settings) = (position(game, &heap.to_string(), Convention::Normal), Settings::default());
         let values = table(pins.game(), &Bounds::up_to(heap), &settings).unwrap();
         let mut wanted = BTreeSet::new();
         let mut note = |left: &[i64]| {
@@ -305,7 +315,7 @@ proptest! {
             Ok(())
         };
         pins.game().notation().moves(&pins.state, &mut note).unwrap();
-        let moves = solved(&[pins, position("nim", &other.to_string(), false)]).moves;
+        let moves = solved(&[pins, position("nim", &other.to_string(), Convention::Normal)]).moves;
         let listed = moves.into_iter().filter(|it| it.part == 0).map(|it| it.position.state);
         prop_assert_eq!(listed.collect::<BTreeSet<_>>(), wanted);
     }

@@ -12,7 +12,7 @@ use crate::game::notation::{Notation, State, changes, read_if, read_numbers, req
 use crate::game::strategy::{Method, VisitMove, outcome_of};
 use crate::game::{Game, Move, Shortcuts};
 use crate::games::catalogue::{CatalogueEntry, named};
-use crate::nimber::Outcome;
+use crate::nimber::{Convention, Outcome};
 use crate::prose::commas;
 use crate::rules::plan::Plan;
 use crate::rules::{Ruleset, Visit, Visited};
@@ -73,7 +73,7 @@ impl Shortcuts for Wythoff {
         settings: &Settings,
     ) -> Result<Option<Table>> {
         game.rule_file()
-            .map(|file| fill::table(&*file, bounds, game.is_misere(), settings))
+            .map(|file| fill::table(&*file, bounds, game.convention, settings))
             .transpose()
     }
 
@@ -131,7 +131,7 @@ impl Notation for TwoHeaps {
 const MOST_OPTIONS: u128 = 30_000_000_000;
 
 struct GoldenPairs<'a> {
-    misere: bool,
+    convention: Convention,
     nimbers: Tabulated<'a>,
 }
 
@@ -146,14 +146,14 @@ fn golden(k: u64) -> u64 {
 
 impl<'a> GoldenPairs<'a> {
     fn new(game: &'a Game, settings: &'a Settings) -> Self {
-        Self { misere: game.is_misere(), nimbers: Tabulated::new(game, settings) }
+        Self { convention: game.convention, nimbers: Tabulated::new(game, settings) }
     }
 
     /// The smaller heap of the P-position whose heaps differ by `difference`.
     fn smaller(&self, difference: u64) -> u64 {
-        match (self.misere, difference) {
-            (true, 0) => 2,
-            (true, 1) => 0,
+        match (self.convention, difference) {
+            (Convention::Misere, 0) => 2,
+            (Convention::Misere, 1) => 0,
             _ => golden(difference),
         }
     }
@@ -185,7 +185,7 @@ impl Method for GoldenPairs<'_> {
         let (a, b) = heaps(sum);
         let positions = u128::from(a + 1) * u128::from(b + 1);
         match () {
-            () if self.misere => Ok(None),
+            () if self.convention.is_misere() => Ok(None),
             () if self.is_lost(a, b) => Ok(Some(0)),
             () if positions.saturating_mul((a + b).into()) > MOST_OPTIONS => Ok(None),
             () => match self.nimbers.root_value(&sum[0]) {
@@ -209,9 +209,11 @@ impl Method for GoldenPairs<'_> {
     fn explain(&mut self, sum: &[State], _winning: Option<&Move>) -> Result<String> {
         let (a, b) = heaps(sum);
         let (difference, least) = (a.abs_diff(b), a.min(b));
-        let exceptions = match self.misere {
-            true => " Under misère play (0, 1) and (2, 2) take the place of (0, 0) and (1, 2).",
-            false => "",
+        let exceptions = match self.convention {
+            Convention::Misere => {
+                " Under misère play (0, 1) and (2, 2) take the place of (0, 0) and (1, 2)."
+            }
+            Convention::Normal => "",
         };
         Ok(format!(
             "The player to move loses exactly at the pairs (⌊kφ⌋, ⌊kφ⌋ + k), in either order, where \

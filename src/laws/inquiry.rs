@@ -83,13 +83,13 @@ pub(crate) fn own_target(game: &Game) -> Target {
 
 /// Whether a theorem on periods covers the heap game, given a long enough table.
 pub(crate) fn has_heap_theorem(game: &Game) -> bool {
-    game.rules.heap_rules().is_some_and(|rules| has_period_theorem(rules, game.is_misere()))
+    game.rules.heap_rules().is_some_and(|rules| has_period_theorem(rules, game.convention))
 }
 
 /// Whether a theorem would prove any period that the table showed. The laws known for such games
 /// are all periods, so a search for another law would only cost time.
 pub(crate) fn awaits_a_period(game: &Game) -> bool {
-    game.rules.heap_rules().is_some_and(|rules| has_provable_periods_only(rules, game.is_misere()))
+    game.rules.heap_rules().is_some_and(|rules| has_provable_periods_only(rules, game.convention))
 }
 
 /// The search for a law of one game. It may be asked again with more effort, and repeats no work.
@@ -156,13 +156,14 @@ impl<'a> Inquiry<'a> {
 
     /// Whether a theorem on periods could give every value of the game.
     pub(super) fn has_theorem(&self) -> bool {
-        let (game, misere) = (self.game, self.game.is_misere());
+        let (game, convention) = (self.game, self.game.convention);
         match game.class() {
             Class::Heaps(rules) => {
-                has_period_theorem(rules, misere) || misere && game.rules.splits()
+                has_period_theorem(rules, convention)
+                    || convention.is_misere() && game.rules.splits()
             }
-            Class::Kinds => KindProver::covers_every_kind(&*game.rules) || misere,
-            Class::Turning(coins) => coins.span().is_some() && !misere,
+            Class::Kinds => KindProver::covers_every_kind(&*game.rules) || convention.is_misere(),
+            Class::Turning(coins) => coins.span().is_some() && !convention.is_misere(),
             _ => false,
         }
     }

@@ -86,8 +86,7 @@ impl<'a> Ladder<'a> {
         };
         let axes = file.axes(&bounds)?;
         let is_sieved = game.holds_outcomes() && game.rules.heap_rules().is_none();
-        let sieve =
-            is_sieved.then(|| Sieve::new(file, &axes, game.is_misere(), settings)).flatten();
+        let sieve = is_sieved.then(|| Sieve::new(file, &axes, game.convention, settings)).flatten();
         let sieved = sieve.filter(Sieve::only_slides).map(|sieve| sieve.least_work());
         Ok(sieved.unwrap_or_else(|| table_steps(file, &axes)) <= steps.into())
     }

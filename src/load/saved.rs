@@ -15,6 +15,7 @@ use crate::game::{Game, Saved};
 use crate::games::{self, Recorded};
 use crate::io::allowance::Allowance;
 use crate::io::text;
+use crate::nimber::Convention;
 use crate::settings::Settings;
 use crate::store::sequence::{self, npy};
 use crate::store::table_file;
@@ -59,10 +60,11 @@ fn game_of(path: &str, table: Table) -> Game {
         let gives_table = |bounds: &Bounds| {
             game.rules.shape(bounds).is_ok_and(|shape| shape.is_same_as(&*table.shape))
         };
-        let (bounds, misere) = (candidates.into_iter().find(gives_table)?, table.holds_outcomes());
+        let bounds = candidates.into_iter().find(gives_table)?;
+        let convention = Convention::misere_if(table.holds_outcomes());
         Some(Game {
-            misere,
-            saved: Some(Arc::new(Saved { table: table.clone(), bounds, misere })),
+            convention,
+            saved: Some(Arc::new(Saved { table: table.clone(), bounds, convention })),
             ..game
         })
     });

@@ -2,21 +2,23 @@
 
 use super::period::Proof;
 use super::{Target, all_but, austin, bounded_turning, guy_smith, subtraction};
+use crate::nimber::Convention;
 use crate::rules::code::Modifier;
 use crate::rules::heap::HeapRules;
 use crate::table::Packed;
 
 /// Whether a theorem could prove a period of the nimbers of `rules`, or of their misère outcomes.
-pub(crate) fn has_period_theorem(rules: &HeapRules, misere: bool) -> bool {
-    Hypotheses::covering(rules).is_some_and(|theorem| !misere || theorem.covers_outcomes())
+pub(crate) fn has_period_theorem(rules: &HeapRules, convention: Convention) -> bool {
+    Hypotheses::covering(rules)
+        .is_some_and(|theorem| !convention.is_misere() || theorem.covers_outcomes())
 }
 
 /// Whether a theorem could prove any period that `rules` may have. Only a move that leaves three or
 /// more heaps allows a saltus in a finite code, and Austin's theorem covers few of those.
-pub(crate) fn has_provable_periods_only(rules: &HeapRules, misere: bool) -> bool {
+pub(crate) fn has_provable_periods_only(rules: &HeapRules, convention: Convention) -> bool {
     let may_rise =
         matches!(Hypotheses::covering(rules), Some(Hypotheses::GuySmith { most_heaps: 3.., .. }));
-    has_period_theorem(rules, misere) && !may_rise
+    has_period_theorem(rules, convention) && !may_rise
 }
 
 /// Whether a prover that filled these `values` from heap 0 would prove a period. The answer only

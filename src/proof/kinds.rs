@@ -6,6 +6,7 @@ use super::period::{Proof, check};
 use super::{FIRST_LENGTH, Growing, ProvedPeriod, Target, Theorem, doubling, grow_until_proved};
 use crate::error::Result;
 use crate::fill;
+use crate::nimber::Convention;
 use crate::pattern::Periodicity;
 use crate::rules::Ruleset;
 use crate::rules::heap_kinds::{FullSplits, HeapKind};
@@ -71,7 +72,10 @@ impl<'a> KindProver<'a> {
 
 impl Growing for KindProver<'_> {
     fn grow(&mut self, last: u64, settings: &Settings) -> Result<()> {
-        self.table = Some((fill::table(self.rules, &Bounds::up_to(last), false, settings)?, last));
+        self.table = Some((
+            fill::table(self.rules, &Bounds::up_to(last), Convention::Normal, settings)?,
+            last,
+        ));
         Ok(())
     }
 

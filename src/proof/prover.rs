@@ -8,7 +8,7 @@ use super::{Growing, ProvedPeriod, Reach, by_eighths, grow_until_proved};
 use crate::error::Result;
 use crate::fill::{HeapFill, misere_heaps, work_per_heap};
 use crate::game::LoneHeads;
-use crate::nimber::Mex;
+use crate::nimber::{Convention, Mex};
 use crate::pattern::copy_values;
 use crate::pattern::stats::Tally;
 use crate::rules::heap::HeapRules;
@@ -54,7 +54,7 @@ enum Source<'a> {
     GridRow {
         steps: &'a NumberSet,
         above: Option<u64>,
-        misere: bool,
+        convention: Convention,
     },
 }
 
@@ -88,10 +88,14 @@ impl<'a> PeriodProver<'a> {
 
     /// A prover for a row of a grid, read from the right. The row is a subtraction game in which
     /// the leftmost value of the row `above` is always on offer.
-    pub(crate) fn grid_row(steps: &'a NumberSet, above: Option<u64>, misere: bool) -> Self {
+    pub(crate) fn grid_row(
+        steps: &'a NumberSet,
+        above: Option<u64>,
+        convention: Convention,
+    ) -> Self {
         let theorem = Hypotheses::Subtraction { largest_removal: steps.largest() };
-        let shown = if misere { Target::Outcomes } else { Target::Nimbers };
-        Self::new(Source::GridRow { steps, above, misere }, shown, Some(theorem))
+        let shown = if convention.is_misere() { Target::Outcomes } else { Target::Nimbers };
+        Self::new(Source::GridRow { steps, above, convention }, shown, Some(theorem))
     }
 
     /// Whether any length of table could prove a period.
@@ -189,7 +193,7 @@ impl Growing for PeriodProver<'_> {
                 values[0] = values.iter().copied().max().unwrap_or(0) + 2;
                 self.values = values.into_iter().collect();
             }
-            &mut Source::GridRow { steps, above, misere } => {
+            &mut Source::GridRow { steps, above, convention } => {
                 let (values, mut mex) = (&mut self.values, Mex::default());
                 for distance in values.len()..len {
                     above.into_iter().for_each(|above| mex.insert(above));
@@ -200,7 +204,11 @@ impl Growing for PeriodProver<'_> {
                         Ok(())
                     });
                     let value = mex.take();
-                    values.push(if misere { u64::from(value > 0 || !can_move) } else { value });
+                    values.push(if convention.is_misere() {
+                        u64::from(value > 0 || !can_move)
+                    } else {
+                        value
+                    });
                     if distance.is_multiple_of(SQUARES_PER_CHECK) {
                         settings.check_cancelled()?;
                     }

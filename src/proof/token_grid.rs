@@ -7,6 +7,7 @@ use super::{PeriodProver, ProvedPeriod, Target, Theorem, doubling, grow_until_pr
 use crate::error::Result;
 use crate::fill;
 use crate::game::{Class, Game};
+use crate::nimber::Convention;
 use crate::pattern::Periodicity;
 use crate::rules::removals::NumberSet;
 use crate::settings::Settings;
@@ -87,7 +88,7 @@ fn prove_row(
     settings: &Settings,
 ) -> Option<ProvedPeriod> {
     let moves: u64 = steps.runs().iter().map(|run| run.end() - run.start() + 1).sum();
-    let (mut row, mut filled) = (PeriodProver::grid_row(steps, above, false), 0);
+    let (mut row, mut filled) = (PeriodProver::grid_row(steps, above, Convention::Normal), 0);
     let affordable = doubling(2 * steps.largest() + 16, u64::MAX).map_while(|len| {
         // A square costs about as much as eight of its moves.
         *work = work.checked_sub((len - filled).checked_mul(moves + 8)?)?;
@@ -107,7 +108,7 @@ impl GridColumns {
     /// Fills the table up to the end of `bounds`. `None` if the theorem does not cover `game`.
     pub(crate) fn fill(game: &Game, bounds: &Bounds, settings: &Settings) -> Result<Option<Self>> {
         let Class::Grid = game.class() else { return Ok(None) };
-        let table = fill::table(&*game.rules, &game.bounds(bounds), game.is_misere(), settings)?;
+        let table = fill::table(&*game.rules, &game.bounds(bounds), game.convention, settings)?;
         Ok(Some(Self { table }))
     }
 

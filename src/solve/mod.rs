@@ -51,10 +51,10 @@ pub(crate) fn choose_method<'a>(
     games: &[&'a Game],
     settings: &'a Settings,
 ) -> Result<Box<dyn Method + 'a>> {
-    let Some(misere) = games.first().map(|game| game.is_misere()) else {
+    let Some(convention) = games.first().map(|game| game.convention) else {
         return Err(Error::input("there is no position to solve"));
     };
-    if games.iter().any(|game| game.is_misere() != misere) {
+    if games.iter().any(|game| game.convention != convention) {
         return Err(Error::input("a sum is played to one end: all of it misère, or none"));
     }
     for game in games {
@@ -62,7 +62,7 @@ pub(crate) fn choose_method<'a>(
             return Ok(method);
         }
     }
-    let general = match misere {
+    let general = match convention.is_misere() {
         true => misere::method(games, settings),
         false => Box::new(nim_sum::NimSum::new(games, settings)),
     };

@@ -9,7 +9,7 @@ use crate::fill::{Sieve, Sieved, WinnerSearch};
 use crate::game::notation::State;
 use crate::game::strategy::{Judge, Method, VisitMove};
 use crate::game::{Game, Move};
-use crate::nimber::Outcome;
+use crate::nimber::{Convention, Outcome};
 use crate::rules::Visited;
 use crate::rules::file::RuleFile;
 use crate::settings::Settings;
@@ -54,13 +54,16 @@ impl<'a> WinnerFirst<'a> {
 
     fn choose(&self, position: &[i64]) -> Result<Box<dyn Method + 'a>> {
         let Self { game, rules, settings, .. } = *self;
-        let (misere, mut nimbers) = (game.is_misere(), Tabulated::new(game, settings));
-        if !misere && nimbers.reaches(position, FIRST_SEARCH, NIMBER_TABLE)? {
+        let (convention, mut nimbers) = (game.convention, Tabulated::new(game, settings));
+        if !convention.is_misere() && nimbers.reaches(position, FIRST_SEARCH, NIMBER_TABLE)? {
             return Ok(Box::new(NimSum::alone(game, nimbers)));
         }
-        let mut winner = Winner::new(rules, misere, FIRST_SEARCH, settings);
+        let mut winner = Winner::new(rules, convention, FIRST_SEARCH, settings);
         winner.wins(position)?;
-        if !misere && winner.is_quick && nimbers.reaches(position, NIMBER_SEARCH, 0)? {
+        if !convention.is_misere()
+            && winner.is_quick
+            && nimbers.reaches(position, NIMBER_SEARCH, 0)?
+        {
             return Ok(Box::new(NimSum::alone(game, nimbers)));
         }
         Ok(Judged::method(game, winner, settings))
@@ -89,7 +92,7 @@ impl Method for WinnerFirst<'_> {
 /// A search wins where play reaches little of the box, and the sieve where it reaches much.
 pub(super) struct Winner<'a> {
     rules: &'a RuleFile,
-    misere: bool,
+    convention: Convention,
     settings: &'a Settings,
     search: WinnerSearch<'a>,
     sieved: Option<Sieved>,
@@ -101,19 +104,19 @@ pub(super) struct Winner<'a> {
 impl<'a> Winner<'a> {
     pub(super) fn new(
         rules: &'a RuleFile,
-        misere: bool,
+        convention: Convention,
         first_budget: u64,
         settings: &'a Settings,
     ) -> Self {
-        let search = WinnerSearch::new(rules, misere, settings);
-        Self { rules, misere, settings, search, sieved: None, first_budget, is_quick: true }
+        let search = WinnerSearch::new(rules, convention, settings);
+        Self { rules, convention, settings, search, sieved: None, first_budget, is_quick: true }
     }
 }
 
 impl Judge for Winner<'_> {
     fn wins(&mut self, state: &[i64]) -> Result<bool> {
         if state.is_empty() {
-            return Ok(self.misere);
+            return Ok(self.convention.is_misere());
         }
         let (mut budget, mut sieve) = (self.first_budget, None);
         loop {
@@ -126,7 +129,7 @@ impl Judge for Winner<'_> {
             if budget == self.first_budget {
                 let axis = |&last: &i64| Axis { first: 0, len: last as u64 + 1 };
                 let axes: Vec<_> = state.iter().map(axis).collect();
-                sieve = Sieve::new(self.rules, &axes, self.misere, self.settings);
+                sieve = Sieve::new(self.rules, &axes, self.convention, self.settings);
             }
             (budget, self.is_quick) = (budget.saturating_mul(4), false);
             let steps = u128::from(budget) * STEPS_PER_VISIT;
@@ -140,10 +143,10 @@ impl Judge for Winner<'_> {
     }
 
     fn source(&self) -> String {
-        match (&self.sieved, self.misere) {
+        match (&self.sieved, self.convention) {
             (Some(_), _) => "Who wins is sieved from the losing positions, for all positions up to this one.",
-            (None, true) => SEARCHED,
-            (None, false) => "Who wins is searched from the rules, as far as the first winning move of each position.",
+            (None, Convention::Misere) => SEARCHED,
+            (None, Convention::Normal) => "Who wins is searched from the rules, as far as the first winning move of each position.",
         }
         .to_owned()
     }

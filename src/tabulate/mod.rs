@@ -48,7 +48,7 @@ pub(crate) fn table(game: &Game, bounds: &Bounds, settings: &Settings) -> Result
         }
         _ => game.rules.own_table(game, bounds, settings)?,
     };
-    let table = table.map_or_else(|| fill::table(rules, bounds, game.is_misere(), settings), Ok)?;
+    let table = table.map_or_else(|| fill::table(rules, bounds, game.convention, settings), Ok)?;
     Ok(table.of_rules(Some(game.canonical())))
 }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::error::Result;
 use crate::fill::{Sieve, Sieved, part, sieve_heaps};
 use crate::game::Game;
-use crate::nimber::Nimber;
+use crate::nimber::{Convention, Nimber};
 use crate::pattern::Stats;
 use crate::rules::file::RuleFile;
 use crate::rules::file::slides::is_worth_algebra;
@@ -47,7 +47,7 @@ fn with_sieve<T>(
         return Ok(None);
     };
     // A built-in game's own kernel is quicker than walking the moves of its text.
-    let sieve = Sieve::new(&file, &axes, game.is_misere(), settings);
+    let sieve = Sieve::new(&file, &axes, game.convention, settings);
     let sieve = sieve.filter(|sieve| rules.rule_file().is_some() || sieve.only_slides());
     sieve.map_or(Ok(None), |sieve| job(sieve, &file, &axes))
 }
@@ -68,7 +68,7 @@ pub(crate) fn table(game: &Game, bounds: &Bounds, settings: &Settings) -> Result
     if let (Some(rules @ HeapRules::Sequence(_)), None) = (game.rules.heap_rules(), &game.saved) {
         let shape = game.rules.shape(bounds)?;
         let heaps = shape.axes().expect("heaps lie on one axis")[0].extended_to_zero();
-        let outcomes = sieve_heaps(rules, heaps.len, false, settings)?;
+        let outcomes = sieve_heaps(rules, heaps.len, Convention::Normal, settings)?;
         let outcomes = part(&*shape, outcomes, |heap| Some(heap[0] as u64), settings)?;
         return Ok(Some(Table::of_outcomes(shape, outcomes)));
     }

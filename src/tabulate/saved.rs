@@ -11,7 +11,7 @@ pub(crate) fn table(game: &Game, bounds: &Bounds, settings: &Settings) -> Result
     let whole = match (game.recorded(), &game.saved) {
         (Some(_), _) if game.is_misere() => return Err(has_no_moves(game)),
         (Some(table), _) => table,
-        (None, Some(saved)) if saved.misere == game.is_misere() => &saved.table,
+        (None, Some(saved)) if saved.convention == game.convention => &saved.table,
         _ => return Ok(None),
     };
     let shape = game.rules.shape(&game.bounds(bounds))?;

@@ -1,7 +1,8 @@
 use super::*;
+use crate::nimber::Convention;
 
-fn claims(notation: &str, ranges: &[&str], bounds: Bounds, misere: bool) -> Vec<String> {
-    let family = Family::parse(notation, ranges).unwrap().with_misere(misere);
+fn claims(notation: &str, ranges: &[&str], bounds: Bounds, convention: Convention) -> Vec<String> {
+    let family = Family::parse(notation, ranges).unwrap().with_convention(convention);
     let report = guess(&family, &bounds, &Settings::default()).unwrap();
     report.guesses.iter().map(|guess| guess.claim.to_string()).collect()
 }
@@ -26,21 +27,22 @@ fn finds_the_classic_formulas() {
         ("wythoff", 100, &[pairs]),
         ("kayles", 1000, &["P == (n == 0)", "n < 71 or G(n + 12) == g"]),
     ] {
-        assert_finds(claims(notation, &[], Bounds::up_to(last), false), wanted);
+        assert_finds(claims(notation, &[], Bounds::up_to(last), Convention::Normal), wanted);
     }
 }
 
 #[test]
 fn finds_the_exception_of_misere_nim() {
     let rule = "P == (a xor b xor c == (1 if max(a, b, c) <= 1 else 0))";
-    assert_eq!(claims("nim:3", &[], Bounds::up_to(15), true), [rule]);
+    assert_eq!(claims("nim:3", &[], Bounds::up_to(15), Convention::Misere), [rule]);
 }
 
 #[test]
 fn uses_the_names_of_a_family() {
-    let found = claims("sub:a..b", &["a=1..8", "b=a..16"], Bounds::up_to(200), false);
+    let found = claims("sub:a..b", &["a=1..8", "b=a..16"], Bounds::up_to(200), Convention::Normal);
     assert_finds(found, &["period == a + b", "g == n % (a + b) // a"]);
-    let found = claims("grid:n,3*m+1:1,2", &["n=1..9", "m=1..9"], Bounds::default(), false);
+    let found =
+        claims("grid:n,3*m+1:1,2", &["n=1..9", "m=1..9"], Bounds::default(), Convention::Normal);
     assert_finds(found, &["P == (col % 3 == 0 and row % 2 == 0)"]);
 }
 
@@ -54,7 +56,7 @@ fn proves_the_losing_squares_of_all_grids() {
 
 #[test]
 fn offers_nothing_for_officers() {
-    assert_eq!(claims("officers", &[], Bounds::up_to(2000), false), [""; 0]);
+    assert_eq!(claims("officers", &[], Bounds::up_to(2000), Convention::Normal), [""; 0]);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::fill::NaiveSums;
+use crate::nimber::Convention;
 use crate::{
     Bounds, ClaimStatus, Opponent, Outcome, PeriodSearch, Position, QuotientLimit, Theorem,
 };
@@ -17,7 +18,7 @@ fn game(notation: &str) -> Game {
     } else {
         Game::parse(notation)
     };
-    parsed.unwrap().with_misere(true)
+    parsed.unwrap().with_convention(Convention::Misere)
 }
 
 fn report(notation: &str, search: QuotientSearch) -> QuotientReport {
@@ -179,7 +180,8 @@ fn a_table_through_a_quotient_is_the_table_by_search() {
         [("0.77", 26), ("0.07", 32), ("0.35", 20), ("0.64", 20), ("marking", 9), (RING, 14)]
     {
         let (game, bounds) = (game(notation), Bounds::up_to(last));
-        let searched = crate::fill::table(&*game.rules, &bounds, true, &settings).unwrap();
+        let searched =
+            crate::fill::table(&*game.rules, &bounds, Convention::Misere, &settings).unwrap();
         let table = crate::table(&game, &bounds, &settings).unwrap();
         assert!(table.values.iter().eq(searched.values.iter()), "{notation}");
     }
@@ -225,7 +227,7 @@ fn periods_and_claims_are_proved_through_a_quotient() {
 
 /// The genera of Kayles are those of Winning Ways.
 #[test]
-fn genera_are_written_in_full_and_agree_with_misere_outcomes() {
+fn genera_are_written_in_full_and_agree_with_convention_outcomes() {
     let settings = Settings::default();
     let genera = |notation, last| {
         crate::genus_table(&game(notation).into(), None, &Bounds::up_to(last), &settings).unwrap()
@@ -252,8 +254,12 @@ fn genera_are_written_in_full_and_agree_with_misere_outcomes() {
     ] {
         let outcomes = crate::table(&game(notation), &Bounds::up_to(6), &settings);
         let outcomes = outcomes.unwrap_or_else(|error| panic!("{notation}: {error}"));
-        let nimbers =
-            crate::table(&game(notation).with_misere(false), &Bounds::up_to(6), &settings).unwrap();
+        let nimbers = crate::table(
+            &game(notation).with_convention(Convention::Normal),
+            &Bounds::up_to(6),
+            &settings,
+        )
+        .unwrap();
         for (position, genus) in genera(notation, 6).iter() {
             let is_lost = outcomes.outcome(&position) == Some(Outcome::P);
             assert_eq!(genus.misere_value() == 0, is_lost, "{notation} {position:?}");

@@ -4,6 +4,7 @@ use super::Sweep;
 use crate::drivers::{PeriodSearch, PeriodStatus, period};
 use crate::error::Result;
 use crate::game::{Family, Game};
+use crate::nimber::Convention;
 use crate::settings::Settings;
 use crate::store::sweep_file::Job;
 
@@ -31,7 +32,8 @@ impl Sweep {
     /// This `shard` of the sweep that `job` describes, whose games are those of `family`.
     pub(super) fn of_job(family: Family, job: &Job, shard: (u64, u64)) -> Self {
         let Job { max, outcomes, rare, misere, .. } = *job;
-        Self { family: family.with_misere(misere), max: Some(max), outcomes, rare, shard }
+        let convention = Convention::misere_if(misere);
+        Self { family: family.with_convention(convention), max: Some(max), outcomes, rare, shard }
     }
 
     /// Whether the `lines` of a saved sweep agree with the first heaps of this sweep's games.

@@ -4,6 +4,7 @@ use fearless_simd::Level;
 
 use super::symmetry::{Flips, Symmetry};
 use crate::fill::couples::{Arena, Options, Question, UNIT};
+use crate::nimber::Convention;
 use crate::rules::cells::Word;
 
 pub(super) type AnyArena<K> = Box<dyn Arena<K> + Send>;
@@ -27,7 +28,7 @@ pub(super) struct Components<W, M> {
     pub(super) moves: M,
     pub(super) symmetry: Symmetry<W>,
     /// Under misère play a component that the second player wins by copying still counts.
-    pub(super) misere: bool,
+    pub(super) convention: Convention,
     #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
     pub(super) vectors: Level,
 }
@@ -50,7 +51,7 @@ impl<W: Word, M: Moves<W>> Components<W, M> {
             return options.add_heap(1);
         }
         let (form, flips) = self.symmetry.canonical(component);
-        if flips.is_empty() || self.misere || !self.is_won_by_copying(form, flips) {
+        if flips.is_empty() || self.convention.is_misere() || !self.is_won_by_copying(form, flips) {
             options.add_part(form, size);
         }
     }

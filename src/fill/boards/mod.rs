@@ -16,6 +16,7 @@ use fearless_simd::Level;
 
 use super::couples::{Arena, Couples, Options, Question};
 use crate::error::Result;
+use crate::nimber::Convention;
 use crate::rules::board::{Board, Layout, Piece, Play};
 use crate::rules::cells::{Cells, Wide, Word};
 use crate::settings::Settings;
@@ -52,21 +53,21 @@ pub(crate) struct BoardSearch {
 impl BoardSearch {
     pub(crate) fn new(
         board: &Board,
-        misere: bool,
+        convention: Convention,
         threads: usize,
         settings: &Settings,
     ) -> Result<Self> {
         let upright = Upright::new(board);
         let (board, vectors) = (&upright.board, settings.vectors);
-        let saved = settings.facts.clone().map(|store| Saved::new(store, board, misere));
-        let search = if misere {
+        let saved = settings.facts.clone().map(|store| Saved::new(store, board, convention));
+        let search = if convention.is_misere() {
             let sums = WholeSums::new(Parts::new(board, vectors));
             CoupleSearch::start(Box::new(sums), saved, threads, settings)?
         } else if board.cells <= u64::BITS {
             CoupleSearch::start(arena_in_lanes(board, vectors), saved, threads, settings)?
         } else {
             with_word!(board.cells, W => {
-                CoupleSearch::start(arena::<W>(board, false, vectors), saved, threads, settings)?
+                CoupleSearch::start(arena::<W>(board, Convention::Normal, vectors), saved, threads, settings)?
             })
         };
         Ok(Self { upright, search })
@@ -150,31 +151,31 @@ fn limbs<W: Word>(set: W) -> impl Iterator<Item = u64> {
 fn graph<W: Word>(
     board: &Board,
     edges: &[(u32, u32)],
-    misere: bool,
+    convention: Convention,
     vectors: Level,
 ) -> Components<W, Kayles<W>> {
     let moves = Kayles::new(matches!(board.play, Play::Edges(_)), board.cells, edges);
     let symmetry = Symmetry::new(board.layout, || moves.twins());
-    Components { moves, symmetry, misere, vectors }
+    Components { moves, symmetry, convention, vectors }
 }
 
 fn tiling<W: Word>(
     board: &Board,
     pieces: &[Piece],
-    misere: bool,
+    convention: Convention,
     vectors: Level,
 ) -> Components<W, Tiles<W>> {
     let (rows, columns) = board.rows_and_columns();
     let moves = Tiles::new(pieces, rows, columns);
-    Components { moves, symmetry: Symmetry::new(board.layout, Vec::new), misere, vectors }
+    Components { moves, symmetry: Symmetry::new(board.layout, Vec::new), convention, vectors }
 }
 
-fn arena<W: Word>(board: &Board, misere: bool, vectors: Level) -> AnyArena<W> {
+fn arena<W: Word>(board: &Board, convention: Convention, vectors: Level) -> AnyArena<W> {
     match &board.play {
         Play::Vertices(edges) | Play::Edges(edges) => {
-            Box::new(graph(board, edges, misere, vectors))
+            Box::new(graph(board, edges, convention, vectors))
         }
-        Play::Pieces(pieces) => Box::new(tiling(board, pieces, misere, vectors)),
+        Play::Pieces(pieces) => Box::new(tiling(board, pieces, convention, vectors)),
     }
 }
 
@@ -182,9 +183,11 @@ fn arena<W: Word>(board: &Board, misere: bool, vectors: Level) -> AnyArena<W> {
 fn arena_in_lanes(board: &Board, vectors: Level) -> AnyArena<u64> {
     match &board.play {
         Play::Vertices(edges) | Play::Edges(edges) => {
-            lanes::arena(graph(board, edges, false, vectors), board)
+            lanes::arena(graph(board, edges, Convention::Normal, vectors), board)
         }
-        Play::Pieces(pieces) => lanes::arena(tiling(board, pieces, false, vectors), board),
+        Play::Pieces(pieces) => {
+            lanes::arena(tiling(board, pieces, Convention::Normal, vectors), board)
+        }
     }
 }
 
@@ -230,7 +233,7 @@ impl Parts {
     pub(crate) fn new(board: &Board, vectors: Level) -> Self {
         let upright = Upright::new(board);
         let board = &upright.board;
-        let arena = with_word!(board.cells, W => Box::new(arena::<W>(board, true, vectors)) as Box<dyn Limbwise>);
+        let arena = with_word!(board.cells, W => Box::new(arena::<W>(board, Convention::Misere, vectors)) as Box<dyn Limbwise>);
         Self { upright, arena }
     }
 

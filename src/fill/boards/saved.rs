@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crate::error::{Error, Result};
 use crate::fill::couples::{Arena, Couples, Fact, Key, Memo, Options, WORK_LEVELS};
+use crate::nimber::Convention;
 use crate::rules::board::{Board, Layout, Play};
 use crate::rules::cells::{Cells, Word};
 use crate::settings::facts::{BoardMoves, FactList, FactStore, SavedFact, Subject, VisitFact};
@@ -54,15 +55,21 @@ pub(super) struct Saved {
     all_cells: Cells,
     /// The words of a set of cells.
     width: usize,
-    misere: bool,
+    convention: Convention,
 }
 
 impl Saved {
-    pub(super) fn new(store: Arc<dyn FactStore>, board: &Board, misere: bool) -> Self {
+    pub(super) fn new(store: Arc<dyn FactStore>, board: &Board, convention: Convention) -> Self {
+        let misere = convention.is_misere();
         let subject = Subject::Board { cells: board.cells, moves: stated_moves(board), misere };
-        store.identify(fingerprint(board, misere), &subject);
+        store.identify(fingerprint(board, convention), &subject);
         let width = board.cells.div_ceil(64).next_power_of_two() as usize;
-        Self { list: FactList::new(store, subject), all_cells: board.all_cells(), width, misere }
+        Self {
+            list: FactList::new(store, subject),
+            all_cells: board.all_cells(),
+            width,
+            convention,
+        }
     }
 
     /// Gives the search as many of the saved facts as fit in its memo. Each position is split anew,
@@ -89,7 +96,7 @@ impl Saved {
     fn position<K: Limbs>(&self, words: &[u64]) -> Result<K> {
         let sets: Vec<Cells> = words.chunks(self.width).map(set_of).collect();
         let is_sound = words.len().is_multiple_of(self.width)
-            && (self.misere || sets.len() == 1)
+            && (self.convention.is_misere() || sets.len() == 1)
             && sets.iter().all(|&set| self.all_cells.includes(set));
         if !is_sound {
             return Err(Error::input(
@@ -174,7 +181,7 @@ fn stated_moves(board: &Board) -> BoardMoves {
 
 /// The number by which version 1 of the format named a board that is no wider than it is tall.
 /// Old files depend on every word and constant here, so it shares nothing with the memo's hash.
-fn fingerprint(board: &Board, misere: bool) -> u64 {
+fn fingerprint(board: &Board, convention: Convention) -> u64 {
     fn listed(pairs: &[(u32, u32)]) -> impl Iterator<Item = u32> {
         [pairs.len() as u32].into_iter().chain(pairs.iter().flat_map(|&(a, b)| [a, b]))
     }
@@ -192,7 +199,7 @@ fn fingerprint(board: &Board, misere: bool) -> u64 {
             words.extend(pieces.iter().flat_map(|piece| listed(&piece.0)));
         }
     }
-    words.push(misere.into());
+    words.push(convention.is_misere().into());
     let fold = |state: u64, word: u32| {
         let product =
             u128::from(state ^ u64::from(word) ^ 0x243f_6a88_85a3_08d3) * 0x9e37_79b9_7f4a_7c15;

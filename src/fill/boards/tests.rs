@@ -5,20 +5,21 @@ use std::collections::HashMap;
 use proptest::prelude::*;
 
 use super::*;
+use crate::nimber::Convention;
 use crate::rules::board::BoardMove;
 use crate::testing::every_level;
 
 /// The definition, with no components, no symmetry and no pruning.
 struct Plain {
     moves: Vec<BoardMove>,
-    misere: bool,
+    convention: Convention,
     known: HashMap<Cells, u64>,
 }
 
 impl Plain {
-    fn new(board: &Board, free: Cells, misere: bool) -> Self {
+    fn new(board: &Board, free: Cells, convention: Convention) -> Self {
         let moves = board.moves().into_iter().filter(|it| free.includes(it.needed)).collect();
-        Self { moves, misere, known: HashMap::new() }
+        Self { moves, convention, known: HashMap::new() }
     }
 
     fn options(&self, free: Cells) -> Vec<Cells> {
@@ -35,14 +36,17 @@ impl Plain {
         }
         let values: Vec<_> = self.options(free).into_iter().map(|left| self.value(left)).collect();
         let mex = (0..).find(|value| !values.contains(value)).unwrap();
-        *self.known.entry(free).or_insert(mex + u64::from(self.misere && values.is_empty()))
+        *self
+            .known
+            .entry(free)
+            .or_insert(mex + u64::from(self.convention.is_misere() && values.is_empty()))
     }
 }
 
 /// Asks a question that leaves refutations behind, then the value, and the same of each option.
-fn check(board: &Board, free: Cells, misere: bool, guess: u64) {
-    let mut search = BoardSearch::new(board, misere, 1, &Settings::default()).unwrap();
-    let mut plain = Plain::new(board, free, misere);
+fn check(board: &Board, free: Cells, convention: Convention, guess: u64) {
+    let mut search = BoardSearch::new(board, convention, 1, &Settings::default()).unwrap();
+    let mut plain = Plain::new(board, free, convention);
     for position in [free].into_iter().chain(plain.options(free)) {
         let value = plain.value(position);
         assert_eq!(search.has_value(position, guess).unwrap(), value == guess);
@@ -119,7 +123,8 @@ fn check_lanes(board: &Board, free: u64) {
         sums.sort_unstable();
         sums
     };
-    let (scalar, mut whole) = (|| arena(board, false, Level::baseline()), Options::default());
+    let (scalar, mut whole) =
+        (|| arena(board, Convention::Normal, Level::baseline()), Options::default());
     scalar().split(&free, &mut whole);
     for part in whole.iter().flat_map(|(_, parts)| parts) {
         for Settings { vectors: level, .. } in every_level() {
@@ -151,30 +156,30 @@ proptest! {
 
     #[test]
     fn graphs_have_the_values_of_the_definition(
-        cells in 0..11u32, density in 1..8u8, coins: [u8; 32], arcs: bool, misere: bool, guess in 0..5u64,
+        cells in 0..11u32, density in 1..8u8, coins: [u8; 32], arcs: bool, convention: Convention, guess in 0..5u64,
     ) {
         let coin = |index: usize| (coins[index / 2] >> (index % 2 * 4)) % 8 < density;
         let edges = pairs(cells).enumerate().filter(|it| coin(it.0)).map(|it| it.1).collect();
         let board = Board { cells, layout: Layout::Loose, play: play(arcs, edges) };
-        check(&board, board.all_cells(), misere, guess);
+        check(&board, board.all_cells(), convention, guess);
     }
 
     #[test]
     fn lattices_have_the_values_of_the_definition(
         (rows, columns, free) in window(),
         steps in prop_oneof![Just(vec![(0, 1)]), prop::collection::vec((0..3u32, 1..4u32), 1..4)],
-        arcs: bool, misere: bool, guess in 0..5u64,
+        arcs: bool, convention: Convention, guess in 0..5u64,
     ) {
-        check(&lattice(rows, columns, &steps, arcs), free, misere, guess);
+        check(&lattice(rows, columns, &steps, arcs), free, convention, guess);
     }
 
     #[test]
     fn pieces_have_the_values_of_the_definition(
         (rows, columns, free) in window(),
         pieces in prop::collection::vec(polyomino(), 1..3),
-        misere: bool, guess in 0..5u64,
+        convention: Convention, guess in 0..5u64,
     ) {
-        check(&rectangle(rows, columns, &pieces), free, misere, guess);
+        check(&rectangle(rows, columns, &pieces), free, convention, guess);
     }
 
     #[test]
@@ -196,7 +201,7 @@ proptest! {
 
     #[test]
     fn rings_have_the_values_of_the_definition(
-        sectors in 3..7u32, width in 1..3u32, step in 1..3u32, has_hub: bool, arcs: bool, misere: bool,
+        sectors in 3..7u32, width in 1..3u32, step in 1..3u32, has_hub: bool, arcs: bool, convention: Convention,
     ) {
         let rim = sectors * width;
         let is_joined = |&(a, b): &(u32, u32)| {
@@ -207,7 +212,7 @@ proptest! {
         let cells = rim + u32::from(has_hub);
         let play = play(arcs, pairs(cells).filter(is_joined).collect());
         let board = Board { cells, layout: Layout::Ring { sectors, width }, play };
-        check(&board, board.all_cells(), misere, 1);
+        check(&board, board.all_cells(), convention, 1);
     }
 }
 
@@ -220,7 +225,7 @@ fn neither_threads_nor_memory_nor_instructions_change_a_value() {
         if threads == 1 {
             settings.vectors = Level::baseline();
         }
-        let mut search = BoardSearch::new(&board, false, threads, &settings).unwrap();
+        let mut search = BoardSearch::new(&board, Convention::Normal, threads, &settings).unwrap();
         assert_eq!(search.value(board.all_cells()).unwrap(), 3);
     }
 }
@@ -231,7 +236,7 @@ fn forgetting_large_keys_changes_no_misere_value() {
     let board = lattice(1, 300, &[(0, 1)], false);
     let value = |threads, memory| {
         let settings = Settings::default().with_memory(memory);
-        let mut search = BoardSearch::new(&board, true, threads, &settings).unwrap();
+        let mut search = BoardSearch::new(&board, Convention::Misere, threads, &settings).unwrap();
         search.value(Cells::of(0..42)).unwrap()
     };
     assert_eq!([value(1, 400_000), value(3, 1_000_000)], [value(1, 1 << 30); 2]);

@@ -15,6 +15,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use rayon::prelude::*;
 
 use super::misere_outcome;
+use crate::nimber::Convention;
 use crate::rules::plan::Lines;
 
 /// A set of more words than this gets one more word, which counts its leading words that are full,
@@ -28,21 +29,21 @@ pub(super) struct LineSets<'a> {
     words: Vec<AtomicU64>,
     /// The words of each line.
     stride: usize,
-    misere: bool,
+    convention: Convention,
 }
 
 impl<'a> LineSets<'a> {
     /// A bound on the values, and the bytes that the sets take.
-    pub(super) fn size(lines: &dyn Lines, misere: bool) -> (u64, u128) {
-        let largest = if misere { 1 } else { lines.most_options() };
+    pub(super) fn size(lines: &dyn Lines, convention: Convention) -> (u64, u128) {
+        let largest = if convention.is_misere() { 1 } else { lines.most_options() };
         (largest, u128::from(lines.count()) * u128::from(stride(largest)) * 8)
     }
 
-    pub(super) fn new(lines: &'a dyn Lines, misere: bool) -> Self {
-        let (largest, bytes) = Self::size(lines, misere);
+    pub(super) fn new(lines: &'a dyn Lines, convention: Convention) -> Self {
+        let (largest, bytes) = Self::size(lines, convention);
         // In parallel, because the system takes long to hand out so many pages.
         let words = (0..bytes as usize / 8).into_par_iter().map(|_| AtomicU64::new(0)).collect();
-        Self { lines, words, stride: stride(largest) as usize, misere }
+        Self { lines, words, stride: stride(largest) as usize, convention }
     }
 
     pub(super) fn cursor(&self) -> Cursor<'_> {
@@ -58,7 +59,7 @@ impl<'a> LineSets<'a> {
     #[inline(always)]
     fn mex<'s>(&self, sets: impl Iterator<Item = &'s [AtomicU64]> + Clone) -> u64 {
         let union = |index: usize| sets.clone().fold(0, |all, set| all | set[index].load(Relaxed));
-        if self.misere {
+        if self.convention.is_misere() {
             return misere_outcome(union(0));
         }
         let full = |counter: usize| sets.clone().map(|set| set[counter].load(Relaxed)).max();

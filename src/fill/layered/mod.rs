@@ -26,7 +26,7 @@ use std::collections::HashMap;
 use rayon::prelude::*;
 
 use crate::error::{Error, Result};
-use crate::nimber::Mex;
+use crate::nimber::{Convention, Mex};
 use crate::rules::plan::{Plan, Run};
 use crate::rules::{Halt, Ruleset};
 use crate::settings::Settings;
@@ -45,18 +45,18 @@ const MOST_VISITS: u128 = 100_000_000_000;
 pub(crate) fn fill(
     rules: &dyn Ruleset,
     plan: Plan,
-    misere: bool,
+    convention: Convention,
     settings: &Settings,
 ) -> Result<Packed> {
     // The whole job runs inside the thread pool. From outside it, each layer would have to wake a
     // thread and wait for it.
-    rayon::scope(|_| fill_layers(rules, plan, misere, settings))
+    rayon::scope(|_| fill_layers(rules, plan, convention, settings))
 }
 
 fn fill_layers(
     rules: &dyn Ruleset,
     plan: Plan,
-    misere: bool,
+    convention: Convention,
     settings: &Settings,
 ) -> Result<Packed> {
     let len = plan.shape.len();
@@ -67,15 +67,15 @@ fn fill_layers(
     require(1, 0)?;
     let (mut lines, mut line_bytes) = (None, 0);
     if let Some(all) = plan.lines.as_deref() {
-        let (largest, bytes) = LineSets::size(all, misere);
+        let (largest, bytes) = LineSets::size(all, convention);
         match require(width_of(largest), bytes) {
             Ok(()) => (lines, line_bytes) = (Some(all), bytes),
             Err(_) if u128::from(len) * u128::from(all.most_options()) <= MOST_VISITS => {}
             Err(error) => return Err(error),
         }
     }
-    let lines = lines.map(|lines| LineSets::new(lines, misere));
-    let engine = Engine { rules, shape: &*plan.shape, lines, misere };
+    let lines = lines.map(|lines| LineSets::new(lines, convention));
+    let engine = Engine { rules, shape: &*plan.shape, lines, convention };
 
     settings.progress.begin("positions", len);
     let (mut table, mut done) = (Packed::default(), 0);
@@ -128,7 +128,7 @@ struct Engine<'a> {
     rules: &'a dyn Ruleset,
     shape: &'a dyn Shape,
     lines: Option<LineSets<'a>>,
-    misere: bool,
+    convention: Convention,
 }
 
 impl Engine<'_> {
@@ -168,10 +168,10 @@ impl Engine<'_> {
             }
             let values = || ranks.iter().map(|&rank| value_at(rank, own));
             // The finished game has nimber 0, and is an N-position under misère play.
-            let finished = u64::from(can_finish) << u32::from(self.misere);
-            if ranks.len() < 63 || self.misere {
+            let finished = u64::from(can_finish) << u32::from(self.convention.is_misere());
+            if ranks.len() < 63 || self.convention.is_misere() {
                 let seen = values().fold(finished, |seen, value| seen | 1 << value.min(63));
-                return Ok(if self.misere {
+                return Ok(if self.convention.is_misere() {
                     misere_outcome(seen)
                 } else {
                     seen.trailing_ones().into()

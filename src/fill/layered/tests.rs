@@ -3,26 +3,27 @@ use proptest::prelude::*;
 use super::*;
 use crate::fill::{PositionSearch, naive};
 use crate::game::Game;
+use crate::nimber::Convention;
 use crate::table::Bounds;
 use crate::testing::seeded;
 
 /// The engine with and without line sets, the search and the public table, against the definition.
-fn agrees_with_the_definition(notation: &str, bounds: &Bounds, misere: bool) {
+fn agrees_with_the_definition(notation: &str, bounds: &Bounds, convention: Convention) {
     let (game, settings) =
-        (Game::parse(notation).unwrap().with_misere(misere), Settings::default());
+        (Game::parse(notation).unwrap().with_convention(convention), Settings::default());
     let rules = &*game.rules;
     let table = crate::table(&game, bounds, &settings).unwrap();
     let (mut oracle, mut search) =
         (naive::Oracle::new(rules), PositionSearch::new(rules, &settings));
     for (position, value) in table.iter_positions().zip(table.values.iter()) {
-        if misere {
+        if convention.is_misere() {
             assert_eq!(value == 1, oracle.wins_misere(vec![position.clone()]), "{position:?}");
         } else {
             assert_eq!(value, oracle.nimber(&position), "{position:?}");
             assert_eq!(value, search.nimber(&position).unwrap(), "{position:?}");
         }
     }
-    if !(misere && rules.splits()) && rules.kinds().is_empty() {
+    if !(convention.is_misere() && rules.splits()) && rules.kinds().is_empty() {
         lines_change_nothing(&game, bounds);
     }
 }
@@ -30,7 +31,7 @@ fn agrees_with_the_definition(notation: &str, bounds: &Bounds, misere: bool) {
 fn lines_change_nothing(game: &Game, bounds: &Bounds) {
     let plan = || game.rules.plan(bounds).unwrap().unwrap();
     let [with, without] = [plan(), Plan { lines: None, ..plan() }]
-        .map(|plan| fill(&*game.rules, plan, game.is_misere(), &Settings::default()).unwrap());
+        .map(|plan| fill(&*game.rules, plan, game.convention, &Settings::default()).unwrap());
     assert!(with.iter().eq(without.iter()), "{game}");
 }
 
@@ -56,15 +57,15 @@ proptest! {
     #![proptest_config(seeded(300))]
 
     #[test]
-    fn small_tables_are_right((notation, bounds) in case(), misere: bool) {
-        agrees_with_the_definition(&notation, &bounds, misere);
+    fn small_tables_are_right((notation, bounds) in case(), convention: Convention) {
+        agrees_with_the_definition(&notation, &bounds, convention);
     }
 }
 
 #[test]
 fn tables_of_many_runs_and_long_lines_are_right() {
-    agrees_with_the_definition("marking:12", &Bounds::default(), false);
-    agrees_with_the_definition("marking", &Bounds::up_to(150), false);
+    agrees_with_the_definition("marking:12", &Bounds::default(), Convention::Normal);
+    agrees_with_the_definition("marking", &Bounds::up_to(150), Convention::Normal);
     for (notation, to) in [
         ("nim:2", &[5, 1100][..]),
         ("nim:2", &[600, 9]),
@@ -74,8 +75,8 @@ fn tables_of_many_runs_and_long_lines_are_right() {
         ("markers:4", &[25]),
         ("grid:3x900:any", &[]),
     ] {
-        for misere in [false, true] {
-            let game = Game::parse(notation).unwrap().with_misere(misere);
+        for convention in [Convention::Normal, Convention::Misere] {
+            let game = Game::parse(notation).unwrap().with_convention(convention);
             lines_change_nothing(&game, &Bounds::default().with_to(to.iter().copied()));
         }
     }

@@ -17,6 +17,7 @@ use std::ops::RangeInclusive;
 use bitvec::prelude::*;
 
 use crate::error::Result;
+use crate::nimber::Convention;
 use crate::rules::heap::HeapRules;
 use crate::settings::Settings;
 use crate::table::Packed;
@@ -26,7 +27,7 @@ const STEP: usize = 1 << 12;
 
 /// The misère outcomes of heaps `0..len`.
 pub(crate) fn misere_heaps(rules: &HeapRules, len: u64, settings: &Settings) -> Result<Packed> {
-    sieve_heaps(rules, len, true, settings)
+    sieve_heaps(rules, len, Convention::Misere, settings)
 }
 
 /// The outcomes of heaps `0..len`. Unless play is `misere`, the rules must not be a code, since
@@ -34,7 +35,7 @@ pub(crate) fn misere_heaps(rules: &HeapRules, len: u64, settings: &Settings) -> 
 pub(crate) fn sieve_heaps(
     rules: &HeapRules,
     len: u64,
-    misere: bool,
+    convention: Convention,
     settings: &Settings,
 ) -> Result<Packed> {
     let require = |more: usize| {
@@ -59,7 +60,7 @@ pub(crate) fn sieve_heaps(
     for start in (0..len).step_by(STEP) {
         block.clear();
         for heap in start..len.min(start + STEP as u64) {
-            let loses = !wins[heap as usize] && (!misere || can_move(heap));
+            let loses = !wins[heap as usize] && (!convention.is_misere() || can_move(heap));
             block.push(u8::from(!loses));
             for run in removals.iter().take_while(|run| loses && heap + run.start() < len) {
                 let (first, last) = (heap + run.start(), (heap + run.end()).min(len - 1));

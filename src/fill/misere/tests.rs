@@ -1,11 +1,12 @@
 use proptest::prelude::*;
 
 use crate::fill::naive::Oracle;
+use crate::nimber::Convention;
 use crate::testing::seeded;
 use crate::{Bounds, ErrorKind, Game, PeriodSearch, PeriodStatus, Settings};
 
 fn misere(notation: &str) -> Game {
-    Game::parse(notation).unwrap().with_misere(true)
+    Game::parse(notation).unwrap().with_convention(Convention::Misere)
 }
 
 proptest! {

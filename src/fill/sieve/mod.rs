@@ -20,6 +20,7 @@ mod probe;
 mod tests;
 
 use crate::error::{Error, ErrorKind, Result};
+use crate::nimber::Convention;
 use crate::rules::file::options::Move;
 use crate::rules::file::slides::{Region, Slide};
 use crate::rules::file::{RuleFile, Scratch};
@@ -102,7 +103,7 @@ pub(crate) struct Sieve<'a> {
     is_sparse: bool,
     /// All that it takes, besides the list of losing positions.
     bytes: u128,
-    misere: bool,
+    convention: Convention,
 }
 
 /// Whether `slide` can move any distance along `column` alone.
@@ -120,7 +121,7 @@ impl<'a> Sieve<'a> {
     pub(crate) fn new(
         rules: &'a RuleFile,
         axes: &[Axis],
-        misere: bool,
+        convention: Convention,
         settings: &Settings,
     ) -> Option<Self> {
         let slides = rules.slides().filter(|_| !rules.splits())?;
@@ -146,7 +147,7 @@ impl<'a> Sieve<'a> {
             return None;
         }
         let (rest, axes) = (slides.rest, axes.to_vec());
-        Some(Self { rules, rest, axes, layout, cover, is_sparse, bytes, misere })
+        Some(Self { rules, rest, axes, layout, cover, is_sparse, bytes, convention })
     }
 
     /// Whether every move slides, so that no position's options are listed.
@@ -271,7 +272,7 @@ impl<'a> Sieve<'a> {
         scratch: &mut Scratch,
         work: &mut u64,
     ) -> Result<Option<bool>> {
-        let mut probe = Probe::new(&self.layout, losing, here, self.misere);
+        let mut probe = Probe::new(&self.layout, losing, here, self.convention);
         if !self.rest.is_empty() {
             match self.rules.walk_moves(position, self.rest.iter().copied(), scratch, &mut probe) {
                 Ok(steps) => *work += steps,
@@ -281,7 +282,7 @@ impl<'a> Sieve<'a> {
         if probe.has_stray {
             return Ok(None);
         }
-        if !self.misere || probe.has_option {
+        if !self.convention.is_misere() || probe.has_option {
             return Ok(Some(true));
         }
         // Under misère play a position without a move is won.

@@ -3,6 +3,7 @@
 use super::losing::Losing;
 use super::{Layout, Place};
 use crate::expr::Column;
+use crate::nimber::Convention;
 use crate::rules::file::{Affine, Sink, Terms};
 use crate::rules::{Halt, Visited};
 
@@ -12,15 +13,20 @@ pub(super) struct Probe<'a> {
     losing: &'a Losing,
     /// The position whose options these are. All before it are settled.
     here: Place,
-    misere: bool,
+    convention: Convention,
     pub(super) has_option: bool,
     /// Whether some option is not settled yet, or lies outside the region.
     pub(super) has_stray: bool,
 }
 
 impl<'a> Probe<'a> {
-    pub(super) fn new(layout: &'a Layout, losing: &'a Losing, here: Place, misere: bool) -> Self {
-        Self { layout, losing, here, misere, has_option: false, has_stray: false }
+    pub(super) fn new(
+        layout: &'a Layout,
+        losing: &'a Losing,
+        here: Place,
+        convention: Convention,
+    ) -> Self {
+        Self { layout, losing, here, convention, has_option: false, has_stray: false }
     }
 
     #[inline]
@@ -50,7 +56,7 @@ impl Sink for Probe<'_> {
         }
         // The finished game is lost in normal play, and won under misère play.
         self.has_option = true;
-        if self.misere { Ok(()) } else { Err(Halt::Enough) }
+        if self.convention.is_misere() { Ok(()) } else { Err(Halt::Enough) }
     }
 
     fn batch(&mut self, parts: &[Column<'_>], lanes: usize) -> Visited {

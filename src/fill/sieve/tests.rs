@@ -3,13 +3,14 @@ use std::collections::{BTreeSet, HashMap};
 use proptest::prelude::*;
 
 use super::*;
+use crate::nimber::Convention;
 use crate::rules::file::slides::tests::{compiled, sliding_rules};
 use crate::table::Bounds;
 
 /// The definition of a won position, run as it stands.
 fn wins(
     rules: &RuleFile,
-    misere: bool,
+    convention: Convention,
     position: &[i64],
     known: &mut HashMap<Vec<i64>, bool>,
 ) -> bool {
@@ -24,22 +25,22 @@ fn wins(
         };
         rules.options(position, &mut note).unwrap();
     }
-    let is_won =
-        (misere && options.is_empty()) || options.iter().any(|it| !wins(rules, misere, it, known));
+    let is_won = (convention.is_misere() && options.is_empty())
+        || options.iter().any(|it| !wins(rules, convention, it, known));
     *known.entry(position.to_vec()).or_insert(is_won)
 }
 
 /// Checks the sieve against the definition, and tells whether it took the rules.
-fn is_sieved(text: &str, bounds: &Bounds, misere: bool, settings: &Settings) -> bool {
+fn is_sieved(text: &str, bounds: &Bounds, convention: Convention, settings: &Settings) -> bool {
     let rules = compiled(text);
-    let sieve = Sieve::new(&rules, &rules.axes(bounds).unwrap(), misere, settings);
+    let sieve = Sieve::new(&rules, &rules.axes(bounds).unwrap(), convention, settings);
     let Some(sieved) = sieve.and_then(|sieve| sieve.run(0, settings).unwrap()) else {
         return false;
     };
     let (shape, mut known, mut expected) =
         (rules.shape(bounds).unwrap(), HashMap::new(), Vec::new());
     shape.for_each(&mut |position| {
-        let loses = !wins(&rules, misere, position, &mut known);
+        let loses = !wins(&rules, convention, position, &mut known);
         assert_eq!(sieved.loses(position), Some(loses), "{position:?} in\n{text}");
         expected.extend(loses.then(|| position.to_vec()));
     });
@@ -59,7 +60,8 @@ const WYTHOFF: &str = "(x, y) -> (x - k, y) for k in 1..x\n(x, y) -> (x, y - k) 
 fn wythoffs_pairs_take_memory_in_proportion_to_the_side() {
     let (rules, settings) = (compiled(WYTHOFF), Settings::default().with_memory(1 << 20));
     let axes = rules.axes(&Bounds::up_to(50_000)).unwrap();
-    let sieved = Sieve::new(&rules, &axes, false, &settings).unwrap().run(0, &settings);
+    let sieved =
+        Sieve::new(&rules, &axes, Convention::Normal, &settings).unwrap().run(0, &settings);
     let mut losing = BTreeSet::new();
     sieved.unwrap().unwrap().for_each(|position| _ = losing.insert((position[0], position[1])));
     let pairs = (0i64..).map(|k| ((k + (5 * k * k).isqrt()) / 2, k)).map(|(a, k)| (a, a + k));
@@ -75,7 +77,7 @@ fn rows_of_many_words_are_right() {
         "(x, y) -> (x - k, y - l) for k in 1..x for l in 30 * k..40 * k\n(x, y) -> (x, y - 3)",
         "(x, y) -> (x - k, y - 2 * l) for k in 1..x for l in 33..y\n(x, y) -> (x, y - 2 * k) for k in 1..y",
     ] {
-        assert!(is_sieved(text, &bounds, false, &settings));
+        assert!(is_sieved(text, &bounds, Convention::Normal, &settings));
     }
 }
 
@@ -84,14 +86,14 @@ fn a_move_that_does_not_slide_can_read_the_list() {
     let text = format!("{WYTHOFF}(x, y) -> (x - k, y // 2) for k in 1..x");
     let (rules, settings) = (compiled(&text), Settings::default().with_memory(1200));
     let axes = rules.axes(&Bounds::up_to(50)).unwrap();
-    assert!(Sieve::new(&rules, &axes, false, &settings).unwrap().is_sparse);
-    assert!(is_sieved(&text, &Bounds::up_to(50), false, &settings));
+    assert!(Sieve::new(&rules, &axes, Convention::Normal, &settings).unwrap().is_sparse);
+    assert!(is_sieved(&text, &Bounds::up_to(50), Convention::Normal, &settings));
 }
 
 #[test]
 fn a_cycle_or_a_move_ahead_is_left_to_the_general_path() {
     for text in ["(x, y) -> (x - k, y) for k in 0..x", "(x, y) -> (y, x) if x < y"] {
-        assert!(!is_sieved(text, &Bounds::up_to(9), false, &Settings::default()));
+        assert!(!is_sieved(text, &Bounds::up_to(9), Convention::Normal, &Settings::default()));
     }
 }
 
@@ -103,12 +105,12 @@ proptest! {
         text in sliding_rules(),
         from in prop_oneof![Just(0), 0..4u64],
         to in prop::array::uniform3(4..16u64),
-        misere: bool,
+        convention: Convention,
     ) {
         let width = compiled(&text).columns.len();
         let to = to[..width].iter().map(|&last| if width == 3 { last / 3 + 2 } else { last });
         let bounds = Bounds::default().with_from([from]).with_to(to);
-        let is_sieved = is_sieved(&text, &bounds, misere, &Settings::default());
+        let is_sieved = is_sieved(&text, &bounds, convention, &Settings::default());
         let raises = ["x + ", "y + ", "z + "].iter().any(|sum| text.contains(sum));
         prop_assert!(is_sieved || raises, "{}", text);
     }

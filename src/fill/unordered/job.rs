@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use super::memo::Memo;
 use super::worker::Worker;
 use crate::error::Result;
+use crate::nimber::Convention;
 use crate::rules::file::RuleFile;
 use crate::settings::Settings;
 use crate::table::Axis;
@@ -32,7 +33,7 @@ pub(super) struct Job<'a> {
     still: usize,
     pub(super) rows: u64,
     pub(super) row_len: u64,
-    pub(super) misere: bool,
+    pub(super) convention: Convention,
     pub(super) settings: &'a Settings,
     /// Whether the threads take the rows in turn, so that one may wait for an earlier position.
     pub(super) takes_turns: bool,
@@ -47,7 +48,7 @@ impl<'a> Job<'a> {
         rules: &'a RuleFile,
         memo: &'a Memo,
         axes: Vec<Axis>,
-        misere: bool,
+        convention: Convention,
         settings: &'a Settings,
     ) -> Self {
         let kinds = usize::from(rules.has_kinds());
@@ -63,7 +64,7 @@ impl<'a> Job<'a> {
             still,
             rows,
             row_len,
-            misere,
+            convention,
             settings,
             takes_turns: true,
             next_row: AtomicU64::new(0),

@@ -18,6 +18,7 @@ mod tests;
 mod worker;
 
 use crate::error::{ErrorKind, Result};
+use crate::nimber::Convention;
 use crate::rules::file::RuleFile;
 use crate::rules::file::slides::is_worth_algebra;
 use crate::settings::Settings;
@@ -35,28 +36,28 @@ const SHARED_STEPS: u64 = 500;
 pub(crate) fn fill(
     rules: &RuleFile,
     bounds: &Bounds,
-    misere: bool,
+    convention: Convention,
     settings: &Settings,
 ) -> Result<Packed> {
     let axes = rules.axes(bounds)?;
-    if !misere
+    if !convention.is_misere()
         && is_worth_algebra(&axes)
         && let Some(values) = sliding::fill(rules, &axes, settings)?
     {
         return Ok(values);
     }
-    walk_all(rules, axes, misere, settings)
+    walk_all(rules, axes, convention, settings)
 }
 
 /// As [`fill`], with every move walked.
 fn walk_all(
     rules: &RuleFile,
     axes: Vec<Axis>,
-    misere: bool,
+    convention: Convention,
     settings: &Settings,
 ) -> Result<Packed> {
     let memo = Memo::new(rules, &axes, Layout::Strided, settings)?;
-    let job = Job::new(rules, &memo, axes, misere, settings);
+    let job = Job::new(rules, &memo, axes, convention, settings);
     let mut workers: Vec<_> =
         (0..rayon::current_num_threads()).map(|_| Worker::new(&job)).collect();
     settings.progress.begin("positions", job.rows * job.row_len);

@@ -3,11 +3,12 @@ use proptest::prelude::*;
 use super::*;
 use crate::fill::{MisereSums, PositionSearch};
 use crate::game::Game;
+use crate::nimber::Convention;
 use crate::rules::file::tests::{heap_move, searched};
 
-fn filled(game: &Game, bounds: &Bounds, misere: bool) -> Result<Vec<u64>> {
+fn filled(game: &Game, bounds: &Bounds, convention: Convention) -> Result<Vec<u64>> {
     let rules = game.rules.rule_file().expect("a rule file");
-    Ok(fill(rules, bounds, misere, &Settings::default())?.iter().collect())
+    Ok(fill(rules, bounds, convention, &Settings::default())?.iter().collect())
 }
 
 fn positions(game: &Game, bounds: &Bounds) -> impl Iterator<Item = Vec<i64>> + use<> {
@@ -26,20 +27,21 @@ fn game(rules: &str) -> Game {
 #[test]
 fn long_play_beyond_the_table_needs_no_stack() {
     let game = game("(n) -> (n + 1) if n < 100_001");
-    assert_eq!(filled(&game, &Bounds::up_to(2), false).unwrap(), [1, 0, 1]);
+    assert_eq!(filled(&game, &Bounds::up_to(2), Convention::Normal).unwrap(), [1, 0, 1]);
 }
 
 #[test]
 fn a_cycle_is_shown() {
     let game = game("up(n) -> down(n + 9) if n == 1\ndown(n) -> up(1) + down(0) if n == 10");
-    let message = filled(&game, &Bounds::up_to(3), false).unwrap_err().to_string();
+    let message = filled(&game, &Bounds::up_to(3), Convention::Normal).unwrap_err().to_string();
     assert!(message.ends_with("down(10) -> up(1) -> down(10)"), "{message}");
 }
 
 #[test]
 fn endless_play_meets_the_memory_limit() {
     let (game, settings) = (game("(n) -> (n + 1)"), Settings::default().with_memory(1 << 20));
-    let result = fill(game.rules.rule_file().unwrap(), &Bounds::up_to(3), false, &settings);
+    let result =
+        fill(game.rules.rule_file().unwrap(), &Bounds::up_to(3), Convention::Normal, &settings);
     assert_eq!(result.unwrap_err().kind(), ErrorKind::Limit);
 }
 
@@ -65,20 +67,20 @@ proptest! {
     fn planes_agree_with_the_search(
         lines in prop::sample::subsequence(&PLANE_LINES, 3..6),
         from in 0..3u64,
-        misere: bool,
+        convention: Convention,
     ) {
         let (game, bounds) = (game(&lines.join("\n")), Bounds::up_to(16).with_from([from * 5]));
-        let (misere, settings) = (misere && !game.rules.splits(), Settings::default());
+        let (convention, settings) = (if game.rules.splits() { Convention::Normal } else { convention }, Settings::default());
         let (mut search, mut sums) = (PositionSearch::new(&*game.rules, &settings), MisereSums::new(&settings));
         let outcome = |position: Vec<i64>| {
             let tree = sums.tree(&mut search, &position)?;
             Ok(sums.outcome(&[tree])? as u64)
         };
-        let expected = match misere {
+        let expected = match convention.is_misere() {
             true => positions(&game, &bounds).map(outcome).collect(),
             false => searched(&game, positions(&game, &bounds)),
         };
-        prop_assert_eq!(filled(&game, &bounds, misere).ok(), expected.ok());
+        prop_assert_eq!(filled(&game, &bounds, convention).ok(), expected.ok());
     }
 
     #[test]
@@ -86,6 +88,6 @@ proptest! {
         let game = game(&format!("domain p(n)\ndomain q(n) if n > 0\n{}", lines.join("\n")));
         let bounds = Bounds::up_to(150);
         let expected = searched(&game, positions(&game, &bounds));
-        prop_assert_eq!(filled(&game, &bounds, false).ok(), expected.ok());
+        prop_assert_eq!(filled(&game, &bounds, Convention::Normal).ok(), expected.ok());
     }
 }

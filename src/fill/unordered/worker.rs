@@ -11,6 +11,7 @@ use crate::error::{Error, Result};
 use crate::expr::Column;
 use crate::fill::depth_first::cycle;
 use crate::fill::endless::LONGEST_PLAY;
+use crate::nimber::Convention;
 use crate::rules::file::options::Move;
 use crate::rules::file::{Affine, LaneWalk, Scratch, Sink, Terms};
 use crate::rules::{Halt, Visited};
@@ -92,8 +93,8 @@ impl Found {
     }
 
     /// The mex. Under misère play, 0 only if there are moves and all reach N-positions.
-    fn value(&self, misere: bool) -> u32 {
-        if misere {
+    fn value(&self, convention: Convention) -> u32 {
+        if convention.is_misere() {
             return u32::from(self.has(0) || !self.has(1));
         }
         self.seen.iter().take_while(|&&stamp| stamp == self.stamp).count() as u32
@@ -116,8 +117,10 @@ impl Sink for Options<'_> {
     #[inline]
     fn option(&mut self, parts: &[i64]) -> Visited {
         // Under misère play the finished game is won by the player to move.
-        let (mut sum, before) =
-            (u32::from(self.job.misere && parts.is_empty()), self.found.parts.len());
+        let (mut sum, before) = (
+            u32::from(self.job.convention.is_misere() && parts.is_empty()),
+            self.found.parts.len(),
+        );
         for part in parts.chunks(self.job.axes.len()) {
             match self.known(part) {
                 Some(value) => sum ^= value,
@@ -139,7 +142,7 @@ impl Sink for Options<'_> {
 
     fn batch(&mut self, parts: &[Column<'_>], lanes: usize) -> Visited {
         self.sums.clear();
-        self.sums.resize(lanes, u32::from(self.job.misere && parts.is_empty()));
+        self.sums.resize(lanes, u32::from(self.job.convention.is_misere() && parts.is_empty()));
         for part in parts.chunks(self.job.axes.len()) {
             self.job.memo.add(part, &mut self.ranks, &mut self.sums);
         }
@@ -239,7 +242,7 @@ impl<'a> Worker<'a> {
         let Some(steps) = self.gather(position, left, job.rules.moves(position).iter())? else {
             return Ok(0);
         };
-        job.memo.set(slot, self.options.found.value(job.misere));
+        job.memo.set(slot, self.options.found.value(job.convention));
         Ok(steps)
     }
 
@@ -259,13 +262,14 @@ impl<'a> Worker<'a> {
         left: u64,
         moves: impl Iterator<Item = &'m Move> + Clone,
     ) -> Result<Option<u64>> {
-        let Options { job: Job { rules, memo, misere, .. }, found, .. } = &mut self.options;
+        let Options { job: Job { rules, memo, convention, .. }, found, .. } = &mut self.options;
         let listing = &mut self.listings[rules.split(position).0];
         if let Some(lane) =
             listing.lane((rules, memo), moves.clone(), (position, left), &mut self.lane_walk)
         {
             found.stamp += 1;
-            let steps = listing.values(memo, lane, (*misere).into(), |value| found.insert(value));
+            let steps = listing
+                .values(memo, lane, convention.is_misere().into(), |value| found.insert(value));
             if steps.is_some() {
                 return Ok(steps);
             }
@@ -360,7 +364,7 @@ impl<'a> Worker<'a> {
                 wanted.extend_from_slice(&found.parts);
                 continue;
             }
-            let value = found.value(job.misere);
+            let value = found.value(job.convention);
             if let Some(slot) = job.memo.slot(position) {
                 job.memo.set(slot, value);
                 beyond.remove(position);

@@ -10,6 +10,7 @@ use std::sync::Arc;
 use super::Game;
 use crate::error::{Error, Result};
 use crate::expr::Binding;
+use crate::nimber::Convention;
 use crate::table::Bounds;
 use ranges::{Range, Values};
 
@@ -28,7 +29,7 @@ pub struct Family {
     ranges: Vec<Range>,
     /// The ranges as they were written, less their spaces.
     spelling: Vec<String>,
-    misere: bool,
+    convention: Convention,
     only_outcomes: bool,
 }
 
@@ -105,7 +106,7 @@ impl Family {
             template,
             ranges: parsed,
             spelling,
-            misere: false,
+            convention: Convention::Normal,
             only_outcomes: false,
         };
         let first = family.members().next().unwrap_or_else(|| {
@@ -121,8 +122,8 @@ impl Family {
 
     /// Chooses misère play for every member.
     #[must_use]
-    pub fn with_misere(self, misere: bool) -> Self {
-        Self { misere, ..self }
+    pub fn with_convention(self, convention: Convention) -> Self {
+        Self { convention, ..self }
     }
 
     /// As [`Game::with_outcomes`], for every member.
@@ -133,7 +134,7 @@ impl Family {
 
     /// Whether the player who cannot move wins.
     pub fn is_misere(&self) -> bool {
-        self.misere
+        self.convention.is_misere()
     }
 
     /// As [`Game::with_player_to_move`].
@@ -184,7 +185,8 @@ impl Family {
     pub(crate) fn make(&self, Recipe { bindings, variant }: Recipe) -> Result<Option<Member>> {
         let game = self.template.game(&bindings, variant);
         let game = game.map_err(|error| for_bindings(error, &bindings))?;
-        let game = game.map(|it| it.with_misere(self.misere).with_outcomes(self.only_outcomes));
+        let game =
+            game.map(|it| it.with_convention(self.convention).with_outcomes(self.only_outcomes));
         Ok(game.map(|game| Member { bindings, game }))
     }
 
@@ -228,14 +230,14 @@ impl Family {
 
 impl From<Game> for Family {
     fn from(game: Game) -> Self {
-        let (notation, misere) = (game.to_string(), game.is_misere());
+        let (notation, convention) = (game.to_string(), game.convention);
         Self {
             notation,
             only_outcomes: game.only_outcomes,
             template: Template::Fixed(game),
             ranges: Vec::new(),
             spelling: Vec::new(),
-            misere,
+            convention,
         }
     }
 }

@@ -15,6 +15,7 @@ use crate::fill::boards::BoardSearch;
 use crate::game::Game;
 use crate::game::notation::State;
 use crate::games::by_size::{Series, SizeOf, Sizes, sized_name};
+use crate::nimber::Convention;
 use crate::progress::Quiet;
 use crate::prose::one_of;
 use crate::rules::board::{Board, Piece, Play};
@@ -77,14 +78,14 @@ impl Design {
     }
 
     /// The most cells of a board that takes about a second.
-    fn default_cells(&self, misere: bool) -> i64 {
+    fn default_cells(&self, convention: Convention) -> i64 {
         let (normal_play, misere_play) = match self.moves {
             Moves::Vertices => (36, 25),
             _ if self.places_dominoes() => (36, 20),
             Moves::Pieces(_) => (24, 12),
             _ => (16, 12),
         };
-        if misere { misere_play } else { normal_play }
+        if convention.is_misere() { misere_play } else { normal_play }
     }
 
     /// The moves of a strip of `width` rows that begin in one column.
@@ -120,7 +121,7 @@ impl Design {
     /// The nimber of an empty board, or its outcome if that is all that `game` asks for.
     fn value(&self, size: &[i64], game: &Game, threads: usize, settings: &Settings) -> Result<u64> {
         let board = self.build(size)?;
-        let mut search = BoardSearch::new(&board, game.is_misere(), threads, settings)?;
+        let mut search = BoardSearch::new(&board, game.convention, threads, settings)?;
         let value = search.entry(board.all_cells(), game.holds_outcomes())?;
         search.close(board.all_cells())?;
         Ok(value)
@@ -212,8 +213,8 @@ impl Series for Design {
         Ok((self.game(size)?, state_of(Cells::EMPTY)))
     }
 
-    fn default_last(&self, rows: Option<i64>, misere: bool) -> i64 {
-        let cells = self.default_cells(misere);
+    fn default_last(&self, rows: Option<i64>, convention: Convention) -> i64 {
+        let cells = self.default_cells(convention);
         match self.graphs {
             Graphs::Squares(_) => rows.map_or(cells.isqrt(), |rows| cells / rows),
             Graphs::Petersen => cells / 2,

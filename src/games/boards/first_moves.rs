@@ -60,7 +60,7 @@ pub(super) fn of(board: &OneBoard, game: &Game, settings: &Settings) -> Result<F
             Box::new(|cells| [(cells.last(), cells.first()); 2]),
         ),
     };
-    let (mut searcher, mut values) = (Searcher::new(board, game.is_misere(), settings), Vec::new());
+    let (mut searcher, mut values) = (Searcher::new(board, game.convention, settings), Vec::new());
     for first in &board.moves {
         let left = board.board.all_cells() & !first.removed;
         values.push((place(first.needed), searcher.search()?.entry(left, game.holds_outcomes())?));

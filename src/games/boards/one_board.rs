@@ -12,6 +12,7 @@ use crate::game::notation::{Notation, State};
 use crate::game::strategy::{Evaluator, Method};
 use crate::game::{Class, FirstMoves, Game, Pieces, Shortcuts};
 use crate::games::by_size::{Series, sized_name};
+use crate::nimber::Convention;
 use crate::progress::Quiet;
 use crate::rules::board::{Board, BoardMove};
 use crate::rules::cells::{Cells, Word};
@@ -139,27 +140,31 @@ impl Shortcuts for OneBoard {
             self.positions.get_or_init(|| Some(Arc::new(listed)));
         }
         let (shape, positions) = (self.shape(bounds)?, self.positions()?);
-        let (len, misere) = (shape.len(), game.is_misere());
+        let (len, convention) = (shape.len(), game.convention);
         settings.require_memory(positions.bytes(), format_args!("a table of {len} positions"))?;
         // The search reports nothing itself, since the steps here are the table's positions.
         let quiet = settings.clone().with_progress(Arc::new(Quiet(settings.progress.clone())));
         let quiet = quiet.with_memory(settings.memory - positions.bytes() as u64);
-        let mut searcher = Searcher::new(self, misere, &quiet);
+        let mut searcher = Searcher::new(self, convention, &quiet);
         let mut values = Packed::zeros(len, 1);
         settings.progress.begin("positions", len);
         for index in (0..len).rev() {
             let (free, search) =
                 (self.board.all_cells() & !positions.removed(index as i64), searcher.search()?);
-            values.set(index, search.entry(free, misere)?);
+            values.set(index, search.entry(free, convention.is_misere())?);
             if index.is_multiple_of(1 << 10) {
                 settings.advance(len - index)?;
             }
         }
-        Ok(Some(if misere { Table::of_outcomes(shape, values) } else { Table::new(shape, values) }))
+        Ok(Some(if convention.is_misere() {
+            Table::of_outcomes(shape, values)
+        } else {
+            Table::new(shape, values)
+        }))
     }
 
     fn evaluator<'a>(&'a self, settings: &'a Settings) -> Option<Box<dyn Evaluator + 'a>> {
-        Some(Box::new(Searcher::new(self, false, settings)))
+        Some(Box::new(Searcher::new(self, Convention::Normal, settings)))
     }
 
     fn method<'a>(
@@ -167,7 +172,9 @@ impl Shortcuts for OneBoard {
         games: &[&'a Game],
         settings: &'a Settings,
     ) -> Result<Option<Box<dyn Method + 'a>>> {
-        let judged = |game| Judged::method(game, Searcher::new(self, true, settings), settings);
+        let judged = |game| {
+            Judged::method(game, Searcher::new(self, Convention::Misere, settings), settings)
+        };
         Ok(Judged::lone_misere_game(games).map(judged))
     }
 

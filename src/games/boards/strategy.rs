@@ -12,6 +12,7 @@ use crate::error::{Error, Result};
 use crate::fill::boards::{BoardSearch, Parts};
 use crate::game::notation::State;
 use crate::game::strategy::{Evaluator, Judge, Term};
+use crate::nimber::Convention;
 use crate::rules::board::{Board, components};
 use crate::rules::cells::{Cells, Word};
 use crate::rules::{Ruleset, Visit, Visited};
@@ -27,16 +28,16 @@ pub(super) fn begin_search(board: &str, settings: &Settings) {
 /// The search of one board, which starts with the first question.
 pub(super) struct Searcher<'a> {
     board: &'a OneBoard,
-    misere: bool,
+    convention: Convention,
     settings: Settings,
     search: Option<BoardSearch>,
     segments: Option<Segments>,
 }
 
 impl<'a> Searcher<'a> {
-    pub(super) fn new(board: &'a OneBoard, misere: bool, settings: &Settings) -> Self {
-        let segments = (!misere).then(|| Segments::of(board)).flatten();
-        Self { board, misere, settings: settings.clone(), search: None, segments }
+    pub(super) fn new(board: &'a OneBoard, convention: Convention, settings: &Settings) -> Self {
+        let segments = (!convention.is_misere()).then(|| Segments::of(board)).flatten();
+        Self { board, convention, settings: settings.clone(), search: None, segments }
     }
 
     fn component_value(&mut self, cells: Cells) -> Result<u64> {
@@ -69,7 +70,7 @@ impl<'a> Searcher<'a> {
                 let threads = rayon::current_num_threads();
                 none.insert(BoardSearch::new(
                     &self.board.board,
-                    self.misere,
+                    self.convention,
                     threads,
                     &self.settings,
                 )?)

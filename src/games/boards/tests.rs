@@ -5,6 +5,7 @@ use std::time::Duration;
 use proptest::prelude::*;
 
 use super::graph6::Graph6;
+use crate::nimber::Convention;
 use crate::rules::strip::{self, Stencil};
 use crate::{
     Bounds, Checkpoint, ErrorKind, Game, Nimber, Outcome, PeriodSearch, PeriodStatus, Position,
@@ -44,15 +45,15 @@ fn empty_boards_have_their_published_nimbers() {
 
 #[test]
 fn a_table_of_sizes_agrees_with_the_table_of_each_board() {
-    for (name, misere) in [
-        ("cram", false),
-        ("cram", true),
-        ("chomp", false),
-        ("chomp", true),
-        ("node-kayles:knight", false),
+    for (name, convention) in [
+        ("cram", Convention::Normal),
+        ("cram", Convention::Misere),
+        ("chomp", Convention::Normal),
+        ("chomp", Convention::Misere),
+        ("node-kayles:knight", Convention::Normal),
     ] {
         let all = table(
-            &game(name).with_misere(misere),
+            &game(name).with_convention(convention),
             &Bounds::default().with_to([4, 3]),
             &Settings::default(),
         )
@@ -60,7 +61,7 @@ fn a_table_of_sizes_agrees_with_the_table_of_each_board() {
         assert_eq!(all.columns(), ["rows", "cols"]);
         for (size, value) in all.iter_positions().zip(all.values.iter()) {
             let own = values(
-                &game(&format!("{name}:{}x{}", size[0], size[1])).with_misere(misere),
+                &game(&format!("{name}:{}x{}", size[0], size[1])).with_convention(convention),
                 &Bounds::default(),
             );
             assert_eq!(
@@ -121,11 +122,11 @@ proptest! {
     #[test]
     fn a_derived_strip_has_the_values_that_the_search_finds(
         strip in r"(node|arc)-kayles:(distance:1(,[2-4]){0,2}|(grid|king|knight):[12])|place:(1x1,)?(2x2|1x3|L3|T4|S4|2x3|U5|1x2)(,(2x2|L4|X5))?:[123]",
-        misere: bool,
+        convention: Convention,
     ) {
-        let all = game(&strip).with_misere(misere);
+        let all = game(&strip).with_convention(convention);
         if all.strip_heaps().is_some() {
-            for (n, value) in (1..).zip(values(&all, &Bounds::up_to(if misere { 6 } else { 11 }))) {
+            for (n, value) in (1..).zip(values(&all, &Bounds::up_to(if convention.is_misere() { 6 } else { 11 }))) {
                 let (outcome, nimber) = solved(&all, &n.to_string());
                 prop_assert_eq!(value, nimber.map_or(outcome as u64, |it| it.0), "n = {}", n);
             }
@@ -263,7 +264,8 @@ fn long_segments_of_a_strip_have_the_values_that_the_search_finds() {
         };
         let free = board.board.all_cells() & !Cells::of(holes.iter().map(cell));
         if let Some(nimber) = Segments::of(&board).unwrap().nimber(free, &settings).unwrap() {
-            let mut search = BoardSearch::new(&board.board, false, 1, &settings).unwrap();
+            let mut search =
+                BoardSearch::new(&board.board, Convention::Normal, 1, &settings).unwrap();
             prop_assert_eq!(nimber, search.value(free).unwrap());
             segments.set(segments.get() + 1);
         }

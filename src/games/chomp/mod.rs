@@ -11,6 +11,7 @@ use crate::error::{Error, Result};
 use crate::game::notation::{Notation, State};
 use crate::game::{FirstMoves, Game, Shortcuts};
 use crate::laws::table;
+use crate::nimber::Convention;
 use crate::rules::plan::Plan;
 use crate::rules::{Ruleset, Visit, Visited, coordinate_names, written};
 use crate::settings::Settings;
@@ -64,9 +65,9 @@ impl Series for AllSizes {
         Ok((Game::new(Chomp { rows, columns }), vec![columns; rows]))
     }
 
-    fn default_last(&self, rows: Option<i64>, misere: bool) -> i64 {
+    fn default_last(&self, rows: Option<i64>, convention: Convention) -> i64 {
         // The same bound serves a table of genera, which costs far more than one of outcomes.
-        let cells = if misere { DEFAULT_CELLS / 3 } else { DEFAULT_CELLS };
+        let cells = if convention.is_misere() { DEFAULT_CELLS / 3 } else { DEFAULT_CELLS };
         rows.map_or(cells.isqrt(), |rows| cells / rows)
     }
 
@@ -77,7 +78,7 @@ impl Series for AllSizes {
         let upright =
             |size: &[i64]| if is_turned { [size[1], size[0]] } else { [size[0], size[1]] };
         let (board, whole) = self.board(&upright(&largest))?;
-        let all = table(&board.with_misere(game.is_misere()), &Bounds::default(), settings)?;
+        let all = table(&board.with_convention(game.convention), &Bounds::default(), settings)?;
         let value = |rank| {
             let [rows, columns] = upright(&size(rank));
             let mut position = vec![columns; rows as usize];

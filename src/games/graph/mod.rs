@@ -183,7 +183,7 @@ impl Shortcuts for Graph {
             table.shows_outcomes = true;
             return Ok(Some(table));
         }
-        let solved = Retrograde::new(self, game.is_misere());
+        let solved = Retrograde::new(self, game.convention);
         let outcomes =
             (0..self.len()).map(|position| solved.outcome(position, game.to_move) as u64);
         Ok(Some(Table::of_outcomes(shape, outcomes.collect())))

@@ -14,7 +14,7 @@
 
 use super::{Ending, Graph};
 use crate::game::Player;
-use crate::nimber::Outcome;
+use crate::nimber::{Convention, Outcome};
 
 /// The outcome of every position of a graph, for either player to move.
 pub(crate) struct Retrograde {
@@ -29,7 +29,7 @@ fn state(position: usize, player: Player) -> usize {
 }
 
 impl Retrograde {
-    pub(crate) fn new(graph: &Graph, misere: bool) -> Self {
+    pub(crate) fn new(graph: &Graph, convention: Convention) -> Self {
         let states = || (0..graph.len()).flat_map(|at| Player::BOTH.map(|player| (at, player)));
         let mut outcomes = vec![Outcome::D; 2 * graph.len()];
         // Each move as the states after and before it, and each state's moves not yet known to lose.
@@ -43,7 +43,7 @@ impl Retrograde {
             }
             let wins = match graph.ending(position, player) {
                 Some(Ending::Win(winner)) => winner == player,
-                None if open_moves[here] == 0 => misere,
+                None if open_moves[here] == 0 => convention.is_misere(),
                 _ => continue,
             };
             outcomes[here] = if wins { Outcome::N } else { Outcome::P };
@@ -89,7 +89,7 @@ mod tests {
     use crate::games::graph::file as graph_file;
 
     /// The definition: a win or a loss is one that is forced within some number of moves.
-    fn by_rounds(graph: &Graph, misere: bool) -> Vec<Outcome> {
+    fn by_rounds(graph: &Graph, convention: Convention) -> Vec<Outcome> {
         let mut known = vec![Outcome::D; 2 * graph.len()];
         for _ in 0..=known.len() {
             let judge = |index: usize| {
@@ -103,7 +103,7 @@ mod tests {
                     Some(Ending::Draw) => Outcome::D,
                     None if options.contains(&Outcome::P) => Outcome::N,
                     None if options.contains(&Outcome::D) => Outcome::D,
-                    None if options.is_empty() && misere => Outcome::N,
+                    None if options.is_empty() && convention.is_misere() => Outcome::N,
                     None => Outcome::P,
                 }
             };
@@ -118,11 +118,11 @@ mod tests {
         #[test]
         fn agrees_with_the_definition(
             text in "from,to,player,result\n([a-h],[a-h],[12]?\n){1,14}(a,,1,[012]\n)?(b,,,[012])?",
-            misere: bool,
+            convention: Convention,
         ) {
             let graph = graph_file::parse("", &text).unwrap();
-            let solved = Retrograde::new(&graph, misere);
-            prop_assert_eq!(&solved.outcomes, &by_rounds(&graph, misere));
+            let solved = Retrograde::new(&graph, convention);
+            prop_assert_eq!(&solved.outcomes, &by_rounds(&graph, convention));
         }
     }
 }

@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::game::notation::State;
 use crate::game::strategy::{Method, VisitMove};
 use crate::game::{Game, Move, Player};
-use crate::nimber::Outcome;
+use crate::nimber::{Convention, Outcome};
 use crate::rules::Visited;
 use crate::settings::Settings;
 use crate::solve::{NimSum, Searched, conclusion};
@@ -24,7 +24,7 @@ impl<'a> ByTokens<'a> {
             true => Box::new(Searched::new(&[game], settings)),
             false => Box::new(NimSum::new(&[game], settings)),
         };
-        Self { one: Backwards::new(graph, game.is_misere()), several }
+        Self { one: Backwards::new(graph, game.convention), several }
     }
 
     fn method(&mut self, state: &[i64]) -> &mut (dyn Method + 'a) {
@@ -58,12 +58,12 @@ impl Method for ByTokens<'_> {
 struct Backwards<'a> {
     graph: &'a Graph,
     solved: Retrograde,
-    misere: bool,
+    convention: Convention,
 }
 
 impl<'a> Backwards<'a> {
-    fn new(graph: &'a Graph, misere: bool) -> Self {
-        Self { graph, solved: Retrograde::new(graph, misere), misere }
+    fn new(graph: &'a Graph, convention: Convention) -> Self {
+        Self { graph, solved: Retrograde::new(graph, convention), convention }
     }
 
     /// The states after each move with their outcomes, from the soonest ended to the drawn.
@@ -84,7 +84,7 @@ impl Method for Backwards<'_> {
     }
 
     fn nimber(&mut self, sum: &[State]) -> Result<Option<u64>> {
-        let nimbers = self.graph.nimbers().ok().filter(|_| !self.misere);
+        let nimbers = self.graph.nimbers().ok().filter(|_| !self.convention.is_misere());
         Ok(nimbers.map(|nimbers| nimbers[sum[0][0] as usize].into()))
     }
 

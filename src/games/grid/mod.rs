@@ -13,6 +13,7 @@ use crate::game::notation::Notation;
 use crate::game::strategy::{Evaluator, Method};
 use crate::game::{Class, Game, Shortcuts};
 use crate::games::catalogue::{Arguments, CatalogueEntry, family};
+use crate::nimber::Convention;
 use crate::prose::one_of;
 use crate::rules::plan::{LONGEST_RUN, Lines, Plan, Recurrence, Run};
 use crate::rules::removals::NumberSet;
@@ -177,7 +178,7 @@ impl Shortcuts for Grid {
     }
 
     fn evaluator<'a>(&'a self, settings: &'a Settings) -> Option<Box<dyn Evaluator + 'a>> {
-        Some(Box::new(strategy::Rows::new(self, false, settings)))
+        Some(Box::new(strategy::Rows::new(self, Convention::Normal, settings)))
     }
 
     fn method<'a>(
@@ -185,8 +186,9 @@ impl Shortcuts for Grid {
         games: &[&'a Game],
         settings: &'a Settings,
     ) -> Result<Option<Box<dyn Method + 'a>>> {
-        let judged =
-            |game| Judged::method(game, strategy::Rows::new(self, true, settings), settings);
+        let judged = |game| {
+            Judged::method(game, strategy::Rows::new(self, Convention::Misere, settings), settings)
+        };
         Ok(Judged::lone_misere_game(games).map(judged))
     }
 

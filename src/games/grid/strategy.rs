@@ -17,6 +17,7 @@ use super::Grid;
 use crate::error::Result;
 use crate::game::strategy::{Evaluator, Judge, Term};
 use crate::laws::HeapValues;
+use crate::nimber::Convention;
 use crate::proof::{PeriodProver, doubling, grow_until_proved, leftmost_above};
 use crate::rules::removals::NumberSet;
 use crate::rules::{Visit, Visited};
@@ -29,7 +30,7 @@ type Above = Option<u64>;
 /// Nimbers, or under misère play 0 for P and 1 for N.
 pub(crate) struct Rows<'a> {
     grid: &'a Grid,
-    misere: bool,
+    convention: Convention,
     settings: &'a Settings,
     /// The values of each row met so far, indexed by the distance from the right edge. They are
     /// kept only if the steps are finitely many.
@@ -37,8 +38,8 @@ pub(crate) struct Rows<'a> {
 }
 
 impl<'a> Rows<'a> {
-    pub(crate) fn new(grid: &'a Grid, misere: bool, settings: &'a Settings) -> Self {
-        Self { grid, misere, settings, rows: HashMap::new() }
+    pub(crate) fn new(grid: &'a Grid, convention: Convention, settings: &'a Settings) -> Self {
+        Self { grid, convention, settings, rows: HashMap::new() }
     }
 
     fn above(&mut self, row: u64) -> Result<Above> {
@@ -47,16 +48,18 @@ impl<'a> Rows<'a> {
 
     fn in_row(&mut self, above: Above, distance: u64) -> Result<u64> {
         let Some(steps) = &self.grid.steps else {
-            return Ok(match (self.misere, above) {
-                (true, None) => u64::from(distance != 1),
-                (true, Some(above)) => u64::from(above == 0 || distance != 0),
-                (false, _) => distance + u64::from(above.is_some_and(|above| distance >= above)),
+            return Ok(match (self.convention, above) {
+                (Convention::Misere, None) => u64::from(distance != 1),
+                (Convention::Misere, Some(above)) => u64::from(above == 0 || distance != 0),
+                (Convention::Normal, _) => {
+                    distance + u64::from(above.is_some_and(|above| distance >= above))
+                }
             });
         };
         let row = match self.rows.entry(above) {
             Entry::Occupied(row) => row.into_mut(),
             Entry::Vacant(slot) => {
-                slot.insert(fill_row(steps, above, self.grid.cols, self.misere, self.settings)?)
+                slot.insert(fill_row(steps, above, self.grid.cols, self.convention, self.settings)?)
             }
         };
         Ok(row.get(distance))
@@ -89,10 +92,10 @@ fn fill_row(
     steps: &NumberSet,
     above: Above,
     len: u64,
-    misere: bool,
+    convention: Convention,
     settings: &Settings,
 ) -> Result<HeapValues> {
-    let mut row = PeriodProver::grid_row(steps, above, misere);
+    let mut row = PeriodProver::grid_row(steps, above, convention);
     grow_until_proved(&mut row, doubling(1, len), settings, |row| {
         let least = len.min((2 * row.values().len()).max(steps.largest()));
         let bytes = Packed::bytes_needed(least, row.values().width());

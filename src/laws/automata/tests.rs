@@ -1,6 +1,7 @@
 use serde_json::Value;
 
 use super::*;
+use crate::nimber::Convention;
 use crate::table::Bounds;
 use crate::tabulate::table;
 
@@ -57,7 +58,7 @@ fn assert_proves(game: &Game, base: &str, last: u64) -> LearnReport {
 
 #[test]
 fn proves_laws_in_the_zeckendorf_numeration() {
-    assert_proves(&game("wythoff").with_misere(true), "fibonacci", 60);
+    assert_proves(&game("wythoff").with_convention(Convention::Misere), "fibonacci", 60);
     assert_proves(&game("data/fibonacci-nim.game").with_outcomes(true), "fibonacci", 60);
 }
 

@@ -3,7 +3,7 @@
 use super::{PeriodReport, PeriodSearch, PeriodStatus};
 use crate::error::{Error, Result};
 use crate::laws::budget::Effort;
-use crate::nimber::Nimber;
+use crate::nimber::{Convention, Nimber};
 use crate::pattern::ObservedPeriod;
 use crate::pattern::stats::Tally;
 use crate::proof::{PeriodProver, Reach, Target, has_period_theorem};
@@ -22,7 +22,7 @@ pub(crate) fn period(run: Run, search: &PeriodSearch, settings: &Settings) -> Re
     // In a sweep, a window would make `computed` depend on the memory, and so on the number of threads.
     let is_alone = search.effort >= Effort::Full;
     let may_window = run.may_window() && search.max.is_some() && !outcomes && is_alone;
-    if !has_period_theorem(rules, false) && !may_window {
+    if !has_period_theorem(rules, Convention::Normal) && !may_window {
         // Nothing can end this search early.
         let table = format_args!("a table of {} heaps", reach.len);
         settings

@@ -264,13 +264,13 @@ impl PeriodReport {
 fn why_unproved(game: &Game, file: &RuleFile, kind: usize) -> String {
     const TOO_SHORT: &str =
         "A theorem covers these rules, and needs a longer table to prove a period; raise --max.";
-    let misere = game.is_misere();
-    if game.rules.heap_rules().is_some_and(|rules| has_period_theorem(rules, misere)) {
+    let convention = game.convention;
+    if game.rules.heap_rules().is_some_and(|rules| has_period_theorem(rules, convention)) {
         TOO_SHORT.to_owned()
     } else if file.columns.len() > 1 {
         "The theorems on periods are about one heap, and these positions have two coordinates."
             .to_owned()
-    } else if misere {
+    } else if convention.is_misere() {
         "Under misère play a period is proved through the quotient; `quotient` says why this one \
          is not."
             .to_owned()

@@ -4,13 +4,14 @@ use super::law::{InductiveLaw, Proof};
 use super::moves::Rules;
 use super::termination::{Measure, Quantity};
 use crate::automata::{Formula, certificate};
+use crate::nimber::Convention;
 use crate::prose::all_of;
 
 impl InductiveLaw {
     /// The proof in whole sentences.
     pub(crate) fn argument(&self) -> String {
         let Proof { rules, values, stated, .. } = &*self.0;
-        let step = match (values.has_nimbers, rules.misere) {
+        let step = match (values.has_nimbers, rules.convention) {
             (true, _) => format!(
                 "Let F be the function given by {stated}{}. At every position, F is defined, no \
                  option has the same value of F, and every smaller value is that of some option. \
@@ -21,12 +22,12 @@ impl InductiveLaw {
                     ""
                 }
             ),
-            (false, false) => format!(
+            (false, Convention::Normal) => format!(
                 "Let S be the set of positions given by {stated}. No move leads from S into S, \
                  and from every other position some move leads into S or ends the game. So S is \
                  the set of P-positions, by induction."
             ),
-            (false, true) => format!(
+            (false, Convention::Misere) => format!(
                 "Let S be the set of positions given by {stated}. A position is in S exactly when \
                  it has a move and no move leads into S. So S is the set of P-positions of misère \
                  play, by induction."
@@ -82,7 +83,7 @@ impl InductiveLaw {
     pub(crate) fn heading(&self) -> String {
         let Proof { rules, values, stated, .. } = &*self.0;
         let subject = if values.has_nimbers { "nimbers" } else { "P-positions" };
-        let play = if rules.misere { "misère" } else { "normal" };
+        let play = rules.convention;
         let lines: String = rules.text.lines().map(|line| format!("    {line}\n")).collect();
         let tracks = (0..).zip(&rules.columns).map(|(track, name)| format!("X{track} is {name}"));
         format!(

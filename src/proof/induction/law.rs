@@ -109,8 +109,8 @@ impl InductiveLaw {
                         value,
                     )?)
                 }
-                Some(0) => rule.is_losing(values, rules.misere),
-                Some(_) => !rule.is_losing(values, rules.misere),
+                Some(0) => rule.is_losing(values, rules.convention),
+                Some(_) => !rule.is_losing(values, rules.convention),
             };
             let tracks: Vec<_> = rule.parts.iter().flat_map(|part| part.tracks.clone()).collect();
             let options = solver

@@ -77,7 +77,7 @@ impl Induction {
             has_kinds: file.has_kinds(),
             has_sums: file.splits(),
             constants: game.rules.constants(),
-            misere: game.is_misere(),
+            convention: game.convention,
         };
         Some(Self { rules: Arc::new(rules), descent: OnceLock::new() })
     }
@@ -97,7 +97,7 @@ impl Induction {
             return Ok(descent);
         }
         let descent = in_a_numeration(None, |numeration| {
-            if self.rules.misere && self.rules.has_sums {
+            if self.rules.convention.is_misere() && self.rules.has_sums {
                 return Err(Unproved::MisereSums);
             }
             let mut moves = Moves::new(&self.rules, numeration)?;

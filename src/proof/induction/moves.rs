@@ -2,6 +2,7 @@
 
 use crate::automata::{Formula, Numeration, Predicate, Solver, Track};
 use crate::expr::{Comparison, Program};
+use crate::nimber::Convention;
 use crate::proof::sentence::{Arithmetic, Decided, Term, Unproved};
 use crate::rules::file::options::{self, KindRules, Loop, Part};
 
@@ -21,7 +22,7 @@ pub(super) struct Rules {
     pub(super) has_kinds: bool,
     pub(super) has_sums: bool,
     pub(super) constants: Vec<(String, i64)>,
-    pub(super) misere: bool,
+    pub(super) convention: Convention,
 }
 
 impl Rules {

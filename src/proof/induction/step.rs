@@ -7,6 +7,7 @@ use super::moves::{Move, Moves, Place, Rules};
 use super::termination::Descent;
 use super::{Attempt, Describe, Refutation};
 use crate::automata::{Bitwise, Formula, Numeration, Predicate, Solver, Track};
+use crate::nimber::Convention;
 use crate::proof::sentence::{
     Arithmetic, Decided, KindValues, Term, Unproved, Values, at_point, upper_bound,
 };
@@ -37,7 +38,7 @@ impl Proof {
         for (kind, undefined) in undefined.into_iter().enumerate() {
             let mut step = match values.has_nimbers {
                 true => Step::for_nimbers(&mut moves, &values, kind)?,
-                false => Step::for_outcomes(&moves, &values, kind, rules.misere),
+                false => Step::for_outcomes(&moves, &values, kind, rules.convention),
             };
             step.failures.insert(0, ("The law gives every position a value.", undefined));
             steps.push(step);
@@ -90,7 +91,7 @@ fn described(
             Ok::<_, Unproved>(found || solver.is_satisfiable(&both(kind))?)
         })
     };
-    let has_nimbers = !rules.misere
+    let has_nimbers = !rules.convention.is_misere()
         && candidate
             .has_nimbers()
             .map_or_else(|| allows_two(Formula::constant(true)).map(|two| !two), Ok)?;
@@ -144,9 +145,9 @@ impl Move {
     }
 
     /// Says that the option, which has at most one part, is a P-position.
-    pub(super) fn is_losing(&self, values: &Values, misere: bool) -> Formula {
+    pub(super) fn is_losing(&self, values: &Values, convention: Convention) -> Formula {
         match &self.parts[..] {
-            [] => Formula::constant(!misere),
+            [] => Formula::constant(!convention.is_misere()),
             [part] => values.kinds[part.kind].losing.of(&part.tracks),
             _ => unreachable!("outcomes are proved only of games without sums"),
         }
@@ -179,11 +180,11 @@ impl Step {
         Ok(Self { failures, follows: Formula::all(missed()) })
     }
 
-    fn for_outcomes(moves: &Moves, values: &Values, kind: usize, misere: bool) -> Self {
+    fn for_outcomes(moves: &Moves, values: &Values, kind: usize, convention: Convention) -> Self {
         let (position, rules) = (&moves.position, &moves.moves[kind]);
-        let wins = rules.iter().map(|rule| rule.guard.and(&rule.is_losing(values, misere)));
+        let wins = rules.iter().map(|rule| rule.guard.and(&rule.is_losing(values, convention)));
         let mut wins: Vec<_> = wins.map(|wins| wins.only(position)).collect();
-        if misere {
+        if convention.is_misere() {
             wins.push(!Formula::any(rules.iter().map(|rule| rule.guard.only(position))));
         }
         let (loses, exists) =

@@ -3,11 +3,12 @@ use super::*;
 use crate::automata::DigitTable;
 use crate::expr::{Expr, Source};
 use crate::game::Game;
+use crate::nimber::Convention;
 
-fn induction(game: &str, misere: bool) -> Induction {
+fn induction(game: &str, convention: Convention) -> Induction {
     let game =
         if game.contains("->") { Game::from_rules("test.game", game) } else { Game::parse(game) };
-    Induction::of(&game.unwrap().with_misere(misere)).unwrap()
+    Induction::of(&game.unwrap().with_convention(convention)).unwrap()
 }
 
 /// `formula` starts with "g = " or "P = ", or with "M = " for P in misère play.
@@ -17,7 +18,7 @@ fn candidate(formula: &str) -> Candidate {
 }
 
 fn attempt(game: &str, formula: &str) -> Attempt {
-    let prover = induction(game, formula.starts_with('M'));
+    let prover = induction(game, Convention::misere_if(formula.starts_with('M')));
     prover.prove(&candidate(formula), PROOF_STEPS, &Settings::default()).unwrap()
 }
 
@@ -67,7 +68,7 @@ fn play_may_end_for_other_reasons_than_a_falling_sum() {
         "fork(n) -> path(2 * n)\nfork(n) -> fork(n - 1)\npath(n) -> path(n - 1)",
     ] {
         assert_eq!(
-            induction(rules, false).obstacle(&Settings::default()).unwrap(),
+            induction(rules, Convention::Normal).obstacle(&Settings::default()).unwrap(),
             None,
             "{rules}"
         );
@@ -123,7 +124,7 @@ fn remainders(numeration: Numeration, period: u64) -> DigitTable {
 
 #[test]
 fn tables_are_candidates_in_any_base() {
-    let (settings, prover) = (Settings::default(), induction("sub:1,2,3,4", false));
+    let (settings, prover) = (Settings::default(), induction("sub:1,2,3,4", Convention::Normal));
     for base in [2, 3, 10] {
         let table = |period| vec![remainders(Numeration::Base(base), period)];
         let prove = |candidate| prover.prove(&candidate, PROOF_STEPS, &settings).unwrap();
@@ -138,8 +139,11 @@ fn tables_are_candidates_in_any_base() {
 #[ignore = "needs MONA"]
 fn mona_accepts_certificates_and_rejects_altered_ones() {
     let in_base_three = Candidate::NimberTables(vec![remainders(Numeration::Base(3), 4)]);
-    let in_base_three =
-        induction("sub:1,2,3", false).prove(&in_base_three, PROOF_STEPS, &Settings::default());
+    let in_base_three = induction("sub:1,2,3", Convention::Normal).prove(
+        &in_base_three,
+        PROOF_STEPS,
+        &Settings::default(),
+    );
     let Ok(Attempt::Proved(in_base_three)) = in_base_three else { panic!() };
     assert!(mona_finds_valid(&in_base_three.certificate().unwrap()));
     for (game, formula, from, to) in [
@@ -152,8 +156,10 @@ fn mona_accepts_certificates_and_rejects_altered_ones() {
     ] {
         let law = law(game, formula);
         assert!(mona_finds_valid(&law.certificate().unwrap()), "{formula}");
-        let (prover, altered) =
-            (induction(game, formula.starts_with('M')), candidate(&formula.replace(from, to)));
+        let (prover, altered) = (
+            induction(game, Convention::misere_if(formula.starts_with('M'))),
+            candidate(&formula.replace(from, to)),
+        );
         let altered =
             prover.supposed_certificate(&altered.compile(&prover.rules).unwrap(), law.numeration());
         assert!(!mona_finds_valid(&altered.unwrap()), "{formula}");

@@ -1,6 +1,7 @@
 use proptest::prelude::*;
 
 use crate::io::allowance::Allowance;
+use crate::nimber::Convention;
 use crate::{Bounds, Export, Format, Game, Settings, Table};
 
 fn parse(text: &str) -> crate::Result<Table> {
@@ -139,16 +140,16 @@ fn a_sweeps_columns_are_found_by_name() {
 #[test]
 fn our_exports_read_back() {
     let games = [
-        ("kayles", false),
-        ("kayles", true),
-        ("wythoff", false),
-        ("markers:3", false),
-        ("marking", false),
-        ("marking:4", false),
-        ("graph:data/crossroads.csv", false),
+        ("kayles", Convention::Normal),
+        ("kayles", Convention::Misere),
+        ("wythoff", Convention::Normal),
+        ("markers:3", Convention::Normal),
+        ("marking", Convention::Normal),
+        ("marking:4", Convention::Normal),
+        ("graph:data/crossroads.csv", Convention::Normal),
     ];
-    for (notation, misere) in games {
-        let game = Game::parse(notation).unwrap().with_misere(misere);
+    for (notation, convention) in games {
+        let game = Game::parse(notation).unwrap().with_convention(convention);
         let table = crate::table(&game, &Bounds::default(), &Settings::default()).unwrap();
         let csv = String::from_utf8(exported(&table, Format::Csv)).unwrap();
         assert_eq!(as_csv(&csv), csv);

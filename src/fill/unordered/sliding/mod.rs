@@ -29,6 +29,7 @@ use rayon::prelude::*;
 use super::job::Job;
 use super::memo::{Layout, Memo};
 use crate::error::{ErrorKind, Result};
+use crate::nimber::Convention;
 use crate::rules::file::RuleFile;
 use crate::rules::file::options::Move;
 use crate::rules::file::slides::{LineNumbers, Region, Slide, Vector};
@@ -140,7 +141,7 @@ pub(super) fn fill(rules: &RuleFile, axes: &[Axis], settings: &Settings) -> Resu
     let Some(sets) = LineSets::within(room, plan.lines, (longest, memo.len())) else {
         return Ok(None);
     };
-    let mut job = Job::new(rules, &memo, whole, false, settings);
+    let mut job = Job::new(rules, &memo, whole, Convention::Normal, settings);
     job.takes_turns = false;
     let done = AtomicU64::new(0);
     let engine = Engine { job: &job, region: &region, plan: &plan, sets, rest, store, done };

@@ -3,6 +3,7 @@ use proptest::prelude::*;
 use super::*;
 use crate::fill::PositionSearch;
 use crate::fill::unordered::walk_all;
+use crate::nimber::Convention;
 use crate::rules::Ruleset;
 use crate::rules::file::slides::tests::{compiled, sliding_rules};
 use crate::table::Bounds;
@@ -11,7 +12,10 @@ fn agrees_with_the_walk(text: &str, to: &[u64]) {
     let (rules, settings) = (compiled(text), Settings::default());
     let axes = rules.axes(&Bounds::default().with_to(to.iter().copied())).unwrap();
     let slid = fill(&rules, &axes, &settings).unwrap().expect("the moves slide");
-    assert!(slid.iter().eq(walk_all(&rules, axes, false, &settings).unwrap().iter()), "{text}");
+    assert!(
+        slid.iter().eq(walk_all(&rules, axes, Convention::Normal, &settings).unwrap().iter()),
+        "{text}"
+    );
 }
 
 #[test]
@@ -60,7 +64,7 @@ proptest! {
         let axes = rules.axes(&bounds).unwrap();
         let slid = fill(&rules, &axes, &settings).unwrap();
         prop_assert_eq!(slid.is_some(), walked_moves(&rules, &axes).is_some());
-        for values in slid.into_iter().chain([walk_all(&rules, axes, false, &settings).unwrap()]) {
+        for values in slid.into_iter().chain([walk_all(&rules, axes, Convention::Normal, &settings).unwrap()]) {
             prop_assert_eq!(&Vec::from_iter(values.iter()), &expected, "{}", text);
         }
     }

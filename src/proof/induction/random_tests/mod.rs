@@ -208,7 +208,8 @@ fn verdicts(seed: u64, with_mona: bool, settings: &Settings) -> Vec<&'static str
     let mut dice = Dice(seed);
     let rules = dice.rules();
     let game = Game::from_rules("random.game", &rules).unwrap();
-    let game = game.clone().with_misere(!game.rules.splits() && dice.below(4) == 0);
+    let convention = crate::Convention::misere_if(!game.rules.splits() && dice.below(4) == 0);
+    let game = game.clone().with_convention(convention);
     let mut label = Label(format!("seed {seed}, misère: {}\n{rules}", game.is_misere()));
     let induction = Induction::of(&game).unwrap();
     let (mut brute, last) = (Brute::new(&game), if rules.contains("(a, b)") { 16 } else { 90 });
