@@ -11,7 +11,7 @@ use crate::prose::all_of;
 ///
 /// It reads the coordinates side by side, from the highest digit to the lowest, with zeros in front
 /// of the shorter ones. It displays as a list of its transitions, and serialises as
-/// `docs/learning.md` describes.
+/// `docs/formats.md` describes.
 #[derive(Clone, Debug)]
 pub struct Automaton {
     pub(crate) reading: Reading,
