@@ -1,33 +1,70 @@
 //! Every name and notation, and the reading of a game's one-line statement.
 
-use std::path::Path;
 use std::sync::LazyLock;
 
+use super::boards::{self, Moves, path_and_index};
+use super::chomp::AllSizes;
+use super::coins::Coins;
+use super::graph::GraphFile;
+use super::markers::Markers;
+use super::marking::{self, MarkingGaps};
+use super::nim::Nim;
+use super::powers::Powers;
+use super::turning::Turning;
+use super::wythoff::Wythoff;
+use super::{by_size, grid, heaps};
 use crate::count::parse_count;
 use crate::error::{Error, Result};
 use crate::game::Game;
-use crate::io::text::STANDARD_INPUT;
 use crate::prose::suggestion;
 use crate::rules::code::Code;
-use crate::rules::heap::HeapRules;
+use crate::rules::heap::{HeapRules, NIM};
 use crate::settings::Settings;
+use Arguments::{Board, Expressions, Sized, Words};
+use Reading::{Alias, Family, Name, Unnamed, WithFiles};
 
-/// Each game's entries, in the order in which they are listed.
-const GAMES: &[&[CatalogueEntry]] = &[
-    super::heaps::ENTRIES,
-    super::nim::ENTRIES,
-    super::wythoff::ENTRIES,
-    super::grid::ENTRIES,
-    super::coins::ENTRIES,
-    super::turning::ENTRIES,
-    super::powers::ENTRIES,
-    super::markers::ENTRIES,
-    super::marking::ENTRIES,
-    super::boards::ENTRIES,
-    super::chomp::ENTRIES,
-    super::rule_file::ENTRIES,
-    super::recorded::ENTRIES,
-    super::graph::ENTRIES,
+/// The entries, in the order in which they are listed.
+#[rustfmt::skip]
+const ENTRIES: &[CatalogueEntry] = &[
+    named("nim", "remove any number of tokens", Name(|| Game::new(NIM.clone()))),
+    named("kayles", "knock down one pin or two adjacent pins (0.77)", Alias("0.77")),
+    named("dawson-chess", "facing rows of pawns, with forced captures (0.137)", Alias("0.137")),
+    named("dawson-kayles", "knock down two adjacent pins (0.07)", Alias("0.07")),
+    named("officers", "remove one token and leave one or two heaps (0.6)", Alias("0.6")),
+    named("treblecross", "knock down three adjacent pins; a strip of n squares is heap n + 2 (0.007)", Alias("0.007")),
+    named("grundy", "split a heap into two unequal heaps (4!.0)", Alias("4!.0")),
+    named("lasker", "remove any number of tokens, or split a heap in two (4.[3])", Alias("4.[3]")),
+    entry("D.DDD", "0.161", "take-and-break code: bit i of digit j allows removing j tokens and leaving i heaps", Unnamed),
+    entry("D.{COUNTS}", "0.{2+}", "a digit as a list of how many heaps may remain; {2+} is two or more", Unnamed),
+    entry("D.D[DD]", "0.7[03]", "the digits in brackets repeat for ever", Unnamed),
+    entry("D.D! D.D? D.D=", "0.7!7", "the heaps left are pairwise unequal (!), not all equal (?) or all equal (=)", Unnamed),
+    entry("sub:SET", "sub:1,3,4", "remove a number in SET: a list, 1..5, squares, primes, fibonacci or factorials", Family(Expressions, heaps::subtraction)),
+    entry("allbut:SET", "allbut:2,3,7", "remove any number that is not in the list", Family(Expressions, heaps::all_but)),
+    entry("nim:HEAPS", "nim:3", "every position of Nim with that many heaps", Family(Expressions, |count| Ok(Game::new(Nim { heaps: dimension(count, "heaps")? })))),
+    named("wythoff", "remove any number from one of two heaps, or the same number from both", Name(|| Game::new(Wythoff))),
+    entry("grid:RxC:STEPS", "grid:4x4:1,2", "move a token right by one of STEPS (or `any`), or to the start of the row above", Family(Sized, grid::game)),
+    entry("grid:all:STEPS", "grid:all:1,2", "the same on every height and width at once, for `verify` and `guess`", Family(Sized, grid::game)),
+    named("coins", "turn one or two coins, anywhere, from heads to tails", Name(|| Game::new(Coins::new()))),
+    entry("turn:CODE", "turn:1-3", "turn so many coins, the rightmost to tails: C consecutive, E equally spaced, S symmetric, F with the first, C(5) within five", Family(Words, |code| Turning::parse(code).map(Game::new))),
+    named("mock-turtles", "turn up to three coins (turn:1-3)", Alias("turn:1-3")),
+    named("ruler", "turn any number of consecutive coins (turn:1+C)", Alias("turn:1+C")),
+    named("turnips", "turn three equally spaced coins (turn:3E)", Alias("turn:3E")),
+    named("grunt", "turn four symmetrically placed coins, the first among them (turn:4SF)", Alias("turn:4SF")),
+    named("powers", "erase a number and its powers from 1..n", Name(|| Game::new(Powers))),
+    named("markers", "move a marker left along the number line, without passing another", Name(|| Game::new(Markers { count: None }))),
+    entry("markers:COUNT", "markers:3", "every position of that many markers", Family(Expressions, |count| Ok(Game::new(Markers { count: Some(dimension(count, "markers")?) })))),
+    named("marking", "mark a square of an n×2 board and block three opposite: the four kinds of gap", Name(|| Game::new(MarkingGaps))),
+    entry("marking:ROWS", "marking:12", "every legal marking of a board with that many rows", Family(Sized, marking::board)),
+    named("cram", "place a domino on two free cells: empty boards by size", Name(|| boards::cram(None).expect("no size is a size"))),
+    entry("cram:SIZE", "cram:3x4", "Cram on one board, or with only the rows given, on each number of columns", Family(Board, |size| boards::cram(Some(size)))),
+    entry("place:PIECES:SIZE", "place:1x1,2x2:2", "place one of some rectangles or polyominoes, such as L3 or T4; sizes as for cram", Family(Board, boards::place)),
+    entry("node-kayles:GRAPH", "node-kayles:grid:3", "remove a vertex and its neighbours, in path, cycle, complete, wheel, petersen, distance:1,3, grid, king, knight, queen, an edge list or FILE.g6", WithFiles(Board, |graph, settings| boards::kayles(Moves::Vertices, graph, settings))),
+    entry("arc-kayles:GRAPH", "arc-kayles:wheel:7", "remove both ends of an edge, in the same graphs", WithFiles(Board, |graph, settings| boards::kayles(Moves::Edges, graph, settings))),
+    named("chomp", "take a cell with all below it and to its right, never the top left one: boards by size", Name(|| by_size::game(AllSizes, None).expect("no size is a size"))),
+    entry("chomp:SIZE", "chomp:3x4", "Chomp on one board, or with only the rows given, on each number of columns", Family(Board, |size| by_size::game(AllSizes, Some(size)))),
+    entry("FILE.game", "data/wythoff.game", "your own rules, one move per line", Unnamed),
+    entry("FILE.csv", "data/kayles.txt", "values from elsewhere: CSV, an OEIS b-file (.txt) or a list; or a saved table (.nimt)", Unnamed),
+    entry("graph:FILE", "graph:data/crossroads.csv", "a CSV file of moves, with cycles, draws and moves for one player", WithFiles(Arguments::Path, |path, settings| GraphFile::read(path, settings)?.game_graph().map(Game::new))),
 ];
 
 /// A named game or a notation for a family of games.
@@ -73,63 +110,27 @@ pub(crate) enum Arguments {
     Path,
 }
 
-/// The game that goes by `name`.
-pub(super) const fn named(
-    name: &'static str,
-    summary: &'static str,
-    make: fn() -> Game,
-) -> CatalogueEntry {
-    CatalogueEntry { notation: name, summary, example: name, reading: Reading::Name(make) }
-}
-
-/// Another `name` for the game with this `notation`.
-pub(super) const fn alias(
-    name: &'static str,
-    notation: &'static str,
-    summary: &'static str,
-) -> CatalogueEntry {
-    CatalogueEntry { notation: name, summary, example: name, reading: Reading::Alias(notation) }
-}
-
-/// The games `prefix:ARGUMENT`, of which `read` gets the argument.
-pub(super) const fn family(
+const fn entry(
     notation: &'static str,
     example: &'static str,
     summary: &'static str,
-    arguments: Arguments,
-    read: fn(&str) -> Result<Game>,
+    reading: Reading,
 ) -> CatalogueEntry {
-    CatalogueEntry { notation, summary, example, reading: Reading::Family(arguments, read) }
+    CatalogueEntry { notation, example, summary, reading }
 }
 
-/// As [`family`], where the argument may be the path of a file.
-pub(super) const fn family_with_files(
-    notation: &'static str,
-    example: &'static str,
-    summary: &'static str,
-    arguments: Arguments,
-    read: fn(&str, &Settings) -> Result<Game>,
-) -> CatalogueEntry {
-    CatalogueEntry { notation, summary, example, reading: Reading::WithFiles(arguments, read) }
-}
-
-/// A notation that is recognised by its point or its extension.
-pub(super) const fn unnamed(
-    notation: &'static str,
-    example: &'static str,
-    summary: &'static str,
-) -> CatalogueEntry {
-    CatalogueEntry { notation, summary, example, reading: Reading::Unnamed }
+/// A name is its own example.
+const fn named(name: &'static str, summary: &'static str, reading: Reading) -> CatalogueEntry {
+    entry(name, name, summary, reading)
 }
 
 /// Every named game and notation that [`Game::parse`] reads.
 pub fn catalogue() -> &'static [CatalogueEntry] {
-    static ALL: LazyLock<Vec<CatalogueEntry>> = LazyLock::new(|| GAMES.concat());
-    &ALL
+    ENTRIES
 }
 
 /// Reads the number of heaps or other `things` that make a position.
-pub(super) fn dimension(count: &str, things: &str) -> Result<usize> {
+fn dimension(count: &str, things: &str) -> Result<usize> {
     match parse_count(count) {
         Ok(count @ 1..=1000) => Ok(count as usize),
         _ => Err(Error::input(format_args!("after the colon, give 1 to 1000 {things}"))),
@@ -157,18 +158,16 @@ pub(crate) fn read_with(text: &str, settings: &Settings) -> Result<Game> {
     let (head, argument) =
         text.split_once(':').map_or((text, None), |(head, rest)| (head, Some(rest)));
     let name = plain_name(head);
-    let named = || catalogue().iter().filter(|entry| !matches!(entry.reading, Reading::Unnamed));
+    let named = || ENTRIES.iter().filter(|entry| !matches!(entry.reading, Unnamed));
     let mut hint = None;
     for entry in named().filter(|entry| entry.name() == name) {
-        match (entry.reading, argument) {
-            (Reading::Alias(notation), None) => {
-                return Ok(Game { name: entry.notation.into(), ..read(notation)? });
+        match (entry.reading, argument.map(str::trim)) {
+            (Alias(rules), None) => {
+                return Ok(Game { name: entry.notation.into(), ..read(rules)? });
             }
-            (Reading::Name(make), None) => return Ok(make()),
-            (Reading::Family(_, read), Some(argument)) => return read(argument.trim()),
-            (Reading::WithFiles(_, read), Some(argument)) => {
-                return read(argument.trim(), settings);
-            }
+            (Name(make), None) => return Ok(make()),
+            (Family(_, read), Some(argument)) => return read(argument),
+            (WithFiles(_, read), Some(argument)) => return read(argument, settings),
             _ => hint = Some(entry.example),
         }
     }
@@ -182,61 +181,36 @@ pub(crate) fn read_with(text: &str, settings: &Settings) -> Result<Game> {
     Err(Error::input(format_args!("{hint}`nimbers games` lists every name and notation")))
 }
 
-/// What follows the colon of `text`, if it is a notation that has one.
-fn arguments(text: &str) -> Option<Arguments> {
+/// How `text` is read, if it is a notation with a colon.
+fn reading_of(text: &str) -> Option<Reading> {
     let name = plain_name(text.split_once(':')?.0);
-    catalogue().iter().find_map(|entry| match entry.reading {
-        Reading::Family(arguments, _) | Reading::WithFiles(arguments, _)
-            if entry.name() == name =>
-        {
-            Some(arguments)
-        }
-        _ => None,
-    })
+    let entry = ENTRIES.iter().find(|it| it.name() == name && it.notation.contains(':'));
+    entry.map(|entry| entry.reading)
 }
 
 /// `None` unless `text` is a notation that takes numbers.
 pub(crate) fn arguments_of(text: &str) -> Option<Arguments> {
-    arguments(text).filter(|_| !names_a_file(text))
-}
-
-/// Whether `text` is a notation that reads its rules from a file.
-pub(crate) fn names_a_file(text: &str) -> bool {
-    file_in(text).is_some()
+    match reading_of(text)? {
+        Family(arguments, _) | WithFiles(arguments, _) => {
+            file_in(text).is_none().then_some(arguments)
+        }
+        _ => None,
+    }
 }
 
 /// The path in `text`, if it is a notation that reads its rules from a file.
 pub(crate) fn file_in(text: &str) -> Option<&str> {
-    let argument = text.split_once(':').filter(|_| may_name_a_file(text))?.1.trim();
-    match arguments(text)? {
-        Arguments::Path => Some(argument),
-        _ => path_and_index(argument).map(|(path, _)| path),
+    let argument = text.split_once(':')?.1.trim();
+    match reading_of(text)? {
+        WithFiles(Arguments::Path, _) => Some(argument),
+        WithFiles(..) => path_and_index(argument).map(|(path, _)| path),
+        _ => None,
     }
-}
-
-/// The parts of `FILE` or `FILE:INDEX`, if `text` is one of those.
-pub(super) fn path_and_index(text: &str) -> Option<(&str, Option<&str>)> {
-    match text.rsplit_once(':') {
-        Some((path, index)) if looks_like_path(path) && !Path::new(text).exists() => {
-            Some((path, Some(index)))
-        }
-        _ => looks_like_path(text).then_some((text, None)),
-    }
-}
-
-/// Whether `text` is `-`, or has a folder or an extension, which the `..` of a range is not.
-fn looks_like_path(text: &str) -> bool {
-    let plain = text.replace("//", "").replace("..", "");
-    text == STANDARD_INPUT
-        || plain.contains(['/', '\\'])
-        || plain.split('.').skip(1).any(|it| it.starts_with(char::is_alphabetic))
 }
 
 /// Whether `text` is a notation whose argument may be a file.
 pub(crate) fn may_name_a_file(text: &str) -> bool {
-    let name = text.split_once(':').map(|(head, _)| plain_name(head));
-    let mut entries = catalogue().iter().filter(|entry| Some(entry.name()) == name.as_deref());
-    entries.any(|entry| matches!(entry.reading, Reading::WithFiles(..)))
+    matches!(reading_of(text), Some(WithFiles(..)))
 }
 
 /// Reads `Dawson's Chess` and `dawson_chess` as `dawson-chess`.

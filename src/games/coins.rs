@@ -7,17 +7,11 @@ use crate::error::Result;
 use crate::game::notation::{Notation, State};
 use crate::game::strategy::{Evaluator, Term};
 use crate::game::{Game, Pieces, Shortcuts};
-use crate::games::catalogue::{CatalogueEntry, named};
 use crate::rules::heap::HeapRules;
 use crate::rules::removals::NumberSet;
 use crate::rules::{Ruleset, Visit, Visited};
 use crate::settings::Settings;
 use crate::table::{Bounds, Shape};
-
-#[rustfmt::skip]
-pub(super) const ENTRIES: &[CatalogueEntry] = &[
-    named("coins", "turn one or two coins, anywhere, from heads to tails", || Game::new(Coins::new())),
-];
 
 /// Only the number of heads matters, so they are a heap from which a move takes one or two.
 #[derive(Clone, Debug)]

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use super::catalogue::dimension;
 use super::nim::lower_one;
 use crate::error::{Error, Result};
 use crate::game::notation::{
@@ -11,7 +10,6 @@ use crate::game::notation::{
 };
 use crate::game::strategy::{Evaluator, Method, Term};
 use crate::game::{Game, Pieces, Shortcuts};
-use crate::games::catalogue::{Arguments, CatalogueEntry, family, named};
 use crate::prose::commas;
 use crate::rules::plan::{AxisLines, Plan, all_but};
 use crate::rules::{Ruleset, Visit, Visited, coordinate_names, written};
@@ -19,16 +17,6 @@ use crate::settings::Settings;
 use crate::solve::{Judged, Planned};
 use crate::table::Ascending;
 use crate::table::{Axis, Bounds, Shape};
-
-#[rustfmt::skip]
-pub(super) const ENTRIES: &[CatalogueEntry] = &[
-    named("markers", "move a marker left along the number line, without passing another", || Game::new(Markers { count: None })),
-    family("markers:COUNT", "markers:3", "every position of that many markers", Arguments::Expressions, markers),
-];
-
-fn markers(count: &str) -> Result<Game> {
-    Ok(Game::new(Markers { count: Some(dimension(count, "markers")?) }))
-}
 
 /// How many markers a table has when the game does not say.
 const USUAL_COUNT: usize = 3;

@@ -24,8 +24,8 @@ mod turning;
 mod wythoff;
 
 pub(crate) use catalogue::{
-    Arguments, DEFAULT_SETTINGS, arguments_of, file_in, looks_like_code, may_name_a_file,
-    names_a_file, read, read_with,
+    Arguments, DEFAULT_SETTINGS, arguments_of, file_in, looks_like_code, may_name_a_file, read,
+    read_with,
 };
 pub use catalogue::{CatalogueEntry, catalogue};
 pub use numbered::NumberedRules;

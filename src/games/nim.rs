@@ -1,31 +1,18 @@
-//! Nim with a fixed number of heaps, and Bouton's strategies for normal and misère play.
+//! Nim with a fixed number of heaps.
 
 use std::sync::Arc;
 
-use super::catalogue::dimension;
-use super::heaps::notation::{Heaps, after};
-use super::heaps::strategy::heap_terms;
+use super::heaps::bouton::{Bouton, misere_method};
+use super::heaps::notation::Heaps;
 use crate::error::Result;
 use crate::game::notation::{Notation, State};
-use crate::game::strategy::{Evaluator, Method, Term, VisitMove, outcome_of};
-use crate::game::{Game, Move, Pieces, Shortcuts};
-use crate::games::catalogue::{Arguments, CatalogueEntry, family};
-use crate::nimber::Outcome;
+use crate::game::strategy::{Evaluator, Method};
+use crate::game::{Game, Pieces, Shortcuts};
 use crate::rules::heap::NIM;
 use crate::rules::plan::{AxisLines, Plan, all_but};
 use crate::rules::{Ruleset, Visit, Visited, coordinate_names, written};
 use crate::settings::Settings;
-use crate::solve::{columns, conclusion, piece_rules};
 use crate::table::{Axis, Bounds, Cuboid, Shape};
-
-#[rustfmt::skip]
-pub(super) const ENTRIES: &[CatalogueEntry] = &[
-    family("nim:HEAPS", "nim:3", "every position of Nim with that many heaps", Arguments::Expressions, nim_heaps),
-];
-
-fn nim_heaps(count: &str) -> Result<Game> {
-    Ok(Game::new(Nim { heaps: dimension(count, "heaps")? }))
-}
 
 /// Take any positive number of tokens from one of `heaps` heaps.
 #[derive(Clone, Copy, Debug)]
@@ -126,70 +113,5 @@ impl Pieces for Nim {
 
     fn of(&self, state: &[i64]) -> Result<Vec<State>> {
         Ok(state.iter().map(|&heap| vec![heap]).collect())
-    }
-}
-
-/// Nim under normal play.
-pub(crate) struct Bouton;
-
-impl Evaluator for Bouton {
-    fn terms(&mut self, state: &[i64]) -> Result<Vec<Term>> {
-        Ok(heap_terms(state, |heap| heap))
-    }
-
-    fn moves_changing(&mut self, state: &[i64], change: u64, visit: &mut Visit) -> Visited {
-        state.iter().enumerate().try_for_each(|(index, &heap)| match heap as u64 ^ change {
-            left if left < heap as u64 => visit(&after(state, index, &[left as i64])),
-            _ => Ok(()),
-        })
-    }
-
-    fn source(&self) -> String {
-        "The nimber of a Nim heap is its size (Bouton).".to_owned()
-    }
-}
-
-/// Bouton's rule, if `games` are all Nim under misère play.
-pub(super) fn misere_method(games: &[&Game]) -> Option<Box<dyn Method>> {
-    let is_nim = |game: &&Game| game.is_misere() && piece_rules(game).heap_rules() == Some(&NIM);
-    games.iter().all(is_nim).then(|| Box::new(MisereNim) as _)
-}
-
-/// Nim is played as usual, except that heaps of 1 alone are lost when their number is odd.
-struct MisereNim;
-
-/// The xor of the heaps, and how many of them exceed 1.
-fn nim_summary(sum: &[State]) -> (i64, usize) {
-    let heaps = sum.iter().flatten();
-    (heaps.clone().fold(0, |xor, heap| xor ^ heap), heaps.filter(|&&heap| heap > 1).count())
-}
-
-impl Method for MisereNim {
-    fn outcome(&mut self, sum: &[State]) -> Result<Outcome> {
-        let (xor, large) = nim_summary(sum);
-        Ok(outcome_of(xor != i64::from(large == 0)))
-    }
-
-    fn winning_moves(&mut self, sum: &[State], visit: &mut VisitMove) -> Visited {
-        let (xor, large) = nim_summary(sum);
-        for (part, state) in sum.iter().enumerate() {
-            for (index, &heap) in state.iter().enumerate() {
-                let others_are_small = large == usize::from(heap > 1);
-                let left = xor ^ heap ^ i64::from(others_are_small);
-                if left < heap {
-                    visit(part, &after(state, index, &[left]))?;
-                }
-            }
-        }
-        Ok(())
-    }
-
-    fn explain(&mut self, sum: &[State], winning: Option<&Move>) -> Result<String> {
-        Ok(format!(
-            "In misère Nim the player to move loses when the nim-sum is 0 and some heap exceeds 1, \
-             or when it is 1 and none does (Bouton).\n\n{}\n{}",
-            columns(&heap_terms(&sum.concat(), |heap| heap), 0),
-            conclusion(self.outcome(sum)?, winning)
-        ))
     }
 }

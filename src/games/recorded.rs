@@ -4,15 +4,9 @@ use std::sync::Arc;
 
 use crate::error::{Error, Result};
 use crate::game::{Class, Shortcuts, has_no_moves};
-use crate::games::catalogue::{CatalogueEntry, unnamed};
 use crate::rules::{Ruleset, Visit, Visited};
 use crate::table::Listed;
 use crate::table::{Axis, Bounds, Cuboid, Shape, Table};
-
-#[rustfmt::skip]
-pub(super) const ENTRIES: &[CatalogueEntry] = &[
-    unnamed("FILE.csv", "data/kayles.txt", "values from elsewhere: CSV, an OEIS b-file (.txt) or a list; or a saved table (.nimt)"),
-];
 
 /// Values without rules.
 #[derive(Debug)]

@@ -5,15 +5,9 @@ use crate::expr::Binding;
 use crate::game::notation::Notation;
 use crate::game::strategy::{Evaluator, Method};
 use crate::game::{Game, Shortcuts};
-use crate::games::catalogue::{CatalogueEntry, unnamed};
 use crate::rules::Ruleset;
 use crate::rules::file::{RuleFile, RuleText};
 use crate::settings::Settings;
-
-#[rustfmt::skip]
-pub(super) const ENTRIES: &[CatalogueEntry] = &[
-    unnamed("FILE.game", "data/wythoff.game", "your own rules, one move per line"),
-];
 
 impl RuleText {
     /// The game, with `bindings` in the place of the defaults of the parameters that they name.

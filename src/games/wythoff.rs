@@ -11,7 +11,6 @@ use crate::fill;
 use crate::game::notation::{Notation, State, changes, read_if, read_numbers, require_count};
 use crate::game::strategy::{Method, VisitMove, outcome_of};
 use crate::game::{Game, Move, Shortcuts};
-use crate::games::catalogue::{CatalogueEntry, named};
 use crate::nimber::{Convention, Outcome};
 use crate::prose::commas;
 use crate::rules::plan::Plan;
@@ -19,11 +18,6 @@ use crate::rules::{Ruleset, Visit, Visited};
 use crate::settings::Settings;
 use crate::solve::Tabulated;
 use crate::table::{Bounds, Shape, Table};
-
-#[rustfmt::skip]
-pub(super) const ENTRIES: &[CatalogueEntry] = &[
-    named("wythoff", "remove any number from one of two heaps, or the same number from both", || Game::new(Wythoff)),
-];
 
 const TWO_HEAPS: Nim = Nim { heaps: 2 };
 

@@ -81,7 +81,7 @@ impl Game {
 
     /// The built-in game with these canonical rules. It reads no file, which might have changed.
     fn from_canonical(rules: &str) -> Option<Self> {
-        let game = (!games::names_a_file(rules)).then(|| games::read(rules).ok())?;
+        let game = games::file_in(rules).is_none().then(|| games::read(rules).ok())?;
         game.filter(|game| game.canonical() == rules)
     }
 }

@@ -34,7 +34,7 @@ const GRAPHS_AT_A_TIME: u64 = 1 << 10;
 const LONGEST_REACH: i64 = 24;
 
 #[derive(Clone, Debug)]
-pub(super) enum Moves {
+pub(crate) enum Moves {
     /// Node-Kayles.
     Vertices,
     /// Arc-Kayles.

@@ -10,9 +10,9 @@ use super::split_size;
 use crate::count::parse_count;
 use crate::error::{Error, Result};
 use crate::games::by_size::Sizes;
-use crate::games::catalogue::path_and_index;
 use crate::games::graph::{EdgeList, Format, GraphFile};
 use crate::games::squares::square_name;
+use crate::io::text::STANDARD_INPUT;
 use crate::prose::{commas, one_of, suggestion};
 use crate::rules::board::{Layout, MOST_CELLS};
 use crate::settings::Settings;
@@ -266,4 +266,22 @@ fn read_distances(list: &str) -> Result<Vec<u32>> {
         distances.extend(first as u32..=last as u32);
     }
     Ok(distances.into_iter().collect())
+}
+
+/// The parts of `FILE` or `FILE:INDEX`, if `text` is one of those.
+pub(crate) fn path_and_index(text: &str) -> Option<(&str, Option<&str>)> {
+    match text.rsplit_once(':') {
+        Some((path, index)) if looks_like_path(path) && !Path::new(text).exists() => {
+            Some((path, Some(index)))
+        }
+        _ => looks_like_path(text).then_some((text, None)),
+    }
+}
+
+/// Whether `text` is `-`, or has a folder or an extension, which the `..` of a range is not.
+fn looks_like_path(text: &str) -> bool {
+    let plain = text.replace("//", "").replace("..", "");
+    text == STANDARD_INPUT
+        || plain.contains(['/', '\\'])
+        || plain.split('.').skip(1).any(|it| it.starts_with(char::is_alphabetic))
 }

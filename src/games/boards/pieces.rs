@@ -31,7 +31,7 @@ const SHAPES: [(&str, &str); 18] = [
 
 /// Some pieces, each of which may be turned and flipped.
 #[derive(Clone, Debug)]
-pub(super) struct Pieces {
+pub(crate) struct Pieces {
     /// From the smallest piece on, without repeats.
     pub(super) names: Vec<String>,
     pub(super) orientations: Vec<Piece>,

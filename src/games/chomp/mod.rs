@@ -4,8 +4,7 @@ mod notation;
 
 use std::sync::Arc;
 
-use super::by_size::{self, Series, SizeOf, Sizes, sized_name};
-use super::catalogue::{Arguments, CatalogueEntry, family, named};
+use super::by_size::{Series, SizeOf, Sizes, sized_name};
 use super::squares;
 use crate::error::{Error, Result};
 use crate::game::notation::{Notation, State};
@@ -16,12 +15,6 @@ use crate::rules::plan::Plan;
 use crate::rules::{Ruleset, Visit, Visited, coordinate_names, written};
 use crate::settings::Settings;
 use crate::table::{Axis, Bounds, Descending, Packed, Shape};
-
-#[rustfmt::skip]
-pub(super) const ENTRIES: &[CatalogueEntry] = &[
-    named("chomp", "take a cell with all below it and to its right, never the top left one: boards by size", || by_size::game(AllSizes, None).expect("no size is a size")),
-    family("chomp:SIZE", "chomp:3x4", "Chomp on one board, or with only the rows given, on each number of columns", Arguments::Board, |size| by_size::game(AllSizes, Some(size))),
-];
 
 const RULES: &str =
     "Take a cell, with all cells below it and to its right. The top left cell is never taken.";
@@ -39,7 +32,7 @@ const DEFAULT_CELLS: i64 = 100;
 const MOST_WRITTEN_ROWS: usize = 6;
 
 #[derive(Debug)]
-struct AllSizes;
+pub(super) struct AllSizes;
 
 impl Series for AllSizes {
     fn name(&self) -> String {

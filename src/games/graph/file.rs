@@ -40,7 +40,7 @@ impl<'a> GraphFile<'a> {
         Ok(Self { path, format: Format::of(path, &text)?, text, allowance })
     }
 
-    pub(super) fn game_graph(&self) -> Result<Graph> {
+    pub(crate) fn game_graph(&self) -> Result<Graph> {
         self.graph(true)
     }
 

@@ -22,7 +22,6 @@ use crate::error::{Error, Result};
 use crate::game::notation::{Notation, State};
 use crate::game::strategy::{Evaluator, Method};
 use crate::game::{Class, Game, Pieces, Player, Shortcuts};
-use crate::games::catalogue::{Arguments, CatalogueEntry, family_with_files};
 use crate::rules::{Ruleset, Visit, Visited};
 use crate::settings::Settings;
 use crate::table::Names;
@@ -30,11 +29,6 @@ use crate::table::{Bounds, Shape, Table};
 pub(crate) use file::{EdgeList, GraphFile};
 pub(crate) use format::Format;
 use retrograde::Retrograde;
-
-#[rustfmt::skip]
-pub(super) const ENTRIES: &[CatalogueEntry] = &[
-    family_with_files("graph:FILE", "graph:data/crossroads.csv", "a CSV file of moves, with cycles, draws and moves for one player", Arguments::Path, |path, settings| GraphFile::read(path, settings)?.game_graph().map(Game::new)),
-];
 
 /// A result that the file states.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

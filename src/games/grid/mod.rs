@@ -12,7 +12,6 @@ use crate::error::{Error, Result};
 use crate::game::notation::Notation;
 use crate::game::strategy::{Evaluator, Method};
 use crate::game::{Class, Game, Shortcuts};
-use crate::games::catalogue::{Arguments, CatalogueEntry, family};
 use crate::nimber::Convention;
 use crate::prose::one_of;
 use crate::rules::plan::{LONGEST_RUN, Lines, Plan, Recurrence, Run};
@@ -23,13 +22,7 @@ use crate::solve::Judged;
 use crate::table::{Axis, Bounds, Cuboid, Shape};
 use all_grids::AllGrids;
 
-#[rustfmt::skip]
-pub(super) const ENTRIES: &[CatalogueEntry] = &[
-    family("grid:RxC:STEPS", "grid:4x4:1,2", "move a token right by one of STEPS (or `any`), or to the start of the row above", Arguments::Sized, grid),
-    family("grid:all:STEPS", "grid:all:1,2", "the same on every height and width at once, for `verify` and `guess`", Arguments::Sized, grid),
-];
-
-fn grid(text: &str) -> Result<Game> {
+pub(super) fn game(text: &str) -> Result<Game> {
     match text.split_once(':').filter(|(size, _)| size.trim().eq_ignore_ascii_case("all")) {
         Some((_, steps)) => Ok(Game::new(AllGrids { steps: Grid::parse_steps(steps)? })),
         None => Grid::parse(text).map(Game::new),

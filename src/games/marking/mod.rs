@@ -13,7 +13,6 @@ use crate::error::{Error, Result};
 use crate::game::notation::{Notation, State};
 use crate::game::strategy::Evaluator;
 use crate::game::{Game, Pieces, Shortcuts};
-use crate::games::catalogue::{Arguments, CatalogueEntry, family, named};
 use crate::rules::heap_kinds::{FullSplits, HeapKind};
 use crate::rules::plan::{Plan, Run};
 use crate::rules::{Ruleset, Visit, Visited};
@@ -22,13 +21,7 @@ use crate::table::{Axis, Bounds, Shape, Stacked, too_many_positions};
 use boards::{Board, Boards};
 use notation::Marks;
 
-#[rustfmt::skip]
-pub(super) const ENTRIES: &[CatalogueEntry] = &[
-    named("marking", "mark a square of an n×2 board and block three opposite: the four kinds of gap", || Game::new(MarkingGaps)),
-    family("marking:ROWS", "marking:12", "every legal marking of a board with that many rows", Arguments::Sized, marking_board),
-];
-
-fn marking_board(size: &str) -> Result<Game> {
+pub(super) fn board(size: &str) -> Result<Game> {
     let rows = ["x2", "X2", "×2"].iter().find_map(|width| size.strip_suffix(width));
     match parse_count(rows.unwrap_or(size).trim()) {
         Ok(rows @ 1..=0x7fff_ffff_ffff_ffff) => Ok(Game::new(MarkingBoard { rows })),

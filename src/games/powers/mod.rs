@@ -16,15 +16,9 @@ use crate::error::{Error, Result};
 use crate::game::notation::{Notation, State};
 use crate::game::strategy::Evaluator;
 use crate::game::{Game, Pieces, Shortcuts};
-use crate::games::catalogue::{CatalogueEntry, named};
 use crate::rules::{Ruleset, Visit, Visited};
 use crate::settings::Settings;
 use crate::table::{Bounds, Cuboid, Shape, Table};
-
-#[rustfmt::skip]
-pub(super) const ENTRIES: &[CatalogueEntry] = &[
-    named("powers", "erase a number and its powers from 1..n", || Game::new(Powers)),
-];
 
 const DEFAULT_BOARDS: u64 = 100;
 

@@ -10,23 +10,13 @@ use crate::error::Result;
 use crate::game::notation::{Notation, State};
 use crate::game::strategy::{Evaluator, Method};
 use crate::game::{Class, Game, Pieces, Shortcuts};
-use crate::games::catalogue::{Arguments, CatalogueEntry, alias, family};
 use crate::rules::Ruleset;
 use crate::settings::Settings;
 use crate::solve::Judged;
 use crate::table::{Bounds, Table};
-use rules::Turning;
+pub(super) use rules::Turning;
 #[cfg(test)]
 pub(super) use rules::tests::CODES;
-
-#[rustfmt::skip]
-pub(super) const ENTRIES: &[CatalogueEntry] = &[
-    family("turn:CODE", "turn:1-3", "turn so many coins, the rightmost to tails: C consecutive, E equally spaced, S symmetric, F with the first, C(5) within five", Arguments::Words, |code| Turning::parse(code).map(Game::new)),
-    alias("mock-turtles", "turn:1-3", "turn up to three coins (turn:1-3)"),
-    alias("ruler", "turn:1+C", "turn any number of consecutive coins (turn:1+C)"),
-    alias("turnips", "turn:3E", "turn three equally spaced coins (turn:3E)"),
-    alias("grunt", "turn:4SF", "turn four symmetrically placed coins, the first among them (turn:4SF)"),
-];
 
 impl Shortcuts for Turning {
     fn class(&self) -> Class<'_> {
