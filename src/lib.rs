@@ -35,7 +35,7 @@ mod testing;
 
 pub use claim::{Claim, Counterexample, Value};
 pub use count::{parse_count, parse_size};
-pub use drivers::{Automaton, Base, LearnReport, LearnSearch, LearnStatus, guess_where, learn};
+pub use drivers::{Automaton, Base, GuessSearch, LearnReport, LearnSearch, LearnStatus, learn};
 pub use drivers::{
     Checkpoint, ClaimStatus, Extent, Guess, GuessReport, PeriodReport, PeriodSearch, PeriodStatus,
     SequenceReport, Sum, Sweep, Verdict, certify, family_table, guess, period, stats,
@@ -60,7 +60,7 @@ pub use load::merge;
 pub use nimber::{Convention, Nimber, Outcome};
 pub use pattern::{ObservedPeriod, Periodicity, RareValues, Record, Stats};
 pub use progress::Progress;
-pub use proof::{Law, ProvedPeriod, Theorem};
+pub use proof::{Law, ProvedPeriod};
 pub use settings::Settings;
 pub use solve::{Opponent, Solution, solve};
 pub use table::{Bounds, Table};

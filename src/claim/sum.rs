@@ -7,7 +7,7 @@ use super::check::{Lanes, Reader, Tables};
 use super::names::Statement;
 use super::witness::{Value, in_words};
 use crate::error::{Error, Result};
-use crate::expr::{BATCH, Evaluator, Kind};
+use crate::expr::{BATCH, Evaluator};
 use crate::settings::Settings;
 use crate::table::Table;
 
@@ -15,11 +15,6 @@ use crate::table::Table;
 const SHARE: u64 = 64 * BATCH as u64;
 
 impl Statement {
-    /// Whether the text calls `G`, a kind or another game.
-    pub(crate) fn reads_other_positions(&self) -> bool {
-        self.text.expr.contains(&|part| matches!(part.kind, Kind::Call(..)))
-    }
-
     /// The sum of the text's values at the positions of `chosen`. Its calls read `tables`.
     pub(crate) fn sum(
         &self,

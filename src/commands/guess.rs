@@ -10,7 +10,7 @@ use super::prose::fact;
 use super::selection::Selection;
 use super::status::{Learned, status_name};
 use super::{Command, Context, Region};
-use crate::drivers::{Guess, GuessReport, guess, guess_where};
+use crate::drivers::{Guess, GuessReport, GuessSearch, guess};
 use crate::error::Result;
 use crate::game::Family;
 
@@ -30,10 +30,8 @@ impl Command for Request {
     fn run(self, context: &mut Context) -> Result<Report> {
         let Selection { family, filter, bounds, .. } =
             self.region.select(self.filter.as_deref(), context)?;
-        let found = match &filter {
-            Some(filter) => guess_where(&family, filter, &bounds, &context.settings)?,
-            None => guess(&family, &bounds, &context.settings)?,
-        };
+        let search = filter.into_iter().fold(GuessSearch::from(&bounds), GuessSearch::with_filter);
+        let found = guess(&family, search, &context.settings)?;
         Ok(Report { family, found })
     }
 }

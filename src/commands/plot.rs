@@ -48,7 +48,7 @@ impl Command for Request {
                 return Err(Error::input("a plot of periods takes the CSV file of a sweep"));
             };
             context.will_read(path.as_ref())?;
-            let table = Sweep::read_periods_with(&path, &context.settings)?;
+            let table = Sweep::read_periods(&path, &context.settings)?;
             return report(Subject::Periods(path, table));
         }
         let selection = self.region.select(self.filter.as_deref(), context)?;

@@ -72,7 +72,7 @@ pub fn genus_table(
     bounds: &Bounds,
     settings: &Settings,
 ) -> Result<GenusTable> {
-    let first = family.members().next().expect("a family has a member")?.game;
+    let first = family.first()?.game;
     if first.has_players() {
         return Err(Error::input(format_args!(
             "a genus belongs to an impartial game that must end, and {first} is a game graph; \

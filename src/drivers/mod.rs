@@ -19,7 +19,7 @@ pub use checkpoint::Checkpoint;
 pub use custom::{Rules, Solver};
 pub use family::family_table;
 pub use genus::{GenusTable, genus_table};
-pub use guess::{Guess, GuessReport, guess, guess_where};
+pub use guess::{Guess, GuessReport, GuessSearch, guess};
 pub use quotient::{
     Presentation, Pretending, QuotientReport, QuotientSearch, QuotientStatus, family_quotients,
     quotient,

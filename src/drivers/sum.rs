@@ -54,7 +54,7 @@ pub fn stats_with_sum(
         return Err(Error::input("--sum cannot use a period; `verify` and `period` can"));
     }
     // A mistake in the term is reported before any table is filled.
-    let first = family.members().next().expect("a family has a member")?;
+    let first = family.first()?;
     let shape = first.game.rules.shape(&first.game.bounds(bounds))?;
     Statement::new(&term, &first, &*shape, first.game.holds_outcomes(), settings)?;
 
@@ -63,7 +63,7 @@ pub fn stats_with_sum(
         let term =
             Statement::new(&term, member, &*chosen.shape, chosen.holds_outcomes(), settings)?;
         // A term such as G(n - 1) reads positions that the filter may have left out.
-        let needs_all = filter.is_some() && term.reads_other_positions();
+        let needs_all = filter.is_some() && term.has_lookups();
         let all = needs_all.then(|| super::table(&member.game, bounds, settings)).transpose()?;
         let tables = Tables { own: all.as_ref().unwrap_or(chosen), others: &[], periods: &[] };
         term.sum(chosen, tables, settings)

@@ -66,7 +66,7 @@ pub(super) fn law(inquiry: &mut Inquiry<'_>, target: Target, effort: Effort) -> 
 fn candidate(
     game: &Game,
     patterns: &[Periodicity],
-    shown: Target,
+    target: Target,
     settings: &Settings,
 ) -> Result<Periodic> {
     let end = |pattern: &Periodicity| pattern.preperiod + pattern.period;
@@ -79,5 +79,5 @@ fn candidate(
         };
         (*pattern, (0..end(pattern)).map(value).collect())
     };
-    Ok(Periodic { kinds: (0..).zip(patterns).map(with_values).collect(), shown })
+    Ok(Periodic { kinds: (0..).zip(patterns).map(with_values).collect(), target })
 }

@@ -156,6 +156,8 @@ pub(crate) fn concluded(
     // The periods are at hand, so a long search for some other law would only delay them.
     let effort = search.effort.min(Effort::Brief);
     let law = match needs_induction {
+        // The only laws known for codes are periods, so no other is sought to prove one.
+        true if has_heap_theorem(game) => inquiry.by_periods(effort)?.law(),
         true => inquiry.by_induction(own_target(game), effort)?.law(),
         false => None,
     };

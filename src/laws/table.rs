@@ -48,14 +48,14 @@ pub(crate) fn table_by_law(
     settings: &Settings,
     fill: impl FnOnce() -> Result<Table>,
 ) -> Result<Table> {
-    let Some(job) = Job::of(game, bounds, settings)? else { return fill() };
-    let table = format_args!("a table of {} positions", job.positions);
-    if settings.require_memory(Packed::bytes_needed(job.positions, 1), table).is_err() {
+    let Some(slow) = SlowTable::of(game, bounds, settings)? else { return fill() };
+    let table = format_args!("a table of {} positions", slow.positions);
+    if settings.require_memory(Packed::bytes_needed(slow.positions, 1), table).is_err() {
         return fill();
     }
-    match job.law(game, most, settings)? {
+    match slow.law(game, most, settings)? {
         Found::Proved(law) => from_law(game, &law, bounds, settings),
-        Found::Open(reason) => fill().map_err(|error| job.explain(error, &reason, game)),
+        Found::Open(reason) => fill().map_err(|error| slow.explain(error, &reason, game)),
     }
 }
 
@@ -73,10 +73,10 @@ pub(crate) fn table_by_law(
 /// ```
 pub fn stats(game: &Game, bounds: &Bounds, settings: &Settings) -> Result<Stats> {
     let fill = || tabulate::stats::stats(game, bounds, settings);
-    let Some(job) = Job::of(game, bounds, settings)? else { return fill() };
-    let law = match job.law(game, Effort::Patient, settings)? {
+    let Some(slow) = SlowTable::of(game, bounds, settings)? else { return fill() };
+    let law = match slow.law(game, Effort::Patient, settings)? {
         Found::Proved(law) => law,
-        Found::Open(reason) => return fill().map_err(|error| job.explain(error, &reason, game)),
+        Found::Open(reason) => return fill().map_err(|error| slow.explain(error, &reason, game)),
     };
     match law.periods() {
         [proved] if game.rules.dimension() == 1 && !game.holds_outcomes() => {
@@ -87,7 +87,7 @@ pub fn stats(game: &Game, bounds: &Bounds, settings: &Settings) -> Result<Stats>
 }
 
 /// A table that is slow to fill.
-struct Job {
+struct SlowTable {
     positions: u64,
     /// About how many nanoseconds the filling takes.
     work: u128,
@@ -95,7 +95,7 @@ struct Job {
     is_distant: bool,
 }
 
-impl Job {
+impl SlowTable {
     /// `None` if no search for a law would pay.
     fn of(game: &Game, bounds: &Bounds, settings: &Settings) -> Result<Option<Self>> {
         if game.saved.is_some() || game.is_misere() && game.rules.splits() || !bounds.is_given() {

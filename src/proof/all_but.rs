@@ -4,9 +4,9 @@ use super::period::{Proof, check};
 use super::{Target, Theorem};
 use crate::table::Packed;
 
-pub(super) fn prove(values: &Packed, shown: Target, largest_excluded: u64) -> Option<Proof> {
+pub(super) fn prove(values: &Packed, target: Target, largest_excluded: u64) -> Option<Proof> {
     let state = 2 * largest_excluded + 1;
-    let (pattern, checked) = check(values, shown, state, true, |start, _| start..start + state)?;
+    let (pattern, checked) = check(values, target, state, true, |start, _| start..start + state)?;
     let argument = format!(
         "{checked} Every removal above {largest_excluded} is allowed, so each later \
                      value follows from the {state} before it and rises with them, and the \

@@ -4,9 +4,9 @@ use super::period::{Proof, check};
 use super::{Target, Theorem};
 use crate::table::Packed;
 
-pub(super) fn prove(values: &Packed, shown: Target, span: u64) -> Option<Proof> {
+pub(super) fn prove(values: &Packed, target: Target, span: u64) -> Option<Proof> {
     let (pattern, checked) =
-        check(values, shown, span, false, |start, _| start..start.max(1) + span)?;
+        check(values, target, span, false, |start, _| start..start.max(1) + span)?;
     let argument = format!(
         "{checked} The coins of a move lie within {span} adjacent ones, so each later \
                      value follows from the {span} before it, and the equality carries on for ever."

@@ -4,10 +4,10 @@ use super::period::{Proof, check};
 use super::{Target, Theorem};
 use crate::table::Packed;
 
-pub(super) fn prove(values: &Packed, shown: Target, k: u64, t: u64) -> Option<Proof> {
+pub(super) fn prove(values: &Packed, target: Target, k: u64, t: u64) -> Option<Proof> {
     // The check needs t·(n₀ + p) + k values, of which all but the first n₀ + p are repeats.
     let window = values.len() - values.len().checked_sub(k)? / t;
-    let (pattern, checked) = check(values, shown, window, false, |preperiod, period| {
+    let (pattern, checked) = check(values, target, window, false, |preperiod, period| {
         // Shrinking a heap by the period must leave a heap, or the move would be of another kind.
         let start = preperiod.max(1);
         start..t * start + (t - 1) * period + k

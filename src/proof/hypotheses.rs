@@ -63,15 +63,15 @@ impl Hypotheses {
     }
 
     /// Proves a period from `values`, the game's table from heap 0, if that is long enough.
-    pub(super) fn prove(self, values: &Packed, shown: Target) -> Option<Proof> {
+    pub(super) fn prove(self, values: &Packed, target: Target) -> Option<Proof> {
         match self {
             Self::Subtraction { largest_removal } => {
-                subtraction::prove(values, shown, largest_removal)
+                subtraction::prove(values, target, largest_removal)
             }
-            Self::Turning { span } => bounded_turning::prove(values, shown, span),
-            Self::AllBut { largest_excluded } => all_but::prove(values, shown, largest_excluded),
+            Self::Turning { span } => bounded_turning::prove(values, target, span),
+            Self::AllBut { largest_excluded } => all_but::prove(values, target, largest_excluded),
             Self::GuySmith { largest_removal, most_heaps, austin } => {
-                guy_smith::prove(values, shown, largest_removal, most_heaps)
+                guy_smith::prove(values, target, largest_removal, most_heaps)
                     .or_else(|| austin?.prove(values))
             }
         }

@@ -90,7 +90,7 @@ impl Law {
 
     /// The name of the theorem that proves it, such as "Guy–Smith".
     pub fn theorem(&self) -> &'static str {
-        self.rests_on().name()
+        self.named_theorem().into()
     }
 
     /// What was checked and why that suffices, in whole sentences.
@@ -106,7 +106,7 @@ impl Law {
         }
     }
 
-    pub(crate) fn rests_on(&self) -> Theorem {
+    pub(crate) fn named_theorem(&self) -> Theorem {
         match (&self.repeats, &self.inductive) {
             (Some(Repeats::Grids(_)), _) => Theorem::TokenGrid,
             (_, Some(_)) => Theorem::Induction,

@@ -37,5 +37,5 @@ pub use period::ProvedPeriod;
 pub(crate) use prover::{Finding, PeriodProver, Target};
 pub(crate) use quotient::{Quotient, QuotientProver};
 pub(crate) use sentence::Unproved;
-pub use theorem::Theorem;
+pub(crate) use theorem::Theorem;
 pub(crate) use token_grid::{GridColumns, GridRows, leftmost_above};

@@ -18,10 +18,10 @@ pub struct ProvedPeriod {
     pub(super) target: Target,
     /// The least heap that exists.
     pub(crate) first: u64,
-    /// Reaches at least to the end of the first period, unless there is a `trail`.
+    /// Reaches at least to the end of the first period, unless there is a `replayer`.
     pub(super) values: Arc<Packed>,
     /// Gives the other values of a table that did not fit in memory.
-    pub(super) trail: Option<Arc<Replayer>>,
+    pub(super) replayer: Option<Arc<Replayer>>,
 }
 
 impl ProvedPeriod {
@@ -32,7 +32,7 @@ impl ProvedPeriod {
 
     /// The theorem's name, such as "Guy–Smith".
     pub fn theorem(&self) -> &str {
-        self.theorem.name()
+        self.theorem.into()
     }
 
     /// What was checked and why that suffices, in whole sentences.
@@ -48,12 +48,12 @@ impl ProvedPeriod {
         if heap < self.values.len() {
             return Some(Nimber(self.values.get(heap)));
         }
-        let Some(trail) = &self.trail else {
+        let Some(replayer) = &self.replayer else {
             return self.pattern.predict(&self.values, heap).map(Nimber);
         };
         let Periodicity { preperiod, period, .. } = self.pattern;
         let mut value = [0];
-        trail
+        replayer
             .replay(heap.checked_sub(preperiod).map_or(heap, |past| preperiod + past % period))
             .read(&mut value);
         Some(Nimber(value[0].into()))
@@ -98,7 +98,7 @@ impl ProvedPeriod {
     pub(crate) fn no_earlier_than(mut self, first: u64) -> Self {
         // The first period ends later now, and every other value is read from it.
         let missing = self.values.len()..first + self.pattern.period;
-        if self.trail.is_none() && !missing.is_empty() {
+        if self.replayer.is_none() && !missing.is_empty() {
             let mut values = Packed::clone(&self.values);
             self.append(missing, &mut values);
             self.values = Arc::new(values);
@@ -141,7 +141,7 @@ impl Proof {
     pub(super) fn with_values(self, values: Packed, target: Target) -> ProvedPeriod {
         let Self { pattern, theorem, argument } = self;
         let values = Arc::new(values);
-        ProvedPeriod { pattern, theorem, argument, target, first: 0, values, trail: None }
+        ProvedPeriod { pattern, theorem, argument, target, first: 0, values, replayer: None }
     }
 }
 
@@ -149,7 +149,7 @@ impl Proof {
 /// period)`, and says so in words. Any such pattern must repeat the last `window` values.
 pub(super) fn check(
     values: &Packed,
-    shown: Target,
+    target: Target,
     window: u64,
     with_saltus: bool,
     required: impl Fn(u64, u64) -> Range<u64>,
@@ -157,11 +157,11 @@ pub(super) fn check(
     let range = |pattern: Periodicity| required(pattern.preperiod, pattern.period);
     let in_table = |pattern: Periodicity| range(pattern).end + pattern.period <= values.len();
     let pattern = Periodicity::find(values, window, with_saltus, in_table)?;
-    Some((pattern, equality_in_words(shown, pattern, range(pattern))))
+    Some((pattern, equality_in_words(target, pattern, range(pattern))))
 }
 
-pub(super) fn equality_in_words(shown: Target, pattern: Periodicity, range: Range<u64>) -> String {
-    let symbol = match shown {
+pub(super) fn equality_in_words(target: Target, pattern: Periodicity, range: Range<u64>) -> String {
+    let symbol = match target {
         Target::Nimbers => "G",
         Target::Outcomes => "outcome",
     };

@@ -40,7 +40,7 @@ pub(crate) struct PeriodProver<'a> {
     source: Source<'a>,
     /// The values so far. For [`Source::Heaps`], only such outcomes as the theorem has read.
     values: Packed,
-    shown: Target,
+    target: Target,
     theorem: Option<Hypotheses>,
     proof: Option<Proof>,
 }
@@ -59,8 +59,8 @@ enum Source<'a> {
 }
 
 impl<'a> PeriodProver<'a> {
-    fn new(source: Source<'a>, shown: Target, theorem: Option<Hypotheses>) -> Self {
-        Self { source, values: Packed::default(), shown, theorem, proof: None }
+    fn new(source: Source<'a>, target: Target, theorem: Option<Hypotheses>) -> Self {
+        Self { source, values: Packed::default(), target, theorem, proof: None }
     }
 
     /// A prover for the nimbers of a heap game.
@@ -69,9 +69,9 @@ impl<'a> PeriodProver<'a> {
     }
 
     /// A prover for a heap game whose table `fill` may have taken up from a checkpoint.
-    pub(crate) fn continuing(fill: HeapFill, shown: Target) -> Self {
+    pub(crate) fn continuing(fill: HeapFill, target: Target) -> Self {
         let theorem = Hypotheses::covering(fill.rules());
-        Self::new(Source::Heaps(fill), shown, theorem)
+        Self::new(Source::Heaps(fill), target, theorem)
     }
 
     /// A prover for the misère outcomes of a game that never splits. Past the largest removal every
@@ -82,8 +82,8 @@ impl<'a> PeriodProver<'a> {
     }
 
     /// A prover for the lone heads of a turning game.
-    pub(crate) fn coins(game: &'a dyn LoneHeads, shown: Target) -> Self {
-        Self::new(Source::Coins(game), shown, game.span().map(|span| Hypotheses::Turning { span }))
+    pub(crate) fn coins(game: &'a dyn LoneHeads, target: Target) -> Self {
+        Self::new(Source::Coins(game), target, game.span().map(|span| Hypotheses::Turning { span }))
     }
 
     /// A prover for a row of a grid, read from the right. The row is a subtraction game in which
@@ -94,8 +94,8 @@ impl<'a> PeriodProver<'a> {
         convention: Convention,
     ) -> Self {
         let theorem = Hypotheses::Subtraction { largest_removal: steps.largest() };
-        let shown = if convention.is_misere() { Target::Outcomes } else { Target::Nimbers };
-        Self::new(Source::GridRow { steps, above, convention }, shown, Some(theorem))
+        let target = if convention.is_misere() { Target::Outcomes } else { Target::Nimbers };
+        Self::new(Source::GridRow { steps, above, convention }, target, Some(theorem))
     }
 
     /// Whether any length of table could prove a period.
@@ -141,13 +141,13 @@ impl<'a> PeriodProver<'a> {
     /// What the theorem reads. It takes outcomes only where those alone settle the next outcome.
     fn examined(&self) -> Target {
         let reads_outcomes = self.theorem.is_some_and(Hypotheses::covers_outcomes);
-        if reads_outcomes { self.shown } else { Target::Nimbers }
+        if reads_outcomes { self.target } else { Target::Nimbers }
     }
 
     /// Saves the table if it has a checkpoint, and gives up the period or else the values.
     pub(crate) fn finish(self) -> Result<Finding> {
         let examined = self.examined();
-        let Self { source, values, shown, proof, .. } = self;
+        let Self { source, values, target, proof, .. } = self;
         let first = u64::from(matches!(source, Source::Coins(_)));
         let values = match source {
             Source::Heaps(fill) => {
@@ -159,10 +159,10 @@ impl<'a> PeriodProver<'a> {
             }
             _ => values,
         };
-        Ok(match (proof, shown) {
+        Ok(match (proof, target) {
             (Some(proof), _) => {
                 let proved = proof.with_values(values, examined).no_earlier_than(first);
-                Finding::Proved(if examined == shown { proved } else { proved.of_outcomes() })
+                Finding::Proved(if examined == target { proved } else { proved.of_outcomes() })
             }
             (None, Target::Nimbers) => Finding::Open(values),
             (None, Target::Outcomes) => {

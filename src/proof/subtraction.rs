@@ -4,8 +4,8 @@ use super::period::{Proof, check};
 use super::{Target, Theorem};
 use crate::table::Packed;
 
-pub(super) fn prove(values: &Packed, shown: Target, k: u64) -> Option<Proof> {
-    let (pattern, checked) = check(values, shown, k, false, |start, _| start..start + k)?;
+pub(super) fn prove(values: &Packed, target: Target, k: u64) -> Option<Proof> {
+    let (pattern, checked) = check(values, target, k, false, |start, _| start..start + k)?;
     let argument = format!(
         "{checked} No move removes more than {k}, so each later value follows from \
                      the {k} before it, and the equality carries on for ever."

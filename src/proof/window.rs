@@ -28,24 +28,24 @@ pub(crate) struct Repeat {
 
 impl Repeat {
     /// Replays the heaps between the last two states, and looks each state up among the trail's.
-    /// Whatever the period, one of them lies exactly a period after a state of the trail.
-    pub(crate) fn find(trail: &Replayer, settings: &Settings) -> Result<Option<Self>> {
-        let Some(last @ 1..) = trail.state_count().checked_sub(1) else { return Ok(None) };
+    /// Whatever the period, one of them lies exactly a period after a state of the replayer.
+    pub(crate) fn find(replayer: &Replayer, settings: &Settings) -> Result<Option<Self>> {
+        let Some(last @ 1..) = replayer.state_count().checked_sub(1) else { return Ok(None) };
         let hash_of = |state: &[u16]| state.iter().fold(0, |hash, &value| roll(hash, value.into()));
         let mut known: HashMap<u64, Vec<u64>> = HashMap::new();
         // Nearly every hash is turned away here, far faster than the map could.
         let mut filter = bitarr![u64, Lsb0; 0; 1 << 16];
         for index in 1..=last {
-            let hash = hash_of(&trail.state(index));
+            let hash = hash_of(&replayer.state(index));
             known.entry(hash).or_default().push(index);
             filter.set((hash >> 48) as usize, true);
         }
-        let len = trail.state_len as usize;
+        let len = replayer.state_len as usize;
         let power = (0..=len).fold(1, |power, _| roll(power, 0));
-        let mut values = trail.state(last);
+        let mut values = replayer.state(last);
         let (mut hash, mut best) = (hash_of(&values), None::<Self>);
-        trail.for_each_block(
-            last * trail.spacing..(last + 1) * trail.spacing,
+        replayer.for_each_block(
+            last * replayer.spacing..(last + 1) * replayer.spacing,
             |first, block| {
                 values.drain(..values.len() - len);
                 values.extend(block);
@@ -55,12 +55,12 @@ impl Repeat {
                         continue;
                     }
                     for &state in known.get(&hash).into_iter().flatten().rev() {
-                        let period = first + offset as u64 + 1 - state * trail.spacing;
+                        let period = first + offset as u64 + 1 - state * replayer.spacing;
                         if best.is_some_and(|best| best.period <= period) {
                             break;
                         }
-                        if trail.state(state) == values[offset + 1..][..len] {
-                            best = Some(Self { end: state * trail.spacing, period });
+                        if replayer.state(state) == values[offset + 1..][..len] {
+                            best = Some(Self { end: state * replayer.spacing, period });
                         }
                     }
                 }
@@ -71,21 +71,25 @@ impl Repeat {
     }
 
     /// The pattern with its least preperiod.
-    pub(crate) fn periodicity(self, trail: &Replayer, settings: &Settings) -> Result<Periodicity> {
+    pub(crate) fn periodicity(
+        self,
+        replayer: &Replayer,
+        settings: &Settings,
+    ) -> Result<Periodicity> {
         let Self { end, period } = self;
-        let start_of = |index: u64| (index * trail.spacing).saturating_sub(trail.state_len);
+        let start_of = |index: u64| (index * replayer.spacing).saturating_sub(replayer.state_len);
         // Once one state recurs all later ones do, so bisection finds the first.
-        let (mut before, mut first) = (0, end.div_ceil(trail.spacing));
+        let (mut before, mut first) = (0, end.div_ceil(replayer.spacing));
         while first - before > 1 {
             let middle = before.midpoint(first);
-            let mut later = vec![0; trail.state_len as usize];
-            trail.replay(start_of(middle) + period).read(&mut later);
-            *if later == trail.state(middle) { &mut first } else { &mut before } = middle;
+            let mut later = vec![0; replayer.state_len as usize];
+            replayer.replay(start_of(middle) + period).read(&mut later);
+            *if later == replayer.state(middle) { &mut first } else { &mut before } = middle;
             settings.check_cancelled()?;
         }
-        let (mut later, mut values) = (trail.replay(start_of(before) + period), vec![0; BLOCK]);
+        let (mut later, mut values) = (replayer.replay(start_of(before) + period), vec![0; BLOCK]);
         let mut preperiod = 0;
-        trail.for_each_block(start_of(before)..start_of(first), |heap, block| {
+        replayer.for_each_block(start_of(before)..start_of(first), |heap, block| {
             values.resize(block.len(), 0);
             later.read(&mut values);
             if let Some(offset) = block.iter().zip(&values).rposition(|(early, late)| early != late)
@@ -103,14 +107,14 @@ impl Repeat {
         window: &Window,
         settings: &Settings,
     ) -> Result<Option<ProvedPeriod>> {
-        let (trail, horizon, end) = (&window.replayer, window.horizon(), window.len());
+        let (replayer, horizon, end) = (&window.replayer, window.horizon(), window.len());
         // From `window.start` on, every heap is common and was settled within the horizon.
         let first = end - self.period;
         if first < window.start || first <= 2 * horizon {
             return Ok(None);
         }
         let (mut latest, mut equal) = (window.latest(), true);
-        trail.for_each_block(first - horizon..first, |_, block| {
+        replayer.for_each_block(first - horizon..first, |_, block| {
             equal &= block.iter().all(|&value| latest.next() == Some(value.into()));
             settings.check_cancelled()
         })?;
@@ -122,16 +126,16 @@ impl Repeat {
              {end} has a common value, settled by moves that leave a heap of at least n − \
              {horizon}, so it follows from the {horizon} values before it. Those are the same \
              before heap {first} and before heap {end}, so the heaps between repeat for ever.",
-            trail.mask.bits
+            replayer.mask.bits
         );
         Ok(Some(ProvedPeriod {
-            pattern: self.periodicity(trail, settings)?,
+            pattern: self.periodicity(replayer, settings)?,
             theorem: Theorem::SparseWindow,
             argument,
             target: Target::Nimbers,
             first: 0,
-            values: Arc::new(trail.prefix.clone()),
-            trail: Some(Arc::new(trail.clone())),
+            values: Arc::new(replayer.prefix.clone()),
+            replayer: Some(Arc::new(replayer.clone())),
         }))
     }
 }

@@ -63,8 +63,8 @@ impl<'a> Run<'a> {
             values = saved.clone();
         }
         values.truncate(len);
-        let keeper = self.checkpoint.map(|file| file.clone() as Arc<dyn TableSaver>);
-        Ok(Stage::Whole(HeapFill::resume(self.rules, values, keeper)))
+        let saver = self.checkpoint.map(|file| file.clone() as Arc<dyn TableSaver>);
+        Ok(Stage::Whole(HeapFill::resume(self.rules, values, saver)))
     }
 
     /// The nimbers from heap 0 on, if the game came from a file of them.

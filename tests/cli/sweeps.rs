@@ -54,7 +54,8 @@ fn a_sweep_over_two_names_is_drawn_as_a_map() {
     assert!(
         fs::read_to_string(folder.path().join("map.svg")).unwrap().contains("Periods in pairs.csv")
     );
-    let table = nimbers::Sweep::read_periods(folder.path().join("pairs.csv")).unwrap();
+    let table =
+        nimbers::Sweep::read_periods(folder.path().join("pairs.csv"), &Default::default()).unwrap();
     assert_eq!([[1, 3], [2, 5]].map(|pair| table.nimber(&pair).unwrap().0), [2, 7]);
     fails(run("stats pairs.csv"), 2, "this is a sweep");
     run("sweep 0.x -o codes.csv").success();
@@ -72,7 +73,8 @@ fn a_sweep_counts_rare_heaps_on_request() {
     let folder = tempfile::tempdir().unwrap();
     run_in(folder.path(), &format!("{PAIRS} --rare -o pairs.csv")).success();
     fails(run_in(folder.path(), &format!("{PAIRS} -o pairs.csv")), 2, "--rare");
-    let table = nimbers::Sweep::read_periods(folder.path().join("pairs.csv")).unwrap();
+    let table =
+        nimbers::Sweep::read_periods(folder.path().join("pairs.csv"), &Default::default()).unwrap();
     assert_eq!(table.nimber(&[2, 5]).unwrap().0, 7);
 }
 

@@ -32,13 +32,13 @@ fn true_claims_say_what_they_cover() {
         (
             "sub:a,b --for a=1..5 --for b=a+1..20",
             two_removals,
-            "holds",
+            "proved",
             json!({"a": [1, 5], "b": "listed", "n": "all"}),
         ),
         (
             "grid:n,3*m+1:1,2 --for n=1..5 --for m=1..4",
             "P == (col % 3 == 0 and row % 2 == 0) and rows == n and cols > col",
-            "holds",
+            "proved",
             json!({"n": [1, 5], "m": [1, 4], "row": "all", "col": "all"}),
         ),
     ] {

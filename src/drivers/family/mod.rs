@@ -1,10 +1,7 @@
 //! One table for a whole family, and for chosen positions.
 
 mod chosen;
-
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-
-use rayon::prelude::*;
+mod members;
 
 use crate::claim::{Claim, Statement};
 use crate::error::{Error, Result};
@@ -13,6 +10,7 @@ use crate::game::{Family, Game, Member};
 use crate::settings::Settings;
 use crate::table::{Bounds, Key, Packed, Shape, Stacked, Table};
 use chosen::Choice;
+pub(super) use members::for_each_member;
 
 /// The most members in one table.
 const MOST_MEMBERS: usize = 1 << 22;
@@ -59,7 +57,7 @@ pub(super) fn revalued_table(
     if filter.is_some_and(Claim::needs_period) {
         return Err(Error::input("--where cannot use a period; `verify` and `period` can"));
     }
-    let first = family.members().next().expect("a family has a member")?;
+    let first = family.first()?;
     let holds_outcomes = first.game.holds_outcomes();
     // Only the columns are needed here, and a rule file's domain is costly to try on a large box.
     let sample = first.game.rules.rule_file().map(|_| Bounds::up_to(0));
@@ -90,7 +88,11 @@ pub(super) fn revalued_table(
     let mut least_bytes = 0;
     for member in family.members() {
         let member = member?;
-        let own = member.game.rules.shape(bounds).map_err(|error| within(error, &member))?;
+        let own = member
+            .game
+            .rules
+            .shape(bounds)
+            .map_err(|it| it.within(format_args!("for {member}")))?;
         if own.columns() != shape.columns() {
             return Err(Error::input(format_args!(
                 "{} and {} have different coordinates, so they make no one table; take them one at a time",
@@ -101,33 +103,17 @@ pub(super) fn revalued_table(
         require(least_bytes)?;
     }
 
-    let threads = rayon::current_num_threads().min(count);
-    let each = settings.shared_by(threads);
-    let (mut members, mut layers, mut values) = (family.members(), Vec::new(), Packed::default());
-    let done = AtomicU64::new(0);
-    settings.progress.begin("games", count as u64);
-    while layers.len() < count {
-        let batch: Vec<_> =
-            members.by_ref().take(threads * MEMBERS_PER_THREAD).collect::<Result<_>>()?;
-        let fill = |member: &Member| {
-            settings.check_cancelled()?;
-            let table = job.table(member, &each).map_err(|error| within(error, member))?;
-            settings.advance(done.fetch_add(1, Relaxed) + 1).map(|()| table)
-        };
-        for (member, table) in batch.iter().zip(batch.par_iter().map(fill).collect::<Vec<_>>()) {
-            let table = table?;
-            let width = values.width().max(table.values.width());
-            require(Packed::bytes_needed(values.len() + table.positions(), width))?;
-            values.extend_from(&table.values, 0..table.positions());
-            layers.push((keys(member, family.has_free_digits()), table.shape));
-        }
-    }
+    let (mut layers, mut values) = (Vec::new(), Packed::default());
+    let fill = |member: &Member, settings: &Settings| job.table(member, settings);
+    for_each_member(family, MEMBERS_PER_THREAD, settings, fill, |member, table| {
+        let width = values.width().max(table.values.width());
+        require(Packed::bytes_needed(values.len() + table.positions(), width))?;
+        values.extend_from(&table.values, 0..table.positions());
+        layers.push((keys(member, family.has_free_digits()), table.shape));
+        Ok(())
+    })?;
     let shape = Stacked::of(columns, layers);
     Ok(if holds_outcomes { Table::of_outcomes(shape, values) } else { Table::new(shape, values) })
-}
-
-fn within(error: Error, member: &Member) -> Error {
-    error.within(format_args!("for {member}"))
 }
 
 fn keys(member: &Member, names_game: bool) -> Vec<Key> {

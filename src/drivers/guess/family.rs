@@ -1,9 +1,7 @@
 //! What a guess is shown of a whole family, or of chosen positions.
 
-use rayon::prelude::*;
-
 use crate::claim::Claim;
-use crate::drivers::family::family_table;
+use crate::drivers::family::{family_table, for_each_member};
 use crate::error::{Error, Result};
 use crate::game::{Family, Member};
 use crate::laws::formulas::{Evidence, parameters};
@@ -17,7 +15,7 @@ const MOST_COMPARED: usize = 1 << 12;
 
 /// Fails unless the members of `family` have coordinates, and all the same ones.
 pub(super) fn require_coordinates(family: &Family, bounds: &Bounds) -> Result<()> {
-    let first = family.members().next().expect("a family has a member")?;
+    let first = family.first()?;
     let shape = first.game.rules.shape(bounds)?;
     if shape.columns()[0] != "kind" && shape.len() > 0 && shape.label(0, 0).is_some() {
         return Err(Error::input(format_args!(
@@ -45,7 +43,7 @@ pub(super) fn gather(
     bounds: &Bounds,
     settings: &Settings,
 ) -> Result<Evidence> {
-    let first = family.members().next().expect("a family has a member")?;
+    let first = family.first()?;
     let chosen = |member: &Member, settings: &Settings| {
         let filter = filter.map(|filter| filter.substitute(&member.bindings));
         family_table(&member.game.clone().into(), filter.as_ref(), bounds, settings)
@@ -55,32 +53,22 @@ pub(super) fn gather(
     }
     let mut evidence = Evidence::with_columns(first.game.rules.shape(bounds)?.columns());
     let mut periods = filter.is_none().then(|| Sample::new(&[], &parameters(&first).0));
-    let threads = rayon::current_num_threads();
-    let each = settings.shared_by(threads);
-    let (mut members, mut done) = (family.members().peekable(), 0);
-    settings.progress.begin("games", family.members().take(1 << 16).count() as u64);
-    while members.peek().is_some() {
-        let batch = members.by_ref().take(threads).collect::<Result<Vec<_>>>()?;
-        let study = |member: &Member| -> Result<_> {
-            let table = chosen(member, &each)?;
-            let period = || table_period(&member.game, &table, Effort::Member, &each);
-            let period = periods.is_some().then(period);
-            Ok((period.transpose()?.flatten().filter(|period| period.is_proved), table))
-        };
-        for (member, studied) in batch.iter().zip(batch.par_iter().map(study).collect::<Vec<_>>()) {
-            let (period, table) =
-                studied.map_err(|error| error.within(format_args!("for {member}")))?;
-            evidence.add(member, &table);
-            match (&mut periods, period) {
-                (Some(periods), Some(it)) => {
-                    periods.push(&parameters(member).1, it.periodicity.period as i64)
-                }
-                (periods, _) => *periods = None,
+    let study = |member: &Member, settings: &Settings| {
+        let table = chosen(member, settings)?;
+        let period = || table_period(&member.game, &table, Effort::Member, settings);
+        let period = filter.is_none().then(period).transpose()?.flatten();
+        Ok((table, period.filter(|period| period.is_proved)))
+    };
+    for_each_member(family, 1, settings, study, |member, (table, period)| {
+        evidence.add(member, &table);
+        match (&mut periods, period) {
+            (Some(periods), Some(it)) => {
+                periods.push(&parameters(member).1, it.periodicity.period as i64)
             }
+            (periods, _) => *periods = None,
         }
-        done += batch.len() as u64;
-        settings.advance(done)?;
-    }
+        Ok(())
+    })?;
     let period = periods.and_then(|periods| Guesser::thorough(settings).values(&periods));
     Ok(evidence.prepared(period))
 }

@@ -22,6 +22,28 @@ use family::{gather, require_coordinates};
 /// A recurrence says nothing new beside a claim of this complexity or less.
 const READABLE: usize = 40;
 
+/// The positions from which [`guess`] works. A reference to [`Bounds`] stands for all within them.
+#[derive(Clone, Debug)]
+pub struct GuessSearch {
+    bounds: Bounds,
+    filter: Option<Claim>,
+}
+
+impl From<&Bounds> for GuessSearch {
+    fn from(bounds: &Bounds) -> Self {
+        Self { bounds: bounds.clone(), filter: None }
+    }
+}
+
+impl GuessSearch {
+    /// Takes only the positions where `filter` is true. Each claim then begins with the opposite of
+    /// the filter and `or`, so that it is true as it stands.
+    #[must_use]
+    pub fn with_filter(self, filter: Claim) -> Self {
+        Self { filter: Some(filter), ..self }
+    }
+}
+
 /// What [`guess`] found.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -48,51 +70,35 @@ pub struct Guess {
 
 /// Proposes formulas for the nimbers, for the losing positions and for a family's periods.
 ///
-/// Each is fitted on the smaller positions within `bounds`, and must then pass [`verify`] on all of
+/// Each is fitted on the smaller positions of the `search`, and must then pass [`verify`] on all of
 /// them. Where the bounds give no end, the table is as large as a second or so allows. For a single
 /// game the formulas are proved by induction where possible, and failing that an automaton is learned.
 ///
 /// ```
-/// use nimbers::{Bounds, Game, Settings};
+/// use nimbers::{Bounds, Claim, Game, GuessSearch, Settings};
 ///
-/// let report = nimbers::guess(&Game::parse("nim:3")?.into(), &Bounds::up_to(15), &Settings::default())?;
+/// let (nim, bounds, settings) = (Game::parse("nim:3")?.into(), Bounds::up_to(15), Settings::default());
+/// let report = nimbers::guess(&nim, &bounds, &settings)?;
 /// assert_eq!(report.guesses[0].claim.to_string(), "g == a xor b xor c");
-/// # Ok::<(), nimbers::Error>(())
-/// ```
-pub fn guess(family: &Family, bounds: &Bounds, settings: &Settings) -> Result<GuessReport> {
-    let bounds = prepare(family, bounds, settings)?;
-    if family.only_game()?.is_none() {
-        return guess_and_verify(family, None, &bounds, settings);
-    }
-    guess_and_prove(family, &bounds, settings)
-}
-
-/// As [`guess`], from the positions where `filter` is true.
 ///
-/// Each claim begins with the opposite of the filter and `or`, so that it is true as it stands.
-///
-/// ```
-/// use nimbers::{Bounds, Claim, Game, Settings};
-///
-/// let (nim, filter) = (Game::parse("nim:3")?.into(), Claim::parse_filter("b == c")?);
-/// let report = nimbers::guess_where(&nim, &filter, &Bounds::up_to(15), &Settings::default())?;
+/// let search = GuessSearch::from(&bounds).with_filter(Claim::parse_filter("b == c")?);
+/// let report = nimbers::guess(&nim, search, &settings)?;
 /// assert!(report.guesses.iter().any(|guess| guess.claim.to_string() == "b != c or g == a"));
 /// # Ok::<(), nimbers::Error>(())
 /// ```
-pub fn guess_where(
+pub fn guess(
     family: &Family,
-    filter: &Claim,
-    bounds: &Bounds,
+    search: impl Into<GuessSearch>,
     settings: &Settings,
 ) -> Result<GuessReport> {
-    guess_and_verify(family, Some(filter), &prepare(family, bounds, settings)?, settings)
-}
-
-/// The bounds to guess within, once the job is known to make sense.
-fn prepare(family: &Family, bounds: &Bounds, settings: &Settings) -> Result<Bounds> {
+    let GuessSearch { bounds, filter } = search.into();
     settings.require_memory(guess::SEARCH_MEMORY, "the search for a formula")?;
-    require_coordinates(family, bounds)?;
-    reach::bounds(family, bounds, settings)
+    require_coordinates(family, &bounds)?;
+    let bounds = reach::bounds(family, &bounds, settings)?;
+    if filter.is_some() || family.only_game()?.is_none() {
+        return guess_and_verify(family, filter.as_ref(), &bounds, settings);
+    }
+    guess_and_prove(family, &bounds, settings)
 }
 
 /// For a family or for chosen positions, whose formulas describe no one game in full.
@@ -117,7 +123,7 @@ fn guess_and_verify(
 
 /// For one game: a law is proved once, and every claim is decided against it.
 fn guess_and_prove(family: &Family, bounds: &Bounds, settings: &Settings) -> Result<GuessReport> {
-    let member = &family.members().next().expect("a family has a member")?;
+    let member = &family.first()?;
     let game = &member.game;
     let table = default_table(game, bounds, true, settings)?;
     let mut inquiry = Inquiry::new(game, settings).having_seen(&table, bounds);

@@ -6,11 +6,9 @@ mod tests;
 mod unfolded;
 
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
-use rayon::prelude::*;
-
+use super::family::for_each_member;
 use crate::error::{Error, Result};
 use crate::game::{Family, Game, Member};
 use crate::laws::Effort;
@@ -20,6 +18,7 @@ use crate::settings::Settings;
 use crate::store::checkpoint::CheckpointFile;
 use crate::tabulate::quotient::{limit, within_default_bytes};
 pub use report::{Presentation, Pretending, QuotientReport, QuotientStatus};
+use unfolded::Unfolded;
 
 /// The default budget to reach a heap that was asked for, as a multiple of the usual one.
 const ASKED_FOR_SHARE: u64 = 10;
@@ -89,17 +88,8 @@ fn of_game(
 ) -> Result<QuotientReport> {
     // A strip that every move cuts is a heap game, whose quotient can be proved for all lengths.
     let played = game.strip_heaps().map_or(game, |heaps| &heaps.game);
-    unfolded::with_moves(played, |rules| of_rules(game, rules, search, default_steps, settings))
-}
-
-/// The quotient of `game`, whose moves are those of `rules`.
-fn of_rules(
-    game: &Game,
-    rules: &dyn Ruleset,
-    search: &QuotientSearch,
-    default_steps: u64,
-    settings: &Settings,
-) -> Result<QuotientReport> {
+    let unfolded = Unfolded::of(played)?;
+    let rules = unfolded.as_ref().map_or::<&dyn Ruleset, _>(&*played.rules, |it| it);
     let prover = QuotientProver::new(rules)?.filter(|_| !game.has_players());
     let mut prover = prover.ok_or_else(|| {
         Error::input(format_args!(
@@ -140,17 +130,14 @@ pub fn family_quotients(
     if search.checkpoint.is_some() {
         return Err(Error::input("a checkpoint holds one game; drop it, or name one game"));
     }
-    let members: Vec<_> = family.members().take(MOST_GAMES + 1).collect::<Result<_>>()?;
-    if members.len() > MOST_GAMES {
+    if family.count_up_to(MOST_GAMES + 1)? > MOST_GAMES {
         return Err(Error::limit("one run takes at most 2^16 games; narrow the family"));
     }
-    let each = settings.shared_by(rayon::current_num_threads());
-    let done = AtomicU64::new(0);
-    settings.progress.begin("games", members.len() as u64);
-    let report = |member: &Member| {
-        let report = of_game(&member.game, search, Effort::Member.budget().quotient, &each)
-            .map_err(|it| it.within(&member.game))?;
-        settings.advance(done.fetch_add(1, Relaxed) + 1).map(|()| report)
-    };
-    members.par_iter().with_max_len(1).map(report).collect()
+    let (steps, mut reports) = (Effort::Member.budget().quotient, Vec::new());
+    let work = |member: &Member, each: &Settings| of_game(&member.game, search, steps, each);
+    for_each_member(family, MOST_GAMES, settings, work, |_, report| {
+        reports.push(report);
+        Ok(())
+    })?;
+    Ok(reports)
 }

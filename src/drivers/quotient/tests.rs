@@ -3,9 +3,7 @@
 use super::*;
 use crate::fill::NaiveSums;
 use crate::nimber::Convention;
-use crate::{
-    Bounds, ClaimStatus, Opponent, Outcome, PeriodSearch, Position, QuotientLimit, Theorem,
-};
+use crate::{Bounds, ClaimStatus, Opponent, Outcome, PeriodSearch, Position, QuotientLimit};
 
 /// A game with two kinds of heap, whose quotient is proved.
 const RING: &str = "ring(n) -> row(n - k) for k in 1..2 if n >= 3\n\
@@ -220,7 +218,7 @@ fn periods_and_claims_are_proved_through_a_quotient() {
     let right = verdict("P == (n in {1, 4, 9, 12, 20})");
     assert_eq!(
         (right.status, right.theorem.as_deref()),
-        (ClaimStatus::Proved, Some(Theorem::MiserePeriodicity.name()))
+        (ClaimStatus::Proved, Some("misère periodicity"))
     );
     assert_eq!(verdict("n < 10**9 or P").counterexample.unwrap().to_string(), "n=1000000000");
 }

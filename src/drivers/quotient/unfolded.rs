@@ -13,7 +13,7 @@ use crate::solve::piece_rules;
 use crate::table::{Bounds, Shape};
 
 #[derive(Debug)]
-struct Unfolded<'a> {
+pub(super) struct Unfolded<'a> {
     game: &'a Game,
     /// A search finishes one board before it begins the next, so one is enough to keep.
     latest: Mutex<Option<Arc<Board>>>,
@@ -27,24 +27,19 @@ struct Board {
     pieces: State,
 }
 
-/// Calls `work` with rules that give the moves of each position of `game`'s tables, once that has
-/// passed through [`Ruleset::exactly`].
-pub(super) fn with_moves<T>(
-    game: &Game,
-    work: impl FnOnce(&dyn Ruleset) -> Result<T>,
-) -> Result<T> {
-    let shape = game.rules.shape(&Bounds::default())?;
-    let mut first = vec![0; shape.columns().len()];
-    if shape.len() > 0 {
-        shape.unrank(0, &mut first);
-        if game.rules.stands_for(&first)?.is_some() {
-            return work(&Unfolded { game, latest: Mutex::new(None) });
+impl<'a> Unfolded<'a> {
+    /// Rules that give the moves of each position of `game`'s tables, once that has passed through
+    /// [`Ruleset::exactly`]. `None` if the game's own rules do.
+    pub(super) fn of(game: &'a Game) -> Result<Option<Self>> {
+        let shape = game.rules.shape(&Bounds::default())?;
+        if shape.len() == 0 {
+            return Ok(None);
         }
+        let mut first = vec![0; shape.columns().len()];
+        shape.unrank(0, &mut first);
+        Ok(game.rules.stands_for(&first)?.map(|_| Self { game, latest: Mutex::new(None) }))
     }
-    work(&*game.rules)
-}
 
-impl Unfolded<'_> {
     fn board(&self, coordinates: &[i64]) -> Result<Arc<Board>> {
         let mut latest = self.latest.lock().expect("no thread panics here");
         if let Some(board) = latest.as_ref().filter(|board| board.coordinates == coordinates) {

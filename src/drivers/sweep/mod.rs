@@ -105,18 +105,13 @@ impl Sweep {
 
     /// Reads the CSV of a sweep over two names as a table of its proved periods, with 0 where none
     /// is proved, for [`PlotKind::Periods`](crate::PlotKind).
-    pub fn read_periods(path: impl AsRef<Path>) -> Result<Table> {
-        Self::read_periods_with(path, &Settings::default())
-    }
-
-    /// As [`Self::read_periods`], within the memory limit of `settings`.
-    pub fn read_periods_with(path: impl AsRef<Path>, settings: &Settings) -> Result<Table> {
+    pub fn read_periods(path: impl AsRef<Path>, settings: &Settings) -> Result<Table> {
         let table = sequence::read_periods(path.as_ref(), settings);
         table.map_err(|error| error.within(path.as_ref().display()))
     }
 
     fn job(&self) -> Result<Job> {
-        let first = self.family.members().next().expect("a family has a member")?.game;
+        let first = self.family.first()?.game;
         Ok(Job {
             family: self.family.to_string().replace(char::is_whitespace, ""),
             ranges: self.family.spelling().to_vec(),

@@ -86,7 +86,7 @@ fn decide(
             "--for {name} hides a claim's `{name}`; choose another name"
         )));
     }
-    let first = family.members().next().expect("a family has a member")?;
+    let first = family.first()?;
     // A mistake in the claim is reported before any table is filled.
     let shape = first.game.rules.shape(bounds)?;
     Statement::new(claim, &first, &*shape, first.game.holds_outcomes(), settings)?;
@@ -113,7 +113,7 @@ pub(super) fn judge(
     law: Result<&Law, String>,
     settings: &Settings,
 ) -> Result<Verdict> {
-    let member = family.members().next().expect("a family has a member")?;
+    let member = family.first()?;
     let periods = law.as_ref().map(|law| law.periodicities()).unwrap_or_default();
     let tables = Tables { own: table, others: &[], periods: &periods };
     let mut case = Case::check(&member, claim, bounds, tables, settings)?;

@@ -139,7 +139,7 @@ impl Family {
 
     /// As [`Game::with_player_to_move`].
     pub fn with_player_to_move(mut self, player: u8) -> Result<Self> {
-        let first = self.members().next().expect("a family has a member")?;
+        let first = self.first()?;
         let game = first.game.with_player_to_move(player)?;
         if let Template::Fixed(fixed) = &mut self.template {
             *fixed = game;
@@ -195,6 +195,10 @@ impl Family {
         let mut members = self.members();
         let first = members.next().transpose()?;
         Ok(first.filter(|_| members.next().is_none()).map(|member| member.game))
+    }
+
+    pub(crate) fn first(&self) -> Result<Member> {
+        self.members().next().expect("a family has a member")
     }
 
     /// How many members there are, or `most` if that is less.

@@ -43,10 +43,10 @@ pub(super) struct Goal {
 pub(super) struct Learned {
     /// The last table, unless even the first was too large.
     pub(super) table: Option<Table>,
-    pub(super) outcome: Outcome,
+    pub(super) ending: Ending,
 }
 
-pub(super) enum Outcome {
+pub(super) enum Ending {
     Proved(Vec<Machine>, InductiveLaw),
     /// With the reason that the prover gave, if it was asked.
     Holds(Vec<Machine>, Option<Unproved>),
@@ -109,12 +109,12 @@ impl<'a, 'g> Learner<'a, 'g> {
             let examples = self.tables.examples(&table, span, self.goal.outcomes);
             let fits = match self.study(&examples, &earlier, is_last)? {
                 Ok((fit, law)) => {
-                    let outcome = match within_domain(&fit.machines, &law, self.settings) {
-                        Ok(machines) => Outcome::Proved(machines, law),
-                        Err(reason) => Outcome::Holds(fit.machines, Some(reason)),
+                    let ending = match within_domain(&fit.machines, &law, self.settings) {
+                        Ok(machines) => Ending::Proved(machines, law),
+                        Err(reason) => Ending::Holds(fit.machines, Some(reason)),
                     };
                     self.settings.check_cancelled()?;
-                    return Ok(Learned { table: Some(table), outcome });
+                    return Ok(Learned { table: Some(table), ending });
                 }
                 Err(fits) => fits,
             };
@@ -126,14 +126,11 @@ impl<'a, 'g> Learner<'a, 'g> {
             last = Some((table, examples, fits));
         }
         let Some((table, examples, fits)) = last else {
-            return Ok(Learned { table: None, outcome: Outcome::Nothing });
+            return Ok(Learned { table: None, ending: Ending::Nothing });
         };
-        let outcome = if self.goal.takes_unproved {
-            self.conclude(&examples, fits)
-        } else {
-            Outcome::Nothing
-        };
-        Ok(Learned { table: Some(table), outcome })
+        let ending =
+            if self.goal.takes_unproved { self.conclude(&examples, fits) } else { Ending::Nothing };
+        Ok(Learned { table: Some(table), ending })
     }
 
     fn can_prove(&self) -> bool {
@@ -229,21 +226,21 @@ impl<'a, 'g> Learner<'a, 'g> {
     }
 
     /// What can be said without a proof, given the `fits` of the last table.
-    fn conclude(&self, examples: &Examples, fits: Vec<(Fit, Trial)>) -> Outcome {
-        let mut outcome = Outcome::Nothing;
+    fn conclude(&self, examples: &Examples, fits: Vec<(Fit, Trial)>) -> Ending {
+        let mut ending = Ending::Nothing;
         for (fit, trial) in fits {
             let counterexample = self.counterexample(&fit);
-            let is_news = counterexample.is_none() || matches!(outcome, Outcome::Nothing);
+            let is_news = counterexample.is_none() || matches!(ending, Ending::Nothing);
             if !(is_news && examples.is_predicted(&fit, trial) && examples.obeys(&fit)) {
                 continue;
             }
             let Some(counterexample) = counterexample else {
                 let reason = self.undecided.iter().find(|it| it.0 == fit.machines);
-                return Outcome::Holds(fit.machines, reason.map(|it| it.1.clone()));
+                return Ending::Holds(fit.machines, reason.map(|it| it.1.clone()));
             };
-            outcome = Outcome::Refuted(fit, counterexample.clone());
+            ending = Ending::Refuted(fit, counterexample.clone());
         }
-        outcome
+        ending
     }
 }
 

@@ -20,7 +20,7 @@ use crate::pattern::learn::{Fit, MOST_LETTERS, Machine};
 use crate::proof::{Induction, Law, Refutation, Target, Unproved};
 use crate::settings::Settings;
 use crate::table::Table;
-use learner::{Goal, Learner, Outcome};
+use learner::{Ending, Goal, Learner};
 use tables::Tables;
 
 /// What [`learn`] tries, and how far.
@@ -196,28 +196,28 @@ fn run(
         takes_unproved: takes_unproved && !needs_nimbers,
     };
     let mut found = Learner::new(&tables, prover.ok(), goal, settings).run()?;
-    match &mut found.outcome {
+    match &mut found.ending {
         _ if !needs_nimbers => {}
-        Outcome::Proved(machines, _) => *machines = machines.iter().map(Machine::zeros).collect(),
+        Ending::Proved(machines, _) => *machines = machines.iter().map(Machine::zeros).collect(),
         _ => {
             let goal = Goal { outcomes, takes_unproved, ..goal };
             found = Learner::new(&tables, None, goal, settings).run()?;
         }
     }
 
-    let (status, machines, argument, law) = match found.outcome {
-        Outcome::Proved(machines, law) => {
+    let (status, machines, argument, law) = match found.ending {
+        Ending::Proved(machines, law) => {
             (LearnStatus::Proved, Some(machines), law.argument(), Some(law.into()))
         }
-        Outcome::Holds(machines, reason) => {
+        Ending::Holds(machines, reason) => {
             let usual = if needs_nimbers { Unproved::NeedsNimbers } else { Unproved::OutOfSteps };
             let reason = prover.err().cloned().unwrap_or(reason.unwrap_or(usual).to_string());
             (LearnStatus::Holds, Some(machines), reason, None)
         }
-        Outcome::Refuted(fit, refutation) => {
+        Ending::Refuted(fit, refutation) => {
             (LearnStatus::None, None, refuted(&fit, &refutation, &tables), None)
         }
-        Outcome::Nothing => (LearnStatus::None, None, nothing(search), None),
+        Ending::Nothing => (LearnStatus::None, None, nothing(search), None),
     };
     let automaton =
         |machines: Vec<_>| Automaton::new(&machines, &tables.kinds, &tables.coordinates, outcomes);

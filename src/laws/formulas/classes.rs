@@ -6,8 +6,8 @@ use super::evidence::Evidence;
 use crate::error::Result;
 use crate::expr::{Binding, Comparison, Expr, Kind};
 use crate::pattern::guess::{self, Guesser, Sample};
-use crate::proof::Target;
-use crate::proof::{Attempt, Candidate, Induction, InductiveLaw, PROOF_STEPS, Unproved};
+
+use crate::proof::{Attempt, Candidate, Induction, InductiveLaw, PROOF_STEPS, Target, Unproved};
 
 /// One kind of position, or all positions of a game without kinds.
 #[derive(Clone)]

@@ -57,15 +57,15 @@ pub(crate) fn period(run: Run, search: &PeriodSearch, settings: &Settings) -> Re
 /// Goes on to `end` heaps in constant memory.
 fn windowed_period(mut windowed: Windowed, end: u64, settings: &Settings) -> Result<PeriodReport> {
     let (proved, repeat) = windowed.find_period(end, settings)?;
-    let (trail, len) = (&windowed.window.replayer, windowed.window.len());
+    let (replayer, len) = (&windowed.window.replayer, windowed.window.len());
     let status = match (proved, repeat) {
         (Some(proved), _) => PeriodStatus::Proved(proved),
         (None, Some(repeat)) => {
-            ObservedPeriod::if_convincing(repeat.periodicity(trail, settings)?, len)
+            ObservedPeriod::if_convincing(repeat.periodicity(replayer, settings)?, len)
                 .map_or(PeriodStatus::None, PeriodStatus::Observed)
         }
         (None, None) => PeriodStatus::None,
     };
     let report = PeriodReport::new(status, Nimber(windowed.tally.max()), len - 1);
-    Ok(report.with_exceptions(&trail.prefix))
+    Ok(report.with_exceptions(&replayer.prefix))
 }

@@ -48,18 +48,18 @@ pub(super) struct Decision {
 
 /// Settles `whole`, trying about `budget` pieces at most.
 pub(super) fn decide(question: &impl Question, whole: Piece, budget: u64) -> Decision {
-    let mut search = Search { question, left: budget + RESERVE, decision: Decision::default() };
-    search.settle(whole, 0);
-    search.decision
+    let mut division = Division { question, left: budget + RESERVE, decision: Decision::default() };
+    division.settle(whole, 0);
+    division.decision
 }
 
-struct Search<'a, Q> {
+struct Division<'a, Q> {
     question: &'a Q,
     left: u64,
     decision: Decision,
 }
 
-impl<Q: Question> Search<'_, Q> {
+impl<Q: Question> Division<'_, Q> {
     fn settle(&mut self, mut piece: Piece, depth: usize) {
         let mut probes = 0;
         while let Some(place) = self.worth_trying(&piece) {

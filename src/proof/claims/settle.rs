@@ -152,7 +152,7 @@ impl Statement {
         for ((name, _), other) in self.others.iter().zip(others) {
             argument += &format!(" For {name}, by {}: {}", other.theorem(), other.argument());
         }
-        (law.rests_on(), argument)
+        (law.named_theorem(), argument)
     }
 
     fn find(

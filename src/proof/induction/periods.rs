@@ -16,21 +16,21 @@ use crate::settings::Settings;
 pub(crate) struct Periodic {
     /// For each kind, the pattern and the values from heap 0 to the end of its first period.
     pub(crate) kinds: Vec<(Periodicity, Vec<u64>)>,
-    pub(crate) shown: Target,
+    pub(crate) target: Target,
 }
 
 impl Describe for Periodic {
     fn allows(&self, arithmetic: &mut Arithmetic, kind: usize, _: usize) -> Decided<Formula> {
         let (pattern, early) = &self.kinds[kind];
         let values = KindValues::of_pattern(arithmetic.numeration, 0, *pattern, early)?;
-        Ok(match self.shown {
+        Ok(match self.target {
             Target::Nimbers => values.value.of(&[0, 1]),
             Target::Outcomes => !values.losing.of(&[0]).differs_from(&Formula::is(1, 0)),
         })
     }
 
     fn has_nimbers(&self) -> Option<bool> {
-        Some(self.shown == Target::Nimbers)
+        Some(self.target == Target::Nimbers)
     }
 
     fn in_words(&self) -> String {
@@ -48,13 +48,13 @@ impl InductiveLaw {
         &self,
         (start, column): (&[i64], usize),
         pattern: Periodicity,
-        shown: Target,
+        target: Target,
         settings: &Settings,
     ) -> Result<Option<ProvedPeriod>> {
-        if shown == Target::Nimbers && !self.has_nimbers() {
+        if target == Target::Nimbers && !self.has_nimbers() {
             return Ok(None);
         }
-        let breaks = self.breaks(start, column, pattern, shown);
+        let breaks = self.breaks(start, column, pattern, target);
         let is_broken = self.solver(settings).is_satisfiable(&breaks);
         settings.check_cancelled()?;
         if !matches!(is_broken, Ok(false)) {
@@ -65,10 +65,10 @@ impl InductiveLaw {
         let value = |at: u64| {
             position[column] = at as i64;
             let value = if position[column] < start[column] { 0 } else { self.value(&position)? };
-            u64::try_from(if shown == Target::Outcomes { value.min(1) } else { value }).ok()
+            u64::try_from(if target == Target::Outcomes { value.min(1) } else { value }).ok()
         };
         let Some(values) = (0..preperiod + period).map(value).collect() else { return Ok(None) };
-        let symbol = if shown == Target::Nimbers { "G" } else { "outcome" };
+        let symbol = if target == Target::Nimbers { "G" } else { "outcome" };
         let rise = if saltus == 0 { String::new() } else { format!(" + {saltus}") };
         let argument = format!(
             "{} The same method shows that {symbol}(n + {period}) = {symbol}(n){rise} for all \
@@ -76,11 +76,17 @@ impl InductiveLaw {
             self.argument()
         );
         let proof = Proof { pattern, theorem: Theorem::Induction, argument };
-        Ok(Some(proof.with_values(values, shown).no_earlier_than(start[column].max(0) as u64)))
+        Ok(Some(proof.with_values(values, target).no_earlier_than(start[column].max(0) as u64)))
     }
 
     /// The formula for a position of the line that is missing, or at which the pattern fails.
-    fn breaks(&self, start: &[i64], column: usize, pattern: Periodicity, shown: Target) -> Formula {
+    fn breaks(
+        &self,
+        start: &[i64],
+        column: usize,
+        pattern: Periodicity,
+        target: Target,
+    ) -> Formula {
         let values = self.values();
         let (code, coordinates) = start.split_at(values.has_kinds.into());
         let kind = &values.kinds[code.first().map_or(0, |&code| code as usize)];
@@ -94,7 +100,7 @@ impl InductiveLaw {
             if track == along { from(at.into()) } else { Formula::is(track, at.into()) }
         }));
         let exceeds = |high, low, by: u64| Formula::linear([(high, 1), (low, -1)], by.into(), true);
-        let differs = match shown {
+        let differs = match target {
             Target::Outcomes => kind.losing.of(&here).differs_from(&kind.losing.of(&there)),
             Target::Nimbers => Formula::all([
                 kind.value.of(&[&here[..], &[value]].concat()),

@@ -187,7 +187,7 @@ impl Edge {
     }
 }
 
-struct Search<'a> {
+struct MeasureSearch<'a> {
     arithmetic: &'a mut Arithmetic,
     solver: &'a mut Solver,
     /// The moves that leave all measures so far unchanged.
@@ -196,7 +196,7 @@ struct Search<'a> {
     trials: usize,
 }
 
-impl Search<'_> {
+impl MeasureSearch<'_> {
     /// Keeps the moves that meet `condition`.
     fn restrict(
         &mut self,
@@ -275,7 +275,7 @@ impl Descent {
     pub(super) fn find(moves: &mut Moves, solver: &mut Solver) -> Decided<Self> {
         let (edges, quantities) = (Edge::all(moves), Quantity::all(moves.position.len()));
         let (kinds, arithmetic) = (moves.moves.len(), &mut moves.arithmetic);
-        let mut search = Search { arithmetic, solver, edges, kinds, trials: 0 };
+        let mut search = MeasureSearch { arithmetic, solver, edges, kinds, trials: 0 };
         search.restrict(|_, _| Ok(Formula::constant(true)))?;
         let mut levels = Vec::new();
         while !search.edges.is_empty() {
