@@ -7,6 +7,7 @@ mod endless;
 mod exhaustive;
 mod heap;
 pub(crate) mod layered;
+mod line_sets;
 mod misere;
 #[cfg(test)]
 pub(crate) mod naive;

@@ -11,7 +11,7 @@ use crate::game::notation::{
 use crate::game::strategy::{Evaluator, Method, Term};
 use crate::game::{Game, Pieces, Shortcuts};
 use crate::prose::commas;
-use crate::rules::plan::{AxisLines, Plan, all_but};
+use crate::rules::plan::{AxisLines, Plan};
 use crate::rules::{Ruleset, Visit, Visited, coordinate_names, written};
 use crate::settings::Settings;
 use crate::solve::{Judged, Planned};
@@ -75,10 +75,10 @@ impl Ruleset for Markers {
         let (columns, axes) = self.axes(bounds)?;
         let axes: Vec<_> = axes.into_iter().map(Axis::extended_to_zero).collect();
         let shape = Ascending::new(columns, &axes)?;
-        let lines = AxisLines::new(axes.len(), axes[axes.len() - 1].len, |marker| {
-            Ascending::new(vec![], &all_but(&axes, marker)).ok()
+        let lines = AxisLines::boxed(&axes, axes[axes.len() - 1].len, |others| {
+            Ascending::new(vec![], &others).ok()
         });
-        Ok(Some(Plan::by_coordinate_sum(Arc::new(shape), lines.map(|it| Box::new(it) as _))))
+        Ok(Some(Plan::by_coordinate_sum(Arc::new(shape), lines)))
     }
 }
 

@@ -9,10 +9,10 @@ use crate::game::notation::{Notation, State};
 use crate::game::strategy::{Evaluator, Method};
 use crate::game::{Game, Pieces, Shortcuts};
 use crate::rules::heap::NIM;
-use crate::rules::plan::{AxisLines, Plan, all_but};
+use crate::rules::plan::{AxisLines, Plan};
 use crate::rules::{Ruleset, Visit, Visited, coordinate_names, written};
 use crate::settings::Settings;
-use crate::table::{Axis, Bounds, Cuboid, Shape};
+use crate::table::{Bounds, Cuboid, Shape};
 
 /// Take any positive number of tokens from one of `heaps` heaps.
 #[derive(Clone, Copy, Debug)]
@@ -27,11 +27,6 @@ impl Nim {
         let columns = coordinate_names(self.heaps);
         let axes = bounds.axes(&columns, default_span)?;
         Cuboid::within_limit(columns, axes)
-    }
-
-    pub(crate) fn lines(axes: &[Axis]) -> Option<AxisLines<Cuboid>> {
-        let most_options = axes.iter().try_fold(0u64, |sum, axis| sum.checked_add(axis.len))?;
-        AxisLines::new(axes.len(), most_options, |heap| Cuboid::new(vec![], all_but(axes, heap)))
     }
 }
 
@@ -62,7 +57,9 @@ impl Ruleset for Nim {
 
     fn plan(&self, bounds: &Bounds) -> Result<Option<Plan>> {
         let cuboid = self.cuboid(bounds)?.extended_to_zero()?;
-        let lines = cuboid.axes().and_then(Self::lines).map(|lines| Box::new(lines) as _);
+        let axes = cuboid.axes().unwrap_or_default();
+        let most_options = axes.iter().map(|axis| axis.len).fold(0, u64::saturating_add);
+        let lines = AxisLines::boxed(axes, most_options, |others| Cuboid::new(vec![], others));
         Ok(Some(Plan::by_coordinate_sum(Arc::new(cuboid), lines)))
     }
 }

@@ -5,7 +5,7 @@ use std::iter::once_with;
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::table::Shape;
+use crate::table::{Axis, Shape};
 
 /// The most positions in a run: enough to hide the cost of handing it to a thread, few enough
 /// that its values stay in cache.
@@ -17,7 +17,7 @@ const TILE: i64 = 512;
 /// The most coordinates for which lines are kept. With more, the lines are too short to pay.
 const MOST_DIRECTIONS: usize = 12;
 
-/// An order for filling a table from the bottom up.
+/// An order for filling a table from the bottom up, for rules that never split.
 pub(crate) struct Plan {
     /// Every option of a position in this shape is in it too.
     pub(crate) shape: Arc<dyn Shape>,
@@ -33,6 +33,14 @@ pub(crate) struct Run {
     pub(crate) ranks: Range<u64>,
     /// Whether the highest rank comes first.
     pub(crate) descending: bool,
+}
+
+impl Run {
+    /// How far above its lowest rank the position lies that has `done` others before it.
+    #[inline]
+    pub(crate) fn offset(&self, done: usize) -> usize {
+        if self.descending { (self.ranks.end - self.ranks.start) as usize - 1 - done } else { done }
+    }
 }
 
 /// Says that a run's values follow from one earlier value: two runs of one `pattern` are equal
@@ -52,17 +60,12 @@ pub(crate) trait Lines: Send + Sync {
     /// No position has more options than this.
     fn most_options(&self) -> u64;
 
-    /// Appends the lines through `position`.
-    fn through(&self, position: &[i64], lines: &mut Vec<u64>);
+    /// Appends the lines through `position`. Returns how many positions of a run, from this one on,
+    /// share the last of those lines and have each other line one higher than the position before.
+    fn through(&self, position: &[i64], lines: &mut Vec<usize>) -> usize;
 
-    /// A quicker way to the lines of the next position in a run, where the last coordinate has
-    /// risen by one. Returns `false` if there is none.
-    fn follow(&self, _lines: &mut [u64]) -> bool {
-        false
-    }
-
-    /// A further line that begins with `position`, and so gives it no options.
-    fn begins(&self, _position: &[i64]) -> Option<u64> {
+    /// A further line that begins with the last position of `run`, and so gives it no options.
+    fn begun_by(&self, _run: &Run) -> Option<usize> {
         None
     }
 }
@@ -115,25 +118,24 @@ pub(crate) struct AxisLines<S> {
     directions: Vec<(u64, S)>,
     count: u64,
     most_options: u64,
+    last_axis: Axis,
 }
 
-impl<S: Shape> AxisLines<S> {
-    /// `without(i)` is the table's shape with coordinate i left out.
-    pub(crate) fn new(
-        dimension: usize,
+impl<S: Shape + 'static> AxisLines<S> {
+    /// `shape_of` gives a shape like the table's, on all of the `axes` but one.
+    pub(crate) fn boxed(
+        axes: &[Axis],
         most_options: u64,
-        without: impl Fn(usize) -> Option<S>,
-    ) -> Option<Self> {
-        if dimension > MOST_DIRECTIONS {
-            return None;
-        }
-        let mut lines = Self { directions: Vec::new(), count: 0, most_options };
-        for coordinate in 0..dimension {
-            let (first, others) = (lines.count, without(coordinate)?);
+        shape_of: impl Fn(Vec<Axis>) -> Option<S>,
+    ) -> Option<Box<dyn Lines>> {
+        let &last_axis = axes.last().filter(|_| axes.len() <= MOST_DIRECTIONS)?;
+        let mut lines = Self { directions: Vec::new(), count: 0, most_options, last_axis };
+        for at in 0..axes.len() {
+            let (first, others) = (lines.count, shape_of([&axes[..at], &axes[at + 1..]].concat())?);
             lines.count = first.checked_add(others.len())?;
             lines.directions.push((first, others));
         }
-        Some(lines)
+        Some(Box::new(lines))
     }
 }
 
@@ -146,25 +148,16 @@ impl<S: Shape> Lines for AxisLines<S> {
         self.most_options
     }
 
-    #[inline]
-    fn through(&self, position: &[i64], lines: &mut Vec<u64>) {
+    /// As the last coordinate rises, so does the rank in every shape that has that coordinate.
+    fn through(&self, position: &[i64], lines: &mut Vec<usize>) -> usize {
         let mut others = [0; MOST_DIRECTIONS];
         let last = position.len() - 1;
         others.iter_mut().zip(&position[1..]).for_each(|(slot, &other)| *slot = other);
         for (coordinate, (first, shape)) in self.directions.iter().enumerate() {
-            lines.push(first + shape.rank(&others[..last]).expect("a position of the table"));
+            let rank = shape.rank(&others[..last]).expect("a position of the table");
+            lines.push((first + rank) as usize);
             others[coordinate] = position[coordinate];
         }
+        (self.last_axis.last() - position[last]) as usize + 1
     }
-
-    /// The last line stays, and in the other shapes the last coordinate counts ranks too.
-    fn follow(&self, lines: &mut [u64]) -> bool {
-        lines.iter_mut().rev().skip(1).for_each(|line| *line += 1);
-        true
-    }
-}
-
-/// `items` without the one at `index`.
-pub(crate) fn all_but<T: Clone>(items: &[T], index: usize) -> Vec<T> {
-    [&items[..index], &items[index + 1..]].concat()
 }

@@ -13,11 +13,10 @@
 //! ```
 //!
 //! The threads only read the table, so it needs no locks and can be widened between layers. There
-//! are two shortcuts. Sliding moves use the sets of `lines` in place of visiting each option. And
+//! are two shortcuts. Sliding moves use [`LineSets`] in place of visiting each option. And
 //! where the game says that a run depends on just one earlier value, a run for which that value
 //! recurs is copied.
 
-mod lines;
 #[cfg(test)]
 mod tests;
 
@@ -25,13 +24,13 @@ use std::collections::HashMap;
 
 use rayon::prelude::*;
 
+use super::line_sets::LineSets;
 use crate::error::{Error, Result};
 use crate::nimber::{Convention, Mex};
-use crate::rules::plan::{Plan, Run};
-use crate::rules::{Halt, Ruleset};
+use crate::rules::plan::{Lines, Plan, Run};
+use crate::rules::Ruleset;
 use crate::settings::Settings;
 use crate::table::{Packed, Shape, width_of};
-use lines::LineSets;
 
 /// The most positions that wait unpacked, at four bytes each.
 const BATCH: u64 = 1 << 20;
@@ -40,23 +39,27 @@ const BATCH: u64 = 1 << 20;
 /// than this, which is some minutes of work.
 const MOST_VISITS: u128 = 100_000_000_000;
 
-/// The value of every position of the plan's shape: its nimber, or under `misere` its outcome.
-/// Misère play needs rules that never split.
+/// The value of every position of the plan's shape: its nimber, or under misère play its outcome.
 pub(crate) fn fill(
     rules: &dyn Ruleset,
     plan: Plan,
     convention: Convention,
     settings: &Settings,
 ) -> Result<Packed> {
+    assert!(!rules.splits(), "rules that split have no plan");
+    let most_options = plan.lines.as_ref().map_or(0, |lines| lines.most_options());
+    let largest = if convention.is_misere() { 1 } else { most_options };
+    let fill = if largest < 64 { fill_layers::<1> } else { fill_layers::<2> };
     // The whole job runs inside the thread pool. From outside it, each layer would have to wake a
     // thread and wait for it.
-    rayon::scope(|_| fill_layers(rules, plan, convention, settings))
+    rayon::scope(|_| fill(rules, plan, (convention, largest), settings))
 }
 
-fn fill_layers(
+/// If the plan has lines, no value exceeds `largest`.
+fn fill_layers<const WORDS: usize>(
     rules: &dyn Ruleset,
     plan: Plan,
-    convention: Convention,
+    (convention, largest): (Convention, u64),
     settings: &Settings,
 ) -> Result<Packed> {
     let len = plan.shape.len();
@@ -65,17 +68,18 @@ fn fill_layers(
         settings.require_memory(bytes, format_args!("a table of {len} positions"))
     };
     require(1, 0)?;
-    let (mut lines, mut line_bytes) = (None, 0);
-    if let Some(all) = plan.lines.as_deref() {
-        let (largest, bytes) = LineSets::size(all, convention);
-        match require(width_of(largest), bytes) {
-            Ok(()) => (lines, line_bytes) = (Some(all), bytes),
-            Err(_) if u128::from(len) * u128::from(all.most_options()) <= MOST_VISITS => {}
+    let (mut sliding, mut line_bytes) = (None, 0);
+    if let Some(lines) = plan.lines.as_deref() {
+        let bytes = LineSets::<WORDS>::bytes_needed(lines.count(), largest);
+        match require(width_of(largest), bytes).and_then(|()| narrow(largest)) {
+            Ok(largest) => {
+                let sets = LineSets::<WORDS>::up_to(largest, lines.count(), convention);
+                (sliding, line_bytes) = (Some((lines, sets)), bytes);
+            }
+            Err(_) if u128::from(len) * u128::from(lines.most_options()) <= MOST_VISITS => {}
             Err(error) => return Err(error),
         }
     }
-    let lines = lines.map(|lines| LineSets::new(lines, convention));
-    let engine = Engine { rules, shape: &*plan.shape, lines, convention };
 
     settings.progress.begin("positions", len);
     let (mut table, mut done) = (Packed::default(), 0);
@@ -84,9 +88,19 @@ fn fill_layers(
     for layer in plan.layers {
         for batch in batches(&layer) {
             let key = |run: &Run| rules.recurrence(run).map(|it| (it.pattern, table.get(it.input)));
-            let value = |run: &Run| match key(run).and_then(|key| originals.get(&key)) {
-                Some(&original) => Ok(Engine::copy(run, original, &table)),
-                None => engine.run(run, &table),
+            // The values of a run by rank, and the bits that they need.
+            let value = |run: &Run| {
+                let mut values = vec![0; (run.ranks.end - run.ranks.start) as usize];
+                if let Some(&original) = key(run).and_then(|key| originals.get(&key)) {
+                    table.unpack(original, &mut values);
+                    return Ok((values, table.width()));
+                }
+                match &sliding {
+                    Some((lines, sets)) => slide(&*plan.shape, (*lines, sets), run, &mut values),
+                    None => visit(rules, convention, (&*plan.shape, &table), run, &mut values),
+                }?;
+                let all_bits = values.iter().fold(0, |bits, value| bits | value);
+                Ok::<_, Error>((values, width_of(all_bits.into())))
             };
             let buffers: Vec<_> = match batch {
                 [run] => vec![value(run)?],
@@ -124,102 +138,72 @@ fn batches(mut layer: &[Run]) -> impl Iterator<Item = &[Run]> {
     })
 }
 
-struct Engine<'a> {
-    rules: &'a dyn Ruleset,
-    shape: &'a dyn Shape,
-    lines: Option<LineSets<'a>>,
-    convention: Convention,
+/// Finds the `values` of a run from the sets of the lines, a stretch of positions at a time.
+fn slide<const WORDS: usize>(
+    shape: &dyn Shape,
+    (lines, sets): (&dyn Lines, &LineSets<WORDS>),
+    run: &Run,
+    values: &mut [u32],
+) -> Result<()> {
+    let (mut through, mut advances) = (Vec::new(), Vec::new());
+    let (mut position, mut done) = (vec![0; shape.columns().len()], 0);
+    while done < values.len() {
+        shape.unrank(run.ranks.start + run.offset(done) as u64, &mut position);
+        through.clear();
+        let count = lines.through(&position, &mut through).min(values.len() - done);
+        advances.resize(through.len(), 1);
+        advances[through.len() - 1] = 0;
+        sets.settle_along((&mut through, &advances), count, |value| {
+            values[run.offset(done)] = value;
+            done += 1;
+        })?;
+    }
+    sets.insert(lines.begun_by(run).as_slice(), values[run.offset(done - 1)]);
+    Ok(())
 }
 
-impl Engine<'_> {
-    /// The values of one run by rank, and the bits that they need.
-    fn run(&self, run: &Run, table: &Packed) -> Result<(Vec<u32>, u32)> {
-        if let Some(lines) = &self.lines {
-            let mut cursor = lines.cursor();
-            return self.walk(run, |position, _| Ok(cursor.settle(position)));
-        }
-        let value_at = |rank: u64, own: &[u32]| {
-            let own = own.get(rank.wrapping_sub(run.ranks.start) as usize);
-            own.map_or_else(|| table.get(rank), |&value| value.into())
-        };
-        let mut mex = Mex::default();
-        if self.rules.splits() {
-            let dimension = self.rules.dimension();
-            let rank =
-                |part: &[i64]| self.shape.rank(part).expect("a plan's shape holds every option");
-            return self.walk(run, |position, own| {
-                let visited = self.rules.options(position, &mut |option| {
-                    let parts = option.chunks_exact(dimension);
-                    mex.insert(parts.fold(0, |sum, part| sum ^ value_at(rank(part), own)));
-                    Ok(())
-                });
-                visited.or_else(Halt::into_result).map(|()| mex.take())
-            });
+/// Finds the `values` of a run from each option, which lies in the run or in the `table` so far.
+fn visit(
+    rules: &dyn Ruleset,
+    convention: Convention,
+    (shape, table): (&dyn Shape, &Packed),
+    run: &Run,
+    values: &mut [u32],
+) -> Result<()> {
+    let (mut options, mut ranks, terms) = (Vec::new(), Vec::new(), shape.rank_terms());
+    let (mut position, mut mex) = (vec![0; rules.dimension()], Mex::default());
+    for done in 0..values.len() {
+        let rank = run.ranks.start + run.offset(done) as u64;
+        match done {
+            0 => shape.unrank(rank, &mut position),
+            _ => shape.step(rank, !run.descending, &mut position),
         }
         // Three tight loops over the options are twice as fast as three calls for each.
-        let (mut options, mut ranks, terms) = (Vec::new(), Vec::new(), self.shape.rank_terms());
-        self.walk(run, |position, own| {
-            options.clear();
-            ranks.clear();
-            let mut can_finish = false;
-            if !terms.is_some_and(|terms| self.rules.option_ranks(terms, position, &mut ranks)) {
-                can_finish = self.rules.list_options(position, &mut options)?;
-                self.shape.rank_all(&options, &mut ranks);
-            }
-            let values = || ranks.iter().map(|&rank| value_at(rank, own));
+        options.clear();
+        ranks.clear();
+        let mut can_finish = false;
+        if !terms.is_some_and(|terms| rules.option_ranks(terms, &position, &mut ranks)) {
+            can_finish = rules.list_options(&position, &mut options)?;
+            shape.rank_all(&options, &mut ranks);
+        }
+        let found = ranks.iter().map(|&rank| {
+            let own = values.get(rank.wrapping_sub(run.ranks.start) as usize);
+            own.map_or_else(|| table.get(rank), |&value| value.into())
+        });
+        values[run.offset(done)] = if ranks.len() < 63 || convention.is_misere() {
             // The finished game has nimber 0, and is an N-position under misère play.
-            let finished = u64::from(can_finish) << u32::from(self.convention.is_misere());
-            if ranks.len() < 63 || self.convention.is_misere() {
-                let seen = values().fold(finished, |seen, value| seen | 1 << value.min(63));
-                return Ok(if self.convention.is_misere() {
-                    misere_outcome(seen)
-                } else {
-                    seen.trailing_ones().into()
-                });
-            }
-            values().chain(can_finish.then_some(0)).for_each(|value| mex.insert(value));
-            Ok(mex.take())
-        })
+            let finished = u64::from(can_finish) << u32::from(convention.is_misere());
+            let seen = found.fold(finished, |seen, value| seen | 1 << value.min(63));
+            // Misère play is lost only where there is a move and every move reaches an N-position.
+            if convention.is_misere() { (seen != 0b10).into() } else { seen.trailing_ones() }
+        } else {
+            found.chain(can_finish.then_some(0)).for_each(|value| mex.insert(value));
+            narrow(mex.take())?
+        };
     }
-
-    /// The values of a run that equals the one beginning at rank `original`.
-    fn copy(run: &Run, original: u64, table: &Packed) -> (Vec<u32>, u32) {
-        let mut values = vec![0; (run.ranks.end - run.ranks.start) as usize];
-        table.unpack(original, &mut values);
-        (values, table.width())
-    }
-
-    /// Calls `value` on each position in the run's order, with the run's values so far.
-    #[inline]
-    fn walk(
-        &self,
-        run: &Run,
-        mut value: impl FnMut(&[i64], &[u32]) -> Result<u64>,
-    ) -> Result<(Vec<u32>, u32)> {
-        let len = (run.ranks.end - run.ranks.start) as usize;
-        let (mut values, mut position) = (vec![0; len], vec![0; self.rules.dimension()]);
-        let mut all_bits = 0;
-        for done in 0..len {
-            let offset = if run.descending { len - 1 - done } else { done };
-            let rank = run.ranks.start + offset as u64;
-            match done {
-                0 => self.shape.unrank(rank, &mut position),
-                _ => self.shape.step(rank, !run.descending, &mut position),
-            }
-            let value = value(&position, &values)?;
-            all_bits |= value;
-            values[offset] = value as u32;
-        }
-        match width_of(all_bits) {
-            width @ ..=32 => Ok((values, width)),
-            _ => Err(Error::limit("the nimbers exceed 32 bits; lower --to")),
-        }
-    }
+    Ok(())
 }
 
-/// The outcome of a position whose options have the outcomes in the bit set `seen`. The player
-/// to move loses only where there is a move and every move reaches an N-position.
-#[inline]
-fn misere_outcome(seen: u64) -> u64 {
-    u64::from(seen != 0b10)
+fn narrow(value: u64) -> Result<u32> {
+    value.try_into().map_err(|_| Error::limit("the nimbers exceed 32 bits; lower --to"))
 }

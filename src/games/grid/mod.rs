@@ -205,11 +205,13 @@ impl Lines for RowLines {
         self.cols
     }
 
-    fn through(&self, position: &[i64], lines: &mut Vec<u64>) {
-        lines.push(position[0] as u64);
+    fn through(&self, position: &[i64], lines: &mut Vec<usize>) -> usize {
+        lines.push(position[0] as usize);
+        position[1] as usize + 1
     }
 
-    fn begins(&self, position: &[i64]) -> Option<u64> {
-        (position[1] == 0).then_some(position[0] as u64 + 1)
+    fn begun_by(&self, run: &Run) -> Option<usize> {
+        let (row, col) = (run.ranks.start / self.cols, run.ranks.start % self.cols);
+        (col == 0).then_some(row as usize + 1)
     }
 }

@@ -15,13 +15,12 @@
 //! region is one block.
 
 mod row;
-mod sets;
 mod store;
 #[cfg(test)]
 mod tests;
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
 use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
@@ -29,6 +28,7 @@ use rayon::prelude::*;
 use super::job::Job;
 use super::memo::{Layout, Memo};
 use crate::error::{ErrorKind, Result};
+use crate::fill::line_sets::LineSets;
 use crate::nimber::Convention;
 use crate::rules::file::RuleFile;
 use crate::rules::file::options::Move;
@@ -36,8 +36,7 @@ use crate::rules::file::slides::{LineNumbers, Region, Slide, Vector};
 use crate::settings::Settings;
 use crate::table::{Axis, Packed};
 use row::RowFiller;
-use sets::LineSets;
-use store::Store;
+use store::{Pending, Store};
 
 /// The positions in a block: enough to hide the wait at the end of a wave, few enough that its
 /// lines stay in cache.
@@ -109,7 +108,7 @@ struct Engine<'a> {
     job: &'a Job<'a>,
     region: &'a Region,
     plan: &'a LinePlan,
-    sets: LineSets,
+    sets: LineSets<2>,
     rest: Vec<&'a Move>,
     /// Takes the values in the place of the job's memo, if none is ever read.
     store: Option<Store<'a>>,
@@ -138,7 +137,7 @@ pub(super) fn fill(rules: &RuleFile, axes: &[Axis], settings: &Settings) -> Resu
     let packed = store.as_ref().map_or(Ok(0), |store| store.require_room(longest - 1))?;
     let copy = if whole == axes { 0 } else { packed };
     let room = u128::from(settings.memory).saturating_sub(memo.held_bytes() + packed + copy);
-    let Some(sets) = LineSets::within(room, plan.lines, (longest, memo.len())) else {
+    let Some(sets) = LineSets::within(room, plan.lines, longest, memo.len()) else {
         return Ok(None);
     };
     let mut job = Job::new(rules, &memo, whole, Convention::Normal, settings);
@@ -204,7 +203,11 @@ impl Engine<'_> {
         Ok(())
     }
 
-    fn advance(&self, positions: u64) -> Result<()> {
-        self.job.settings.advance(self.done.fetch_add(positions, Relaxed) + positions)
+    #[inline(always)]
+    fn keep(&self, pending: &mut Pending, slot: usize, value: u32) {
+        match self.store {
+            Some(_) => pending.push(slot, value),
+            None => self.job.memo.set(slot, value),
+        }
     }
 }

@@ -1,10 +1,11 @@
 //! One thread's share of the work: the rows of a block.
 
 use std::ops::Range;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::store::Pending;
 use super::{Engine, OffsetSlide, Parallels};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::fill::unordered::worker::Worker;
 
 /// The work between two reports, in positions and steps of loops.
@@ -130,7 +131,8 @@ impl<'a> RowFiller<'a> {
             return Ok(());
         }
         self.work = 0;
-        self.engine.advance(std::mem::take(&mut self.positions))
+        let passed = std::mem::take(&mut self.positions);
+        self.engine.job.settings.advance(self.engine.done.fetch_add(passed, Relaxed) + passed)
     }
 
     fn fill_piece(&mut self, places: Range<i64>) -> Result<()> {
@@ -139,32 +141,17 @@ impl<'a> RowFiller<'a> {
             plan.all.iter().all(|parallels| parallels.along.is_none_or(|step| step == 1));
         let len = (places.end - places.start) as u64;
         self.find_lines(places.start);
-        // With the number of lines known, the loops over them unroll.
-        match plan.plain {
-            0 if plan.all.is_empty() && rest.is_empty() && self.has_small_values() => {
-                self.fill_steps(places);
-                Ok(())
-            }
-            _ if !(is_regular && rest.is_empty() && plan.others.is_empty()) => {
-                self.fill_any(places, is_regular)
-            }
-            2 => self.fill_plain::<2>(places),
-            3 => self.fill_plain::<3>(places),
-            4 => self.fill_plain::<4>(places),
-            _ => self.fill_any(places, is_regular),
-        }?;
+        if plan.all.is_empty() && rest.is_empty() && self.has_small_values() {
+            self.fill_steps(places);
+        } else if is_regular && rest.is_empty() && plan.others.is_empty() {
+            self.fill_plain(places)?;
+        } else {
+            self.fill_any(places, is_regular)?;
+        }
         if let Some(store) = self.engine.store.as_ref().filter(|_| self.pending.is_full()) {
             self.pending.pack(store)?;
         }
         self.charge(len, len)
-    }
-
-    #[inline(always)]
-    fn keep(&mut self, slot: usize, value: u32) {
-        match self.engine.store {
-            Some(_) => self.pending.push(slot, value),
-            None => self.engine.job.memo.set(slot, value),
-        }
     }
 
     /// Whether the moves are so few fixed steps that every nimber is below 64.
@@ -192,28 +179,17 @@ impl<'a> RowFiller<'a> {
         self.lines.iter_mut().zip(all).for_each(|(line, parallels)| *line = through(parallels));
     }
 
-    /// Where the moves are `COUNT` plain lines and nothing else, and all the `places` exist.
-    fn fill_plain<const COUNT: usize>(&mut self, places: Range<i64>) -> Result<()> {
-        let (memo, sets) = (self.engine.job.memo, &self.engine.sets);
-        let mut lines: [usize; COUNT] = std::array::from_fn(|at| self.lines[at]);
-        let advances: [usize; COUNT] = std::array::from_fn(|at| self.advances[at]);
+    /// Where the moves are plain lines and nothing else, and all the `places` exist.
+    fn fill_plain(&mut self, places: Range<i64>) -> Result<()> {
+        let Self { engine, lines, advances, pending, .. } = self;
         let stride = self.strides[self.strides.len() - 1];
-        let mut slot = 0;
-        for place in places.clone() {
+        let (mut rank, mut slot) = (self.row_rank + places.start * stride, None);
+        engine.sets.settle_along((lines, advances), (places.end - places.start) as usize, |value| {
+            let here = slot.or_else(|| engine.job.memo.slot_at(rank as u64)).expect("it exists");
+            engine.keep(pending, here, value);
             // Neighbours in the table's own order have consecutive slots.
-            slot = match stride == 1 && place > places.start {
-                true => slot + 1,
-                false => memo.slot_at((self.row_rank + place * stride) as u64).expect("it exists"),
-            };
-            let value = sets.mex(&lines, &[], |_| true);
-            if !sets.can_hold(value) {
-                return Err(no_room(value));
-            }
-            sets.insert(&lines, value);
-            self.keep(slot, value);
-            lines.iter_mut().zip(advances).for_each(|(line, advance)| *line += advance);
-        }
-        Ok(())
+            (rank, slot) = (rank + stride, (stride == 1).then_some(here + 1));
+        })
     }
 
     fn fill_any(&mut self, places: Range<i64>, is_regular: bool) -> Result<()> {
@@ -238,12 +214,10 @@ impl<'a> RowFiller<'a> {
                     sets.mex(&self.lines[..plan.read], &self.stepped, is_open)
                 };
                 if !plan.all.is_empty() {
-                    if !sets.can_hold(value) {
-                        return Err(no_room(value));
-                    }
+                    sets.require_room(value)?;
                     sets.insert(&self.lines[..plan.plain], value);
                 }
-                self.keep(slot, value);
+                self.engine.keep(&mut self.pending, slot, value);
             }
             self.lines.iter_mut().zip(&self.advances).for_each(|(line, advance)| *line += advance);
         }
@@ -274,10 +248,3 @@ impl<'a> RowFiller<'a> {
     }
 }
 
-#[cold]
-fn no_room(value: u32) -> Error {
-    Error::limit(format_args!(
-        "the nimbers reach {value}, and the sets of them along the lines of the moves no longer fit \
-         in memory; lower the bound or raise --memory"
-    ))
-}
