@@ -72,20 +72,22 @@ pub trait Rules: Sync {
 /// # Ok::<(), nimbers::Error>(())
 /// ```
 pub struct Solver<R: Rules> {
-    couples: Couples<Option<R::Position>, Own<R>>,
+    arena: Own<R>,
+    couples: Couples<Option<R::Position>>,
     settings: Settings,
 }
 
 impl<R: Rules> Solver<R> {
     /// A solver with as many threads as the current rayon pool has.
     pub fn new(rules: R, settings: &Settings) -> Result<Self> {
-        let couples = Couples::new(Own(rules), rayon::current_num_threads(), settings)?;
-        Ok(Self { couples, settings: settings.clone() })
+        let arena = Own(rules);
+        let couples = Couples::new(&arena, rayon::current_num_threads(), settings)?;
+        Ok(Self { arena, couples, settings: settings.clone() })
     }
 
     /// The rules that it was given.
     pub fn rules(&self) -> &R {
-        &self.couples.arena().0
+        &self.arena.0
     }
 
     /// The nimber of `position`.
@@ -111,7 +113,7 @@ impl<R: Rules> Solver<R> {
 
     fn ask(&mut self, position: &R::Position, value: Option<u64>) -> Result<u64> {
         self.settings.progress.begin("positions", u64::MAX);
-        self.couples.ask(&Some(position.clone()), value, None)
+        self.couples.ask(&self.arena, &Some(position.clone()), value, None)
     }
 }
 

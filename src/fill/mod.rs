@@ -23,8 +23,6 @@ pub(crate) use heap::{
     HeapFill, Replayer, TableSaver, Window, WindowParts, value_set, work_per_heap,
 };
 pub use misere::Genus;
-#[cfg(test)]
-pub(crate) use misere::naive::NaiveSums;
 pub(crate) use misere::{Forms, MisereSums, misere_heaps, reach, sieve_heaps};
 pub(crate) use search::{PositionSearch, WinnerSearch};
 pub(crate) use sieve::{Sieve, Sieved};

@@ -1,10 +1,17 @@
-//! The definition of a nimber, run as it stands: the oracle for every kernel.
+//! The definitions of values, run as they stand: the oracle for every kernel.
 
 use std::collections::HashMap;
 
-use crate::nimber::Mex;
+use crate::game::Game;
+use crate::nimber::{Convention, Mex, Outcome};
 use crate::rules::Ruleset;
 use crate::rules::heap::HeapRules;
+
+type Sum = Vec<Vec<i64>>;
+
+pub(crate) fn heap_rules(notation: &str) -> HeapRules {
+    Game::parse(notation).unwrap().rules.heap_rules().unwrap().clone()
+}
 
 /// The nimbers of heaps `0..len`.
 pub(crate) fn table(rules: &HeapRules, len: u64) -> Vec<u64> {
@@ -25,12 +32,12 @@ pub(crate) fn table(rules: &HeapRules, len: u64) -> Vec<u64> {
 pub(crate) struct Oracle<'a> {
     rules: &'a dyn Ruleset,
     nimbers: HashMap<Vec<i64>, u64>,
-    misere_wins: HashMap<Vec<Vec<i64>>, bool>,
+    misere_values: HashMap<(Sum, [usize; 2]), u64>,
 }
 
 impl<'a> Oracle<'a> {
     pub(crate) fn new(rules: &'a dyn Ruleset) -> Self {
-        Self { rules, nimbers: HashMap::new(), misere_wins: HashMap::new() }
+        Self { rules, nimbers: HashMap::new(), misere_values: HashMap::new() }
     }
 
     pub(crate) fn nimber(&mut self, position: &[i64]) -> u64 {
@@ -44,23 +51,43 @@ impl<'a> Oracle<'a> {
         *self.nimbers.entry(position.to_vec()).or_insert(mex.take())
     }
 
-    /// Whether the player to move wins the `sum` under misère play.
-    pub(crate) fn wins_misere(&mut self, mut sum: Vec<Vec<i64>>) -> bool {
-        sum.sort();
-        if let Some(&known) = self.misere_wins.get(&sum) {
-            return known;
+    pub(crate) fn wins(&mut self, position: &[i64], convention: Convention) -> bool {
+        match convention {
+            Convention::Normal => self.nimber(position) != 0,
+            Convention::Misere => self.misere_outcome(vec![position.to_vec()]) == Outcome::N,
         }
-        let mut options = Vec::new();
-        for (index, part) in sum.iter().enumerate() {
-            let with = |option: Vec<_>| [&sum[..index], &option, &sum[index + 1..]].concat();
-            options.extend(self.options(part).into_iter().map(with));
-        }
-        let wins =
-            options.is_empty() || options.into_iter().any(|option| !self.wins_misere(option));
-        *self.misere_wins.entry(sum).or_insert(wins)
     }
 
-    fn options(&self, position: &[i64]) -> Vec<Vec<Vec<i64>>> {
+    pub(crate) fn misere_outcome(&mut self, sum: Sum) -> Outcome {
+        if self.misere_value(sum, [0, 0]) == 0 { Outcome::P } else { Outcome::N }
+    }
+
+    /// The misère value of `sum` beside so many Nim heaps of 1 and of 2.
+    pub(crate) fn misere_value(&mut self, mut sum: Sum, [ones, twos]: [usize; 2]) -> u64 {
+        sum.sort_unstable();
+        if let Some(&known) = self.misere_values.get(&(sum.clone(), [ones, twos])) {
+            return known;
+        }
+        let mut values = Vec::new();
+        for (index, part) in sum.iter().enumerate() {
+            for left in self.options(part) {
+                let option = [&sum[..index], &left, &sum[index + 1..]].concat();
+                values.push(self.misere_value(option, [ones, twos]));
+            }
+        }
+        if ones > 0 {
+            values.push(self.misere_value(sum.clone(), [ones - 1, twos]));
+        }
+        if twos > 0 {
+            values
+                .extend([ones, ones + 1].map(|it| self.misere_value(sum.clone(), [it, twos - 1])));
+        }
+        let mex = (0..).find(|value| !values.contains(value)).unwrap();
+        let value = if values.is_empty() { 1 } else { mex };
+        *self.misere_values.entry((sum, [ones, twos])).or_insert(value)
+    }
+
+    fn options(&self, position: &[i64]) -> Vec<Sum> {
         let mut options = Vec::new();
         let visited = self.rules.options(position, &mut |option| {
             options.push(option.chunks(position.len()).map(<[i64]>::to_vec).collect());

@@ -53,12 +53,8 @@ pub(crate) fn table_steps(rules: &RuleFile, axes: &[Axis]) -> u128 {
         let position: Vec<_> = sides.iter().map(&mut draw).collect();
         steps += 1;
         if rules.in_domain(&position).unwrap_or(false) {
-            let counted = match &walked {
-                Some(moves) => {
-                    rules.walk_moves(&position, moves.clone(), &mut scratch, &mut Calls(0))
-                }
-                None => rules.walk(&position, &mut scratch, &mut Calls(0)),
-            };
+            let moves = walked.clone().unwrap_or_else(|| rules.moves(&position).iter().collect());
+            let counted = rules.walk_moves(&position, moves, &mut scratch, &mut Calls(0));
             steps += POSITION_STEPS + counted.unwrap_or(TOO_MANY);
         }
     }

@@ -1,5 +1,7 @@
 //! Games on a set of cells, in which a move needs some cells to be free and removes some.
 
+use itertools::{Itertools, iproduct};
+
 use super::cells::{Cells, Word};
 
 /// The most cells or vertices of a board.
@@ -63,13 +65,11 @@ impl Board {
             Play::Pieces(pieces) => {
                 let (rows, columns) = self.rows_and_columns();
                 let mut moves = Vec::new();
-                for (top, left) in (0..self.cells).map(|cell| (cell / columns, cell % columns)) {
-                    for piece in pieces {
-                        let (height, width) = piece.outline();
-                        if top + height <= rows && left + width <= columns {
-                            let cell = |&(row, column)| (top + row) * columns + left + column;
-                            moves.push(covering(Cells::of(piece.0.iter().map(cell))));
-                        }
+                for (top, left, piece) in iproduct!(0..rows, 0..columns, pieces) {
+                    let (height, width) = piece.outline();
+                    if top + height <= rows && left + width <= columns {
+                        let cell = |&(row, column)| (top + row) * columns + left + column;
+                        moves.push(covering(Cells::of(piece.0.iter().map(cell))));
                     }
                 }
                 moves
@@ -109,8 +109,7 @@ pub(crate) struct Piece(pub(crate) Vec<(u32, u32)>);
 
 impl Piece {
     pub(crate) fn new(cells: impl IntoIterator<Item = (u32, u32)>) -> Self {
-        let mut cells: Vec<_> = cells.into_iter().collect();
-        cells.sort_unstable();
+        let cells = cells.into_iter().sorted_unstable().collect_vec();
         let top = cells.first().map_or(0, |cell| cell.0);
         let left = cells.iter().map(|cell| cell.1).min().unwrap_or(0);
         Self(cells.into_iter().map(|(row, column)| (row - top, column - left)).collect())
@@ -118,9 +117,7 @@ impl Piece {
 
     /// The rows and the columns that it spans.
     pub(crate) fn outline(&self) -> (u32, u32) {
-        self.0
-            .iter()
-            .fold((0, 0), |(rows, columns), at| (rows.max(at.0 + 1), columns.max(at.1 + 1)))
+        self.0.iter().fold((0, 0), |most, at| (most.0.max(at.0 + 1), most.1.max(at.1 + 1)))
     }
 
     /// The piece turned and flipped in every way, sorted and without repeats.
@@ -133,9 +130,6 @@ impl Piece {
                 if way & 4 == 0 { (row, column) } else { (column, row) }
             }))
         };
-        let mut all: Vec<_> = (0..8).map(image).collect();
-        all.sort_unstable();
-        all.dedup();
-        all
+        (0..8).map(image).sorted_unstable().dedup().collect()
     }
 }

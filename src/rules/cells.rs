@@ -9,20 +9,7 @@ pub(crate) type Cells = Wide<8>;
 
 /// A set of cells numbered from 0. A shift is by less than [`Self::BITS`].
 pub(crate) trait Word:
-    'static
-    + Copy
-    + Debug
-    + Default
-    + Hash
-    + Ord
-    + Send
-    + Sync
-    + BitAnd<Output = Self>
-    + BitOr<Output = Self>
-    + BitXor<Output = Self>
-    + Not<Output = Self>
-    + Shl<u32, Output = Self>
-    + Shr<u32, Output = Self>
+    'static + Copy + Debug + Default + Hash + Ord + Send + Sync + Sets<Self>
 {
     const BITS: u32;
     const LIMBS: usize = Self::BITS as usize / 64;
@@ -32,6 +19,15 @@ pub(crate) trait Word:
     fn limb(self, index: usize) -> u64;
 
     fn from_limbs(limb: impl Fn(usize) -> u64) -> Self;
+
+    fn limbs(self) -> impl Iterator<Item = u64> {
+        (0..Self::LIMBS).map(move |index| self.limb(index))
+    }
+
+    /// The set with these `limbs`, and no others.
+    fn of_limbs(limbs: &[u64]) -> Self {
+        Self::from_limbs(|index| limbs.get(index).copied().unwrap_or(0))
+    }
 
     /// The lowest cell of a set that is not empty.
     fn first(self) -> u32;
@@ -100,17 +96,14 @@ pub(crate) trait Sets<W>:
     fn meet(self, other: Self) -> Self;
 }
 
-impl<W: Word> Sets<W> for W {
+impl<W, T> Sets<W> for T
+where
+    T: Copy + BitAnd<W, Output = T> + BitAnd<Output = T> + BitOr<Output = T> + BitXor<Output = T>,
+    T: Not<Output = T> + Shl<u32, Output = T> + Shr<u32, Output = T>,
+{
     #[inline(always)]
     fn meet(self, other: Self) -> Self {
-        self & other
-    }
-}
-
-impl<S: fearless_simd::Simd> Sets<u64> for fearless_simd::u64x8<S> {
-    #[inline(always)]
-    fn meet(self, other: Self) -> Self {
-        self & other
+        <T as BitAnd>::bitand(self, other)
     }
 }
 

@@ -1,5 +1,9 @@
 //! Take-and-break codes: digit j says how many heaps may remain after removing j tokens.
 
+use itertools::Itertools;
+
+use crate::table::set_bits;
+
 /// What a digit demands of the heaps that a move leaves, if it leaves two or more.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Modifier {
@@ -125,23 +129,22 @@ impl Digit {
         self
     }
 
-    /// The heap counts in words, with `open_ended` spelling "this many or more".
-    pub(crate) fn listed(self, open_ended: fn(u32) -> String) -> Vec<String> {
-        let counts = (0..64).filter(|count| self.counts >> count & 1 == 1);
-        counts.map(|count| count.to_string()).chain(self.at_least.map(open_ended)).collect()
+    /// Each number of heaps that is allowed, and whether all larger ones are too.
+    pub(super) fn listed(self) -> impl Iterator<Item = (usize, bool)> {
+        let open = self.at_least.map(|least| (least as usize, true));
+        set_bits(self.counts).map(|count| (count, false)).chain(open)
     }
 
     /// What a move leaves, such as "0, 1 or 2 heaps".
     fn describe(self) -> String {
-        let counts = self.listed(|least| format!("at least {least}"));
+        let spell = |(count, is_open)| format!("{}{count}", if is_open { "at least " } else { "" });
+        let counts = self.listed().map(spell).collect_vec();
         let condition = match self.modifier {
             Modifier::None => "",
             Modifier::Distinct => " (no two of them equal)",
             Modifier::NotAllEqual => " (if several, not all equal)",
             Modifier::AllEqual => " (all equal)",
-            Modifier::Mixed(_) => {
-                return self.parts().map(Self::describe).collect::<Vec<_>>().join(", or ");
-            }
+            Modifier::Mixed(_) => return self.parts().map(Self::describe).join(", or "),
         };
         let noun = if self.most_heaps() == Some(1) { "heap" } else { "heaps" };
         match self.most_heaps() {

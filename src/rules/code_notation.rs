@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use itertools::Itertools;
+
 use super::code::{Code, Demands, Digit, MOST_HEAPS, Modifier};
 use crate::error::{Error, Result};
 
@@ -156,24 +158,18 @@ fn sign(modifier: Modifier) -> String {
 
 impl fmt::Display for Digit {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Modifier::Mixed(_) = self.modifier {
-            let mut items = Vec::new();
-            for part in self.parts() {
-                let counts = (0..64).filter(|count| part.counts >> count & 1 == 1);
-                let counts =
-                    counts.map(|count| (count, "")).chain(part.at_least.map(|it| (it, "+")));
-                items.extend(counts.map(|(count, plus)| (count, sign(part.modifier) + plus)));
-            }
-            items.sort();
-            let items = items.iter().map(|(count, signs)| format!("{count}{signs}"));
-            return write!(formatter, "{{{}}}", crate::prose::commas(items));
-        }
+        // Different modifiers go inside the list, and a shared one after it.
+        let is_mixed = matches!(self.modifier, Modifier::Mixed(_));
+        let items = self.parts().flat_map(|part| {
+            let sign = if is_mixed { sign(part.modifier) } else { String::new() };
+            part.listed().map(move |(count, is_open)| {
+                (count, format!("{count}{sign}{}", if is_open { "+" } else { "" }))
+            })
+        });
         let single = u32::try_from(self.counts).ok().and_then(|bits| char::from_digit(bits, RADIX));
-        match single.filter(|_| self.at_least.is_none()) {
+        match single.filter(|_| self.at_least.is_none() && !is_mixed) {
             Some(single) => write!(formatter, "{}", single.to_ascii_uppercase())?,
-            None => {
-                write!(formatter, "{{{}}}", self.listed(|least| format!("{least}+")).join(","))?
-            }
+            None => write!(formatter, "{{{}}}", items.sorted().map(|item| item.1).format(","))?,
         }
         formatter.write_str(&sign(self.modifier))
     }

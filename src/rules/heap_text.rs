@@ -1,23 +1,21 @@
 //! The moves of a heap game, written as the lines of a rule file.
 
+use itertools::Itertools;
+
 use super::code::{Code, Digit, Modifier};
 use super::coordinate_names;
 use super::heap::HeapRules;
 use super::removals::{NumberSet, Sequence};
 use super::written::{line, minus, or_no_move, sum_of};
+use crate::table::set_bits;
 
 pub(super) fn text(rules: &HeapRules) -> String {
     let removing = |clauses: &str| line("(n)", "(n - k)", &[clauses.to_owned()]);
     match rules {
         HeapRules::Subtraction(set) => removing(&format!("for k in {}", members(set))),
         HeapRules::AllBut(set) => {
-            let (mut ranges, mut next) = (Vec::new(), 1);
-            for run in set.runs() {
-                ranges.extend((next < *run.start()).then(|| next..=run.start() - 1));
-                next = run.end() + 1;
-            }
-            let mut listed = NumberSet::from_runs(ranges).listed("..");
-            listed.push(format!("{next}..n"));
+            let mut listed = set.complement(0).listed("..");
+            listed.push(format!("{}..n", set.largest() + 1));
             match &listed[..] {
                 [range] => removing(&format!("for k in {range}")),
                 _ => removing(&format!("for k in {{{}}}", listed.join(", "))),
@@ -28,8 +26,7 @@ pub(super) fn text(rules: &HeapRules) -> String {
         }
         HeapRules::Sequence(Sequence::Primes) => removing("for k in 2..n if isprime(k)"),
         HeapRules::Sequence(listed) => {
-            let members = listed.up_to(i64::MAX as u64).into_iter().map(|it| it.to_string());
-            let list = members.collect::<Vec<_>>().join(", ");
+            let list = listed.up_to(i64::MAX as u64).iter().join(", ");
             format!("# These are the {} below 2^63.\n", listed.name())
                 + &removing(&format!("for k in {{{list}}}"))
         }
@@ -67,7 +64,7 @@ fn digit_text(digit: Digit, rest: &str, outer: &[String]) -> String {
     if let Modifier::Mixed(_) = digit.modifier {
         return digit.parts().map(|part| digit_text(part, rest, outer)).collect();
     }
-    let counts = (0..64).filter(|count| digit.counts >> count & 1 == 1);
+    let counts = set_bits(digit.counts);
     let mut moves: Vec<_> = counts.map(|count| heaps(count, digit.modifier, rest)).collect();
     if let Some(least) = digit.at_least {
         moves.extend((least as usize..2).map(|count| heaps(count, digit.modifier, rest)));

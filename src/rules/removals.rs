@@ -116,7 +116,8 @@ impl fmt::Display for NumberSet {
 }
 
 /// An infinite set of positive numbers that has a name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 pub(crate) enum Sequence {
     Squares,
     Primes,
@@ -133,12 +134,7 @@ impl Sequence {
     }
 
     pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Squares => "squares",
-            Self::Primes => "primes",
-            Self::Fibonacci => "fibonacci",
-            Self::Factorials => "factorials",
-        }
+        self.into()
     }
 
     /// A bound on the number of members up to `last`, found without listing many.
@@ -179,9 +175,7 @@ mod tests {
         assert_eq!(Sequence::Primes.up_to(13), [2, 3, 5, 7, 11, 13]);
         assert_eq!(Sequence::Fibonacci.up_to(13), [1, 2, 3, 5, 8, 13]);
         assert_eq!(Sequence::Factorials.up_to(24), [1, 2, 6, 24]);
-        for (sequence, last) in
-            Sequence::ALL.into_iter().flat_map(|it| [it; 200].into_iter().zip(0..))
-        {
+        for (sequence, last) in itertools::iproduct!(Sequence::ALL, 0..200) {
             assert!(sequence.up_to(last).len() as u64 <= sequence.most_up_to(last));
         }
     }

@@ -10,7 +10,8 @@
 //! for every n at once. New kinds are derived in turn, until the moves lead to no other.
 
 use std::collections::BTreeSet;
-use std::fmt::Write;
+
+use itertools::{Itertools, iproduct};
 
 /// The name of the kind that is the empty strip, if there are several kinds.
 pub(crate) const WHOLE: &str = "whole";
@@ -102,9 +103,7 @@ impl Strip {
         let is_free = |cell: &(u32, i64)| !made.removed.contains(cell);
         // A move farther out touches only columns beyond the reach, all on one side.
         let (mut live, mut joins) = (BTreeSet::new(), Vec::new());
-        for (column, stencil) in
-            (-2 * reach..=2 * reach).flat_map(|at| stencils.iter().map(move |it| (at, it)))
-        {
+        for (column, stencil) in iproduct!(-2 * reach..=2 * reach, stencils) {
             let placed =
                 |cells: &[(u32, i64)]| Vec::from_iter(cells.iter().map(|it| (it.0, it.1 + column)));
             if placed(&stencil.needed).iter().all(is_free) {
@@ -211,28 +210,22 @@ impl Closure {
 
     fn add_moves(&mut self, from: usize, cut: &Cut) {
         let [left_end, right_end] = self.kinds[from].clone();
-        for (before, (right_start, right_gain)) in
-            self.strip.cases(&cut.sides[1], cut.span, &left_end)
-        {
-            for (after, (left_stop, left_gain)) in
-                self.strip.cases(&cut.sides[0], cut.span, &right_end)
-            {
-                let ends =
-                    [[left_end.clone(), left_stop], [right_start.clone(), right_end.clone()]];
-                for (left, right) in sizes(before, left_gain)
-                    .flat_map(|left| sizes(after, right_gain).map(move |right| (left, right)))
-                {
-                    let mut removed = cut.span - left_gain - right_gain;
-                    let mut parts = Vec::new();
-                    for (ends, size) in ends.iter().zip([left, right]) {
-                        removed += if size.is_open { 0 } else { size.least };
-                        if size.is_open || size.least > 0 {
-                            parts.push((self.kind(ends), size));
-                        }
+        let befores = self.strip.cases(&cut.sides[1], cut.span, &left_end);
+        let afters = self.strip.cases(&cut.sides[0], cut.span, &right_end);
+        for (before, after) in iproduct!(befores, afters) {
+            let (before, (right_start, right_gain)) = before;
+            let (after, (left_stop, left_gain)) = after;
+            let ends = [[left_end.clone(), left_stop], [right_start, right_end.clone()]];
+            for (left, right) in iproduct!(sizes(before, left_gain), sizes(after, right_gain)) {
+                let (mut removed, mut parts) = (cut.span - left_gain - right_gain, Vec::new());
+                for (ends, size) in ends.iter().zip([left, right]) {
+                    removed += if size.is_open { 0 } else { size.least };
+                    if size.is_open || size.least > 0 {
+                        parts.push((self.kind(ends), size));
                     }
-                    parts.sort_unstable_by_key(|&(kind, size)| (!size.is_open, kind, size));
-                    self.lines.insert(Line { from, parts, removed });
                 }
+                parts.sort_unstable_by_key(|&(kind, size)| (!size.is_open, kind, size));
+                self.lines.insert(Line { from, parts, removed });
             }
         }
     }
@@ -258,8 +251,7 @@ impl Closure {
             let row = |row: u32| {
                 String::from_iter(end.iter().map(|it| if it >> row & 1 == 1 { 'x' } else { '.' }))
             };
-            let rows: Vec<_> = (0..self.strip.width).map(row).collect();
-            writeln!(text, "#   {number}  {}", rows.join("/")).expect("a string takes any text");
+            text += &format!("#   {number}  {}\n", (0..self.strip.width).map(row).join("/"));
         }
         (self.lines.iter().fold(text, |text, line| text + &line.text(name)), name(0))
     }
@@ -267,7 +259,7 @@ impl Closure {
 
 /// The sizes of a part that has `gain` more columns than `distance`. Those below 0, which stand for
 /// nothing being left, come one by one.
-fn sizes(distance: Distance, gain: i64) -> impl Iterator<Item = Distance> {
+fn sizes(distance: Distance, gain: i64) -> impl Iterator<Item = Distance> + Clone {
     let least = distance.least + gain;
     let last = if distance.is_open { least.max(0) } else { least };
     (least..=last).map(move |least| Distance { least, is_open: distance.is_open && least == last })

@@ -60,7 +60,7 @@ proptest! {
         let mut search = WinnerSearch::new(&rules, convention, &settings);
         let positions = positions.iter().map(|position| &position[..rules.columns.len()]);
         for position in positions.filter(|position| rules.in_domain(position).unwrap()) {
-            let wins = if convention.is_misere() { oracle.wins_misere(vec![position.to_vec()]) } else { oracle.nimber(position) != 0 };
+            let wins = oracle.wins(position, convention);
             prop_assert_eq!(winner.wins(position).unwrap(), wins, "{:?} in\n{}", position, text);
             let searched = (0..).find_map(|doublings| search.wins(position, budget << doublings).unwrap());
             prop_assert_eq!(searched, Some(wins), "{:?} in\n{}", position, text);

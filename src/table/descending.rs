@@ -81,37 +81,3 @@ impl Shape for Descending {
         }
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-
-    use super::*;
-    use crate::table::Cuboid;
-
-    proptest! {
-        #![proptest_config(crate::testing::seeded(200))]
-
-        #[test]
-        fn holds_the_descending_positions_of_a_box_in_order(
-            ranges in prop::collection::vec((0..3i64, 1..5u64), 1..5),
-        ) {
-            let axes: Vec<_> = ranges.iter().map(|&(first, len)| Axis { first, len }).collect();
-            let names = crate::rules::coordinate_names(axes.len());
-            let shape: &dyn Shape = &Descending::new(names.clone(), axes.clone()).unwrap();
-            let (mut wanted, mut listed) = (Vec::new(), Vec::new());
-            (&Cuboid::new(names, axes).unwrap() as &dyn Shape).for_each(&mut |position| {
-                let descends = position.is_sorted_by(|a, b| a >= b);
-                assert_eq!(shape.rank(position), descends.then_some(wanted.len() as u64));
-                wanted.extend(descends.then(|| position.to_vec()));
-            });
-            shape.for_each(&mut |position| listed.push(position.to_vec()));
-            prop_assert_eq!(&listed, &wanted);
-            for (rank, position) in (0..).zip(wanted) {
-                let mut found = vec![0; position.len()];
-                shape.unrank(rank, &mut found);
-                prop_assert_eq!(found, position);
-            }
-        }
-    }
-}

@@ -12,11 +12,10 @@ pub(crate) fn load_coordinates(
     ranks: Range<u64>,
     coordinates: &mut Vec<Vec<i64>>,
 ) {
-    let mut position = vec![0; shape.columns().len()];
+    let mut position = shape.position(ranks.start);
     coordinates.resize(position.len(), Vec::new());
     coordinates.iter_mut().for_each(Vec::clear);
     let (last_axis, mut rank) = (shape.axes().and_then(<[_]>::last), ranks.start);
-    shape.unrank(rank, &mut position);
     while let Some((last, others)) = position.split_last_mut() {
         let room = last_axis.map_or(1, |axis| (axis.last() - *last) as u64 + 1);
         let run = room.min(ranks.end - rank) as usize;

@@ -4,6 +4,8 @@ use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
+
 use super::{Packed, Shape};
 
 /// One coordinate of every position.
@@ -41,7 +43,7 @@ impl Listed {
         let is_whole = names.len() == columns.len()
             && columns.iter().all(|column| column.offsets.len() == len);
         let listed = Self { names, columns };
-        let ascends = |rank| listed.position(rank - 1).lt(listed.position(rank));
+        let ascends = |rank| listed.coordinates(rank - 1).lt(listed.coordinates(rank));
         (is_whole && (1..len).all(ascends)).then_some(listed)
     }
 
@@ -77,7 +79,7 @@ impl Listed {
         self.columns
     }
 
-    fn position(&self, rank: u64) -> impl Iterator<Item = i64> + '_ {
+    fn coordinates(&self, rank: u64) -> impl Iterator<Item = i64> + '_ {
         self.columns.iter().map(move |column| column.get(rank))
     }
 }
@@ -95,7 +97,7 @@ impl Shape for Listed {
         let (mut low, mut high) = (0, self.len());
         while low < high {
             let middle = low.midpoint(high);
-            match self.position(middle).cmp(position.iter().copied()) {
+            match self.coordinates(middle).cmp(position.iter().copied()) {
                 Ordering::Less => low = middle + 1,
                 Ordering::Equal => return Some(middle),
                 Ordering::Greater => high = middle,
@@ -105,10 +107,7 @@ impl Shape for Listed {
     }
 
     fn unrank(&self, rank: u64, position: &mut [i64]) {
-        position
-            .iter_mut()
-            .zip(self.position(rank))
-            .for_each(|(slot, coordinate)| *slot = coordinate);
+        position.iter_mut().set_from(self.coordinates(rank));
     }
 
     fn label(&self, column: usize, coordinate: i64) -> Option<Cow<'_, str>> {

@@ -28,7 +28,7 @@ pub(crate) use packed::{Packed, Unsigned, width_of};
 pub(crate) use rare::RareMask;
 pub(crate) use shape::{Axis, Cuboid, Shape, too_many_positions};
 pub(crate) use stacked::{Key, Stacked};
-pub(crate) use subset::{Marks, Subset};
+pub(crate) use subset::{Marks, Subset, members_of, set_bits};
 
 /// The value of every position of a game within some bounds.
 #[derive(Clone, Debug)]
@@ -90,11 +90,7 @@ impl Table {
 
     /// The positions, in table order.
     pub fn iter_positions(&self) -> impl Iterator<Item = Vec<i64>> + '_ {
-        (0..self.positions()).map(|rank| {
-            let mut position = vec![0; self.columns().len()];
-            self.shape.unrank(rank, &mut position);
-            position
-        })
+        (0..self.positions()).map(|rank| self.shape.position(rank))
     }
 
     /// How many positions the table holds.

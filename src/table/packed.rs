@@ -158,6 +158,13 @@ impl Packed {
         source.for_each_block(range, |_, block: &mut [u64]| self.extend_from_slice(block));
     }
 
+    /// A copy of the values of `range`, as narrow as they allow.
+    pub(crate) fn part(&self, range: Range<u64>) -> Self {
+        let mut part = Self::default();
+        part.extend_from(self, range);
+        part
+    }
+
     /// Cuts out `range`, whose ends must be multiples of eight.
     pub(crate) fn remove(&mut self, range: Range<u64>) {
         assert!(

@@ -33,6 +33,13 @@ pub(crate) trait Shape: Debug + Send + Sync {
     /// Writes the position of this rank into `position`, which has one slot per column.
     fn unrank(&self, rank: u64, position: &mut [i64]);
 
+    /// The position of this rank.
+    fn position(&self, rank: u64) -> Vec<i64> {
+        let mut position = vec![0; self.columns().len()];
+        self.unrank(rank, &mut position);
+        position
+    }
+
     /// As [`Shape::unrank`], where `position` holds the rank just before (`forward`) or just after.
     fn step(&self, rank: u64, _forward: bool, position: &mut [i64]) {
         self.unrank(rank, position);
@@ -88,14 +95,11 @@ impl dyn Shape + '_ {
                 }
             }),
         }
-        let numbers = (0..).zip(ranges).filter(|&(column, (least, greatest))| {
+        let numbers = ranges.into_iter().enumerate().filter(|&(column, (least, greatest))| {
             least > greatest || self.label(column, least).is_none()
         });
-        numbers
-            .map(|(_, (least, greatest))| {
-                u64::try_from(least).ok().zip(u64::try_from(greatest).ok())
-            })
-            .collect()
+        let natural = |number: i64| u64::try_from(number).ok();
+        numbers.map(|(_, (least, greatest))| natural(least).zip(natural(greatest))).collect()
     }
 }
 

@@ -5,6 +5,22 @@ use std::sync::Arc;
 
 use super::{Axis, Cuboid, Shape};
 
+/// The places of the set bits of `word`, lowest first.
+#[inline(always)]
+pub(crate) fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let bit = (word != 0).then(|| word.trailing_zeros() as usize);
+        word &= word.wrapping_sub(1);
+        bit
+    })
+}
+
+/// As [`set_bits`], for `words` that lie end to end.
+#[inline]
+pub(crate) fn members_of(words: impl Iterator<Item = u64>) -> impl Iterator<Item = usize> {
+    words.enumerate().flat_map(|(index, word)| set_bits(word).map(move |bit| 64 * index + bit))
+}
+
 /// A set of numbers, as bits, that can count and find its members.
 #[derive(Debug)]
 pub(crate) struct Marks {
@@ -42,11 +58,7 @@ impl Marks {
     }
 
     pub(crate) fn members(&self) -> impl Iterator<Item = u64> + '_ {
-        (0..).step_by(64).zip(&self.words).flat_map(|(first, &word)| {
-            let rests = std::iter::successors(Some(word), |word| Some(word & word.wrapping_sub(1)));
-            let rests = rests.take_while(|&rest| rest != 0);
-            rests.map(move |rest| first + u64::from(rest.trailing_zeros()))
-        })
+        members_of(self.words.iter().copied()).map(|member| member as u64)
     }
 
     /// The member with `rank` members before it.
@@ -80,11 +92,7 @@ impl Subset {
     /// The same positions as a box, if they are one: a slice, or an unbroken stretch of a sequence.
     fn as_cuboid(&self) -> Option<Cuboid> {
         let columns = self.columns().to_vec();
-        let [mut position, last] = [0, self.len().checked_sub(1)?].map(|rank| {
-            let mut corner = vec![0; columns.len()];
-            self.unrank(rank, &mut corner);
-            corner
-        });
+        let [mut position, last] = [0, self.len().checked_sub(1)?].map(|rank| self.position(rank));
         let axis = |(column, (&first, &last)): (usize, (&i64, &i64))| {
             let is_range = first <= last && self.label(column, first).is_none();
             is_range.then(|| Axis { first, len: last.abs_diff(first) + 1 })

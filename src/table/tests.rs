@@ -8,8 +8,7 @@ use crate::testing::seeded;
 /// The positions by rank, having checked that ranking and stepping agree with unranking.
 pub(crate) fn positions(shape: &dyn Shape) -> Vec<Vec<i64>> {
     let unrank = |rank| {
-        let mut position = vec![0; shape.columns().len()];
-        shape.unrank(rank, &mut position);
+        let position = shape.position(rank);
         assert_eq!(shape.rank(&position), Some(rank));
         position
     };
@@ -20,24 +19,31 @@ pub(crate) fn positions(shape: &dyn Shape) -> Vec<Vec<i64>> {
         shape.step(rank + 1, true, &mut later);
         assert_eq!([earlier, later], pair);
     }
+    let mut listed = Vec::new();
+    shape.for_each(&mut |position| listed.push(position.to_vec()));
+    assert_eq!(listed, all);
     all
 }
 
 proptest! {
-    #![proptest_config(seeded(300))]
+    #![proptest_config(seeded(500))]
 
     #[test]
-    fn ascending_positions_are_those_of_the_box(
-        axes in prop::collection::vec((0..5i64, 1..7u64).prop_map(|(first, len)| Axis { first, len }), 1..5)
+    fn ascending_and_descending_positions_are_those_of_the_box(
+        axes in prop::collection::vec((0..5i64, 1..7u64).prop_map(|(first, len)| Axis { first, len }), 1..5),
+        ascends: bool,
     ) {
         let columns = vec![String::new(); axes.len()];
-        let ascending = Ascending::new(columns.clone(), &axes).unwrap();
+        let shape: &dyn Shape = match ascends {
+            true => &Ascending::new(columns.clone(), &axes).unwrap(),
+            false => &Descending::new(columns.clone(), axes.clone()).unwrap(),
+        };
         let all = positions(&Cuboid::new(columns, axes).unwrap());
         prop_assert!(all.is_sorted());
         let (legal, illegal): (Vec<_>, Vec<_>) =
-            all.into_iter().partition(|position| position.is_sorted_by(|a, b| a < b));
-        prop_assert_eq!(positions(&ascending), legal);
-        prop_assert!(illegal.iter().all(|position| ascending.rank(position).is_none()));
+            all.into_iter().partition(|position| position.is_sorted_by(|a, b| (a < b) == ascends));
+        prop_assert_eq!(positions(shape), legal);
+        prop_assert!(illegal.iter().all(|position| shape.rank(position).is_none()));
     }
 
     #[test]

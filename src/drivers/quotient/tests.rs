@@ -1,7 +1,7 @@
 //! Quotients as users meet them: in reports, checkpoints, tables, periods, claims and play.
 
 use super::*;
-use crate::fill::NaiveSums;
+use crate::fill::naive::Oracle;
 use crate::nimber::Convention;
 use crate::{Bounds, ClaimStatus, Opponent, Outcome, PeriodSearch, Position, QuotientLimit};
 
@@ -123,9 +123,11 @@ fn solve_lists_the_winning_moves_that_brute_force_finds() {
         (RING, &["ring(9)+row(5)", "ring(4)+ring(7)"]),
     ] {
         let game = game(notation);
-        let mut naive = NaiveSums::new(&*game.rules);
+        let mut naive = Oracle::new(&*game.rules);
         let mut outcome = |it: &Position| {
-            naive.outcome(it.state.chunks(game.rules.dimension()).map(<[i64]>::to_vec).collect())
+            naive.misere_outcome(
+                it.state.chunks(game.rules.dimension()).map(<[i64]>::to_vec).collect(),
+            )
         };
         for sum in sums {
             let position = Position::parse(&game, sum).unwrap();

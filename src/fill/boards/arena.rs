@@ -5,6 +5,7 @@ use fearless_simd::Level;
 use super::symmetry::{Flips, Symmetry};
 use crate::fill::couples::{Arena, Options, Question, UNIT};
 use crate::nimber::Convention;
+use crate::rules::board::Board;
 use crate::rules::cells::Word;
 
 pub(super) type AnyArena<K> = Box<dyn Arena<K> + Send>;
@@ -22,18 +23,27 @@ pub(super) trait Moves<W>: Send + Sync {
 
     /// In a component of no more cells, every move is the last, so it is a Nim heap of 1.
     fn most_cells_of_one_move(&self) -> u32;
+
+    /// The classes of two or more cells that can be swapped at will.
+    fn twins(&self) -> Vec<Vec<u32>> {
+        Vec::new()
+    }
 }
 
 pub(super) struct Components<W, M> {
     pub(super) moves: M,
     pub(super) symmetry: Symmetry<W>,
     /// Under misère play a component that the second player wins by copying still counts.
-    pub(super) convention: Convention,
+    convention: Convention,
     #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
-    pub(super) vectors: Level,
+    vectors: Level,
 }
 
 impl<W: Word, M: Moves<W>> Components<W, M> {
+    pub(super) fn new(moves: M, board: &Board, convention: Convention, vectors: Level) -> Self {
+        Self { symmetry: Symmetry::new(board.layout, || moves.twins()), moves, convention, vectors }
+    }
+
     /// Whether the second player wins `set` by answering each move with its image under one of
     /// `flips`. That works if no move removes a cell that its own image needs.
     #[cold]

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::arena::Moves;
 use super::lanes::LaneMoves;
+use crate::rules::board::{Board, Play};
 use crate::rules::cells::{Sets, Word};
 
 /// With more distinct differences between the ends of edges, visiting each vertex is quicker than
@@ -19,8 +20,8 @@ pub(super) struct Kayles<W> {
 }
 
 impl<W: Word> Kayles<W> {
-    pub(super) fn new(arcs: bool, vertices: u32, edges: &[(u32, u32)]) -> Self {
-        let (mut neighbours, mut shifts) = (vec![W::EMPTY; vertices as usize], BTreeMap::new());
+    pub(super) fn new(board: &Board, edges: &[(u32, u32)]) -> Self {
+        let (mut neighbours, mut shifts) = (vec![W::EMPTY; board.cells as usize], BTreeMap::new());
         for &(one, other) in edges {
             neighbours[one as usize] = neighbours[one as usize] | W::cell(other);
             neighbours[other as usize] = neighbours[other as usize] | W::cell(one);
@@ -30,17 +31,8 @@ impl<W: Word> Kayles<W> {
         if shifts.len() > MOST_SHIFTS {
             shifts.clear();
         }
+        let arcs = matches!(board.play, Play::Edges(_));
         Self { arcs, neighbours, shifts: shifts.into_iter().collect() }
-    }
-
-    /// The classes of two or more vertices that have the same neighbours, apart from each other.
-    pub(super) fn twins(&self) -> Vec<Vec<u32>> {
-        let mut classes = BTreeMap::<_, Vec<_>>::new();
-        for (vertex, &around) in (0..).zip(&self.neighbours) {
-            classes.entry(around).or_default().push(vertex);
-            classes.entry(around | W::cell(vertex)).or_default().push(vertex);
-        }
-        classes.into_values().filter(|class| class.len() > 1).collect()
     }
 
     /// The neighbours of the vertices in `set`.
@@ -185,6 +177,16 @@ impl<W: Word> Moves<W> for Kayles<W> {
             (rest, seeds) = (rest ^ component, seeds & !component);
             visit(component, rest.is_empty());
         }
+    }
+
+    /// The classes of two or more vertices that have the same neighbours, apart from each other.
+    fn twins(&self) -> Vec<Vec<u32>> {
+        let mut classes = BTreeMap::<_, Vec<_>>::new();
+        for (vertex, &around) in (0..).zip(&self.neighbours) {
+            classes.entry(around).or_default().push(vertex);
+            classes.entry(around | W::cell(vertex)).or_default().push(vertex);
+        }
+        classes.into_values().filter(|class| class.len() > 1).collect()
     }
 
     #[inline(always)]

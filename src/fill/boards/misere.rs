@@ -1,7 +1,6 @@
 //! Misère play on a board. Values do not add, so the search takes a whole sum as one position.
 
 use super::Parts;
-use super::saved::set_of;
 use crate::fill::couples::{Arena, Options, Question};
 use crate::rules::cells::{Cells, Word};
 
@@ -44,7 +43,9 @@ impl Arena<Box<[u64]>> for WholeSums {
     /// the limbs of some sets of free cells.
     fn split(&self, position: &Box<[u64]>, options: &mut Options<Box<[u64]>>) {
         let mut sum = vec![0; position[0] as usize * self.width];
-        sum.extend(position[1..].chunks(Cells::LIMBS).flat_map(|set| self.parts.of(set_of(set))));
+        sum.extend(
+            position[1..].chunks(Cells::LIMBS).flat_map(|set| self.parts.of(Cells::of_limbs(set))),
+        );
         self.add(&mut Vec::from_iter(sum.chunks(self.width)), options);
     }
 

@@ -14,17 +14,16 @@ mod tiles;
 
 use fearless_simd::Level;
 
-use super::couples::{Arena, Couples, Options, Question};
+use super::couples::{Options, Question};
 use crate::error::Result;
 use crate::nimber::Convention;
-use crate::rules::board::{Board, Layout, Piece, Play};
+use crate::rules::board::{Board, Layout, Play};
 use crate::rules::cells::{Cells, Wide, Word};
 use crate::settings::Settings;
 use arena::{AnyArena, Components};
 use kayles::Kayles;
 use misere::WholeSums;
-use saved::{Limbs, Saved, set_of};
-use symmetry::Symmetry;
+use saved::{Questions, start};
 use tiles::Tiles;
 
 /// Evaluates `$work` with `$word` as the narrowest word that holds `$cells` cells.
@@ -59,15 +58,14 @@ impl BoardSearch {
     ) -> Result<Self> {
         let upright = Upright::new(board);
         let (board, vectors) = (&upright.board, settings.vectors);
-        let saved = settings.facts.clone().map(|store| Saved::new(store, board, convention));
+        let about = (board, convention);
         let search = if convention.is_misere() {
-            let sums = WholeSums::new(Parts::new(board, vectors));
-            CoupleSearch::start(Box::new(sums), saved, threads, settings)?
+            start(Box::new(WholeSums::new(Parts::new(board, vectors))), about, threads, settings)?
         } else if board.cells <= u64::BITS {
-            CoupleSearch::start(arena_in_lanes(board, vectors), saved, threads, settings)?
+            start(arena_in_lanes(board, vectors), about, threads, settings)?
         } else {
             with_word!(board.cells, W => {
-                CoupleSearch::start(arena::<W>(board, Convention::Normal, vectors), saved, threads, settings)?
+                start(arena::<W>(board, convention, vectors), about, threads, settings)?
             })
         };
         Ok(Self { upright, search })
@@ -94,88 +92,14 @@ impl BoardSearch {
     }
 }
 
-trait Questions {
-    fn ask(&mut self, free: Cells, value: Option<u64>) -> Result<u64>;
-    fn close(&mut self, free: Cells) -> Result<()>;
-}
-
-struct CoupleSearch<K: Limbs> {
-    couples: Couples<K, AnyArena<K>>,
-    saved: Option<Saved>,
-}
-
-impl<K: Limbs> CoupleSearch<K> {
-    fn start(
-        arena: AnyArena<K>,
-        saved: Option<Saved>,
-        threads: usize,
-        settings: &Settings,
-    ) -> Result<Box<dyn Questions>> {
-        let mut couples = Couples::new(arena, threads, settings)?;
-        if let Some(saved) = &saved {
-            saved.restore(&mut couples)?;
-        }
-        Ok(Box::new(Self { couples, saved }))
-    }
-}
-
-impl<K: Limbs> Questions for CoupleSearch<K> {
-    fn ask(&mut self, free: Cells, value: Option<u64>) -> Result<u64> {
-        let position = K::position(&[free], 0);
-        let Some(saved) = &self.saved else { return self.couples.ask(&position, value, None) };
-        let answer = self.couples.ask(&position, value, Some(&|memo| saved.save_if_due(memo)))?;
-        saved.keep_answer(&position, &mut self.couples)?;
-        Ok(answer)
-    }
-
-    fn close(&mut self, free: Cells) -> Result<()> {
-        let Some(saved) = self.saved.take() else { return Ok(()) };
-        saved.close(&K::position(&[free], 0), &mut self.couples)
-    }
-}
-
-/// However a search ends, its checkpoint gets what it has found.
-impl<K: Limbs> Drop for CoupleSearch<K> {
-    fn drop(&mut self) {
-        if let Some(saved) = &self.saved {
-            // The checkpoint reports a failure when the run ends.
-            let _ = saved.save(self.couples.memo());
-        }
-    }
-}
-
-fn limbs<W: Word>(set: W) -> impl Iterator<Item = u64> {
-    (0..W::LIMBS).map(move |index| set.limb(index))
-}
-
-fn graph<W: Word>(
-    board: &Board,
-    edges: &[(u32, u32)],
-    convention: Convention,
-    vectors: Level,
-) -> Components<W, Kayles<W>> {
-    let moves = Kayles::new(matches!(board.play, Play::Edges(_)), board.cells, edges);
-    let symmetry = Symmetry::new(board.layout, || moves.twins());
-    Components { moves, symmetry, convention, vectors }
-}
-
-fn tiling<W: Word>(
-    board: &Board,
-    pieces: &[Piece],
-    convention: Convention,
-    vectors: Level,
-) -> Components<W, Tiles<W>> {
-    let (rows, columns) = board.rows_and_columns();
-    let moves = Tiles::new(pieces, rows, columns);
-    Components { moves, symmetry: Symmetry::new(board.layout, Vec::new), convention, vectors }
-}
-
 fn arena<W: Word>(board: &Board, convention: Convention, vectors: Level) -> AnyArena<W> {
     match &board.play {
         Play::Vertices(edges) | Play::Edges(edges) => {
-            Box::new(graph(board, edges, convention, vectors))
+            Box::new(Components::new(Kayles::new(board, edges), board, convention, vectors))
         }
-        Play::Pieces(pieces) => Box::new(tiling(board, pieces, convention, vectors)),
+        Play::Pieces(pieces) => {
+            Box::new(Components::new(Tiles::new(board, pieces), board, convention, vectors))
+        }
     }
 }
 
@@ -183,11 +107,9 @@ fn arena<W: Word>(board: &Board, convention: Convention, vectors: Level) -> AnyA
 fn arena_in_lanes(board: &Board, vectors: Level) -> AnyArena<u64> {
     match &board.play {
         Play::Vertices(edges) | Play::Edges(edges) => {
-            lanes::arena(graph(board, edges, Convention::Normal, vectors), board)
+            lanes::arena(Kayles::new(board, edges), board, vectors)
         }
-        Play::Pieces(pieces) => {
-            lanes::arena(tiling(board, pieces, Convention::Normal, vectors), board)
-        }
+        Play::Pieces(pieces) => lanes::arena(Tiles::new(board, pieces), board, vectors),
     }
 }
 
@@ -243,7 +165,7 @@ impl Parts {
 
     /// The components of the position with these `free` cells, laid end to end.
     pub(crate) fn of(&self, free: Cells) -> Vec<u64> {
-        let (free, mut parts) = (Vec::from_iter(limbs(self.upright.cells(free))), Vec::new());
+        let (free, mut parts) = (Vec::from_iter(self.upright.cells(free).limbs()), Vec::new());
         self.arena.visit(&free, false, &mut |sum| parts.extend_from_slice(sum));
         parts
     }
@@ -266,7 +188,7 @@ trait Limbwise: Send + Sync {
 
 impl<W: Word> Limbwise for AnyArena<W> {
     fn visit(&self, set: &[u64], of_options: bool, visit: &mut dyn FnMut(&[u64])) {
-        let (set, mut options, mut sum) = (set_of::<W>(set), Options::default(), Vec::new());
+        let (set, mut options, mut sum) = (W::of_limbs(set), Options::default(), Vec::new());
         if of_options {
             self.options(&set, &mut options, &mut Question::none())
         } else {
@@ -275,7 +197,7 @@ impl<W: Word> Limbwise for AnyArena<W> {
         // Two heaps of 1 cancel in misère play too.
         for (heap, parts) in options.iter() {
             sum.clear();
-            sum.extend(parts.copied().chain((heap == 1).then_some(W::EMPTY)).flat_map(limbs));
+            sum.extend(parts.copied().chain((heap == 1).then_some(W::EMPTY)).flat_map(W::limbs));
             visit(&sum);
         }
     }

@@ -1,13 +1,15 @@
-//! Turns the memo of a search into statements about a board for its checkpoint, and back.
+//! A search that turns its memo into statements about a board for its checkpoint, and back.
 
-use std::sync::Arc;
+use itertools::Itertools;
 
+use super::arena::AnyArena;
 use crate::error::{Error, Result};
-use crate::fill::couples::{Arena, Couples, Fact, Key, Memo, Options, WORK_LEVELS};
+use crate::fill::couples::{Couples, Fact, Key, Memo, Options, WORK_LEVELS};
 use crate::nimber::Convention;
 use crate::rules::board::{Board, Layout, Play};
 use crate::rules::cells::{Cells, Word};
-use crate::settings::facts::{BoardMoves, FactList, FactStore, SavedFact, Subject, VisitFact};
+use crate::settings::Settings;
+use crate::settings::facts::{BoardMoves, FactList, SavedFact, Subject, VisitFact};
 
 /// Facts that took fewer than 2 to this power positions are most of a memo, and quick to find again.
 const LEAST_WORK: usize = 4;
@@ -26,7 +28,7 @@ pub(super) trait Limbs: Key + 'static {
 
 impl<W: Word> Limbs for W {
     fn to_limbs(&self) -> impl Iterator<Item = u64> {
-        super::limbs(*self)
+        self.limbs()
     }
 
     fn position(sets: &[Cells], _heaps: usize) -> Self {
@@ -40,113 +42,121 @@ impl Limbs for Box<[u64]> {
     }
 
     fn position(sets: &[Cells], heaps: usize) -> Self {
-        [heaps as u64].into_iter().chain(sets.iter().copied().flat_map(super::limbs)).collect()
+        [heaps as u64].into_iter().chain(sets.iter().copied().flat_map(Cells::limbs)).collect()
     }
 }
 
-/// The set with these limbs, and no others.
-pub(super) fn set_of<W: Word>(limbs: &[u64]) -> W {
-    W::from_limbs(|index| limbs.get(index).copied().unwrap_or(0))
+/// A search with any type of key.
+pub(super) trait Questions {
+    /// As [`Couples::ask`], about the position with these `free` cells.
+    fn ask(&mut self, free: Cells, value: Option<u64>) -> Result<u64>;
+
+    /// Keeps only the answer about `free`, and only if finding it again would take a while.
+    fn close(&mut self, free: Cells) -> Result<()>;
 }
 
-/// A search's part in a checkpoint.
-pub(super) struct Saved {
-    list: FactList,
-    all_cells: Cells,
-    /// The words of a set of cells.
-    width: usize,
-    convention: Convention,
+struct SavedSearch<K: Limbs> {
+    arena: AnyArena<K>,
+    couples: Couples<K>,
+    /// Its part in the checkpoint, if there is one.
+    list: Option<FactList>,
 }
 
-impl Saved {
-    pub(super) fn new(store: Arc<dyn FactStore>, board: &Board, convention: Convention) -> Self {
+/// A search in the `arena` of `board`, which begins with what the checkpoint says of that board.
+pub(super) fn start<K: Limbs>(
+    arena: AnyArena<K>,
+    (board, convention): (&Board, Convention),
+    threads: usize,
+    settings: &Settings,
+) -> Result<Box<dyn Questions>> {
+    let couples = Couples::new(&*arena, threads, settings)?;
+    let mut search = SavedSearch { arena, couples, list: None };
+    if let Some(store) = settings.facts.clone() {
         let misere = convention.is_misere();
         let subject = Subject::Board { cells: board.cells, moves: stated_moves(board), misere };
         store.identify(fingerprint(board, convention), &subject);
-        let width = board.cells.div_ceil(64).next_power_of_two() as usize;
-        Self {
-            list: FactList::new(store, subject),
-            all_cells: board.all_cells(),
-            width,
-            convention,
-        }
+        let list = FactList::new(store, subject);
+        search.restore(&list, board, convention)?;
+        search.list = Some(list);
     }
+    Ok(Box::new(search))
+}
 
-    /// Gives the search as many of the saved facts as fit in its memo. Each position is split anew,
-    /// so the file does not depend on which canonical forms the search uses.
-    pub(super) fn restore<K: Limbs, A: Arena<K>>(&self, couples: &mut Couples<K, A>) -> Result<()> {
+impl<K: Limbs> SavedSearch<K> {
+    /// Takes over as many of the saved facts as fit in the memo. Each position is split anew, so the
+    /// file does not depend on which canonical forms the search uses.
+    fn restore(&mut self, list: &FactList, board: &Board, convention: Convention) -> Result<()> {
         let mut counts = [0; WORK_LEVELS];
-        self.list.read(&mut |saved| {
+        list.read(&mut |saved| {
             counts[Fact::from_checkpoint(saved.known, saved.work).work()] += 1;
             Ok(())
         })?;
-        let (mut quota, mut options) = (couples.make_room_for(counts), Options::default());
-        self.list.read(&mut |saved| {
+        let (mut quota, mut options) = (self.couples.make_room_for(counts), Options::default());
+        let (all_cells, width) = (board.all_cells(), board.cells.div_ceil(64).next_power_of_two());
+        list.read(&mut |saved| {
             let fact = Fact::from_checkpoint(saved.known, saved.work);
-            if quota.admits(fact) {
-                couples.arena().split(&self.position(saved.position)?, &mut options);
-                if let Some(part) = options.take_only_part() {
-                    couples.recall(part, fact);
-                }
+            if !quota.admits(fact) {
+                return Ok(());
+            }
+            let sets = saved.position.chunks(width as usize).map(Cells::of_limbs).collect_vec();
+            let is_sound = saved.position.len().is_multiple_of(width as usize)
+                && (convention.is_misere() || sets.len() == 1)
+                && sets.iter().all(|&set| all_cells.includes(set));
+            if !is_sound {
+                return Err(Error::input(
+                    "the checkpoint is damaged: a position does not lie on its board; name another file",
+                ));
+            }
+            let heaps = sets.iter().filter(|set| set.is_empty()).count();
+            self.arena.split(&K::position(&sets, heaps), &mut options);
+            if let Some(part) = options.take_only_part() {
+                self.couples.recall(&*self.arena, part, fact);
             }
             Ok(())
         })
     }
 
-    fn position<K: Limbs>(&self, words: &[u64]) -> Result<K> {
-        let sets: Vec<Cells> = words.chunks(self.width).map(set_of).collect();
-        let is_sound = words.len().is_multiple_of(self.width)
-            && (self.convention.is_misere() || sets.len() == 1)
-            && sets.iter().all(|&set| self.all_cells.includes(set));
-        if !is_sound {
-            return Err(Error::input(
-                "the checkpoint is damaged: a position does not lie on its board; name another file",
-            ));
+    fn parts(&self, free: Cells) -> Vec<K> {
+        let mut options = Options::default();
+        self.arena.split(&K::position(&[free], 0), &mut options);
+        options.iter().flat_map(|(_, parts)| parts).cloned().collect()
+    }
+}
+
+impl<K: Limbs> Questions for SavedSearch<K> {
+    fn ask(&mut self, free: Cells, value: Option<u64>) -> Result<u64> {
+        let (arena, position) = (&*self.arena, K::position(&[free], 0));
+        let Some(list) = &self.list else { return self.couples.ask(arena, &position, value, None) };
+        let save = |memo: &Memo<K>| list.save_if_due(&|visit| visit_new_facts(memo.facts(), visit));
+        let answer = self.couples.ask(arena, &position, value, Some(&save))?;
+        // The answer is saved however little work it took.
+        for part in self.parts(free) {
+            self.couples.memo().raise_work(&part, LEAST_WORK);
         }
-        Ok(K::position(&sets, sets.iter().filter(|set| set.is_empty()).count()))
+        save(self.couples.memo()).map(|()| answer)
     }
 
-    /// Has the answer about `position` saved, however little work it took.
-    pub(super) fn keep_answer<K: Limbs, A: Arena<K>>(
-        &self,
-        position: &K,
-        couples: &mut Couples<K, A>,
-    ) -> Result<()> {
-        for part in parts(position, couples) {
-            couples.memo().raise_work(&part, LEAST_WORK);
-        }
-        self.save_if_due(couples.memo())
-    }
-
-    pub(super) fn save_if_due<K: Limbs>(&self, memo: &Memo<K>) -> Result<()> {
-        self.list.save_if_due(&|visit| visit_new_facts(memo.facts(), visit))
-    }
-
-    pub(super) fn save<K: Limbs>(&self, memo: &Memo<K>) -> Result<()> {
-        self.list.save(&|visit| visit_new_facts(memo.facts(), visit))
-    }
-
-    /// Keeps only the answer about `position`, and only if finding it again would take a while.
-    pub(super) fn close<K: Limbs, A: Arena<K>>(
-        self,
-        position: &K,
-        couples: &mut Couples<K, A>,
-    ) -> Result<()> {
-        let parts = parts(position, couples);
-        let memo = couples.memo();
+    fn close(&mut self, free: Cells) -> Result<()> {
+        let Some(list) = self.list.take() else { return Ok(()) };
+        let (parts, memo) = (self.parts(free), self.couples.memo());
         let answer = || parts.iter().map(|part| (part, memo.fact(part)));
         if answer().any(|(_, fact)| fact.work() >= LONG_WORK) {
-            return self.list.save(&|visit| visit_new_facts(answer(), visit));
+            return list.save(&|visit| visit_new_facts(answer(), visit));
         }
-        self.list.discard();
+        list.discard();
         Ok(())
     }
 }
 
-fn parts<K: Limbs, A: Arena<K>>(position: &K, couples: &Couples<K, A>) -> Vec<K> {
-    let mut options = Options::default();
-    couples.arena().split(position, &mut options);
-    options.iter().flat_map(|(_, parts)| parts).cloned().collect()
+/// However a search ends, its checkpoint gets what it has found.
+impl<K: Limbs> Drop for SavedSearch<K> {
+    fn drop(&mut self) {
+        if let Some(list) = &self.list {
+            let memo = self.couples.memo();
+            // The checkpoint reports a failure when the run ends.
+            let _ = list.save(&|visit| visit_new_facts(memo.facts(), visit));
+        }
+    }
 }
 
 fn visit_new_facts<'a, K: Limbs>(
@@ -163,18 +173,15 @@ fn visit_new_facts<'a, K: Limbs>(
 }
 
 fn stated_moves(board: &Board) -> BoardMoves {
-    fn sorted<T: Ord>(items: impl Iterator<Item = T>) -> Vec<T> {
-        let mut items: Vec<_> = items.collect();
-        items.sort_unstable();
-        items
-    }
-    let pairs = |edges: &[(u32, u32)]| sorted(edges.iter().map(|&(a, b)| (a.min(b), a.max(b))));
+    let pairs = |edges: &[(u32, u32)]| {
+        edges.iter().map(|&(a, b)| (a.min(b), a.max(b))).sorted_unstable().collect()
+    };
     match &board.play {
         Play::Vertices(edges) => BoardMoves::Vertices(pairs(edges)),
         Play::Edges(edges) => BoardMoves::Edges(pairs(edges)),
         Play::Pieces(pieces) => BoardMoves::Pieces {
             columns: board.rows_and_columns().1,
-            shapes: sorted(pieces.iter().map(|piece| piece.0.clone())),
+            shapes: pieces.iter().map(|piece| piece.0.clone()).sorted_unstable().collect(),
         },
     }
 }

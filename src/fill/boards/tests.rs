@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
+use itertools::Itertools;
 use proptest::prelude::*;
 
 use super::*;
-use crate::nimber::Convention;
-use crate::rules::board::BoardMove;
+use crate::rules::board::{BoardMove, Piece};
 use crate::testing::every_level;
 
 /// The definition, with no components, no symmetry and no pruning.
@@ -23,11 +23,8 @@ impl Plain {
     }
 
     fn options(&self, free: Cells) -> Vec<Cells> {
-        self.moves
-            .iter()
-            .filter(|it| free.includes(it.needed))
-            .map(|it| free & !it.removed)
-            .collect()
+        let playable = self.moves.iter().filter(|it| free.includes(it.needed));
+        playable.map(|it| free & !it.removed).collect()
     }
 
     fn value(&mut self, free: Cells) -> u64 {
@@ -36,10 +33,8 @@ impl Plain {
         }
         let values: Vec<_> = self.options(free).into_iter().map(|left| self.value(left)).collect();
         let mex = (0..).find(|value| !values.contains(value)).unwrap();
-        *self
-            .known
-            .entry(free)
-            .or_insert(mex + u64::from(self.convention.is_misere() && values.is_empty()))
+        let value = mex + u64::from(self.convention.is_misere() && values.is_empty());
+        *self.known.entry(free).or_insert(value)
     }
 }
 
@@ -79,16 +74,8 @@ fn rectangle(rows: u32, columns: u32, pieces: &[Piece]) -> Board {
 
 /// Boards of each width of word, with most cells of a window of twelve free.
 fn window() -> impl Strategy<Value = (u32, u32, Cells)> {
-    let sizes = prop::sample::select(vec![
-        (3, 4),
-        (6, 2),
-        (1, 12),
-        (8, 8),
-        (7, 11),
-        (16, 8),
-        (15, 14),
-        (13, 22),
-    ]);
+    let sizes = &[(3, 4), (6, 2), (1, 12), (8, 8), (7, 11), (16, 8), (15, 14), (13, 22)];
+    let sizes = prop::sample::select(sizes);
     (sizes, 2..5u32, any::<[u32; 4]>()).prop_map(|((rows, columns), height, [top, left, a, b])| {
         let height = height.min(rows);
         let width = (12 / height).min(columns);
@@ -117,22 +104,17 @@ fn check_lanes(board: &Board, free: u64) {
     let listed = |arena: AnyArena<u64>, part: &u64| {
         let mut options = Options::default();
         arena.options(part, &mut options, &mut Question::none());
-        let mut sums: Vec<_> =
-            options.iter().map(|(heap, parts)| (heap, Vec::from_iter(parts.copied()))).collect();
-        sums.iter_mut().for_each(|sum| sum.1.sort_unstable());
-        sums.sort_unstable();
-        sums
+        let sums =
+            options.iter().map(|(heap, parts)| (heap, parts.copied().sorted().collect_vec()));
+        sums.sorted().collect_vec()
     };
     let (scalar, mut whole) =
         (|| arena(board, Convention::Normal, Level::baseline()), Options::default());
     scalar().split(&free, &mut whole);
     for part in whole.iter().flat_map(|(_, parts)| parts) {
         for Settings { vectors: level, .. } in every_level() {
-            assert_eq!(
-                listed(arena_in_lanes(board, level), part),
-                listed(scalar(), part),
-                "{level:?}"
-            );
+            let in_lanes = listed(arena_in_lanes(board, level), part);
+            assert_eq!(in_lanes, listed(scalar(), part), "{level:?}");
         }
     }
 }
@@ -145,9 +127,7 @@ fn polyomino() -> impl Strategy<Value = Piece> {
                 (cells[cells.len() - 1], [(0, 1), (1, 0), (2, 1), (1, 2)][way]);
             cells.push((row + down - 1, column + across - 1));
         }
-        cells.sort_unstable();
-        cells.dedup();
-        Piece::new(cells)
+        Piece::new(cells.into_iter().unique())
     })
 }
 

@@ -2,7 +2,7 @@
 
 use super::arena::Moves;
 use super::lanes::LaneMoves;
-use crate::rules::board::Piece;
+use crate::rules::board::{Board, Piece};
 use crate::rules::cells::{Sets, Word};
 
 /// A piece in one orientation, as offsets from the top left corner of its outline.
@@ -34,7 +34,8 @@ pub(super) struct Tiles<W> {
 
 impl<W: Word> Tiles<W> {
     /// `pieces` lists every orientation.
-    pub(super) fn new(pieces: &[Piece], rows: u32, stride: u32) -> Self {
+    pub(super) fn new(board: &Board, pieces: &[Piece]) -> Self {
+        let (rows, stride) = board.rows_and_columns();
         let tile = |piece: &Piece| {
             let (height, width) = piece.outline();
             let (last_row, last_column) = (rows.checked_sub(height)?, stride.checked_sub(width)?);

@@ -28,17 +28,15 @@ mod question;
 mod shared;
 mod worker;
 
-use std::sync::PoisonError;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
 use crate::error::{Error, Result};
-use crate::settings::Settings;
 pub(crate) use memo::{Fact, Key, Memo, WORK_LEVELS};
-use memo::{Quota, hash_of};
 pub(crate) use options::Options;
 pub(crate) use question::Question;
-use shared::{Shared, Store};
+pub(crate) use shared::Couples;
+use shared::Shared;
 use worker::{Reach, Stop, Worker};
 
 /// Most questions are small, so each is first tried on the caller's thread and stack.
@@ -81,79 +79,19 @@ pub(crate) trait Arena<K>: Sync {
     }
 }
 
-impl<K> Arena<K> for Box<dyn Arena<K> + Send> {
-    fn split(&self, position: &K, options: &mut Options<K>) {
-        (**self).split(position, options);
-    }
-
-    fn options(&self, part: &K, options: &mut Options<K>, question: &mut Question<K>) {
-        (**self).options(part, options, question);
-    }
-
-    fn effort(&self, part: &K, size: u32) -> i64 {
-        (**self).effort(part, size)
-    }
-
-    fn key_bytes(&self) -> u64 {
-        (**self).key_bytes()
-    }
-
-    fn bytes_of(&self, key: &K) -> u64 {
-        (**self).bytes_of(key)
-    }
-}
-
 /// Is shown the memo now and then while a search runs, so that it can save what is there.
 pub(crate) type MemoSaver<'a, K> = dyn Fn(&Memo<K>) -> Result<()> + Sync + 'a;
 
-/// A search that keeps what it learns from one question to the next.
-pub(crate) struct Couples<K, A> {
-    arena: A,
-    store: Store<K>,
-    threads: usize,
-    settings: Settings,
-}
-
-impl<K: Key, A: Arena<K>> Couples<K, A> {
-    pub(crate) fn new(arena: A, threads: usize, settings: &Settings) -> Result<Self> {
-        let store = Store::new(arena.key_bytes(), threads, settings)?;
-        Ok(Self { arena, store, threads, settings: settings.clone() })
-    }
-
-    pub(crate) fn arena(&self) -> &A {
-        &self.arena
-    }
-
-    pub(crate) fn memo(&mut self) -> &Memo<K> {
-        self.store.memo.get_mut().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    /// Grows the memo for saved facts, of which `counts` has the number at each level of work, and
-    /// says which of them fit. They come in the order of their hashes, so a memo that grew with them
-    /// would hold them all in one cluster.
-    pub(crate) fn make_room_for(&mut self, counts: [usize; WORK_LEVELS]) -> Quota {
-        Quota::new(counts, self.store.reserve(counts.iter().sum()))
-    }
-
-    /// Takes over a fact that a [`MemoSaver`] was given.
-    pub(crate) fn recall(&mut self, key: K, fact: Fact) {
-        if self.store.is_full() {
-            self.store.make_room(&self.arena);
-        }
-        let (hash, bytes) = (hash_of(&key), self.arena.bytes_of(&key));
-        if self.memo().add(key, hash, fact) {
-            self.store.count_filled(1, bytes);
-        }
-    }
-
+impl<K: Key> Couples<K> {
     /// The nimber of `position`. If `value` is given, any other number may stand for "not that".
     pub(crate) fn ask(
         &mut self,
+        arena: &dyn Arena<K>,
         position: &K,
         value: Option<u64>,
         saver: Option<&MemoSaver<K>>,
     ) -> Result<u64> {
-        let mut shared = Shared::new(&self.arena, &self.store, saver, &self.settings);
+        let mut shared = Shared::new(arena, self, saver);
         self.settings.check_cancelled()?;
         shared.tend()?;
         match Worker::new(&shared, ALONE).run(position, value) {
@@ -164,16 +102,6 @@ impl<K: Key, A: Arena<K>> Couples<K, A> {
                 together(&shared, self.threads, position, value)
             }
         }
-    }
-}
-
-/// Ends the search for all threads when one of them ends, even by a panic in a game's own code.
-struct Ending<'a, K>(&'a Shared<'a, K>);
-
-impl<K> Drop for Ending<'_, K> {
-    fn drop(&mut self) {
-        self.0.is_over.store(true, Relaxed);
-        SEARCHING.fetch_sub(1, Relaxed);
     }
 }
 
@@ -189,7 +117,11 @@ fn together<'a, K: Key>(
     let reach = Reach { depth, positions: u64::MAX, has_company: threads > 1 };
     let search = || {
         SEARCHING.fetch_add(1, Relaxed);
-        let _ending = Ending(shared);
+        // The search ends for all threads when one of them ends, even by a panic in a game's own code.
+        scopeguard::defer! {
+            shared.is_over.store(true, Relaxed);
+            SEARCHING.fetch_sub(1, Relaxed);
+        }
         Worker::new(shared, reach).run(position, value)
     };
     std::thread::scope(|scope| {

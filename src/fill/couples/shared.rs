@@ -4,7 +4,9 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
 use std::sync::{Mutex, PoisonError, RwLock, RwLockReadGuard};
 
-use super::memo::{Key, Memo};
+use scopeguard::guard;
+
+use super::memo::{Fact, Key, Memo, Quota, WORK_LEVELS, hash_of};
 use super::{Arena, MemoSaver};
 use crate::error::{Error, Result};
 use crate::settings::{Settings, size_in_words};
@@ -25,11 +27,14 @@ const MOST_FORGETTINGS: u32 = 1000;
 const MARKED_DEPTH: usize = 10;
 const MARKS: usize = 1 << 10;
 
-/// The memo and its counts, which last from one question to the next.
-pub(super) struct Store<K> {
-    pub(super) memo: RwLock<Memo<K>>,
+/// A search, whose memo and counts last from one question to the next. Every call on it must give
+/// the same arena.
+pub(crate) struct Couples<K> {
+    pub(super) threads: usize,
+    pub(super) settings: Settings,
+    memo: RwLock<Memo<K>>,
     filled: AtomicUsize,
-    pub(super) positions: AtomicU64,
+    positions: AtomicU64,
     /// The memo is tended when it has this many entries.
     room: AtomicUsize,
     /// The slots that fit in the memory limit.
@@ -43,13 +48,16 @@ pub(super) struct Store<K> {
     most_key_bytes: u64,
 }
 
-impl<K: Key> Store<K> {
-    pub(super) fn new(key_bytes: u64, threads: usize, settings: &Settings) -> Result<Self> {
+impl<K: Key> Couples<K> {
+    pub(crate) fn new(arena: &dyn Arena<K>, threads: usize, settings: &Settings) -> Result<Self> {
+        let key_bytes = arena.key_bytes();
         let (slack, bytes) = (2 * BATCH as usize * threads, Memo::<K>::SLOT_BYTES + key_bytes);
         let slots = 4 * slack;
         settings.require_memory(slots as u128 * u128::from(bytes), "the search")?;
         let most_slots = settings.memory / bytes;
         Ok(Self {
+            threads,
+            settings: settings.clone(),
             memo: RwLock::new(Memo::new(slots)),
             filled: AtomicUsize::new(0),
             positions: AtomicU64::new(0),
@@ -63,14 +71,29 @@ impl<K: Key> Store<K> {
         })
     }
 
-    pub(super) fn count_filled(&self, slots: usize, key_bytes: u64) {
+    pub(crate) fn memo(&mut self) -> &Memo<K> {
+        self.memo.get_mut().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Takes over a fact that a [`MemoSaver`] was given.
+    pub(crate) fn recall(&mut self, arena: &dyn Arena<K>, key: K, fact: Fact) {
+        if self.is_full() {
+            self.make_room(arena);
+        }
+        let (hash, bytes) = (hash_of(&key), arena.bytes_of(&key));
+        if self.memo().add(key, hash, fact) {
+            self.count_filled(1, bytes);
+        }
+    }
+
+    fn count_filled(&self, slots: usize, key_bytes: u64) {
         self.filled.fetch_add(slots, Relaxed);
         if key_bytes > 0 {
             self.memo_key_bytes.fetch_add(key_bytes, Relaxed);
         }
     }
 
-    pub(super) fn is_full(&self) -> bool {
+    fn is_full(&self) -> bool {
         self.filled.load(Relaxed) >= self.room.load(Relaxed) || self.are_keys_too_large()
     }
 
@@ -80,7 +103,7 @@ impl<K: Key> Store<K> {
     }
 
     /// Grows the memo, or else forgets what was quickest to find. Tells whether it forgot.
-    pub(super) fn make_room(&self, arena: &dyn Arena<K>) -> bool {
+    fn make_room(&self, arena: &dyn Arena<K>) -> bool {
         let mut memo = self.memo.write().unwrap_or_else(PoisonError::into_inner);
         if !self.are_keys_too_large() && self.grow(&mut memo) {
             return false;
@@ -94,11 +117,14 @@ impl<K: Key> Store<K> {
         true
     }
 
-    /// Grows the memo until it has room for so many `facts`, if it can. Gives how many it takes.
-    pub(super) fn reserve(&self, facts: usize) -> usize {
+    /// Grows the memo for saved facts, of which `counts` has the number at each level of work, and
+    /// says which of them fit. They come in the order of their hashes, so a memo that grew with them
+    /// would hold them all in one cluster.
+    pub(crate) fn make_room_for(&self, counts: [usize; WORK_LEVELS]) -> Quota {
+        let facts = counts.iter().sum();
         let mut memo = self.memo.write().unwrap_or_else(PoisonError::into_inner);
         while self.room.load(Relaxed) <= facts && self.grow(&mut memo) {}
-        facts.min(self.room.load(Relaxed) - 1)
+        Quota::new(counts, facts.min(self.room.load(Relaxed) - 1))
     }
 
     /// Tells whether there was memory for a larger memo.
@@ -120,8 +146,7 @@ impl<K: Key> Store<K> {
 pub(super) struct Shared<'a, K> {
     pub(super) arena: &'a dyn Arena<K>,
     pub(super) is_over: AtomicBool,
-    store: &'a Store<K>,
-    settings: &'a Settings,
+    couples: &'a Couples<K>,
     saver: Option<&'a MemoSaver<'a, K>>,
     /// The count of positions at which progress is next shown.
     next_report: AtomicU64,
@@ -131,38 +156,18 @@ pub(super) struct Shared<'a, K> {
     marks: Vec<AtomicU64>,
 }
 
-/// Tells other threads that a component is being searched, until it is dropped.
-pub(super) struct Mark<'a>(&'a AtomicU64);
-
-impl Drop for Mark<'_> {
-    fn drop(&mut self) {
-        self.0.store(0, Relaxed);
-    }
-}
-
-/// A total of bytes, and the part of it that is given back when this is dropped.
-pub(super) struct Held<'a>(&'a AtomicU64, u64);
-
-impl Drop for Held<'_> {
-    fn drop(&mut self) {
-        self.0.fetch_sub(self.1, Relaxed);
-    }
-}
-
 impl<'a, K: Key> Shared<'a, K> {
     pub(super) fn new(
         arena: &'a dyn Arena<K>,
-        store: &'a Store<K>,
+        couples: &'a Couples<K>,
         saver: Option<&'a MemoSaver<'a, K>>,
-        settings: &'a Settings,
     ) -> Self {
         Self {
             arena,
             is_over: AtomicBool::new(false),
-            store,
-            settings,
+            couples,
             saver,
-            next_report: AtomicU64::new(store.positions.load(Relaxed) + PROGRESS_STEP),
+            next_report: AtomicU64::new(couples.positions.load(Relaxed) + PROGRESS_STEP),
             forgettings: Mutex::new(0),
             marks: Vec::new(),
         }
@@ -174,14 +179,15 @@ impl<'a, K: Key> Shared<'a, K> {
     }
 
     pub(super) fn memo(&self) -> RwLockReadGuard<'a, Memo<K>> {
-        self.store.memo.read().unwrap_or_else(PoisonError::into_inner)
+        self.couples.memo.read().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub(super) fn mark(&self, hash: u64, depth: usize) -> Option<Mark<'_>> {
+    /// Tells other threads that a component is being searched, until the result is dropped.
+    pub(super) fn mark(&self, hash: u64, depth: usize) -> Option<impl Sized> {
         let mark = &self.marks[hash as usize % MARKS];
         let is_mine =
             depth < MARKED_DEPTH && mark.compare_exchange(0, hash, Relaxed, Relaxed).is_ok();
-        is_mine.then(|| Mark(mark))
+        is_mine.then(|| guard(mark, |mark| mark.store(0, Relaxed)))
     }
 
     pub(super) fn is_marked(&self, hash: u64, depth: usize) -> bool {
@@ -189,50 +195,51 @@ impl<'a, K: Key> Shared<'a, K> {
     }
 
     pub(super) fn count(&self, positions: u64, (slots, key_bytes): (usize, u64)) {
-        self.store.positions.fetch_add(positions, Relaxed);
-        self.store.count_filled(slots, key_bytes);
+        self.couples.positions.fetch_add(positions, Relaxed);
+        self.couples.count_filled(slots, key_bytes);
     }
 
     /// Counts the memory that the keys of some options hold, until the result is dropped. Options
     /// cannot be forgotten, so this fails if they leave the memo too little.
-    pub(super) fn hold(&self, bytes: u64) -> Result<Held<'a>> {
-        let all = self.store.option_key_bytes.fetch_add(bytes, Relaxed) + bytes;
-        let held = Held(&self.store.option_key_bytes, bytes);
-        if all > self.store.most_key_bytes / 4 * 3 {
+    pub(super) fn hold(&self, bytes: u64) -> Result<impl Sized> {
+        let all = self.couples.option_key_bytes.fetch_add(bytes, Relaxed) + bytes;
+        let held =
+            guard(&self.couples.option_key_bytes, move |all| _ = all.fetch_sub(bytes, Relaxed));
+        if all > self.couples.most_key_bytes / 4 * 3 {
             return Err(Error::limit(format_args!(
                 "the lines of play that the search follows do not fit in {} of memory; raise \
                  --memory, lower --threads or take a smaller position",
-                size_in_words(self.settings.memory.into())
+                size_in_words(self.couples.settings.memory.into())
             )));
         }
         Ok(held)
     }
 
     fn is_report_due(&self) -> bool {
-        self.store.positions.load(Relaxed) >= self.next_report.load(Relaxed)
+        self.couples.positions.load(Relaxed) >= self.next_report.load(Relaxed)
     }
 
     pub(super) fn needs_tending(&self) -> bool {
-        self.store.is_full() || self.is_report_due()
+        self.couples.is_full() || self.is_report_due()
     }
 
     /// Every thread comes here, without its hold on the memo, soon after there is a need. The first
     /// does the work while the others wait.
     pub(super) fn tend(&self) -> Result<()> {
         let mut forgettings = self.forgettings.lock().unwrap_or_else(PoisonError::into_inner);
-        if self.store.is_full() {
-            *forgettings += u32::from(self.store.make_room(self.arena));
+        if self.couples.is_full() {
+            *forgettings += u32::from(self.couples.make_room(self.arena));
         }
         if *forgettings > MOST_FORGETTINGS {
             return Err(Error::limit(format_args!(
                 "the search has filled its {} of memory {MOST_FORGETTINGS} times over; raise \
                  --memory or take a smaller position",
-                size_in_words(self.settings.memory.into())
+                size_in_words(self.couples.settings.memory.into())
             )));
         }
         if self.is_report_due() {
-            let positions = self.store.positions.load(Relaxed);
-            self.settings.advance(positions)?;
+            let positions = self.couples.positions.load(Relaxed);
+            self.couples.settings.advance(positions)?;
             self.saver.map_or(Ok(()), |save| save(&self.memo()))?;
             self.next_report.store(positions + PROGRESS_STEP, Relaxed);
         }

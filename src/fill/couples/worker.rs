@@ -9,7 +9,7 @@ use super::UNIT;
 use super::memo::{Fact, Key, Memo, REFUTABLE};
 use super::options::{Options, Part, Sum};
 use super::question::Question;
-use super::shared::{BATCH, Held, Shared};
+use super::shared::{BATCH, Shared};
 use crate::error::Error;
 use crate::nimber::Mex;
 
@@ -139,7 +139,7 @@ impl<'a, K: Key> Worker<'a, K> {
     }
 
     /// Counts the memory of the parts from this `height` on. Only a key that must be dropped has any.
-    fn hold_options(&self, height: usize) -> Searched<Held<'a>> {
+    fn hold_options(&self, height: usize) -> Searched<impl Sized + use<'a, K>> {
         let parts = self.options.parts[height..].iter();
         let bytes = parts.map(|part| self.shared.arena.bytes_of(&part.key)).sum();
         self.shared.hold(bytes).map_err(|error| Stop::Failed(Box::new(error)))

@@ -1,7 +1,6 @@
 //! Fills the table of a heap game with the fastest kernel that its rules allow.
 
 mod cost;
-mod kernel;
 mod pairs;
 mod sequence;
 mod sliding;
@@ -20,21 +19,37 @@ use crate::error::Result;
 use crate::rules::heap::HeapRules;
 use crate::settings::Settings;
 use crate::table::Packed;
-use kernel::Kernel;
 use pairs::Pairs;
 use sliding::Sliding;
 use value_sets::ValueSets;
+
+/// One way to extend a table of heaps.
+///
+/// A kernel can start from any correct prefix and rebuilds its state from it, so that a saved
+/// table is all that resuming needs.
+trait Kernel: Send {
+    /// Appends at least one final value to `table`, without passing `len` values. Returns within
+    /// a few hundredths of a second where it can, so that the caller may report or stop.
+    fn step(&mut self, table: &mut Packed, len: u64, settings: &Settings) -> Result<()>;
+}
 
 fn choose_kernel(rules: &HeapRules) -> Box<dyn Kernel> {
     match rules {
         HeapRules::Subtraction(set) => Box::new(Sliding::subtraction(set)),
         HeapRules::AllBut(set) => Box::new(Sliding::all_but(set)),
         HeapRules::Sequence(sequence) => sequence::kernel(*sequence),
-        HeapRules::Code(code) => match Sliding::code(code) {
-            Some(kernel) => Box::new(kernel),
-            None => Pairs::or(code, Box::new(ValueSets::new(code))),
+        HeapRules::Code(code) => match (Sliding::code(code), Pairs::of(code)) {
+            (Some(sliding), _) => Box::new(sliding),
+            (_, Some(pairs)) => Box::new(pairs),
+            _ => Box::new(ValueSets::new(code)),
         },
     }
+}
+
+/// Runs `work` inside the thread pool if it `is_shared`, so that no thread has to be woken to start
+/// each of its blocks.
+fn in_pool<T: Send>(is_shared: bool, work: impl FnOnce() -> T + Send) -> T {
+    if is_shared { rayon::scope(|_| work()) } else { work() }
 }
 
 /// Saves a growing table.

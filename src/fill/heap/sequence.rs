@@ -19,7 +19,7 @@
 //! G(n) = the least v for which bitmap[v] & options is empty
 //! ```
 
-use super::kernel::Kernel;
+use super::Kernel;
 use crate::error::Result;
 use crate::rules::removals::Sequence;
 use crate::settings::Settings;
@@ -35,12 +35,8 @@ pub(super) fn kernel(sequence: Sequence) -> Box<dyn Kernel> {
     // One bit test in a word-wide scan costs about a hundredth of one look-up.
     const SAMPLE: u64 = 1 << 16;
     if 100 * sequence.up_to(SAMPLE).len() as u64 > SAMPLE {
-        Box::new(Bitmaps {
-            sequence,
-            capacity: 0,
-            reversed: Vec::new(),
-            heaps_by_value: Vec::new(),
-        })
+        let (reversed, heaps_by_value) = Default::default();
+        Box::new(Bitmaps { sequence, capacity: 0, reversed, heaps_by_value })
     } else {
         Box::new(Gather { sequence })
     }

@@ -13,7 +13,7 @@
 //!
 //! A move that takes the whole heap is kept apart, since a code may allow it for other removals.
 
-use super::kernel::Kernel;
+use super::Kernel;
 use crate::error::Result;
 use crate::rules::code::Code;
 use crate::rules::removals::NumberSet;

@@ -4,15 +4,26 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::fill::naive;
-use crate::game::Game;
 use crate::testing::{every_level, seeded};
 
-/// The best level on two threads and on many, and then every level on one.
-pub(super) fn every_level_and_pool() -> impl Iterator<Item = (usize, Settings)> {
-    [2, 16]
-        .map(|threads| (threads, Settings::default()))
-        .into_iter()
-        .chain(every_level().into_iter().map(|level| (1, level)))
+pub(super) fn fill(rules: &HeapRules, len: u64, settings: &Settings) -> Vec<u64> {
+    let mut fill = HeapFill::new(rules);
+    fill.grow(len, settings).unwrap();
+    fill.values().iter().collect()
+}
+
+/// Checks `fill` at the best level on two threads and on many, and then at every level on one.
+pub(super) fn assert_at_every_level(
+    game: &str,
+    expected: &[u64],
+    fill: impl Fn(&Settings) -> Vec<u64> + Sync,
+) {
+    let shared = [2, 16].map(|threads| (threads, Settings::default()));
+    for (threads, settings) in shared.into_iter().chain(every_level().into_iter().map(|it| (1, it)))
+    {
+        let filled = with_threads(threads, || fill(&settings));
+        assert!(filled == expected, "{game} at {:?}", settings.vectors);
+    }
 }
 
 pub(super) fn with_threads<T: Send>(threads: usize, job: impl FnOnce() -> T + Send) -> T {
@@ -21,8 +32,7 @@ pub(super) fn with_threads<T: Send>(threads: usize, job: impl FnOnce() -> T + Se
 
 /// Fills `len` heaps in uneven stages, starting a fresh kernel from a prefix of `resumed` heaps.
 fn assert_matches_naive(game: &str, len: u64, resumed: u64) {
-    let game = Game::parse(game).unwrap();
-    let rules = game.rules.heap_rules().unwrap();
+    let rules = &naive::heap_rules(game);
     let expected = naive::table(rules, len);
     for prefix in [0, resumed.min(len)] {
         let mut fill = HeapFill::new(rules);
@@ -86,14 +96,10 @@ fn values_beyond_one_word() {
 #[test]
 fn large_values_at_every_level_and_on_many_threads() {
     for (game, len) in [("0.FF", 330), ("0.F?F", 330), ("0.3F", 560), ("0.{2,3!}F", 330)] {
-        let game = Game::parse(game).unwrap();
-        let rules = game.rules.heap_rules().unwrap();
-        let expected = naive::table(rules, len);
-        for (threads, settings) in every_level_and_pool() {
-            let mut fill = HeapFill::new(rules);
-            with_threads(threads, || fill.grow(len, &settings)).unwrap();
-            assert!(fill.values().iter().eq(expected.iter().copied()), "{game}");
-        }
+        let rules = &naive::heap_rules(game);
+        assert_at_every_level(game, &naive::table(rules, len), |settings| {
+            fill(rules, len, settings)
+        });
     }
 }
 

@@ -1,6 +1,6 @@
 //! The choice of vector instructions at run time, and the little that differs between them.
 
-use fearless_simd::{prelude::*, u8x16, u8x32};
+use fearless_simd::{prelude::*, u8x16, u8x32, u8x64};
 
 /// Evaluates `$body` compiled for the best instructions that `$level` allows, with `$simd` as
 /// their token. Whatever it calls must be `#[inline(always)]` to share them.
@@ -48,12 +48,15 @@ pub(super) const fn is_wide<S: Simd>() -> bool {
     size_of::<S::u8s>() == 64
 }
 
+/// As [`is_wide`], where the type has no name.
+#[inline(always)]
+pub(super) fn is_wide_token<S: Simd>(_: S) -> bool {
+    is_wide::<S>()
+}
+
 /// Whether [`with_wide_vectors`] picks instructions for `level` of which [`is_wide`] is true.
 pub(super) fn has_wide_vectors(level: fearless_simd::Level) -> bool {
-    fn of_token<S: Simd>(_: S) -> bool {
-        is_wide::<S>()
-    }
-    with_wide_vectors!(level, simd => of_token(simd))
+    with_wide_vectors!(level, simd => is_wide_token(simd))
 }
 
 /// Whether `S` has registers for sixteen 32-byte vectors, as AVX2 and NEON do.
@@ -61,18 +64,27 @@ pub(super) const fn is_roomy<S: Simd>() -> bool {
     cfg!(target_arch = "aarch64") || size_of::<S::u8s>() >= 32
 }
 
+/// A vector of bytes, of any length.
+pub(super) trait ByteVector<S: Simd>:
+    SimdInt<S, Element = u8, Block = u8x16<S>, ByteVector = Self>
+{
+}
+
+impl<S: Simd> ByteVector<S> for u8x32<S> {}
+impl<S: Simd> ByteVector<S> for u8x64<S> {}
+
 /// The index for which [`lookup`] gives 0.
 pub(super) const NO_INDEX: u8 = 0x80;
 
 /// A table of sixteen bytes, as [`lookup`] takes it.
 #[inline(always)]
-pub(super) fn byte_table<S: Simd>(simd: S, table: &[u8; 16]) -> u8x32<S> {
-    u8x32::block_splat(u8x16::load_array_ref(simd, table))
+pub(super) fn byte_table<S: Simd, V: ByteVector<S>>(simd: S, table: &[u8; 16]) -> V {
+    V::block_splat(u8x16::load_array_ref(simd, table))
 }
 
 /// The entry of `table` for each index, which is below 16 or [`NO_INDEX`].
 #[inline(always)]
-pub(super) fn lookup<S: Simd>(simd: S, table: u8x32<S>, indices: u8x32<S>) -> u8x32<S> {
+pub(super) fn lookup<S: Simd, V: ByteVector<S>>(simd: S, table: V, indices: V) -> V {
     let entries = table.swizzle_dyn_within_blocks(indices);
     // `pshufb` and `tbl` give the 0 themselves. A shuffle in scalar code does not.
     #[cfg(target_arch = "x86_64")]
@@ -81,11 +93,7 @@ pub(super) fn lookup<S: Simd>(simd: S, table: u8x32<S>, indices: u8x32<S>) -> u8
     let is_native = simd.level().as_neon().is_some();
     #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
     let is_native = false;
-    if is_native {
-        entries
-    } else {
-        indices.simd_eq(NO_INDEX).select(u8x32::splat(simd, 0), entries)
-    }
+    if is_native { entries } else { indices.simd_eq(NO_INDEX).select(V::splat(simd, 0), entries) }
 }
 
 /// The low bytes and the high bytes of 32 values.

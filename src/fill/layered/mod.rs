@@ -27,8 +27,8 @@ use rayon::prelude::*;
 use super::line_sets::LineSets;
 use crate::error::{Error, Result};
 use crate::nimber::{Convention, Mex};
-use crate::rules::plan::{Lines, Plan, Run};
 use crate::rules::Ruleset;
+use crate::rules::plan::{Lines, Plan, Run};
 use crate::settings::Settings;
 use crate::table::{Packed, Shape, width_of};
 

@@ -3,7 +3,6 @@ use proptest::prelude::*;
 use super::*;
 use crate::fill::{PositionSearch, naive};
 use crate::game::Game;
-use crate::nimber::Convention;
 use crate::table::Bounds;
 use crate::testing::seeded;
 
@@ -17,13 +16,13 @@ fn agrees_with_the_definition(notation: &str, bounds: &Bounds, convention: Conve
         (naive::Oracle::new(rules), PositionSearch::new(rules, &settings));
     for (position, value) in table.iter_positions().zip(table.values.iter()) {
         if convention.is_misere() {
-            assert_eq!(value == 1, oracle.wins_misere(vec![position.clone()]), "{position:?}");
+            assert_eq!(value == 1, oracle.wins(&position, convention), "{position:?}");
         } else {
             assert_eq!(value, oracle.nimber(&position), "{position:?}");
             assert_eq!(value, search.nimber(&position).unwrap(), "{position:?}");
         }
     }
-    if !(convention.is_misere() && rules.splits()) && rules.kinds().is_empty() {
+    if !rules.splits() {
         lines_change_nothing(&game, bounds);
     }
 }
@@ -97,13 +96,12 @@ fn options_lie_in_earlier_layers_or_earlier_in_the_run() {
     for (notation, to) in [("wythoff", &[3, 530][..]), ("markers:4", &[12]), ("marking:11", &[])] {
         let rules = Game::parse(notation).unwrap().rules;
         let plan = rules.plan(&Bounds::default().with_to(to.iter().copied())).unwrap().unwrap();
-        let (shape, mut position) = (plan.shape, vec![0; rules.dimension()]);
-        let mut is_done = vec![false; shape.len() as usize];
+        let (mut is_done, shape) = (vec![false; plan.shape.len() as usize], plan.shape);
         for layer in plan.layers {
             for (run, rank) in
                 layer.iter().flat_map(|run| run.ranks.clone().map(move |it| (run, it)))
             {
-                shape.unrank(rank, &mut position);
+                let position = shape.position(rank);
                 let before =
                     if run.descending { rank + 1..run.ranks.end } else { run.ranks.start..rank };
                 let visited = rules.options(&position, &mut |option| {

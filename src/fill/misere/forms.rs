@@ -177,7 +177,7 @@ fn genus_with(options: &[&Genus]) -> Genus {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::fill::NaiveSums;
+    use crate::fill::naive::Oracle;
     use crate::game::Game;
 
     /// The counts are Conway's, from On Numbers and Games.
@@ -201,17 +201,13 @@ mod tests {
         {
             let game = Game::parse(&code).unwrap();
             let mut forms = Forms::new(PositionSearch::new(&*game.rules, &settings), &settings);
-            let (mut naive, mut normal) =
-                (NaiveSums::new(&*game.rules), PositionSearch::new(&*game.rules, &settings));
+            let mut naive = Oracle::new(&*game.rules);
             for heap in [9, 3, 10, 6, 8] {
                 let genus = forms.genus_of_sum(&[[heap]]).unwrap();
-                assert_eq!(genus.nimber().0, normal.nimber(&[heap]).unwrap(), "{code}: {heap}");
+                assert_eq!(genus.nimber().0, naive.nimber(&[heap]), "{code}: {heap}");
                 for twos in 0..genus.exponents().len() + 2 {
-                    assert_eq!(
-                        genus.exponent(twos),
-                        naive.value(vec![vec![heap]], [0, twos]),
-                        "{code}: {heap}"
-                    );
+                    let expected = naive.misere_value(vec![vec![heap]], [0, twos]);
+                    assert_eq!(genus.exponent(twos), expected, "{code}: {heap}");
                 }
             }
         }

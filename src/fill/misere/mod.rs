@@ -3,8 +3,6 @@
 mod forms;
 mod genus;
 mod heaps;
-#[cfg(test)]
-pub(super) mod naive;
 pub(crate) mod reach;
 mod sums;
 #[cfg(test)]

@@ -107,10 +107,9 @@ pub(crate) fn require_reach(
         }
         Ok(())
     });
-    match tried {
-        Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),
-        // Any other trouble may lie in a position that play never reaches.
-        _ => {}
+    // Any other trouble may lie in a position that play never reaches.
+    if let Some(error) = tried.err().filter(|error| error.kind() == ErrorKind::Cancelled) {
+        return Err(error);
     }
     match trials.last().zip(expected_bytes(&trials, largest)) {
         Some((&(size, bytes), expected)) if expected > MARGIN * settings.memory as f64 => {
@@ -159,9 +158,7 @@ fn scaled(rules: &dyn Ruleset, position: &[i64], size: i64, largest: i64) -> Opt
 
 /// The last position of a table, which is about its hardest.
 pub(crate) fn last_position(shape: &dyn Shape) -> Option<Vec<i64>> {
-    let mut position = vec![0; shape.columns().len()];
-    shape.unrank(shape.len().checked_sub(1)?, &mut position);
-    Some(position)
+    Some(shape.position(shape.len().checked_sub(1)?))
 }
 
 /// As [`require_reach`], for the outcomes of a table. `prepare` may tell each search what is known.

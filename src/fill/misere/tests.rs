@@ -22,7 +22,7 @@ proptest! {
         let table = crate::table(&game, &Bounds::up_to(last).with_from([first]), &settings).unwrap();
         let mut oracle = Oracle::new(&*game.rules);
         for (position, value) in table.iter_positions().zip(table.values.iter()) {
-            prop_assert_eq!(value == 1, oracle.wins_misere(vec![position]));
+            prop_assert_eq!(value == 1, oracle.wins(&position, Convention::Misere));
         }
     }
 
@@ -33,7 +33,7 @@ proptest! {
         let PeriodStatus::Proved(proved) = report.status else { panic!("{game} is periodic") };
         let mut oracle = Oracle::new(&*game.rules);
         for heap in 0..4 * report.computed {
-            let wins = oracle.wins_misere(vec![vec![heap as i64]]);
+            let wins = oracle.wins(&[heap as i64], Convention::Misere);
             prop_assert_eq!(proved.nimber(heap).unwrap().0, u64::from(wins));
         }
     }

@@ -13,12 +13,14 @@
 //!         explore(G + h, the new z for which zΦ(h) is among them and h is stuck beside Φ(G)z)
 //! ```
 
+use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::budget::{Budget, Stop};
 use super::monoid::{Candidate, Element, ONE, rows_per_task};
 use super::words::{Position, Words};
 use crate::rules::heap_moves::HeapMoves;
+use crate::table::members_of;
 
 /// Steps of exploring between two looks at the budget.
 const STEPS_PER_CHECK: usize = 1 << 16;
@@ -73,10 +75,7 @@ impl Failures {
         let (mut partners, met) = (vec![0; monoid.order * width], vec![0; monoid.order * width]);
         let rows = partners.par_chunks_mut(width).zip(monoid.products.par_chunks(monoid.order));
         rows.with_min_len(rows_per_task(monoid.order)).for_each(|(partners, row)| {
-            partners
-                .iter_mut()
-                .zip(row.chunks(64))
-                .for_each(|(slot, products)| *slot = word(products));
+            partners.iter_mut().set_from(row.chunks(64).map(word));
         });
         Ok(Self { words, width, partners, met, heaps: Vec::new() })
     }
@@ -113,7 +112,8 @@ impl Failures {
 
     /// The least z beside which a heap of this `value` is in P and has a move into P.
     fn clash(&self, wins: &[u64], value: Element) -> Option<Element> {
-        members(wins.iter().zip(self.partners(value)).map(|(a, b)| a & b)).next()
+        let both = wins.iter().zip(self.partners(value)).map(|(a, b)| a & b);
+        members_of(both).next().map(|z| z as Element)
     }
 
     fn stuck(&self, wins: &[u64], value: Element) -> Bits {
@@ -213,7 +213,7 @@ impl Failures {
         let Heap { value, stuck, .. } = self.heaps.last().expect("a heap was added");
         let met = &mut self.met[usize::from(*value) * self.width..];
         let new = |(stuck, met): (&u64, &mut u64)| stuck & !std::mem::replace(met, *met | stuck);
-        members(stuck.iter().zip(met).map(new)).collect()
+        members_of(stuck.iter().zip(met).map(new)).map(|z| z as Element).collect()
     }
 
     /// The least position before `bound` that has the last heap and is stuck beside 1. That heap
@@ -277,13 +277,4 @@ impl Failures {
 #[inline]
 fn contains(set: &[u64], element: Element) -> bool {
     set[usize::from(element / 64)] >> (element % 64) & 1 == 1
-}
-
-/// The elements of a set, ascending.
-fn members(words: impl Iterator<Item = u64>) -> impl Iterator<Item = Element> {
-    words.enumerate().flat_map(|(index, word)| {
-        let rests = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
-        let rests = rests.take_while(|&rest| rest != 0);
-        rests.map(move |rest| (64 * index + rest.trailing_zeros() as usize) as Element)
-    })
 }

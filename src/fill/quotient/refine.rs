@@ -13,6 +13,8 @@
 
 use std::collections::HashMap;
 
+use itertools::Itertools;
+use num_integer::lcm;
 use rayon::prelude::*;
 
 use super::budget::{Budget, Stop};
@@ -82,17 +84,10 @@ impl<'a> Product<'a> {
             Counter { heap: copies[0], index, period: (index.saturating_sub(4) / 2 * 2).max(2) }
         };
         let all: Vec<_> = failure.chunk_by(|a, b| a == b).map(counter).collect();
-        for size in 1..all.len() {
-            let mut chosen: Vec<_> = (0..size).collect();
-            loop {
-                let counters: Vec<_> = chosen.iter().map(|&index| all[index]).collect();
-                let product = Self::new(coarse, &counters, budget)?;
-                if product.is_least(failure) {
-                    return Ok(product);
-                }
-                if !next_subset(&mut chosen, all.len()) {
-                    break;
-                }
+        for counters in (1..all.len()).flat_map(|size| all.iter().copied().combinations(size)) {
+            let product = Self::new(coarse, &counters, budget)?;
+            if product.is_least(failure) {
+                return Ok(product);
             }
         }
         Self::new(coarse, &all, budget)
@@ -235,8 +230,7 @@ impl<'a> Product<'a> {
             let mut factor = self.values[heap as usize];
             let own = self.coarse.monoid.index_and_period(factor.0);
             let count = self.counts.index_and_period(factor.1);
-            let period = (1..).map(|times| times * own.1).find(|it| it % count.1 == 0);
-            let powers = own.0.max(count.0) + period.expect("a common multiple");
+            let powers = own.0.max(count.0) + lcm(own.1, count.1);
             for _ in 0..powers.next_power_of_two().ilog2() {
                 budget.spend(2 * elements.len())?;
                 let pairs = elements.iter().zip(&hashes);
@@ -256,15 +250,4 @@ impl<'a> Product<'a> {
 fn mix(a: u64, b: u64) -> u64 {
     let wide = u128::from(a ^ 0x9e37_79b9_7f4a_7c15) * u128::from(b ^ 0xd1b5_4a32_d192_ed03);
     (wide >> 64) as u64 ^ wide as u64
-}
-
-/// Steps the ascending `chosen` to the next subset of `0..len` of its size, if there is one.
-fn next_subset(chosen: &mut [usize], len: usize) -> bool {
-    let size = chosen.len();
-    let Some(place) = (0..size).rfind(|&place| chosen[place] + size - place < len) else {
-        return false;
-    };
-    let first = chosen[place] + 1;
-    chosen[place..].iter_mut().zip(first..).for_each(|(slot, index)| *slot = index);
-    true
 }

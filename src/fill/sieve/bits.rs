@@ -1,5 +1,7 @@
 //! A set of numbers that can be read 64 at a time from any start, and that skips what is full.
 
+use crate::table::set_bits;
+
 /// Spare words at the end, so that any read may run over it.
 const SLACK: usize = 2;
 
@@ -75,12 +77,9 @@ impl Bits {
     #[inline]
     pub(super) fn for_each(&self, first: u64, len: u64, mut visit: impl FnMut(u64) -> bool) {
         for start in (0..len).step_by(64) {
-            let mut word = self.word_at(first + start) & low_bits(len - start);
-            while word != 0 {
-                if !visit(start + u64::from(word.trailing_zeros())) {
-                    return;
-                }
-                word &= word - 1;
+            let word = self.word_at(first + start) & low_bits(len - start);
+            if !set_bits(word).all(|bit| visit(start + bit as u64)) {
+                return;
             }
         }
     }

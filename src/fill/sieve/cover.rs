@@ -123,12 +123,8 @@ impl SlideCover {
         };
         let from_earlier =
             earlier.into_iter().map(|it| (it.clone(), rows_back(it) as u64)).collect();
-        Some(Self {
-            lines,
-            along,
-            from_earlier,
-            from_same: same.iter().map(|it| it[last]).collect(),
-        })
+        let from_same = same.iter().map(|offset| offset[last]).collect();
+        Some(Self { lines, along, from_earlier, from_same })
     }
 }
 

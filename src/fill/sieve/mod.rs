@@ -30,7 +30,7 @@ use crate::table::Axis;
 use bits::Bits;
 use cover::Cover;
 use losing::Losing;
-use probe::{AnyOption, Probe};
+use probe::Probe;
 
 /// Moves that do not slide look up their options faster in bits than in a list, so bits are kept
 /// for them up to this size.
@@ -178,23 +178,18 @@ impl<'a> Sieve<'a> {
         self.require_memory(0, settings)?;
         let Layout { rows, row_len, .. } = self.layout;
         self.cover.allocate(row_len);
-        let mut losing = match self.is_sparse {
-            true => {
-                Losing::Sparse { places: Vec::new(), starts: Vec::with_capacity(rows as usize) }
-            }
-            false => Losing::Dense { bits: Bits::new(rows * row_len), row_len },
+        let mut losing = if self.is_sparse {
+            Losing::Sparse { places: Vec::new(), starts: Vec::with_capacity(rows as usize) }
+        } else {
+            Losing::Dense { bits: Bits::new(rows * row_len), row_len }
         };
         settings.progress.begin("positions", rows * row_len);
         let existing = match self.sieve_rows(&mut losing, settings) {
             Err(error) if error.kind() == ErrorKind::Input => None,
             counted => counted?,
         };
-        Ok(existing.map(|existing| Sieved {
-            layout: self.layout,
-            axes: self.axes,
-            losing,
-            existing,
-        }))
+        let Self { layout, axes, .. } = self;
+        Ok(existing.map(|existing| Sieved { layout, axes, losing, existing }))
     }
 
     fn require_memory(&self, listed: u64, settings: &Settings) -> Result<()> {
@@ -272,7 +267,7 @@ impl<'a> Sieve<'a> {
         scratch: &mut Scratch,
         work: &mut u64,
     ) -> Result<Option<bool>> {
-        let mut probe = Probe::new(&self.layout, losing, here, self.convention);
+        let mut probe = Probe::new(self, losing, here);
         if !self.rest.is_empty() {
             match self.rules.walk_moves(position, self.rest.iter().copied(), scratch, &mut probe) {
                 Ok(steps) => *work += steps,
@@ -286,8 +281,8 @@ impl<'a> Sieve<'a> {
             return Ok(Some(true));
         }
         // Under misère play a position without a move is won.
-        let walked = self.rules.walk(position, scratch, &mut AnyOption).map(|_| false);
-        walked.or_else(|halt: Halt| halt.into_result().map(|()| true)).map(Some)
+        let walked = self.rules.options_with(position, scratch, &mut |_| Err(Halt::Enough));
+        walked.map(|()| false).or_else(|halt| halt.into_result().map(|()| true)).map(Some)
     }
 }
 

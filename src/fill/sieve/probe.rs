@@ -1,7 +1,7 @@
 //! Looks among the options of one position for a losing one, and stops at the first.
 
 use super::losing::Losing;
-use super::{Layout, Place};
+use super::{Layout, Place, Sieve};
 use crate::expr::Column;
 use crate::nimber::Convention;
 use crate::rules::file::{Affine, Sink, Terms};
@@ -20,12 +20,8 @@ pub(super) struct Probe<'a> {
 }
 
 impl<'a> Probe<'a> {
-    pub(super) fn new(
-        layout: &'a Layout,
-        losing: &'a Losing,
-        here: Place,
-        convention: Convention,
-    ) -> Self {
+    pub(super) fn new(sieve: &'a Sieve, losing: &'a Losing, here: Place) -> Self {
+        let (layout, convention) = (&sieve.layout, sieve.convention);
         Self { layout, losing, here, convention, has_option: false, has_stray: false }
     }
 
@@ -86,16 +82,5 @@ impl Sink for Probe<'_> {
             !self.losing.contains(moved(start.0, step.0), moved(start.1, step.1))
         };
         if terms.count_while(is_won) == terms.len() { Ok(()) } else { Err(Halt::Enough) }
-    }
-}
-
-/// Halts with [`Halt::Enough`] at any option.
-pub(super) struct AnyOption;
-
-impl Sink for AnyOption {
-    const TAKES_BATCHES: bool = false;
-
-    fn option(&mut self, _: &[i64]) -> Visited {
-        Err(Halt::Enough)
     }
 }

@@ -1,34 +1,11 @@
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
 use proptest::prelude::*;
 
 use super::*;
-use crate::nimber::Convention;
-use crate::rules::file::slides::tests::{compiled, sliding_rules};
+use crate::fill::naive::Oracle;
+use crate::rules::file::slides::tests::{WYTHOFF, compiled, sliding_table};
 use crate::table::Bounds;
-
-/// The definition of a won position, run as it stands.
-fn wins(
-    rules: &RuleFile,
-    convention: Convention,
-    position: &[i64],
-    known: &mut HashMap<Vec<i64>, bool>,
-) -> bool {
-    if let Some(&wins) = known.get(position) {
-        return wins;
-    }
-    let mut options = Vec::new();
-    if !position.is_empty() {
-        let mut note = |option: &[i64]| {
-            options.push(option.to_vec());
-            Ok(())
-        };
-        rules.options(position, &mut note).unwrap();
-    }
-    let is_won = (convention.is_misere() && options.is_empty())
-        || options.iter().any(|it| !wins(rules, convention, it, known));
-    *known.entry(position.to_vec()).or_insert(is_won)
-}
 
 /// Checks the sieve against the definition, and tells whether it took the rules.
 fn is_sieved(text: &str, bounds: &Bounds, convention: Convention, settings: &Settings) -> bool {
@@ -37,10 +14,10 @@ fn is_sieved(text: &str, bounds: &Bounds, convention: Convention, settings: &Set
     let Some(sieved) = sieve.and_then(|sieve| sieve.run(0, settings).unwrap()) else {
         return false;
     };
-    let (shape, mut known, mut expected) =
-        (rules.shape(bounds).unwrap(), HashMap::new(), Vec::new());
+    let (shape, mut oracle, mut expected) =
+        (rules.shape(bounds).unwrap(), Oracle::new(&rules), Vec::new());
     shape.for_each(&mut |position| {
-        let loses = !wins(&rules, convention, position, &mut known);
+        let loses = !oracle.wins(position, convention);
         assert_eq!(sieved.loses(position), Some(loses), "{position:?} in\n{text}");
         expected.extend(loses.then(|| position.to_vec()));
     });
@@ -52,9 +29,6 @@ fn is_sieved(text: &str, bounds: &Bounds, convention: Convention, settings: &Set
     assert_eq!((losing, sieved.existing), (expected, shape.len()), "{text}");
     true
 }
-
-const WYTHOFF: &str = "(x, y) -> (x - k, y) for k in 1..x\n(x, y) -> (x, y - k) for k in 1..y\n\
-                       (x, y) -> (x - k, y - k) for k in 1..x\n";
 
 #[test]
 fn wythoffs_pairs_take_memory_in_proportion_to_the_side() {
@@ -101,15 +75,7 @@ proptest! {
     #![proptest_config(crate::testing::seeded(200))]
 
     #[test]
-    fn the_sieve_agrees_with_the_definition(
-        text in sliding_rules(),
-        from in prop_oneof![Just(0), 0..4u64],
-        to in prop::array::uniform3(4..16u64),
-        convention: Convention,
-    ) {
-        let width = compiled(&text).columns.len();
-        let to = to[..width].iter().map(|&last| if width == 3 { last / 3 + 2 } else { last });
-        let bounds = Bounds::default().with_from([from]).with_to(to);
+    fn the_sieve_agrees_with_the_definition((text, bounds) in sliding_table(16), convention: Convention) {
         let is_sieved = is_sieved(&text, &bounds, convention, &Settings::default());
         let raises = ["x + ", "y + ", "z + "].iter().any(|sum| text.contains(sum));
         prop_assert!(is_sieved || raises, "{}", text);

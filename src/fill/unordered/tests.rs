@@ -3,7 +3,6 @@ use proptest::prelude::*;
 use super::*;
 use crate::fill::{MisereSums, PositionSearch};
 use crate::game::Game;
-use crate::nimber::Convention;
 use crate::rules::file::tests::{heap_move, searched};
 
 fn filled(game: &Game, bounds: &Bounds, convention: Convention) -> Result<Vec<u64>> {
@@ -12,12 +11,7 @@ fn filled(game: &Game, bounds: &Bounds, convention: Convention) -> Result<Vec<u6
 }
 
 fn positions(game: &Game, bounds: &Bounds) -> impl Iterator<Item = Vec<i64>> + use<> {
-    let shape = game.rules.shape(bounds).unwrap();
-    (0..shape.len()).map(move |rank| {
-        let mut position = vec![0; shape.columns().len()];
-        shape.unrank(rank, &mut position);
-        position
-    })
+    crate::table::tests::positions(&*game.rules.shape(bounds).unwrap()).into_iter()
 }
 
 fn game(rules: &str) -> Game {

@@ -117,10 +117,8 @@ impl Sink for Options<'_> {
     #[inline]
     fn option(&mut self, parts: &[i64]) -> Visited {
         // Under misère play the finished game is won by the player to move.
-        let (mut sum, before) = (
-            u32::from(self.job.convention.is_misere() && parts.is_empty()),
-            self.found.parts.len(),
-        );
+        let mut sum = u32::from(self.job.convention.is_misere() && parts.is_empty());
+        let before = self.found.parts.len();
         for part in parts.chunks(self.job.axes.len()) {
             match self.known(part) {
                 Some(value) => sum ^= value,
@@ -213,11 +211,7 @@ impl<'a> Worker<'a> {
     }
 
     /// Walks through the options of `position`. Returns the steps, unless it broke off.
-    fn attempt(&mut self, position: &[i64], most_aside: usize) -> Result<Option<u64>> {
-        self.attempt_moves(position, self.options.job.rules.moves(position), most_aside)
-    }
-
-    fn attempt_moves<'m>(
+    fn attempt<'m>(
         &mut self,
         position: &[i64],
         moves: impl IntoIterator<Item = &'m Move>,
@@ -284,7 +278,7 @@ impl<'a> Worker<'a> {
         moves: impl Iterator<Item = &'m Move> + Clone,
     ) -> Result<Option<u64>> {
         loop {
-            let steps = self.attempt_moves(position, moves.clone(), ASIDE_IN_ROW)?;
+            let steps = self.attempt(position, moves.clone(), ASIDE_IN_ROW)?;
             if !self.options.found.aside.is_empty() {
                 let spare = std::mem::take(&mut self.waiting);
                 let mut found = std::mem::replace(&mut self.options.found, spare);
@@ -356,7 +350,7 @@ impl<'a> Worker<'a> {
             if outside >= LOOKAHEAD_DEPTH && !std::mem::replace(&mut has_looked, true) {
                 self.look_ahead(root, position, outside)?;
             }
-            let steps = self.attempt(position, *most_aside)?;
+            let steps = self.attempt(position, job.rules.moves(position), *most_aside)?;
             self.check(dimension, wanted.len(), steps)?;
             let Options { found, beyond, .. } = &mut self.options;
             if !found.aside.is_empty() {
@@ -386,7 +380,7 @@ impl<'a> Worker<'a> {
         let job = self.options.job;
         let (mut position, mut landmark) = (start.to_vec(), Vec::new());
         for moves in 1u64.. {
-            self.attempt(&position, ASIDE_IN_SEARCH)?;
+            self.attempt(&position, job.rules.moves(&position), ASIDE_IN_SEARCH)?;
             let unknown = self.options.found.parts.rchunks(start.len()).next();
             let Some(next) = unknown.filter(|&next| next != landmark) else { break };
             position.copy_from_slice(next);

@@ -7,7 +7,7 @@ use proptest::test_runner::TestRunner;
 
 use super::verifier::verify;
 use super::*;
-use crate::fill::NaiveSums;
+use crate::fill::naive::Oracle;
 use crate::fill::quotient::{Budget, CandidateSearch, Heaps};
 use crate::game::Game;
 use crate::rules::file::tests::heap_move;
@@ -61,7 +61,7 @@ fn rule_files(count: usize) -> Vec<Game> {
 fn every_sum_of_three_heaps_has_the_outcome_that_brute_force_gives() {
     let mut wild = 0;
     for game in codes(60).into_iter().chain(rule_files(40)) {
-        let (found, mut naive) = (quotient(&game, 8, 2_000_000), NaiveSums::new(&*game.rules));
+        let (found, mut naive) = (quotient(&game, 8, 2_000_000), Oracle::new(&*game.rules));
         let heaps = (0..=found.last_heap() as i64).flat_map(|size| [[0, size], [1, size]]);
         let heaps = heaps.filter(|heap| (heap[0] as usize) < found.kinds);
         let heaps = heaps.map(|heap| heap[2 - game.rules.dimension()..].to_vec());
@@ -74,7 +74,7 @@ fn every_sum_of_three_heaps_has_the_outcome_that_brute_force_gives() {
                 let sum = vec![a.clone(), b.clone(), c.clone()];
                 assert_eq!(
                     found.outcome(class),
-                    naive.outcome(sum),
+                    naive.misere_outcome(sum),
                     "{}: {a:?} {b:?} {c:?}",
                     game.canonical()
                 );

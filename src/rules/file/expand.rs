@@ -199,7 +199,7 @@ impl Clause {
 }
 
 impl Term {
-    fn exprs(&mut self) -> Vec<&mut Expr> {
+    pub(super) fn exprs(&mut self) -> Vec<&mut Expr> {
         match self {
             Self::Position { coordinates, .. } => coordinates.iter_mut().collect(),
             Self::Sum(Comprehension { terms, clauses }) => {

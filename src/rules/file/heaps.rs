@@ -143,8 +143,8 @@ impl RuleFile {
         let (mut seen, mut waiting) = (BTreeSet::new(), vec![kind]);
         while let Some(kind) = waiting.pop() {
             if let Some((line, misfit)) = *self.misfits.get(kind)? {
-                let (line, reason) = (self.quote(line), misfit.in_words());
-                return Some(format!("The Guy–Smith theorem does not cover {line}: {reason}."));
+                let line = self.quote(line);
+                return Some(format!("The Guy–Smith theorem does not cover {line}: {misfit}."));
             }
             let leads_to = &self.heap_kinds.as_ref()?[kind].splits.as_ref()?.leads_to;
             waiting.extend(leads_to.iter().filter(|&&next| seen.insert(next)));

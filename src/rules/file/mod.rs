@@ -158,17 +158,9 @@ impl RuleFile {
         &self,
         position: &[i64],
         scratch: &mut Scratch,
-        visit: &mut Visit,
+        mut visit: &mut Visit,
     ) -> Visited {
-        struct Plain<'a, 'b>(&'a mut Visit<'b>);
-        impl Sink for Plain<'_, '_> {
-            const TAKES_BATCHES: bool = false;
-
-            fn option(&mut self, parts: &[i64]) -> Visited {
-                self.0(parts)
-            }
-        }
-        self.walk(position, scratch, &mut Plain(visit)).map(drop)
+        self.walk(position, scratch, &mut visit).map(drop)
     }
 
     /// The range of each column, the kind included.

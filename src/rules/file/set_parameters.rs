@@ -1,6 +1,6 @@
 //! Which parameters of a rule file are sets.
 
-use super::syntax::{Body, Clause, Comprehension, Preset, RuleText, Term};
+use super::syntax::{Body, Line, Parameter, Preset, RuleText, Term};
 use crate::expr::{Expr, Kind};
 
 impl RuleText {
@@ -8,32 +8,20 @@ impl RuleText {
     pub(crate) fn takes_set(&self, name: &str) -> bool {
         let is_set = |part: &Expr| matches!(&part.kind, Kind::Set(set) if set == name);
         let uses = |expr: &Expr| expr.contains(&is_set);
-        let in_parameters = self.parameters.iter().any(|parameter| match &parameter.default {
-            Some(Preset::Set(members)) => parameter.name.text == name || in_members(members, &uses),
+        let in_parameter = |parameter: &Parameter| match &parameter.default {
+            Some(Preset::Set(_)) if parameter.name.text == name => true,
+            Some(Preset::Set(members)) => {
+                members.iter().any(|(first, last)| uses(first) || last.as_ref().is_some_and(uses))
+            }
             Some(Preset::Number(expr)) => uses(expr),
             None => false,
-        });
-        in_parameters
+        };
+        let in_line = |line: &Line| match &line.body {
+            Body::Domain(conditions) => conditions.iter().any(uses),
+            Body::Move(rule) => Term::Sum(rule.clone()).exprs().into_iter().any(|it| uses(it)),
+        };
+        self.parameters.iter().any(in_parameter)
             || self.defs.iter().any(|def| uses(&def.body))
-            || self.lines.iter().any(|line| match &line.body {
-                Body::Domain(conditions) => conditions.iter().any(uses),
-                Body::Move(rule) => in_move(rule, &uses),
-            })
+            || self.lines.iter().any(in_line)
     }
-}
-
-fn in_members(members: &[(Expr, Option<Expr>)], test: &impl Fn(&Expr) -> bool) -> bool {
-    members.iter().any(|(first, last)| test(first) || last.as_ref().is_some_and(test))
-}
-
-fn in_move(rule: &Comprehension, test: &impl Fn(&Expr) -> bool) -> bool {
-    let in_clause = |clause: &Clause| match clause {
-        Clause::For { members, .. } => in_members(members, test),
-        Clause::If(condition) => test(condition),
-    };
-    let in_term = |term: &Term| match term {
-        Term::Position { coordinates, .. } => coordinates.iter().any(test),
-        Term::Sum(inner) => in_move(inner, test),
-    };
-    rule.clauses.iter().any(in_clause) || rule.terms.iter().any(in_term)
 }

@@ -220,11 +220,8 @@ impl Reader<'_> {
                 Err(self.source.error(coordinate.span, "a coordinate here must be a name", hint))
             }
         };
-        Ok(Head {
-            kind,
-            coordinates: coordinates.into_iter().map(name).collect::<Result<_>>()?,
-            span,
-        })
+        let coordinates = coordinates.into_iter().map(name).collect::<Result<_>>()?;
+        Ok(Head { kind, coordinates, span })
     }
 
     fn position(&mut self) -> Result<(Name, Vec<Expr>, Span)> {
@@ -240,11 +237,8 @@ impl Reader<'_> {
         let span = self.parser.since(start);
         if !(1..=MOST_COORDINATES).contains(&coordinates.len()) {
             let message = format!("a position has 1 to {MOST_COORDINATES} coordinates");
-            return Err(self.source.error(
-                span,
-                message,
-                format!("this has {}", coordinates.len()),
-            ));
+            let hint = format!("this has {}", coordinates.len());
+            return Err(self.source.error(span, message, hint));
         }
         Ok((kind, coordinates, span))
     }

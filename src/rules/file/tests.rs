@@ -1,6 +1,7 @@
 use std::cell::Cell;
 use std::collections::BTreeSet;
 
+use itertools::Itertools;
 use proptest::prelude::*;
 use proptest::test_runner::TestRunner;
 
@@ -19,6 +20,10 @@ pub(crate) fn searched(game: &Game, positions: impl Iterator<Item = Vec<i64>>) -
     let settings = Settings::default();
     let mut search = PositionSearch::new(&*game.rules, &settings);
     positions.map(|position| search.nimber(&position)).collect()
+}
+
+pub(crate) fn with_numbers(line: String, numbers: [(char, i32); 3]) -> String {
+    numbers.iter().fold(line, |line, (name, value)| line.replace(*name, &value.to_string()))
 }
 
 /// A move between heaps of these kinds. Many have a shape that a theorem covers, and many just miss.
@@ -52,8 +57,7 @@ pub(crate) fn heap_move(kinds: &'static [&'static str]) -> impl Strategy<Value =
     (parts, [kind(), kind(), kind()]).prop_map(|((option, condition, k, l, m), [a, b, c])| {
         let condition = CONDITIONS.get(condition).map_or(String::new(), |it| format!(" if {it}"));
         let line = format!("{a}(n) -> {option}{condition}").replace('B', b).replace('C', c);
-        let numbers = [('K', k), ('L', l), ('M', m)];
-        numbers.iter().fold(line, |line, (name, value)| line.replace(*name, &value.to_string()))
+        with_numbers(line, [('K', k), ('L', l), ('M', m)])
     })
 }
 
@@ -130,9 +134,7 @@ fn mistakes_get_a_caret_and_a_hint() {
 fn heap_options(rules: &dyn Ruleset, n: i64) -> BTreeSet<Vec<i64>> {
     let mut all = BTreeSet::new();
     let visited = rules.options(&[n], &mut |option| {
-        let mut heaps: Vec<_> = option.iter().copied().filter(|&heap| heap > 0).collect();
-        heaps.sort_unstable();
-        all.insert(heaps);
+        all.insert(option.iter().copied().filter(|&heap| heap > 0).sorted().collect());
         Ok(())
     });
     visited.map(|()| all).unwrap()

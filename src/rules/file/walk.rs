@@ -35,6 +35,15 @@ pub(crate) trait Sink {
     }
 }
 
+/// A function takes its options one at a time.
+impl<F: FnMut(&[i64]) -> Visited> Sink for F {
+    const TAKES_BATCHES: bool = false;
+
+    fn option(&mut self, parts: &[i64]) -> Visited {
+        self(parts)
+    }
+}
+
 /// The buffers of one thread.
 #[derive(Default)]
 pub(crate) struct Scratch {
@@ -277,12 +286,8 @@ impl<S: Sink> Walk<'_, S> {
                 column.clear();
                 used += 1;
                 if *varies {
-                    column.extend(run(
-                        evaluator,
-                        program,
-                        &with_lanes(variables, lanes),
-                        lanes.len(),
-                    )?);
+                    let variables = with_lanes(variables, lanes);
+                    column.extend(run(evaluator, program, &variables, lanes.len())?);
                 } else {
                     column.extend(program.evaluate(variables, &NoTables).ok()?);
                 }

@@ -17,10 +17,11 @@ mod solved;
 
 use std::cell::RefCell;
 
-use fearless_simd::{prelude::*, u64x8};
+use fearless_simd::{Level, prelude::*, u64x8};
 
 use super::arena::{AnyArena, Components, Moves};
 use crate::fill::couples::{Arena, Options, Question};
+use crate::nimber::Convention;
 use crate::rules::board::{Board, Layout};
 use crate::rules::cells::{Sets, Word};
 use forms::Forms;
@@ -78,18 +79,20 @@ struct InLanes<S, M> {
     solved: Solved,
 }
 
-/// The arena for `board`: in lanes where the board and the processor allow, and else `scalar`.
+/// The arena for `board`: in lanes where the board and the processor allow, and else in scalar code.
 /// Narrower vectors than those of AVX2 have not been timed, and are not used.
 pub(super) fn arena<M: LaneMoves + 'static>(
-    scalar: Components<u64, M>,
+    moves: M,
     board: &Board,
+    vectors: Level,
 ) -> AnyArena<u64> {
+    let scalar = Components::new(moves, board, Convention::Normal, vectors);
     let is_rectangle = matches!(board.layout, Layout::Rectangle { .. }) && board.cells > 0;
     if is_rectangle && scalar.moves.suits_lanes() {
         #[cfg(target_arch = "x86_64")]
-        if let Some(simd) = scalar.vectors.as_avx512() {
+        if let Some(simd) = vectors.as_avx512() {
             return Box::new(InLanes::new(simd, scalar, board));
-        } else if let Some(simd) = scalar.vectors.as_avx2() {
+        } else if let Some(simd) = vectors.as_avx2() {
             return Box::new(InLanes::new(simd, scalar, board));
         }
     }

@@ -26,7 +26,8 @@ mod sparse;
 mod tests;
 mod tuning;
 
-use super::kernel::Kernel;
+use super::Kernel;
+use super::value_sets::ValueSets;
 use super::vectors::has_wide_vectors;
 use crate::error::Result;
 use crate::rules::code::Code;
@@ -34,9 +35,9 @@ use crate::settings::Settings;
 use crate::table::Packed;
 use dense::Dense;
 use moves::Moves;
-use sparse::Sparse;
 use sparse::certify::Certifier;
 use sparse::space::Space;
+use sparse::{Sparse, WHOLE};
 use tuning::{FIRST_REVIEW, SPARSE_WIDTH, Tuning, census_cycles, dense_cycles};
 
 pub(crate) use constant_memory::{Replayer, Window, WindowParts};
@@ -48,22 +49,16 @@ pub(super) struct Pairs {
     /// The table length at which a dense table is next searched for a sparse space.
     review: u64,
     /// Takes over when the values outgrow 16 bits.
-    general: Box<dyn Kernel>,
+    general: ValueSets,
 }
 
 impl Pairs {
-    /// The fastest kernel for `code`: this one if it applies, and otherwise `general`.
-    pub(super) fn or(code: &Code, general: Box<dyn Kernel>) -> Box<dyn Kernel> {
-        match Moves::of(code) {
-            Some(moves) => Box::new(Self::new(moves, general)),
-            None => general,
-        }
-    }
-
-    fn new(moves: Moves, general: Box<dyn Kernel>) -> Self {
+    /// `None` unless these kernels suit `code`.
+    pub(super) fn of(code: &Code) -> Option<Self> {
+        let (moves, general) = (Moves::of(code)?, ValueSets::new(code));
         // The sparse kernel ignores moves that remove a whole heap, so it must start after the last.
         let review = FIRST_REVIEW.max(moves.largest_removal as u64 + 1);
-        Self { moves, dense: Dense::default(), sparse: None, review, general }
+        Some(Self { moves, dense: Dense::default(), sparse: None, review, general })
     }
 
     /// Returns the sparse kernel if it promises to be faster than the dense one. Otherwise decides
@@ -88,9 +83,9 @@ impl Pairs {
             if has_room && counted < cycles {
                 (cycles, census) = (counted, Some((space.mask, counted)));
             }
-            if table.width() <= SPARSE_WIDTH && space.cycles(moves, len) < cycles {
+            if table.width() <= SPARSE_WIDTH && space.cycles(len) < cycles {
                 self.dense = Dense::default();
-                return Some(Sparse::new(moves, space, table, kept, settings));
+                return Some(Sparse::new(space, table, kept, WHOLE, settings));
             }
         }
         (self.review, self.dense.census) = (next, census);
@@ -107,23 +102,16 @@ impl Pairs {
         if table.width() > dense::MAX_WIDTH {
             return self.general.step(table, len, settings);
         }
-        if !self
-            .sparse
-            .as_mut()
-            .is_some_and(|sparse| sparse.resume(&self.moves, table, len, settings))
-        {
+        if !self.sparse.as_mut().is_some_and(|sparse| sparse.resume(table, len, settings)) {
             let kept = self.sparse.take().and_then(|sparse| sparse.into_certifier(table));
             self.sparse = self.review(table, kept, tuning, settings);
         }
         if let Some(sparse) = &mut self.sparse {
-            sparse.step(&self.moves, table, len, settings, &mut |_| {});
+            sparse.step(table, len, settings, &mut |_| {});
             return Ok(());
         }
-        let bytes = u128::from(table.len() * dense::BYTES_PER_HEAP);
-        settings.require_memory(
-            bytes,
-            format_args!("going past heap {} of a game that is not sparse", table.len()),
-        )?;
+        let what = format_args!("going past heap {} of a game that is not sparse", table.len());
+        settings.require_memory((table.len() * dense::BYTES_PER_HEAP).into(), what)?;
         let end = if table.len() < self.review { len.min(self.review) } else { len };
         self.dense.step(&self.moves, table, end, settings.vectors, tuning.sieve);
         Ok(())

@@ -22,7 +22,7 @@ mod triples;
 use fearless_simd::Level;
 use rayon::prelude::*;
 
-use super::kernel::Kernel;
+use super::{Kernel, in_pool};
 use crate::error::Result;
 use crate::rules::code::{Code, Digit, Modifier};
 use crate::settings::Settings;
@@ -275,11 +275,7 @@ impl Kernel for ValueSets {
         }
         let work = if self.partitions.is_empty() { STEP_WORK.0 } else { STEP_WORK.1 };
         let end = len.min(self.capacity as u64).min(table.len() + work.div_ceil(table.len() + 1));
-        if self.pairs.is_some() && is_shared(end as usize, 0) {
-            // Inside the thread pool, no thread has to be woken to start each block.
-            rayon::scope(|_| self.fill(table, end, settings))
-        } else {
-            self.fill(table, end, settings)
-        }
+        let is_shared = self.pairs.is_some() && is_shared(end as usize, 0);
+        in_pool(is_shared, || self.fill(table, end, settings))
     }
 }

@@ -76,7 +76,7 @@ pub(super) fn add_shuffled<S: Simd>(simd: S, set: &mut [u64], other: &[u64], val
     }
     let value = value as usize;
     let [low, high] = &FLIPPED[value % 8];
-    let (low, high) = (byte_table(simd, low), byte_table(simd, high));
+    let (low, high): (u8x32<S>, u8x32<S>) = (byte_table(simd, low), byte_table(simd, high));
     let order = u8x32::from_fn(simd, |lane| lane as u8 % 16) ^ (value / 8 % 16) as u8;
     let (targets, first) = (set.as_chunks_mut::<4>().0, value / 128 % 2);
     for (index, halves) in other.as_chunks::<2>().0.as_chunks::<2>().0.iter().enumerate() {

@@ -247,4 +247,3 @@ impl<'a> RowFiller<'a> {
         }
     }
 }
-

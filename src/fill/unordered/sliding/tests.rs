@@ -3,40 +3,30 @@ use proptest::prelude::*;
 use super::*;
 use crate::fill::PositionSearch;
 use crate::fill::unordered::walk_all;
-use crate::nimber::Convention;
 use crate::rules::Ruleset;
-use crate::rules::file::slides::tests::{compiled, sliding_rules};
+use crate::rules::file::slides::tests::{WYTHOFF, compiled, sliding_table};
 use crate::table::Bounds;
 
 fn agrees_with_the_walk(text: &str, to: &[u64]) {
     let (rules, settings) = (compiled(text), Settings::default());
     let axes = rules.axes(&Bounds::default().with_to(to.iter().copied())).unwrap();
     let slid = fill(&rules, &axes, &settings).unwrap().expect("the moves slide");
-    assert!(
-        slid.iter().eq(walk_all(&rules, axes, Convention::Normal, &settings).unwrap().iter()),
-        "{text}"
-    );
+    let walked = walk_all(&rules, axes, Convention::Normal, &settings).unwrap();
+    assert!(slid.iter().eq(walked.iter()), "{text}");
 }
 
 #[test]
 fn long_lines_with_large_nimbers_are_right() {
-    let wythoff = "(x, y) -> (x - k, y) for k in 1..x\n(x, y) -> (x, y - k) for k in 1..y\n\
-                   (x, y) -> (x - k, y - k) for k in 1..x\n";
-    agrees_with_the_walk(wythoff, &[4, 420]);
-    agrees_with_the_walk(wythoff, &[300, 6]);
-    agrees_with_the_walk(
-        "(x, y) -> (i, j) for i in 0..x for j in 0..y if i + j < x + y",
-        &[3, 290],
-    );
-    agrees_with_the_walk(
-        &format!("{wythoff}(x, y) -> (x - 1, k) + (0, y - k) for k in 0..y"),
-        &[4, 150],
-    );
-    agrees_with_the_walk(&format!("{wythoff}(x, y) -> (y, x) if x > y"), &[30, 20]);
-    agrees_with_the_walk(
-        "(n) -> (n - k) for k in 1..n if k % 3\n(n) -> (n // 2) if n > 0",
-        &[4200],
-    );
+    for (text, to) in [
+        (WYTHOFF, &[4, 420][..]),
+        (WYTHOFF, &[300, 6]),
+        ("(x, y) -> (i, j) for i in 0..x for j in 0..y if i + j < x + y", &[3, 290]),
+        (&format!("{WYTHOFF}(x, y) -> (x - 1, k) + (0, y - k) for k in 0..y"), &[4, 150]),
+        (&format!("{WYTHOFF}(x, y) -> (y, x) if x > y"), &[30, 20]),
+        ("(n) -> (n - k) for k in 1..n if k % 3\n(n) -> (n // 2) if n > 0", &[4200]),
+    ] {
+        agrees_with_the_walk(text, to);
+    }
 }
 
 #[test]
@@ -50,15 +40,8 @@ proptest! {
     #![proptest_config(crate::testing::seeded(100))]
 
     #[test]
-    fn sliding_and_walking_agree_with_the_search(
-        text in sliding_rules(),
-        from in prop_oneof![Just(0), 0..4u64],
-        to in prop::array::uniform3(4..12u64),
-    ) {
+    fn sliding_and_walking_agree_with_the_search((text, bounds) in sliding_table(12)) {
         let (rules, settings) = (compiled(&text), Settings::default());
-        let width = rules.columns.len();
-        let to = to[..width].iter().map(|&last| if width == 3 { last / 3 + 2 } else { last });
-        let bounds = Bounds::default().with_from([from]).with_to(to);
         let (mut search, mut expected) = (PositionSearch::new(&rules, &settings), Vec::new());
         rules.shape(&bounds).unwrap().for_each(&mut |it| expected.push(search.nimber(it).unwrap()));
         let axes = rules.axes(&bounds).unwrap();

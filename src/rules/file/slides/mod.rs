@@ -20,6 +20,8 @@ pub(crate) mod tests;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use itertools::Itertools;
+
 use super::RuleFile;
 use super::linear::{
     Case, Goal, Lattice, Linear, MOST_CASES, MoveReader, Polyhedron, Setting, VARIABLES, bounded,
@@ -245,16 +247,10 @@ fn edges(polyhedron: &Polyhedron, (first, end): (usize, usize)) -> Option<Vec<Ve
         return None;
     }
     // An edge runs along one face fewer than there are variables.
-    let mut choices = vec![Vec::new()];
-    for _ in first + 1..end {
-        let longer = |chosen: Vec<usize>| {
-            let later = chosen.last().map_or(0, |last| last + 1)..faces.len();
-            later.map(move |face| [&chosen[..], &[face]].concat())
-        };
-        choices = choices.into_iter().flat_map(longer).collect();
-        if choices.len() > MOST_FACE_SETS {
-            return None;
-        }
+    let choices = (0..faces.len()).combinations((end - first).saturating_sub(1));
+    let choices = choices.take(MOST_FACE_SETS + 1).collect_vec();
+    if choices.len() > MOST_FACE_SETS {
+        return None;
     }
     let mut edges = Vec::new();
     for chosen in choices {

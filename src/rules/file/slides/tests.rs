@@ -1,15 +1,18 @@
-use std::collections::BTreeSet;
-
 use proptest::prelude::*;
 
 use super::*;
 use crate::expr::Source;
-use crate::rules::Visited;
-use crate::rules::file::{RuleText, Scratch, Sink};
+use crate::rules::file::tests::with_numbers;
+use crate::rules::file::{RuleText, Scratch};
+use crate::table::Bounds;
 
 pub(crate) fn compiled(rules: &str) -> RuleFile {
     RuleText::parse(Source::new("test.game", rules)).unwrap().compile(&[]).unwrap()
 }
+
+pub(crate) const WYTHOFF: &str = "(x, y) -> (x - k, y) for k in 1..x\n\
+                                  (x, y) -> (x, y - k) for k in 1..y\n\
+                                  (x, y) -> (x - k, y - k) for k in 1..x\n";
 
 /// Options of the position (X, Y), with any other coordinate left as it is. All lower X, or keep it
 /// and lower Y. A and B stand for small numbers, and C for one that may be 0.
@@ -70,30 +73,34 @@ pub(crate) fn sliding_rules() -> impl Strategy<Value = String> {
             let option = match text.strip_prefix('[').and_then(|it| it.split_once(']')) {
                 Some((option, clauses)) => {
                     let (x, y) = option.split_once(';').unwrap();
-                    let own = |it| {
-                        if it == first {
-                            x
-                        } else if it == second {
-                            y
-                        } else {
-                            it
-                        }
+                    let own = |name| {
+                        [(first, x), (second, y), (name, name)].into_iter().find(|it| it.0 == name)
                     };
-                    format!("({}){clauses}", ["x", "y", "z"].map(own)[..names.len()].join(", "))
+                    let all = ["x", "y", "z"].map(|name| own(name).unwrap().1);
+                    format!("({}){clauses}", all[..names.len()].join(", "))
                 }
                 None => text.to_owned(),
             };
             let condition =
                 CONDITIONS.get(condition).map_or(String::new(), |it| format!(" if {it}"));
-            let line =
-                format!("{head} -> {option}{condition}\n").replace('X', first).replace('Y', second);
-            [('A', a), ('B', b), ('C', c)]
-                .iter()
-                .fold(line, |line, (name, it)| line.replace(*name, &it.to_string()))
+            let line = format!("{head} -> {option}{condition}\n");
+            with_numbers(line, [('A', a), ('B', b), ('C', c)])
+                .replace('X', first)
+                .replace('Y', second)
         };
         let domain = DOMAINS.get(domain).map(|it| format!("domain {head} if {it}\n"));
         let domain = domain.unwrap_or_default().replace('X', names[0]).replace('Y', names[1]);
         domain + &lines.into_iter().map(line).collect::<String>()
+    })
+}
+
+/// Such a file, and small bounds for it whose ends are below `end`.
+pub(crate) fn sliding_table(end: u64) -> impl Strategy<Value = (String, Bounds)> {
+    let (from, to) = (prop_oneof![Just(0), 0..4u64], prop::array::uniform3(4..end));
+    (sliding_rules(), from, to).prop_map(|(text, from, to)| {
+        let width = compiled(&text).columns.len();
+        let to = to[..width].iter().map(|&last| if width == 3 { last / 3 + 2 } else { last });
+        (text, Bounds::default().with_from([from]).with_to(to))
     })
 }
 
@@ -102,11 +109,7 @@ fn plan(rules: &str) -> String {
     let rules = compiled(&rules.replace("->", "(x, y) ->"));
     let Slides { whole, rest, .. } = rules.slides().unwrap();
     let slides = whole.iter().map(|it| format!("{:?} + {:?}", it.offsets, it.directions));
-    slides
-        .chain(rest.iter().map(|_| "…".to_owned()))
-        .collect::<Vec<_>>()
-        .join("; ")
-        .replace(", ", ",")
+    slides.chain(rest.iter().map(|_| "…".to_owned())).join("; ").replace(", ", ",")
 }
 
 #[test]
@@ -183,17 +186,21 @@ fn a_hole_in_a_line_is_never_overlooked() {
     }
 }
 
-#[derive(Default)]
-struct Options(BTreeSet<Vector>);
-
-impl Sink for Options {
-    const TAKES_BATCHES: bool = false;
-
-    fn option(&mut self, parts: &[i64]) -> Visited {
-        self.0.insert(parts.to_vec());
+fn walked<'a>(
+    rules: &RuleFile,
+    moves: impl IntoIterator<Item = &'a Move>,
+    from: &[i64],
+) -> Options {
+    let mut options = Options::new();
+    let mut note = |option: &[i64]| {
+        options.insert(option.to_vec());
         Ok(())
-    }
+    };
+    rules.walk_moves(from, moves, &mut Scratch::default(), &mut note).unwrap();
+    options
 }
+
+type Options = BTreeSet<Vector>;
 
 /// Adds the existing positions that `slides` lead to from `position`.
 fn slide_from(rules: &RuleFile, slides: &[Slide], position: &[i64], options: &mut Options) {
@@ -207,7 +214,7 @@ fn slide_from(rules: &RuleFile, slides: &[Slide], position: &[i64], options: &mu
                 waiting.extend(directions.iter().map(|direction| back(&point, direction)));
             }
         }
-        options.0.extend(seen.into_iter().filter(|point| rules.in_domain(point).unwrap()));
+        options.extend(seen.into_iter().filter(|point| rules.in_domain(point).unwrap()));
     }
 }
 
@@ -219,17 +226,15 @@ proptest! {
         text in sliding_rules(),
         positions in prop::collection::vec(prop::array::uniform3(prop_oneof![0..5i64, 0..26i64]), 12),
     ) {
-        let (rules, mut scratch) = (compiled(&text), Scratch::default());
+        let rules = compiled(&text);
         let Slides { whole, all, rest } = rules.slides().unwrap();
         let positions = positions.iter().map(|position| &position[..rules.columns.len()]);
         for position in positions.filter(|position| rules.in_domain(position).unwrap()) {
-            let mut expected = Options::default();
-            rules.walk(position, &mut scratch, &mut expected).unwrap();
+            let expected = walked(&rules, rules.moves(position), position);
             for slides in [&whole, &all] {
-                let mut found = Options::default();
-                rules.walk_moves(position, rest.iter().copied(), &mut scratch, &mut found).unwrap();
+                let mut found = walked(&rules, rest.iter().copied(), position);
                 slide_from(&rules, slides, position, &mut found);
-                prop_assert_eq!(&found.0, &expected.0, "{:?} in\n{}", position, text);
+                prop_assert_eq!(&found, &expected, "{:?} in\n{}", position, text);
             }
         }
     }

@@ -70,8 +70,8 @@ impl Window {
 
     /// Continues `table`, unless its rare heaps are too many or too recent.
     pub(crate) fn continuing(code: &Code, table: &Packed) -> Option<Self> {
-        let (moves, space) = survey(code, table)?;
-        let (len, state_len) = (table.len(), state_len(&moves, &space));
+        let space = survey(code, table)?;
+        let (len, state_len) = (table.len(), state_len(&space));
         // The shares of `len` keep the window smaller than the table, which is still in memory.
         let horizon = (HORIZON_FACTOR * state_len).min(len / 8).max(LEAST_HORIZON.min(len / 4));
         let horizon = horizon / ALIGNMENT * ALIGNMENT;
@@ -79,19 +79,10 @@ impl Window {
             return None;
         }
         let kept = horizon + ALIGNMENT;
-        let (mut prefix, mut recent) = (Packed::default(), Packed::default());
-        prefix.extend_from(table, 0..kept);
-        recent.extend_from(table, len - kept..len);
-        recent.widen(table.width());
+        let (prefix, recent) = (table.part(0..kept), latest(table, kept));
         let spacing = (4 * state_len).max(len / most_states(len, state_len)).next_power_of_two();
-        let mut replayer = Replayer {
-            moves,
-            mask: space.mask,
-            prefix,
-            state_len,
-            spacing,
-            states: Packed::default(),
-        };
+        let (Space { moves, mask, .. }, states) = (space, Packed::default());
+        let mut replayer = Replayer { moves, mask, prefix, state_len, spacing, states };
         replayer.record(table, 0, u64::MAX);
         Some(Self::assemble(replayer, &recent, len, len))
     }
@@ -108,7 +99,7 @@ impl Window {
         if !narrow || !mask_fits || kept < 2 * ALIGNMENT || kept % ALIGNMENT != 0 {
             return None;
         }
-        let state_len = state_len(&moves, &Space::with_mask(&prefix, mask, 0));
+        let state_len = state_len(&Space::with_mask(&moves, &prefix, mask, 0));
         let consistent = recent.len() == kept
             && (2 * kept + 1..=len).contains(&start)
             && 2 * state_len < kept
@@ -131,9 +122,7 @@ impl Window {
 
     pub(crate) fn to_parts(&self) -> WindowParts {
         let Replayer { mask, prefix, spacing, states, .. } = self.replayer.clone();
-        let mut recent = Packed::default();
-        recent.extend_from(&self.held, self.held.len() - prefix.len()..self.held.len());
-        recent.widen(self.held.width());
+        let recent = latest(&self.held, prefix.len());
         WindowParts { mask, start: self.start, len: self.len(), spacing, prefix, recent, states }
     }
 
@@ -160,16 +149,10 @@ impl Window {
         mut observe: impl FnMut(&[u16]) + Send,
     ) -> Result<()> {
         let (horizon, kept) = (self.horizon(), self.replayer.prefix.len());
-        let (moves, held) = (&self.replayer.moves, &mut self.held);
+        let (Replayer { moves, mask, .. }, held) = (&self.replayer, &mut self.held);
         let sparse = self.sparse.get_or_insert_with(|| {
-            let largest = held.max() as u16;
-            Sparse::windowed(
-                moves,
-                Space::with_mask(held, self.replayer.mask, largest),
-                held,
-                settings,
-                horizon,
-            )
+            let space = Space::with_mask(moves, held, *mask, held.max() as u16);
+            Sparse::new(space, held, None, horizon, settings)
         });
         if held.len() >= 3 * kept {
             let count = (held.len() - 2 * kept) / ALIGNMENT * ALIGNMENT;
@@ -177,7 +160,7 @@ impl Window {
             sparse.renumber(count);
             self.skipped += count;
         }
-        sparse.step(moves, held, len - self.skipped, settings, &mut observe);
+        sparse.step(held, len - self.skipped, settings, &mut observe);
         let mut stuck = sparse.stuck_at();
         if stuck.is_some() {
             self.sparse = None;
@@ -203,16 +186,21 @@ impl Window {
     }
 }
 
-fn survey(code: &Code, table: &Packed) -> Option<(Moves, Space)> {
-    let moves =
-        Moves::of(code).filter(|_| table.width() <= SPARSE_WIDTH && table.len() >= ALIGNMENT)?;
-    let space = Space::survey(&moves, table, table.len() / RARITY)?;
-    Some((moves, space))
+fn survey(code: &Code, table: &Packed) -> Option<Space> {
+    let suits = table.width() <= SPARSE_WIDTH && table.len() >= ALIGNMENT;
+    Space::survey(&Moves::of(code).filter(|_| suits)?, table, table.len() / RARITY)
+}
+
+/// The last `count` values, as wide as the whole `table`.
+fn latest(table: &Packed, count: u64) -> Packed {
+    let mut values = table.part(table.len() - count..table.len());
+    values.widen(table.width());
+    values
 }
 
 /// The distance of the longest term.
-fn state_len(moves: &Moves, space: &Space) -> u64 {
-    space.rare.last().map_or(1, |&(heap, _)| heap) + moves.largest_removal as u64
+fn state_len(space: &Space) -> u64 {
+    space.rare.last().map_or(1, |&(heap, _)| heap) + space.moves.largest_removal as u64
 }
 
 /// States take at most a quarter of what the whole table did when the window replaced it.

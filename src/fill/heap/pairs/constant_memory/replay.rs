@@ -86,20 +86,9 @@ impl Replayer {
             skipped = (index * self.spacing).wrapping_sub(table.len());
         }
         let largest = ((1 << table.width().max(self.states.width())) - 1) as u16;
-        let space = Space::with_mask(&self.prefix, self.mask, largest);
-        let speculator = self.speculator(&space, &table);
-        Replay {
-            replayer: self,
-            next: heap.wrapping_sub(skipped),
-            space,
-            speculator,
-            table,
-            run: Vec::new(),
-        }
-    }
-
-    fn speculator(&self, space: &Space, table: &Packed) -> Speculator {
-        Speculator::new(&self.moves, space, table, Level::new(), REPLAY_MEMORY)
+        let space = Space::with_mask(&self.moves, &self.prefix, self.mask, largest);
+        let (speculator, next) = (speculator(&space, &table), heap.wrapping_sub(skipped));
+        Replay { replayer: self, space, speculator, table, next, run: Vec::new() }
     }
 
     /// Passes the values of `heaps` to `visit` a block at a time, until it fails.
@@ -116,6 +105,10 @@ impl Replayer {
         }
         Ok(())
     }
+}
+
+fn speculator(space: &Space, table: &Packed) -> Speculator {
+    Speculator::new(space, table, Level::new(), REPLAY_MEMORY)
 }
 
 /// Successive values of a [`Replayer`].
@@ -150,7 +143,7 @@ impl Replay<'_> {
             self.table.extend_from_slice(&self.run);
             if self.speculator.is_outgrown() {
                 self.space.largest = ((1 << self.table.width()) - 1) as u16;
-                self.speculator = self.replayer.speculator(&self.space, &self.table);
+                self.speculator = speculator(&self.space, &self.table);
             }
         }
         self.table.unpack(self.next, values);

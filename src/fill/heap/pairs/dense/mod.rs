@@ -37,6 +37,7 @@ use super::tuning::{
     BLOCK_PER_THREAD, DEPTH_STEP, FIRST_DEPTH, GROUP, LEAST_BLOCK, MARK_CYCLES, SIEVE_SLAB,
     STEP_CYCLES, SieveCosts, dense_cycles, is_worth_sharing,
 };
+use crate::fill::heap::in_pool;
 use crate::fill::heap::vectors::{has_wide_vectors, with_vectors};
 use crate::table::{Packed, RareMask};
 use marking::{Marks, Scratch, mark_group};
@@ -97,27 +98,20 @@ impl Dense {
         let alone = if end > SIEVE_SLAB { GROUP } else { 1 };
         let block = if self.is_shared { block } else { alone };
         self.workers.resize_with(block, Worker::default);
-        self.markers.resize_with(block.div_ceil(GROUP), Marker::new);
+        let marker = || Marker { scratch: marking::scratch(), marks: Default::default() };
+        self.markers.resize_with(block.div_ceil(GROUP), marker);
         let spread = moves.splits[moves.splits.len() - 1].removal - moves.splits[0].removal;
         self.totals.resize_with((block + spread).next_power_of_two(), Marks::default);
         self.next_total = 0;
         if self.depth == 0.0 {
             self.depth = FIRST_DEPTH;
         }
-        let (start, ceiling, is_shared) =
-            (self.two_way.len, self.two_way.ceiling(), self.is_shared);
-        let mut fill = || {
+        let (start, ceiling) = (self.two_way.len, self.two_way.ceiling());
+        in_pool(self.is_shared, || {
             while self.two_way.len < end && self.two_way.ceiling() == ceiling {
                 self.fill_block(moves, block.min(end - self.two_way.len), level, costs);
             }
-        };
-        // The loop runs inside the thread pool, so that no thread has to be woken to start each
-        // block.
-        if is_shared {
-            rayon::scope(|_| fill())
-        } else {
-            fill()
-        }
+        });
         table.extend_from_slice(&self.two_way.forward.values[start..self.two_way.len]);
     }
 
@@ -178,12 +172,6 @@ impl Dense {
 struct Marker {
     scratch: Box<Scratch>,
     marks: [Marks; GROUP],
-}
-
-impl Marker {
-    fn new() -> Self {
-        Self { scratch: marking::scratch(), marks: Default::default() }
-    }
 }
 
 /// Calls `work` with each group of `len` items and the index of its first, on all threads if the

@@ -34,10 +34,6 @@ pub(super) struct Columns {
 }
 
 impl Columns {
-    fn zeros(len: usize) -> Self {
-        Self { values: vec![0; len], low: vec![0; len], high: vec![0; len] }
-    }
-
     fn set(&mut self, index: usize, value: u16, digest: [u8; 2]) {
         self.values[index] = value;
         [self.low[index], self.high[index]] = digest;
@@ -73,7 +69,8 @@ impl Stretch {
 
 impl TwoWayTable {
     pub(super) fn of(table: &Packed, room: usize, is_wide: bool) -> Self {
-        let (forward, backward) = (Columns::zeros(room), Columns::zeros(room));
+        let zeros = || Columns { values: vec![0; room], low: vec![0; room], high: vec![0; room] };
+        let (forward, backward) = (zeros(), zeros());
         let mut two_way = Self { forward, backward, len: 0, all_bits: 0, is_wide, census: None };
         table.iter().for_each(|value| two_way.push(value as u16));
         two_way

@@ -20,16 +20,18 @@ pub(super) mod certify;
 pub(super) mod space;
 pub(super) mod speculate;
 
-use super::moves::Moves;
 use super::tuning::{
     LEAST_CALM, ONE_STRIP, RUN_LENGTHS, SAMPLE, SPARSE_WIDTH, STEP_CYCLES, is_worth_sharing,
 };
-use crate::fill::heap::vectors::with_vectors;
+use crate::fill::heap::{in_pool, vectors::with_vectors};
 use crate::settings::Settings;
 use crate::table::Packed;
 use certify::{Certifier, Context};
 use space::Space;
 use speculate::Speculator;
+
+/// The horizon of a table whose middle is not cut out.
+pub(super) const WHOLE: u64 = u64::MAX;
 
 pub(super) struct Sparse {
     space: Space,
@@ -62,8 +64,8 @@ fn renewal_after(len: u64) -> u64 {
     len.saturating_mul(if len < 2 * SAMPLE { 2 } else { 4 })
 }
 
-fn speculator(moves: &Moves, space: &Space, table: &Packed, settings: &Settings) -> Speculator {
-    Speculator::new(moves, space, table, settings.vectors, window_memory(settings))
+fn speculator(space: &Space, table: &Packed, settings: &Settings) -> Speculator {
+    Speculator::new(space, table, settings.vectors, window_memory(settings))
 }
 
 /// A function that is called with each run of values as it enters the table.
@@ -72,27 +74,31 @@ pub(super) type Observer<'a> = &'a mut (dyn FnMut(&[u16]) + Send);
 impl Sparse {
     /// Continues `table`. `kept` is the certifier that has followed the table so far, if there is
     /// one. It can be reused because a certifier does not depend on the mask.
+    ///
+    /// The table holds the heaps up to `horizon` from either end. Unless it is [`WHOLE`], no new rare
+    /// heap can be confirmed, so [`Self::stuck_at`] tells of one.
     pub(super) fn new(
-        moves: &Moves,
         space: Space,
         table: &Packed,
         kept: Option<Certifier>,
-        settings: &Settings,
-    ) -> Self {
-        let most_rare = space.rare.len() * 3 / 2 + 32;
-        Self { most_rare, ..Self::build(moves, space, table, kept, settings, u64::MAX) }
-    }
-
-    /// For a table whose middle is cut out: it holds the heaps up to `horizon` from either end.
-    /// No new rare heap can be confirmed there, so [`Self::stuck_at`] tells of one.
-    pub(super) fn windowed(
-        moves: &Moves,
-        space: Space,
-        table: &Packed,
-        settings: &Settings,
         horizon: u64,
+        settings: &Settings,
     ) -> Self {
-        Self { renewal: u64::MAX, ..Self::build(moves, space, table, None, settings, horizon) }
+        let (len, rare, level) = (table.len(), space.rare.len(), settings.vectors);
+        let context = Context { moves: &space.moves, mask: space.mask, table, horizon, level };
+        Self {
+            speculator: speculator(&space, table, settings),
+            certifier: kept.unwrap_or_else(|| Certifier::new(context, window_memory(settings))),
+            last_run: Vec::new(),
+            run: Vec::new(),
+            next_run: Vec::new(),
+            cycles: space.cycles(len),
+            most_rare: if horizon == WHOLE { rare * 3 / 2 + 32 } else { rare },
+            space,
+            len,
+            renewal: if horizon == WHOLE { renewal_after(len) } else { u64::MAX },
+            horizon,
+        }
     }
 
     /// The rare value that the next heap of a windowed table was not shown to reach, if any.
@@ -106,49 +112,17 @@ impl Sparse {
         self.speculator.renumber(count);
     }
 
-    fn build(
-        moves: &Moves,
-        space: Space,
-        table: &Packed,
-        kept: Option<Certifier>,
-        settings: &Settings,
-        horizon: u64,
-    ) -> Self {
-        let len = table.len();
-        let context = Context { moves, mask: space.mask, table, horizon, level: settings.vectors };
-        Self {
-            speculator: speculator(moves, &space, table, settings),
-            certifier: kept.unwrap_or_else(|| Certifier::new(context, window_memory(settings))),
-            last_run: Vec::new(),
-            run: Vec::new(),
-            next_run: Vec::new(),
-            cycles: space.cycles(moves, len),
-            most_rare: space.rare.len(),
-            space,
-            len,
-            renewal: renewal_after(len),
-            horizon,
-        }
-    }
-
     /// Readies the kernel to extend `table` to `len` heaps. Returns `false` if the choice of kernel
     /// is due for review instead.
-    pub(super) fn resume(
-        &mut self,
-        moves: &Moves,
-        table: &Packed,
-        len: u64,
-        settings: &Settings,
-    ) -> bool {
+    pub(super) fn resume(&mut self, table: &Packed, len: u64, settings: &Settings) -> bool {
         let astray = table.len() != self.len || self.len + self.run.len() as u64 > len;
         if astray || self.space.rare.len() > self.most_rare || table.width() > SPARSE_WIDTH {
             return false;
         }
         if self.len >= self.renewal {
             self.space.sample(table);
-            self.speculator = speculator(moves, &self.space, table, settings);
-            (self.cycles, self.renewal) =
-                (self.space.cycles(moves, self.len), renewal_after(self.len));
+            self.speculator = speculator(&self.space, table, settings);
+            (self.cycles, self.renewal) = (self.space.cycles(self.len), renewal_after(self.len));
         }
         true
     }
@@ -160,7 +134,6 @@ impl Sparse {
 
     pub(super) fn step(
         &mut self,
-        moves: &Moves,
         table: &mut Packed,
         len: u64,
         settings: &Settings,
@@ -168,14 +141,7 @@ impl Sparse {
     ) {
         let heaps = (len.min(self.renewal) - self.len) as f64;
         let shared = is_worth_sharing(heaps * self.cycles / 10.0);
-        let mut fill = || self.fill(moves, table, len, settings, shared, observe);
-        // The loop runs inside the thread pool, so that no thread has to be woken to start each
-        // run.
-        if shared {
-            rayon::scope(|_| fill())
-        } else {
-            fill()
-        }
+        in_pool(shared, || self.fill(table, len, settings, shared, observe));
         observe(&self.last_run);
         self.last_run.clear();
         self.len = table.len();
@@ -183,7 +149,6 @@ impl Sparse {
 
     fn fill(
         &mut self,
-        moves: &Moves,
         table: &mut Packed,
         len: u64,
         settings: &Settings,
@@ -201,14 +166,14 @@ impl Sparse {
             let overlap = shared && is_worth_sharing(2.0 * count as f64 * self.cycles);
             let wanted = overlap || self.run.is_empty();
             let count = if wanted { count.min(end.saturating_sub(ahead) as usize) } else { 0 };
-            let stale = self.advance(moves, table, (count, len), settings, observe);
-            if stale && (self.horizon != u64::MAX || self.doubts_mask(table)) {
+            let stale = self.advance(table, (count, len), settings, observe);
+            if stale && (self.horizon != WHOLE || self.doubts_mask(table)) {
                 return;
             }
-            if stale && !self.speculator.rewind(moves, &self.space)
+            if stale && !self.speculator.rewind(&self.space)
                 || self.run.is_empty() && self.speculator.is_outgrown()
             {
-                self.speculator = speculator(moves, &self.space, table, settings);
+                self.speculator = speculator(&self.space, table, settings);
             }
         }
     }
@@ -228,7 +193,6 @@ impl Sparse {
     /// to `count` heaps of the next run, on the way to `len`. Returns whether the run was refuted.
     fn advance(
         &mut self,
-        moves: &Moves,
         table: &mut Packed,
         (count, len): (usize, u64),
         settings: &Settings,
@@ -243,13 +207,13 @@ impl Sparse {
             let largest_of =
                 |run: &[u16]| with_vectors!(level, _ => run.iter().copied().fold(0, u16::max));
             let mut largest = largest_of(run);
-            let context = Context { moves, mask: space.mask, table, horizon, level };
+            let context = Context { moves: &space.moves, mask: space.mask, table, horizon, level };
             let refutation =
                 if run.is_empty() { None } else { certifier.certify(context, run, largest, len) };
             if let Some(refutation) = refutation {
                 run.truncate(refutation.offset);
                 // Within a horizon, a value that was not found may yet be reached from further back.
-                run.extend((horizon == u64::MAX).then_some(refutation.value));
+                run.extend((horizon == WHOLE).then_some(refutation.value));
                 largest = largest_of(run);
             }
             table.widen(crate::table::width_of(largest.into()));

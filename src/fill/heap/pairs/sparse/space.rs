@@ -34,6 +34,7 @@ pub(crate) struct Term {
 }
 
 pub(crate) struct Space {
+    pub(crate) moves: Moves,
     pub(crate) mask: RareMask,
     /// Every rare heap and its value, in order.
     pub(crate) rare: Vec<(u64, u16)>,
@@ -62,11 +63,12 @@ impl Space {
             return None;
         }
         let largest = counts.iter().rposition(|&count| count != [0; 2]).unwrap_or(0) as u16;
-        Some(Self::with_mask(table, mask, largest))
+        Some(Self::with_mask(moves, table, mask, largest))
     }
 
-    pub(crate) fn with_mask(table: &Packed, mask: RareMask, largest: u16) -> Self {
-        let mut space = Self { mask, rare: Vec::new(), shares: Vec::new(), largest };
+    pub(crate) fn with_mask(moves: &Moves, table: &Packed, mask: RareMask, largest: u16) -> Self {
+        let (moves, rare, shares) = (moves.clone(), Vec::new(), Vec::new());
+        let mut space = Self { moves, mask, rare, shares, largest };
         for_each_heap(table, 1..table.len(), |heap, value| {
             if mask.is_rare(heap, value.into()) {
                 space.rare.push((heap, value));
@@ -147,55 +149,44 @@ impl Space {
     }
 
     /// The terms that one rare heap adds.
-    pub(crate) fn terms_of<'a>(
-        &'a self,
-        moves: &'a Moves,
-        (heap, value): (u64, u16),
-    ) -> impl Iterator<Item = Term> + 'a {
-        moves
-            .splits
-            .iter()
-            .map(move |split| Term { distance: heap + split.removal as u64, key: self.key(value) })
+    pub(crate) fn terms_of(&self, (heap, value): (u64, u16)) -> impl Iterator<Item = Term> {
+        let distances = self.moves.splits.iter().map(move |split| heap + split.removal as u64);
+        distances.map(move |distance| Term { distance, key: self.key(value) })
     }
 
     /// The terms of plain removals.
-    pub(crate) fn single_terms<'a>(&'a self, moves: &'a Moves) -> impl Iterator<Item = Term> + 'a {
-        let singles = moves.singles.iter().filter(|&&removal| self.keeps_class(removal));
+    pub(crate) fn single_terms(&self) -> impl Iterator<Item = Term> {
+        let singles = self.moves.singles.iter().filter(|&&removal| self.keeps_class(removal));
         singles.map(|&removal| Term { distance: removal as u64, key: 0 })
     }
 
     /// Every way in which a common heap gives a later heap a common option.
-    pub(crate) fn terms<'a>(&'a self, moves: &'a Moves) -> impl Iterator<Item = Term> + 'a {
-        self.single_terms(moves)
-            .chain(self.rare.iter().flat_map(|&rare| self.terms_of(moves, rare)))
+    pub(crate) fn terms(&self) -> impl Iterator<Item = Term> {
+        self.single_terms().chain(self.rare.iter().flat_map(|&rare| self.terms_of(rare)))
     }
 
     /// The common options of the heaps from `first` on that no term gives, as (heap, key). They
     /// arise only under a mask with parity, when an odd plain removal leaves a rare heap: the
     /// classes change places between the two heaps, so the rare value is common for the larger.
-    pub(crate) fn crossings(&self, moves: &Moves, first: u64) -> Vec<(u64, u16)> {
+    pub(crate) fn crossings(&self, first: u64) -> Vec<(u64, u16)> {
         let mut crossings = Vec::new();
-        for &removal in moves.singles.iter().filter(|&&removal| !self.keeps_class(removal)) {
-            let later = self
-                .rare
-                .iter()
-                .rev()
-                .map(|&(heap, value)| (heap + removal as u64, self.key(value)));
-            crossings.extend(later.take_while(|&(heap, _)| heap >= first));
+        for &removal in self.moves.singles.iter().filter(|&&removal| !self.keeps_class(removal)) {
+            let later = self.rare.iter().rev().take_while(|rare| rare.0 + removal as u64 >= first);
+            crossings.extend(later.map(|&(heap, value)| (heap + removal as u64, self.key(value))));
         }
         crossings
     }
 
     /// How many planes are best pulled in vector code, and the cycles that speculation then takes
     /// per heap. Heaps with higher keys are done again in scalar code.
-    pub(crate) fn best_pull(&self, moves: &Moves) -> (usize, f64) {
+    pub(crate) fn best_pull(&self) -> (usize, f64) {
         let mut plane_shares = vec![0.0; self.planes()];
         for (value, &share) in (0..=self.largest).zip(&self.shares) {
             plane_shares[usize::from(self.key(value)) / PLANE_KEYS] += f64::from(share);
         }
         let cost = |pulled: usize| {
             let escalated = plane_shares[pulled..].iter().sum();
-            speculation_cycles(moves, self.rare.len(), pulled, set_bytes(pulled), escalated)
+            speculation_cycles(&self.moves, self.rare.len(), pulled, set_bytes(pulled), escalated)
         };
         let choices = (1..=plane_shares.len().min(MAX_PULLED)).map(|pulled| (pulled, cost(pulled)));
         choices.min_by(|a, b| a.1.total_cmp(&b.1)).expect("there is a plane")
@@ -209,9 +200,9 @@ impl Space {
     }
 
     /// The cycles per heap that the sparse kernel can be expected to take from `heap` on.
-    pub(crate) fn cycles(&self, moves: &Moves, heap: u64) -> f64 {
+    pub(crate) fn cycles(&self, heap: u64) -> f64 {
         let mean = self.shares.iter().zip(0u16..).map(|(share, value)| share * f32::from(value));
-        let steady = steady_cycles(self.best_pull(moves).1, mean.sum::<f32>().into());
-        sparse_cycles(moves, heap, steady, self.rare_rate(heap))
+        let steady = steady_cycles(self.best_pull().1, mean.sum::<f32>().into());
+        sparse_cycles(&self.moves, heap, steady, self.rare_rate(heap))
     }
 }

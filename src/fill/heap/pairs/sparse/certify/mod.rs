@@ -35,7 +35,7 @@ use crate::fill::heap::pairs::tuning::{
     is_worth_sharing,
 };
 use crate::fill::heap::vectors::with_wide_vectors;
-use crate::table::{Packed, RareMask};
+use crate::table::{Packed, RareMask, set_bits};
 use bitmaps::Bitmaps;
 use full_search::{History, find_option};
 use recent_search::Recent;
@@ -226,10 +226,8 @@ impl Check<'_> {
                     per_strip: hard.len() as f64 / strips,
                     strips: (strips, self.ahead as f64 / step as f64),
                 };
-                trainer.learn(
-                    Tools { moves, recent: self.recent, layout: self.bitmaps.layout, level },
-                    &sample,
-                );
+                let (recent, layout) = (self.recent, self.bitmaps.layout);
+                trainer.learn(Tools { moves, recent, layout, level }, &sample);
                 if is_last || searched < hard.len() {
                     return;
                 }
@@ -299,14 +297,4 @@ impl Check<'_> {
             indices.len()
         })
     }
-}
-
-/// The positions of the set bits of `word`, lowest first.
-#[inline(always)]
-fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let bit = (word != 0).then(|| word.trailing_zeros() as usize);
-        word &= word.wrapping_sub(1);
-        bit
-    })
 }

@@ -34,13 +34,12 @@ use fearless_simd::{Level, prelude::*, u8x32};
 use rayon::prelude::*;
 
 use super::space::{NO_KEY, PLANE_KEYS, Space, Term};
-use crate::fill::heap::pairs::moves::Moves;
 use crate::fill::heap::pairs::tuning::{
     CUT_REACH, PULL_CYCLES, REMOTE_KEYS, REMOTE_SHARE, is_worth_sharing,
 };
 use crate::fill::heap::vectors::{with_vectors, with_wide_vectors};
 use crate::table::Packed;
-use planes::{BLOCK, Planes, Reached, Tier, pull};
+use planes::{BLOCK, Planes, Tier, pull};
 use scalar::{Scalar, Strays};
 use span_sums::{SPAN, STRIP, Sums};
 use within_block::{Rows, finish_block};
@@ -73,15 +72,9 @@ pub(crate) struct Speculator {
 
 impl Speculator {
     /// Continues `table`, with planes of about `memory` bytes at most.
-    pub(crate) fn new(
-        moves: &Moves,
-        space: &Space,
-        table: &Packed,
-        level: Level,
-        memory: u64,
-    ) -> Self {
-        let (count, pulled) = (space.planes(), space.best_pull(moves).0);
-        let distances: Vec<u64> = space.terms(moves).map(|term| term.distance).collect();
+    pub(crate) fn new(space: &Space, table: &Packed, level: Level, memory: u64) -> Self {
+        let (count, pulled) = (space.planes(), space.best_pull().0);
+        let distances: Vec<u64> = space.terms().map(|term| term.distance).collect();
         let mut planes = Planes::new(count, choose_reach(&distances, count, memory));
         let (heap, column) = (table.len(), planes.origin());
         space.read_keys(table, heap as i64 - column as i64, &mut planes.keys[..column]);
@@ -90,7 +83,8 @@ impl Speculator {
         });
         // A rare heap that is still to come adds a longer term than the table.
         let shortest = distances.iter().copied().fold(heap, u64::min);
-        let shifts = moves.splits[1..].iter().map(|split| split.removal - moves.splits[0].removal);
+        let splits = &space.moves.splits;
+        let shifts = splits[1..].iter().map(|split| split.removal - splits[0].removal);
         let mut speculator = Self {
             level,
             memory,
@@ -109,15 +103,15 @@ impl Speculator {
             scalar: Scalar::new(PLANE_KEYS * count),
             outgrown: false,
         };
-        speculator.strays.crossings = space.crossings(moves, heap);
-        space.single_terms(moves).for_each(|term| speculator.add(term, false));
-        space.rare.iter().for_each(|&rare| speculator.add_rare(moves, space, rare));
+        speculator.strays.crossings = space.crossings(heap);
+        space.single_terms().for_each(|term| speculator.add(term, false));
+        space.rare.iter().for_each(|&rare| speculator.add_rare(space, rare));
         speculator.span_terms.sort();
         speculator
     }
 
-    fn add_rare(&mut self, moves: &Moves, space: &Space, rare: (u64, u16)) {
-        let first = space.terms_of(moves, rare).next().expect("some move splits");
+    fn add_rare(&mut self, space: &Space, rare: (u64, u16)) {
+        let first = space.terms_of(rare).next().expect("some move splits");
         let is_shared = (BLOCK as u64..=self.planes.reach as u64).contains(&first.distance);
         if is_shared {
             let tier = match first.distance as usize {
@@ -127,7 +121,7 @@ impl Speculator {
             };
             tier.add(&self.planes, first);
         }
-        for (index, term) in space.terms_of(moves, rare).enumerate() {
+        for (index, term) in space.terms_of(rare).enumerate() {
             self.add(term, is_shared && index <= self.shifts.len());
         }
     }
@@ -149,31 +143,23 @@ impl Speculator {
 
     /// Takes back everything after the last rare heap of `space`, which is new and ends the table.
     /// Returns `false` if a new speculator is needed instead.
-    pub(crate) fn rewind(&mut self, moves: &Moves, space: &Space) -> bool {
+    pub(crate) fn rewind(&mut self, space: &Space) -> bool {
         let rare = *space.rare.last().expect("the last heap is rare");
         let discarded = (self.heap - (rare.0 + 1)) as usize;
         let remote_before = self.strays.remote.len();
-        self.add_rare(moves, space, rare);
+        self.add_rare(space, rare);
         let remote = self.strays.remote.len();
-        let planes = &self.planes;
-        if self.outgrown
-            || discarded + planes.origin() > self.column
-            || remote > remote_before
-                && is_too_short(
-                    planes.count,
-                    planes.reach,
-                    remote,
-                    self.scalar.terms(),
-                    self.memory,
-                )
-        {
+        let Planes { count, reach, .. } = self.planes;
+        let must_grow = remote > remote_before
+            && is_too_short(count, reach, remote, self.scalar.terms(), self.memory);
+        if self.outgrown || discarded + self.planes.origin() > self.column || must_grow {
             return false;
         }
         self.heap = rare.0 + 1;
         self.column -= discarded;
         self.planes.clear::<1>(self.column - 1);
         self.planes.keys[self.column - 1] = NO_KEY;
-        self.strays.crossings = space.crossings(moves, self.heap);
+        self.strays.crossings = space.crossings(self.heap);
         true
     }
 
@@ -244,7 +230,7 @@ impl Speculator {
             // The shifts reach into the block before.
             for tier in [block_terms, strip_terms, span_terms].iter().filter(|_| is_shifted) {
                 let (loads, place) = (&tier.loads[plane], (0, column - BLOCK));
-                with_vectors!(*level, simd => sums.pull::<_, 1>(simd, loads, planes, place));
+                with_vectors!(*level, simd => sums.pull::<_, u8x32<_>, 1>(simd, loads, planes, place));
             }
         };
         if is_worth_sharing((span_terms.len() * len) as f64 * PULL_CYCLES) {
@@ -316,19 +302,19 @@ impl Speculator {
 
     /// The keys of `plane` that the block at `start` in the span reaches from earlier heaps.
     #[inline(always)]
-    fn before_block<S: Simd>(&mut self, simd: S, plane: usize, start: usize) -> Reached<S> {
+    fn before_block<S: Simd>(&mut self, simd: S, plane: usize, start: usize) -> [u8x32<S>; 2] {
         let (sums, at, column) = (&mut self.sums[plane], BLOCK + start, self.column + start);
-        let mut reached = [sums.load(simd, at)];
+        let mut reached = [sums.load::<S, u8x32<S>>(simd, at)];
         pull(simd, &self.block_terms.loads[plane], &self.planes, column, &mut reached);
         sums.store(at, reached[0]);
         pull(simd, &self.other_terms.loads[plane], &self.planes, column, &mut reached);
         let [[mut low, mut high]] = reached;
         for &shift in &self.shifts {
-            let shifted = sums.load(simd, at - shift);
+            let shifted: [u8x32<S>; 2] = sums.load(simd, at - shift);
             (low, high) = (low | shifted[0], high | shifted[1]);
         }
         if !self.strays.is_empty() {
-            let strays = self.stray_sums[plane].load(simd, at);
+            let strays: [u8x32<S>; 2] = self.stray_sums[plane].load(simd, at);
             (low, high) = (low | strays[0], high | strays[1]);
         }
         [low, high]

@@ -13,18 +13,14 @@
 //!     reached[p][n] |= 1 << (byte xor x % 16), or nothing if the byte means "none"
 //! ```
 
-use fearless_simd::{prelude::*, u8x16, u8x32, u8x64, u16x16};
+use fearless_simd::{prelude::*, u8x32, u16x16};
 
-use crate::fill::heap::pairs::sparse::space::Term;
-use crate::fill::heap::pairs::sparse::space::{NO_KEY, PLANE_KEYS};
+use crate::fill::heap::pairs::sparse::space::{NO_KEY, PLANE_KEYS, Term};
 use crate::fill::heap::pairs::tuning::PLANE_ROOM;
-use crate::fill::heap::vectors::{NO_INDEX, byte_table, lookup};
+use crate::fill::heap::vectors::{ByteVector, NO_INDEX, byte_table, lookup};
 
 /// Heaps per vector.
 pub(super) const BLOCK: usize = 32;
-
-/// For 32 heaps, the first eight and the last eight keys of one plane that each reaches.
-pub(super) type Reached<S> = [u8x32<S>; 2];
 
 /// `ONE_HOT[x][half][k]`: that half of the sixteen bits, with bit x xor k set.
 static ONE_HOT: [[[u8; 16]; 2]; 16] = {
@@ -141,57 +137,29 @@ impl Tier {
     }
 }
 
-/// Adds the keys that `loads` give to `N` blocks of heaps from `column` on.
+/// Adds the keys that `loads` give to `N` vectors of heaps from `column` on. Each has the first
+/// eight and the last eight keys of one plane that its heaps have `reached`.
 #[inline(always)]
-pub(super) fn pull<S: Simd, const N: usize>(
+pub(super) fn pull<S: Simd, V: ByteVector<S>, const N: usize>(
     simd: S,
     loads: &[Load],
     planes: &Planes,
     column: usize,
-    reached: &mut [Reached<S>; N],
+    reached: &mut [[V; 2]; N],
 ) {
     let window = &planes.bytes[column - planes.reach..];
     // Comparing an offset with `last` lets the compiler drop both bounds checks of its slice.
-    let last = window.len().checked_sub(N * BLOCK).expect("the planes end with room to spare");
+    let last = window.len().checked_sub(N * V::LEN).expect("the planes end with room to spare");
     for load in loads {
         let offset = load.offset as usize;
         assert!(offset <= last);
-        let blocks = window[offset..][..N * BLOCK].as_chunks::<BLOCK>().0;
+        let bytes = &window[offset..][..N * V::LEN];
         let [low, high] = &ONE_HOT[load.flip as usize % PLANE_KEYS];
         let (low, high) = (byte_table(simd, low), byte_table(simd, high));
         for index in 0..N {
-            let indices = u8x32::load_array_ref(simd, &blocks[index]);
+            let indices = V::from_slice(simd, &bytes[index * V::LEN..][..V::LEN]);
             reached[index][0] |= lookup(simd, low, indices);
             reached[index][1] |= lookup(simd, high, indices);
-        }
-    }
-}
-
-/// For 64 heaps, what [`Reached`] is for 32.
-pub(super) type WideReached<S> = [u8x64<S>; 2];
-
-/// As [`pull`], for `N` pairs of blocks.
-#[inline(always)]
-pub(super) fn pull_wide<S: Simd, const N: usize>(
-    simd: S,
-    loads: &[Load],
-    planes: &Planes,
-    column: usize,
-    reached: &mut [WideReached<S>; N],
-) {
-    let window = &planes.bytes[column - planes.reach..];
-    let last = window.len().checked_sub(N * 64).expect("the planes end with room to spare");
-    for load in loads {
-        let offset = load.offset as usize;
-        assert!(offset <= last);
-        let blocks = window[offset..][..N * 64].as_chunks::<64>().0;
-        let [low, high] = &ONE_HOT[load.flip as usize % PLANE_KEYS];
-        let low = u8x64::block_splat(u8x16::load_array_ref(simd, low));
-        let high = u8x64::block_splat(u8x16::load_array_ref(simd, high));
-        for index in 0..N {
-            let indices = u8x64::load_array_ref(simd, &blocks[index]);
-            reached[index][0] |= low.swizzle_dyn_within_blocks(indices);
-            reached[index][1] |= high.swizzle_dyn_within_blocks(indices);
         }
     }
 }

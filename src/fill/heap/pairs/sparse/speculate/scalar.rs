@@ -12,8 +12,7 @@
 
 use std::cell::Cell;
 
-use crate::fill::heap::pairs::sparse::space::NO_KEY;
-use crate::fill::heap::pairs::sparse::space::{Space, Term};
+use crate::fill::heap::pairs::sparse::space::{NO_KEY, Space, Term};
 use crate::table::Packed;
 
 /// Every key, and its xor with [`NO_KEY`], is below this.

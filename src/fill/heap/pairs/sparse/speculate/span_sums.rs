@@ -10,9 +10,9 @@
 
 use fearless_simd::{Level, prelude::*, u8x32, u8x64};
 
-use super::planes::{BLOCK, Load, Planes, Reached, pull, pull_wide};
+use super::planes::{BLOCK, Load, Planes, pull};
 use crate::fill::heap::pairs::tuning::{CACHED_LOADS, PULL_CYCLES, is_worth_sharing};
-use crate::fill::heap::vectors::{is_wide, with_wide_vectors};
+use crate::fill::heap::vectors::{ByteVector, is_wide, is_wide_token, with_wide_vectors};
 
 const STRIP_BLOCKS: usize = 4;
 pub(super) const STRIP: usize = STRIP_BLOCKS * BLOCK;
@@ -27,73 +27,33 @@ impl Sums {
     pub(super) const EMPTY: Self = Self([[0; BLOCK + SPAN]; 2]);
 
     #[inline(always)]
-    pub(super) fn load<S: Simd>(&self, simd: S, at: usize) -> Reached<S> {
+    pub(super) fn load<S: Simd, V: ByteVector<S>>(&self, simd: S, at: usize) -> [V; 2] {
         let [low, high] = &self.0;
-        [
-            u8x32::from_slice(simd, &low[at..][..BLOCK]),
-            u8x32::from_slice(simd, &high[at..][..BLOCK]),
-        ]
+        [V::from_slice(simd, &low[at..][..V::LEN]), V::from_slice(simd, &high[at..][..V::LEN])]
     }
 
     #[inline(always)]
-    pub(super) fn store<S: Simd>(&mut self, at: usize, [low, high]: Reached<S>) {
-        low.store_slice(&mut self.0[0][at..][..BLOCK]);
-        high.store_slice(&mut self.0[1][at..][..BLOCK]);
+    pub(super) fn store<S: Simd, V: ByteVector<S>>(&mut self, at: usize, [low, high]: [V; 2]) {
+        low.store_slice(&mut self.0[0][at..][..V::LEN]);
+        high.store_slice(&mut self.0[1][at..][..V::LEN]);
     }
 
-    /// Adds `loads` to `N` blocks from `at` on, which lie in the planes from `column` on.
+    /// Adds `loads` to `N` vectors of heaps from `at` on, which lie in the planes from `column` on.
     #[inline(always)]
-    pub(super) fn pull<S: Simd, const N: usize>(
+    pub(super) fn pull<S: Simd, V: ByteVector<S>, const N: usize>(
         &mut self,
         simd: S,
         loads: &[Load],
         planes: &Planes,
         (at, column): (usize, usize),
     ) {
-        let mut reached = [[u8x32::splat(simd, 0); 2]; N];
+        let mut reached = [[V::splat(simd, 0); 2]; N];
         for (index, reached) in reached.iter_mut().enumerate() {
-            *reached = self.load(simd, at + index * BLOCK);
+            *reached = self.load(simd, at + index * V::LEN);
         }
         pull(simd, loads, planes, column, &mut reached);
         for (index, reached) in reached.iter().enumerate() {
-            self.store(at + index * BLOCK, *reached);
-        }
-    }
-
-    /// As [`Self::pull`], for `N` pairs of blocks and instructions that are wide.
-    #[inline(always)]
-    fn pull_wide<S: Simd, const N: usize>(
-        &mut self,
-        simd: S,
-        loads: &[Load],
-        planes: &Planes,
-        (at, column): (usize, usize),
-    ) {
-        let mut reached = [[u8x64::splat(simd, 0); 2]; N];
-        pull_wide(simd, loads, planes, column, &mut reached);
-        for (index, reached) in reached.iter().enumerate() {
-            for (half, reached) in self.0.iter_mut().zip(reached) {
-                let bytes = &mut half[at + index * 64..][..64];
-                (u8x64::from_slice(simd, bytes) | *reached).store_slice(bytes);
-            }
-        }
-    }
-
-    /// Adds `loads` to at least `len` heaps of the span, which begins in the planes at `column`.
-    #[inline(always)]
-    fn pull_span<S: Simd>(
-        &mut self,
-        simd: S,
-        loads: &[Load],
-        planes: &Planes,
-        (column, len): (usize, usize),
-    ) {
-        for start in (0..len).step_by(if is_wide::<S>() { 2 * STRIP } else { STRIP }) {
-            let place = (BLOCK + start, column + start);
-            match is_wide::<S>() {
-                true => self.pull_wide::<_, STRIP_BLOCKS>(simd, loads, planes, place),
-                false => self.pull::<_, STRIP_BLOCKS>(simd, loads, planes, place),
-            }
+            self.store(at + index * V::LEN, *reached);
         }
     }
 
@@ -107,8 +67,8 @@ impl Sums {
         place: (usize, usize),
     ) {
         match is_wide::<S>() {
-            true => self.pull_wide::<_, { STRIP_BLOCKS / 2 }>(simd, loads, planes, place),
-            false => self.pull::<_, STRIP_BLOCKS>(simd, loads, planes, place),
+            true => self.pull::<_, u8x64<S>, { STRIP_BLOCKS / 2 }>(simd, loads, planes, place),
+            false => self.pull::<_, u8x32<S>, STRIP_BLOCKS>(simd, loads, planes, place),
         }
     }
 
@@ -136,7 +96,15 @@ impl Sums {
         }
         let mut sums = Self::EMPTY;
         with_wide_vectors!(level, simd => for loads in loads.chunks(CACHED_LOADS) {
-            sums.pull_span(simd, loads, planes, (column, len));
+            // Wide vectors have the registers for two strips at once.
+            let is_wide = is_wide_token(simd);
+            for start in (0..len).step_by(if is_wide { 2 * STRIP } else { STRIP }) {
+                let place = (BLOCK + start, column + start);
+                match is_wide {
+                    true => sums.pull::<_, u8x64<_>, STRIP_BLOCKS>(simd, loads, planes, place),
+                    false => sums.pull_strip(simd, loads, planes, place),
+                }
+            }
         });
         sums
     }

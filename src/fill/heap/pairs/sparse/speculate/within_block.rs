@@ -24,8 +24,7 @@ use std::hint::select_unpredictable;
 use fearless_simd::{prelude::*, u8x32};
 
 use super::planes::BLOCK;
-use crate::fill::heap::pairs::sparse::space::Term;
-use crate::fill::heap::pairs::sparse::space::{PLANE_KEYS, set_bytes};
+use crate::fill::heap::pairs::sparse::space::{PLANE_KEYS, Term, set_bytes};
 use crate::fill::heap::vectors::is_roomy;
 
 /// A row has a set of keys for each distance from −32 to 31, so any heap can load it unshifted.
