@@ -7,7 +7,7 @@ use std::sync::Mutex;
 use super::family::revalued_table;
 use crate::claim::Claim;
 use crate::error::{Error, Result};
-use crate::fill::{Forms, Genus, MisereSums, PositionSearch, misere_span, reach};
+use crate::fill::{Forms, Genus, MisereSums, misere_span, reach};
 use crate::game::{Class, Family, Game};
 use crate::settings::Settings;
 use crate::solve::{piece_rules, pieces};
@@ -110,11 +110,11 @@ fn table_within(
     let revalue = |game: &Game, shape: &dyn Shape, settings: &Settings| {
         if let Some(last) = reach::last_position(shape) {
             reach::require_reach(&[(&*game.rules, &last)], settings, |sum, settings, bytes| {
-                let mut forms = Forms::new(PositionSearch::new(&*game.rules, settings), settings);
+                let mut forms = Forms::new(&*game.rules, settings);
                 genus_at(game, &sum[0], &mut forms, settings, bytes).map(drop)
             })?;
         }
-        let mut forms = Forms::new(PositionSearch::new(&*game.rules, settings), settings);
+        let mut forms = Forms::new(&*game.rules, settings);
         let (mut indices, mut position) = (Packed::default(), vec![0; shape.columns().len()]);
         settings.progress.begin("positions", shape.len());
         for rank in 0..shape.len() {
@@ -157,8 +157,7 @@ fn genus_at(
     };
     match game.rules.stands_for(position)? {
         Some((board, state)) => {
-            let mut forms =
-                Forms::new(PositionSearch::new(piece_rules(&board), settings), settings);
+            let mut forms = Forms::new(piece_rules(&board), settings);
             find(&mut forms, &pieces(&board, &state, settings)?)
         }
         None => find(forms, &[game.rules.exactly(position)?]),

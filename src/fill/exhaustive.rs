@@ -19,7 +19,7 @@ const MISERE_SPANS: (u64, u64) = (30, 16);
 /// Searched positions between two progress reports, where each takes little time.
 const REPORT_EVERY: u64 = 1 << 10;
 
-/// The nimbers within `bounds`, or under `misere` play the outcomes.
+/// The nimbers within `bounds`, or under misère play the outcomes.
 pub(crate) fn table(
     rules: &dyn Ruleset,
     bounds: &Bounds,
@@ -36,9 +36,8 @@ pub(crate) fn table(
         });
     }
     let shape = rules.shape(bounds)?;
-    let values = if let (Convention::Misere, Some(rules), Some([axis])) =
-        (convention, rules.heap_rules(), shape.axes())
-    {
+    let misere_heap_rules = rules.heap_rules().filter(|_| convention.is_misere());
+    let values = if let (Some(rules), Some([axis])) = (misere_heap_rules, shape.axes()) {
         let outcomes = misere_heaps(rules, axis.extended_to_zero().len, settings)?;
         part(&*shape, outcomes, |position| Some(position[0] as u64), settings)?
     } else if let Some(plan) = rules.plan(bounds)? {
@@ -58,11 +57,7 @@ pub(crate) fn table(
         let mut search = PositionSearch::new(rules, settings);
         each_position(&*shape, REPORT_EVERY, settings, |position| search.nimber(position))?
     };
-    Ok(if convention.is_misere() {
-        Table::of_outcomes(shape, values)
-    } else {
-        Table::new(shape, values)
-    })
+    Ok(Table::holding(shape, values, convention.is_misere()))
 }
 
 /// How far a misère table of a game that splits goes by default.

@@ -79,8 +79,8 @@ impl<'a> Oracle<'a> {
             values.push(self.misere_value(sum.clone(), [ones - 1, twos]));
         }
         if twos > 0 {
-            values
-                .extend([ones, ones + 1].map(|it| self.misere_value(sum.clone(), [it, twos - 1])));
+            let left = [[ones, twos - 1], [ones + 1, twos - 1]];
+            values.extend(left.map(|heaps| self.misere_value(sum.clone(), heaps)));
         }
         let mex = (0..).find(|value| !values.contains(value)).unwrap();
         let value = if values.is_empty() { 1 } else { mex };

@@ -310,11 +310,7 @@ impl Shortcuts for BySize {
             Some(heaps) => self.strip_values(heaps, axes[0], game.convention, settings)?,
             None => self.series.values(shape.len(), &size, game, settings)?,
         };
-        Ok(Some(if game.is_misere() {
-            Table::of_outcomes(shape, values)
-        } else {
-            Table::new(shape, values)
-        }))
+        Ok(Some(Table::holding(shape, values, game.is_misere())))
     }
 
     fn method<'a>(

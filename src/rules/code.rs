@@ -216,7 +216,7 @@ impl Code {
             };
             format!("remove {removal} and leave {}", digit.describe())
         });
-        match moves.collect::<Vec<_>>().join("; or ") {
+        match moves.format("; or ").to_string() {
             moves if moves.is_empty() => "There are no moves.".to_owned(),
             moves => format!("From one heap, {moves}."),
         }

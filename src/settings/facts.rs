@@ -1,9 +1,10 @@
 //! What a search on boards hands to its checkpoint: statements about positions, which stay true
 //! however the search changes. `docs/formats.md` states how they are saved.
 
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
@@ -91,12 +92,12 @@ impl FactList {
 
     pub(crate) fn save(&self, facts: &Facts<'_>) -> Result<()> {
         self.store.save(self.number, &self.subject, facts)?;
-        *self.last_save.lock().expect("no save panics") = Instant::now();
+        *self.last_save.lock() = Instant::now();
         Ok(())
     }
 
     pub(crate) fn save_if_due(&self, facts: &Facts<'_>) -> Result<()> {
-        let waited = self.last_save.lock().expect("no save panics").elapsed();
+        let waited = self.last_save.lock().elapsed();
         if waited >= self.store.interval() { self.save(facts) } else { Ok(()) }
     }
 

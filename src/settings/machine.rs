@@ -56,9 +56,8 @@ fn group_limit(mount: &Path, line: &str) -> Option<u64> {
     };
     let groups = Path::new(group.trim_start_matches('/')).ancestors();
     let paths = groups.flat_map(|group| files.iter().map(move |file| group.join(file)));
-    paths
-        .filter_map(|path| fs::read_to_string(hierarchy.join(path)).ok()?.trim().parse().ok())
-        .min()
+    let texts = paths.flat_map(|path| fs::read_to_string(hierarchy.join(path)));
+    texts.flat_map(|text| text.trim().parse()).min()
 }
 
 #[cfg(test)]

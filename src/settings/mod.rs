@@ -91,11 +91,9 @@ impl Settings {
 
     /// Counts `steps`, and fails if none are left or the job has been asked to stop.
     pub(crate) fn spend(&self, steps: u64) -> Result<()> {
-        if let Some(left) = &self.steps_left
-            && left
-                .fetch_update(Relaxed, Relaxed, |left| Some(left.saturating_sub(steps)))
-                .is_ok_and(|before| before <= steps)
-        {
+        let less = |left: u64| Some(left.saturating_sub(steps));
+        let before = self.steps_left.as_ref().map(|left| left.fetch_update(Relaxed, Relaxed, less));
+        if matches!(before, Some(Ok(left)) if left <= steps) {
             return Err(Error::limit("the search is over its budget"));
         }
         self.check_cancelled()

@@ -99,8 +99,7 @@ pub(crate) fn read(file: &File, shape_of: ShapeOf, settings: &Settings) -> Resul
     if outcomes && values.iter().any(|value| value > 2) {
         return Err(damaged("an outcome is not P, N or D"));
     }
-    let mut table =
-        if outcomes { Table::of_outcomes(shape, values) } else { Table::new(shape, values) };
+    let mut table = Table::holding(shape, values, outcomes);
     table.shows_outcomes = shows_outcomes && !outcomes;
     Ok(table.of_rules(rules))
 }

@@ -26,8 +26,8 @@ impl Descending {
                     Some(next) => next[(coordinate as usize + 1).min(next.len() - 1)],
                     None => 1,
                 };
-                below
-                    .push(below[below.len() - 1].checked_add(ways).ok_or_else(too_many_positions)?);
+                let total = below[below.len() - 1].checked_add(ways);
+                below.push(total.ok_or_else(too_many_positions)?);
             }
             let first = below.partition_point(|&ways| ways == 0) as i64 - 1;
             *axis = Axis { first, len: (last + 1 - first) as u64 };

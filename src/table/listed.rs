@@ -69,8 +69,8 @@ impl Listed {
     /// The positions of `shape` that `keep` accepts.
     pub(crate) fn within(shape: &dyn Shape, keep: impl Fn(&[i64]) -> bool) -> Self {
         let mut positions = Vec::new();
-        shape
-            .for_each(&mut |position| positions.extend(position.iter().filter(|_| keep(position))));
+        let mut note = |it: &[i64]| positions.extend_from_slice(if keep(it) { it } else { &[] });
+        shape.for_each(&mut note);
         let label = |column, coordinate| shape.label(column, coordinate).map(Cow::into_owned);
         Self::of_positions(shape.columns().to_vec(), &positions, label)
     }

@@ -45,8 +45,13 @@ pub struct Table {
 
 impl Table {
     pub(crate) fn new(shape: Arc<dyn Shape>, values: Packed) -> Self {
+        Self::holding(shape, values, false)
+    }
+
+    /// As [`Self::of_outcomes`] if it `holds_outcomes`, and otherwise a table of nimbers.
+    pub(crate) fn holding(shape: Arc<dyn Shape>, values: Packed, holds_outcomes: bool) -> Self {
         assert_eq!(shape.len(), values.len(), "one value per position");
-        Self { shape, values, holds_outcomes: false, shows_outcomes: false, rules: None }
+        Self { shape, values, holds_outcomes, shows_outcomes: false, rules: None }
     }
 
     pub(crate) fn of_rules(self, rules: Option<String>) -> Self {
@@ -55,7 +60,7 @@ impl Table {
 
     /// A table whose values are each an [`Outcome`] as a number: 0 for P, as with nimbers.
     pub(crate) fn of_outcomes(shape: Arc<dyn Shape>, values: Packed) -> Self {
-        Self { holds_outcomes: true, ..Self::new(shape, values) }
+        Self::holding(shape, values, true)
     }
 
     /// Who wins each position, where the table has nimbers. The result names no rules, because a

@@ -111,11 +111,7 @@ pub(crate) fn losing(game: &Game, bounds: &Bounds, settings: &Settings) -> Resul
         drop(sieved);
         let shape = Arc::new(Listed::of_positions(file.columns.clone(), &positions, |_, _| None));
         let zeros = Packed::zeros(count, 1);
-        Ok(Some(if game.holds_outcomes() {
-            Table::of_outcomes(shape, zeros)
-        } else {
-            Table::new(shape, zeros)
-        }))
+        Ok(Some(Table::holding(shape, zeros, game.holds_outcomes())))
     })
 }
 

@@ -113,7 +113,7 @@ pub(super) fn revalued_table(
         Ok(())
     })?;
     let shape = Stacked::of(columns, layers);
-    Ok(if holds_outcomes { Table::of_outcomes(shape, values) } else { Table::new(shape, values) })
+    Ok(Table::holding(shape, values, holds_outcomes))
 }
 
 fn keys(member: &Member, names_game: bool) -> Vec<Key> {

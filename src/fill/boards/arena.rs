@@ -49,8 +49,8 @@ impl<W: Word, M: Moves<W>> Components<W, M> {
     #[cold]
     pub(super) fn is_won_by_copying(&self, set: W, flips: Flips) -> bool {
         flips.maps().any(|flip| {
-            self.moves
-                .moves(set, |needed, removed| needed.cells().all(|cell| !removed.has(flip(cell))))
+            let spares = |needed: W, removed: W| needed.cells().all(|it| !removed.has(flip(it)));
+            self.moves.moves(set, spares)
         })
     }
 

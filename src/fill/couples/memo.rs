@@ -243,10 +243,8 @@ impl<K: Key> Memo<K> {
     }
 
     pub(crate) fn facts(&self) -> impl Iterator<Item = (&K, Fact)> {
-        self.slots
-            .iter()
-            .map(Slot::read)
-            .filter_map(|(state, key)| Some((key?, Fact(state ^ FILLED))))
+        let slots = self.slots.iter().map(Slot::read);
+        slots.filter_map(|(state, key)| Some((key?, Fact(state ^ FILLED))))
     }
 
     fn put_back(&mut self, mut slot: Slot<K>) {

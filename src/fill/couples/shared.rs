@@ -2,8 +2,8 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
-use std::sync::{Mutex, PoisonError, RwLock, RwLockReadGuard};
 
+use parking_lot::{Mutex, RwLock, RwLockReadGuard};
 use scopeguard::guard;
 
 use super::memo::{Fact, Key, Memo, Quota, WORK_LEVELS, hash_of};
@@ -72,7 +72,7 @@ impl<K: Key> Couples<K> {
     }
 
     pub(crate) fn memo(&mut self) -> &Memo<K> {
-        self.memo.get_mut().unwrap_or_else(PoisonError::into_inner)
+        self.memo.get_mut()
     }
 
     /// Takes over a fact that a [`MemoSaver`] was given.
@@ -104,7 +104,7 @@ impl<K: Key> Couples<K> {
 
     /// Grows the memo, or else forgets what was quickest to find. Tells whether it forgot.
     fn make_room(&self, arena: &dyn Arena<K>) -> bool {
-        let mut memo = self.memo.write().unwrap_or_else(PoisonError::into_inner);
+        let mut memo = self.memo.write();
         if !self.are_keys_too_large() && self.grow(&mut memo) {
             return false;
         }
@@ -122,8 +122,7 @@ impl<K: Key> Couples<K> {
     /// would hold them all in one cluster.
     pub(crate) fn make_room_for(&self, counts: [usize; WORK_LEVELS]) -> Quota {
         let facts = counts.iter().sum();
-        let mut memo = self.memo.write().unwrap_or_else(PoisonError::into_inner);
-        while self.room.load(Relaxed) <= facts && self.grow(&mut memo) {}
+        while self.room.load(Relaxed) <= facts && self.grow(&mut self.memo.write()) {}
         Quota::new(counts, facts.min(self.room.load(Relaxed) - 1))
     }
 
@@ -179,7 +178,7 @@ impl<'a, K: Key> Shared<'a, K> {
     }
 
     pub(super) fn memo(&self) -> RwLockReadGuard<'a, Memo<K>> {
-        self.couples.memo.read().unwrap_or_else(PoisonError::into_inner)
+        self.couples.memo.read()
     }
 
     /// Tells other threads that a component is being searched, until the result is dropped.
@@ -226,7 +225,7 @@ impl<'a, K: Key> Shared<'a, K> {
     /// Every thread comes here, without its hold on the memo, soon after there is a need. The first
     /// does the work while the others wait.
     pub(super) fn tend(&self) -> Result<()> {
-        let mut forgettings = self.forgettings.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut forgettings = self.forgettings.lock();
         if self.couples.is_full() {
             *forgettings += u32::from(self.couples.make_room(self.arena));
         }

@@ -2,8 +2,9 @@
 
 use std::mem::needs_drop;
 use std::ops::Range;
-use std::sync::RwLockReadGuard;
 use std::sync::atomic::Ordering::Relaxed;
+
+use parking_lot::RwLockReadGuard;
 
 use super::UNIT;
 use super::memo::{Fact, Key, Memo, REFUTABLE};
@@ -42,8 +43,7 @@ pub(super) struct Reach {
 
 pub(super) struct Worker<'a, K> {
     shared: &'a Shared<'a, K>,
-    /// `None` only while the memo is being tended.
-    memo: Option<RwLockReadGuard<'a, Memo<K>>>,
+    memo: RwLockReadGuard<'a, Memo<K>>,
     options: Options<K>,
     /// The open questions: the index of a part, and the value that is asked about.
     path: Vec<(usize, u64)>,
@@ -55,14 +55,14 @@ pub(super) struct Worker<'a, K> {
 
 impl<'a, K: Key> Worker<'a, K> {
     pub(super) fn new(shared: &'a Shared<'a, K>, reach: Reach) -> Self {
-        let (memo, options) = (Some(shared.memo()), Options::default());
+        let (memo, options) = (shared.memo(), Options::default());
         Self { shared, memo, options, path: Vec::new(), reach, positions: 0, filled: (0, 0) }
     }
 
     /// The nimber of `position`. If `value` is given, any other number may stand for "not that".
     pub(super) fn run(mut self, position: &K, value: Option<u64>) -> Searched<u64> {
         self.shared.arena.split(position, &mut self.options);
-        self.options.look_up((0, 0), self.memo.as_ref().expect("held while searching"));
+        self.options.look_up((0, 0), &self.memo);
         let sum = self.options.sums[0];
         let answer = match value {
             Some(value) => self.sum_is(sum, value).map(|is| value ^ u64::from(!is)),
@@ -73,14 +73,9 @@ impl<'a, K: Key> Worker<'a, K> {
     }
 
     #[inline(always)]
-    fn memo(&self) -> &Memo<K> {
-        self.memo.as_ref().expect("held while searching")
-    }
-
-    #[inline(always)]
     fn fact(&self, part: usize) -> Fact {
         let Part { key, hash, .. } = &self.options.parts[part];
-        self.memo().get(key, *hash)
+        self.memo.get(key, *hash)
     }
 
     fn nimber_of(&mut self, heap: u64, mut parts: Range<usize>) -> Searched<u64> {
@@ -124,7 +119,7 @@ impl<'a, K: Key> Worker<'a, K> {
                     let fact = fact.costing(self.positions - began);
                     let bytes =
                         if needs_drop::<K>() { self.shared.arena.bytes_of(&key) } else { 0 };
-                    if self.memo().add(key, hash, fact) {
+                    if self.memo.add(key, hash, fact) {
                         self.filled = (self.filled.0 + 1, self.filled.1 + bytes);
                     }
                     if self.positions.is_multiple_of(BATCH) {
@@ -171,8 +166,7 @@ impl<'a, K: Key> Worker<'a, K> {
     /// Pushes the options of `key`, or enough of them to refute `value`. Returns the nimbers below
     /// 64 that the memo shows them to have.
     fn list_options(&mut self, key: &K, value: u64) -> u64 {
-        let memo = self.memo.as_ref().expect("held while searching");
-        let mut question = Question::new(memo, value, &self.options);
+        let mut question = Question::new(&self.memo, value, &self.options);
         self.shared.arena.options(key, &mut self.options, &mut question);
         question.look_up(&mut self.options)
     }
@@ -253,9 +247,7 @@ impl<'a, K: Key> Worker<'a, K> {
     fn report(&mut self) -> Searched<()> {
         self.shared.count(BATCH, std::mem::take(&mut self.filled));
         if self.shared.needs_tending() {
-            self.memo = None;
-            let tended = self.shared.tend();
-            self.memo = Some(self.shared.memo());
+            let tended = RwLockReadGuard::unlocked(&mut self.memo, || self.shared.tend());
             tended.map_err(|error| Stop::Failed(Box::new(error)))?;
         }
         if self.shared.is_over.load(Relaxed) {
@@ -266,10 +258,7 @@ impl<'a, K: Key> Worker<'a, K> {
         }
         let shared_path = if self.reach.has_company { &self.path[..] } else { &[] };
         let is_answered = |&(part, value): &(usize, u64)| self.fact(part).answer(value).is_some();
-        shared_path
-            .iter()
-            .take(64)
-            .position(is_answered)
-            .map_or(Ok(()), |depth| Err(Stop::Answered(depth)))
+        let answered = shared_path.iter().take(64).position(is_answered);
+        answered.map_or(Ok(()), |depth| Err(Stop::Answered(depth)))
     }
 }

@@ -21,10 +21,8 @@ pub(crate) fn work_per_heap(
         HeapRules::Sequence(Sequence::Fibonacci | Sequence::Factorials) => 200,
         HeapRules::Code(code) => {
             let digits = code.all_digits().count() as u64;
-            let distinct = code
-                .all_digits()
-                .flat_map(Digit::parts)
-                .any(|it| it.modifier == Modifier::Distinct);
+            let mut parts = code.all_digits().flat_map(Digit::parts);
+            let distinct = parts.any(|part| part.modifier == Modifier::Distinct);
             match (code.most_heaps(), code.largest_removal()) {
                 (Some(0 | 1), Some(_)) => 10 * digits,
                 (Some(0 | 1), None) => 200 + words,

@@ -101,8 +101,8 @@ impl Kernel for Sliding {
         let count = STEP_WORK.div_ceil(self.shrinking.runs().len() as u64 + 1).min(len - start);
         // Each heap raises the largest value by one at most.
         let values = (1 << table.width()) + count + 1;
-        settings
-            .require_memory(8 * u128::from(values), format_args!("counting {values} values"))?;
+        let what = format_args!("counting {values} values");
+        settings.require_memory(8 * u128::from(values), what)?;
         self.counts.resize(self.counts.len().max(values as usize), 0);
         while self.next < start {
             self.slide(|heap| table.get(heap));

@@ -90,6 +90,16 @@ fn a_row_may_be_longer_than_a_run() {
     }
 }
 
+/// The move up matters only to the leftmost square, and there only in every other row.
+#[test]
+fn a_line_may_be_longer_than_a_run() {
+    let game = Game::parse("grid:3x40000:any").unwrap();
+    let plan = game.rules.plan(&Bounds::default()).unwrap().unwrap();
+    let values = fill(&*game.rules, plan, Convention::Normal, &Settings::default());
+    let expected = (0..120_000).map(|rank| 39_999 - rank % 40_000 + u64::from(rank == 40_000));
+    assert!(values.unwrap().iter().eq(expected));
+}
+
 /// What lets threads share a table, checked on the plan itself so that no lucky timing hides a fault.
 #[test]
 fn options_lie_in_earlier_layers_or_earlier_in_the_run() {

@@ -18,6 +18,7 @@ use super::sums::{CHECK_EVERY, MisereSums, Sum, SumMoves, Tree, reduce};
 use crate::error::Result;
 use crate::fill::search::PositionSearch;
 use crate::nimber::{Mex, Nimber};
+use crate::rules::Ruleset;
 use crate::settings::Settings;
 
 /// A canonical form, as an index into those met so far. A form comes after its options.
@@ -48,9 +49,9 @@ pub(crate) struct Forms<'a> {
 }
 
 impl<'a> Forms<'a> {
-    pub(crate) fn new(search: PositionSearch<'a>, settings: &'a Settings) -> Self {
+    pub(crate) fn new(rules: &'a dyn Ruleset, settings: &'a Settings) -> Self {
         let mut new = Self {
-            search,
+            search: PositionSearch::new(rules, settings),
             trees: MisereSums::new(settings),
             settings,
             forms: Vec::new(),
@@ -184,7 +185,7 @@ mod tests {
     #[test]
     fn there_are_1_2_3_5_and_22_forms_by_days_0_to_4() {
         let (game, settings) = (Game::parse("nim").unwrap(), Settings::default());
-        let mut forms = Forms::new(PositionSearch::new(&*game.rules, &settings), &settings);
+        let mut forms = Forms::new(&*game.rules, &settings);
         for expected in [2, 3, 5, 22] {
             let born = forms.forms.len() as Form;
             for set in 0..1 << born {
@@ -200,7 +201,7 @@ mod tests {
         for code in (0..0o1000).step_by(7).map(|digits| format!("{}.{digits:03o}", digits % 2 * 4))
         {
             let game = Game::parse(&code).unwrap();
-            let mut forms = Forms::new(PositionSearch::new(&*game.rules, &settings), &settings);
+            let mut forms = Forms::new(&*game.rules, &settings);
             let mut naive = Oracle::new(&*game.rules);
             for heap in [9, 3, 10, 6, 8] {
                 let genus = forms.genus_of_sum(&[[heap]]).unwrap();

@@ -30,7 +30,7 @@ pub(crate) fn misere_heaps(rules: &HeapRules, len: u64, settings: &Settings) -> 
     sieve_heaps(rules, len, Convention::Misere, settings)
 }
 
-/// The outcomes of heaps `0..len`. Unless play is `misere`, the rules must not be a code, since
+/// The outcomes of heaps `0..len`. Unless play is misère, the rules must not be a code, since
 /// that may allow a removal only where it takes the whole heap.
 pub(crate) fn sieve_heaps(
     rules: &HeapRules,

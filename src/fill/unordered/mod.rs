@@ -31,7 +31,7 @@ use worker::Worker;
 /// Below this many steps a row, handing rows from thread to thread costs more than it saves.
 const SHARED_STEPS: u64 = 500;
 
-/// The values of `rules.shape(bounds)`: nimbers, or under `misere` outcomes, which needs rules
+/// The values of `rules.shape(bounds)`: nimbers, or under misère play outcomes, which needs rules
 /// that never split.
 pub(crate) fn fill(
     rules: &RuleFile,

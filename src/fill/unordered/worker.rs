@@ -262,8 +262,8 @@ impl<'a> Worker<'a> {
             listing.lane((rules, memo), moves.clone(), (position, left), &mut self.lane_walk)
         {
             found.stamp += 1;
-            let steps = listing
-                .values(memo, lane, convention.is_misere().into(), |value| found.insert(value));
+            let finished = convention.is_misere().into();
+            let steps = listing.values(memo, lane, finished, |value| found.insert(value));
             if steps.is_some() {
                 return Ok(steps);
             }

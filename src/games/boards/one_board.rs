@@ -156,11 +156,7 @@ impl Shortcuts for OneBoard {
                 settings.advance(len - index)?;
             }
         }
-        Ok(Some(if convention.is_misere() {
-            Table::of_outcomes(shape, values)
-        } else {
-            Table::new(shape, values)
-        }))
+        Ok(Some(Table::holding(shape, values, convention.is_misere())))
     }
 
     fn evaluator<'a>(&'a self, settings: &'a Settings) -> Option<Box<dyn Evaluator + 'a>> {

@@ -1,6 +1,8 @@
 //! Writes out a rule file's defined functions and named sets, so that the compiler and the
 //! analyses of moves see neither.
 
+use itertools::chain;
+
 use super::syntax::{Body, Clause, Comprehension, Def, Line, RuleText, Term};
 use crate::error::Result;
 use crate::expr::{
@@ -190,10 +192,9 @@ impl Clause {
     fn exprs(&mut self) -> Vec<&mut Expr> {
         match self {
             Self::If(condition) => vec![condition],
-            Self::For { members, .. } => members
-                .iter_mut()
-                .flat_map(|(first, last)| [first].into_iter().chain(last))
-                .collect(),
+            Self::For { members, .. } => {
+                members.iter_mut().flat_map(|(first, last)| chain([first], last)).collect()
+            }
         }
     }
 }

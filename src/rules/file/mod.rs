@@ -23,6 +23,7 @@ mod walk;
 
 use std::path::Path;
 
+use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::heap::HeapRules;
@@ -130,15 +131,14 @@ impl RuleFile {
     /// A position as the file would write it.
     pub(crate) fn spell(&self, position: &[i64]) -> String {
         let (kind, coordinates) = self.split(position);
-        let coordinates: Vec<_> = coordinates.iter().map(i64::to_string).collect();
-        format!("{}({})", self.kinds[kind].name, coordinates.join(", "))
+        format!("{}({})", self.kinds[kind].name, coordinates.iter().format(", "))
     }
 
     fn in_words(&self, position: &[i64]) -> String {
         let (kind, coordinates) = self.split(position);
         let kind = self.has_kinds().then(|| format!("kind={}", self.kinds[kind].name));
         let each = self.columns.iter().zip(coordinates).map(|(name, at)| format!("{name}={at}"));
-        kind.into_iter().chain(each).collect::<Vec<_>>().join(", ")
+        kind.into_iter().chain(each).join(", ")
     }
 
     #[inline]

@@ -169,7 +169,7 @@ pub(crate) fn read(file: &File, mut allowance: Allowance) -> Result<Table> {
         return Err(damaged("more follows the array"));
     }
     let shape = Arc::new(shape);
-    Ok(if outcomes { Table::of_outcomes(shape, values) } else { Table::new(shape, values) })
+    Ok(Table::holding(shape, values, outcomes))
 }
 
 /// The rank of the element that comes at `index` when the first coordinate varies fastest.

@@ -151,10 +151,6 @@ impl Rows {
             }
         };
         let values = order.iter().map(|&row| self.values[row]).collect();
-        Ok(if self.layout.outcomes {
-            Table::of_outcomes(shape, values)
-        } else {
-            Table::new(shape, values)
-        })
+        Ok(Table::holding(shape, values, self.layout.outcomes))
     }
 }

@@ -213,9 +213,8 @@ impl ValueSets {
             matching.for_each(|partitions| partitions.add_splits(digit, tokens, options));
         } else if digit.modifier == Modifier::AllEqual {
             let most = digit.most_heaps().map_or(tokens, |most| tokens.min(most as usize));
-            for count in (2..=most)
-                .filter(|&count| digit.allows(count as u64) && tokens.is_multiple_of(count))
-            {
+            let counts = (2..=most).filter(|&count| digit.allows(count as u64));
+            for count in counts.filter(|&count| tokens.is_multiple_of(count)) {
                 set::insert(options, u64::from(self.values[tokens / count]) * (count as u64 % 2));
             }
         } else if digit.allows(2) {

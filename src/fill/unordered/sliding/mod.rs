@@ -21,8 +21,8 @@ mod tests;
 
 use std::ops::Range;
 use std::sync::atomic::AtomicU64;
-use std::sync::{Mutex, PoisonError};
 
+use parking_lot::Mutex;
 use rayon::prelude::*;
 
 use super::job::Job;
@@ -196,8 +196,7 @@ impl Engine<'_> {
             let firsts = Vec::from_iter((wave - cuts(1) + 1).max(0)..cuts(0).min(wave + 1));
             firsts.into_par_iter().with_max_len(1).try_for_each(|first| {
                 let filler = &fillers[rayon::current_thread_index().unwrap_or(0)];
-                let mut filler = filler.lock().unwrap_or_else(PoisonError::into_inner);
-                filler.fill_block(&block([first, wave - first]))
+                filler.lock().fill_block(&block([first, wave - first]))
             })?;
         }
         Ok(())

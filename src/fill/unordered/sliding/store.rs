@@ -1,7 +1,7 @@
 //! The table of a game whose moves are all plain lines. No value is read back, so each is packed
 //! soon after it is found.
 
-use std::sync::{Mutex, PoisonError};
+use parking_lot::Mutex;
 
 use crate::error::Result;
 use crate::settings::Settings;
@@ -30,7 +30,7 @@ impl<'a> Store<'a> {
     }
 
     pub(super) fn into_values(self) -> Packed {
-        self.values.into_inner().unwrap_or_else(PoisonError::into_inner)
+        self.values.into_inner()
     }
 }
 
@@ -60,7 +60,7 @@ impl Pending {
     pub(super) fn pack(&mut self, store: &Store<'_>) -> Result<()> {
         let all_bits = self.values.iter().fold(0, |bits, value| bits | value).into();
         store.require_room(all_bits)?;
-        let mut packed = store.values.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut packed = store.values.lock();
         packed.widen(width_of(all_bits));
         let ends = self.stretches.iter().skip(1).map(|it| it.1).chain([self.values.len()]);
         for (&(slot, start), end) in self.stretches.iter().zip(ends) {

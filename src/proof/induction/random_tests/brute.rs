@@ -27,11 +27,7 @@ impl<'a> Brute<'a> {
             self.value(&position, 0)
         };
         let values = (0..shape.len()).map(value).collect::<Option<_>>()?;
-        Some(if self.game.is_misere() {
-            Table::of_outcomes(shape, values)
-        } else {
-            Table::new(shape, values)
-        })
+        Some(Table::holding(shape, values, self.game.is_misere()))
     }
 
     /// Each option with its value. Under misère play that is 0 for P and 1 for N.

@@ -64,8 +64,8 @@ impl Replayer {
             if self.state_count() > most {
                 let all = std::mem::take(&mut self.states);
                 for index in (1..all.len() / self.state_len).step_by(2) {
-                    self.states
-                        .extend_from(&all, index * self.state_len..(index + 1) * self.state_len);
+                    let start = index * self.state_len;
+                    self.states.extend_from(&all, start..start + self.state_len);
                 }
                 self.spacing *= 2;
             }

@@ -165,8 +165,8 @@ impl MexSearch {
         // A longer piece would find the same value many times, and a shorter one costs more to
         // set up than to test.
         self.splits_per_hit = (splits.len as u32 / (count as u32 + 1)) as usize;
-        let wanted = (self.splits_per_hit * Tuning::for_vectors(is_wide::<S>()).sieve.piece_hits)
-            .min(4 * self.piece);
+        let piece_hits = Tuning::for_vectors(is_wide::<S>()).sieve.piece_hits;
+        let wanted = (self.splits_per_hit * piece_hits).min(4 * self.piece);
         self.piece = (wanted / STEP * STEP).clamp(STEP, SIEVE_SLAB);
         self.hits += count;
         is_stale
