@@ -2,16 +2,11 @@
 
 use std::collections::HashMap;
 
-use crate::game::Game;
 use crate::nimber::{Convention, Mex, Outcome};
 use crate::rules::Ruleset;
 use crate::rules::heap::HeapRules;
 
 type Sum = Vec<Vec<i64>>;
-
-pub(crate) fn heap_rules(notation: &str) -> HeapRules {
-    Game::parse(notation).unwrap().rules.heap_rules().unwrap().clone()
-}
 
 /// The nimbers of heaps `0..len`.
 pub(crate) fn table(rules: &HeapRules, len: u64) -> Vec<u64> {

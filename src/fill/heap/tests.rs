@@ -4,7 +4,12 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::fill::naive;
+use crate::game::Game;
 use crate::testing::{every_level, seeded};
+
+pub(super) fn heap_rules(notation: &str) -> HeapRules {
+    Game::parse(notation).unwrap().rules.heap_rules().unwrap().clone()
+}
 
 pub(super) fn fill(rules: &HeapRules, len: u64, settings: &Settings) -> Vec<u64> {
     let mut fill = HeapFill::new(rules);
@@ -32,7 +37,7 @@ pub(super) fn with_threads<T: Send>(threads: usize, job: impl FnOnce() -> T + Se
 
 /// Fills `len` heaps in uneven stages, starting a fresh kernel from a prefix of `resumed` heaps.
 fn assert_matches_naive(game: &str, len: u64, resumed: u64) {
-    let rules = &naive::heap_rules(game);
+    let rules = &heap_rules(game);
     let expected = naive::table(rules, len);
     for prefix in [0, resumed.min(len)] {
         let mut fill = HeapFill::new(rules);
@@ -96,7 +101,7 @@ fn values_beyond_one_word() {
 #[test]
 fn large_values_at_every_level_and_on_many_threads() {
     for (game, len) in [("0.FF", 330), ("0.F?F", 330), ("0.3F", 560), ("0.{2,3!}F", 330)] {
-        let rules = &naive::heap_rules(game);
+        let rules = &heap_rules(game);
         assert_at_every_level(game, &naive::table(rules, len), |settings| {
             fill(rules, len, settings)
         });

@@ -4,8 +4,8 @@ use proptest::prelude::*;
 
 use super::sparse::certify::Context;
 use super::*;
-use crate::fill::heap::tests::{assert_at_every_level, fill, with_threads};
-use crate::fill::naive::{self, heap_rules};
+use crate::fill::heap::tests::{assert_at_every_level, fill, heap_rules, with_threads};
+use crate::fill::naive;
 use crate::rules::heap::HeapRules;
 use crate::table::{RareMask, width_of};
 use crate::testing::{every_level, seeded};
