@@ -49,7 +49,7 @@ pub use drivers::{Rules, Solver};
 pub use error::{Error, ErrorKind, Result};
 pub use export::{Export, Format, ImageFormat, Plot, PlotKind, Report, spreadsheet_text};
 pub use fill::Genus;
-pub use game::{Family, FirstMoves, Game, Member, Move, Player, Position};
+pub use game::{Family, FirstMoves, Game, Member, Move, Position};
 pub use games::{CatalogueEntry, NumberedRules, catalogue};
 pub use identify::{
     Difference, Identification, Match, MatchGroup, NearestMiss, NimSequence, identify,

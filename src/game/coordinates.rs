@@ -2,7 +2,11 @@
 //!
 //! A state is a sum of the ruleset's positions, laid end to end.
 
-use super::notation::{Notation, State, find_move, no_move, read_numbers, replaced, require_count};
+use itertools::Itertools;
+
+use super::notation::{
+    Notation, State, find_move, find_name, no_move, read_numbers, replaced, require_count,
+};
 use crate::error::{Error, Result};
 use crate::prose::{commas, one_of};
 use crate::rules::{Ruleset, Visit, Visited};
@@ -29,13 +33,10 @@ impl Coordinates<'_> {
         let (mut term, mut numbers) = (Vec::new(), text);
         if !kinds.is_empty() {
             let (name, rest) = text.split_at(text.find('(').unwrap_or(0));
-            let named =
-                |same: fn(&str, &str) -> bool| kinds.iter().position(|it| same(it, name.trim()));
-            let kind =
-                named(str::eq).or_else(|| named(str::eq_ignore_ascii_case)).ok_or_else(|| {
-                    let forms: Vec<_> = kinds.iter().map(|kind| format!("{kind}(…)")).collect();
-                    Error::input(format_args!("write `{text}` as {}", one_of(&forms)))
-                })?;
+            let Some(kind) = find_name(&kinds, name.trim()) else {
+                let forms: Vec<_> = kinds.iter().map(|kind| format!("{kind}(…)")).collect();
+                return Err(Error::input(format_args!("write `{text}` as {}", one_of(&forms))));
+            };
             (term, numbers) = (vec![kind as i64], rest);
         }
         let numbers = read_numbers(numbers, "coordinate")?;
@@ -51,12 +52,6 @@ impl Coordinates<'_> {
             }
         }
         Ok(term)
-    }
-
-    fn sorted<'a>(&self, state: &'a [i64]) -> Vec<&'a [i64]> {
-        let mut terms: Vec<_> = state.chunks(self.0.dimension()).collect();
-        terms.sort_unstable();
-        terms
     }
 }
 
@@ -103,8 +98,11 @@ impl Notation for Coordinates<'_> {
         if let Some(exact) = find_move(self, from, |option| option == to)? {
             return Ok(exact);
         }
-        let terms = self.sorted(&to);
-        let found = find_move(self, from, |option| self.sorted(option) == terms)?;
+        let sorted = |state: &[i64]| {
+            state.chunks(self.0.dimension()).sorted().flatten().copied().collect_vec()
+        };
+        let terms = sorted(&to);
+        let found = find_move(self, from, |option| sorted(option) == terms)?;
         found.ok_or_else(|| no_move(self, from, &to))
     }
 }

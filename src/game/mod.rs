@@ -23,15 +23,13 @@ pub use first_moves::FirstMoves;
 pub(crate) use first_moves::Square;
 use notation::Notation;
 pub use position::{Move, Position};
-pub(crate) use shortcuts::{Heaps, Pieces, Shortcuts};
+pub(crate) use shortcuts::{Heaps, OwnMethod, OwnTable, Pieces, Shortcuts};
 pub(crate) use stated::Stated;
 
 /// A player of a game graph, in which a move may belong to one player only.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Player {
-    /// Player 1.
+pub(crate) enum Player {
     One,
-    /// Player 2.
     Two,
 }
 
@@ -108,17 +106,13 @@ impl Game {
         Self { only_outcomes, ..self }
     }
 
-    /// As [`Self::with_to_move`], for player 1 or 2 by number.
+    /// Chooses whether player 1 or 2 is to move in a game graph. By default that is player 1.
     pub fn with_player_to_move(self, player: u8) -> Result<Self> {
-        match player {
-            1 => self.with_to_move(Player::One),
-            2 => self.with_to_move(Player::Two),
-            _ => Err(Error::input("the player to move is 1 or 2")),
-        }
-    }
-
-    /// Chooses who is to move in a game graph. By default that is [`Player::One`].
-    pub fn with_to_move(self, to_move: Player) -> Result<Self> {
+        let to_move = match player {
+            1 => Player::One,
+            2 => Player::Two,
+            _ => return Err(Error::input("the player to move is 1 or 2")),
+        };
         if to_move == Player::Two && !matches!(self.class(), Class::Graph { .. }) {
             return Err(Error::input(format_args!(
                 "both players have the same moves in {self}; --to-move is for graph:FILE.csv"

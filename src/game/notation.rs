@@ -6,6 +6,7 @@
 
 use crate::count::parse_count;
 use crate::error::{Error, Result};
+use crate::prose::commas;
 use crate::rules::{Halt, Visit, Visited};
 
 pub(crate) type State = Vec<i64>;
@@ -19,7 +20,9 @@ pub(crate) trait Notation {
     fn read(&self, text: &str) -> Result<State>;
 
     /// Text without spaces, where the game allows, that [`Self::read`] accepts.
-    fn write(&self, state: &[i64]) -> String;
+    fn write(&self, state: &[i64]) -> String {
+        commas(state)
+    }
 
     /// Lines that each end in a newline, or `None` if the position is too large.
     fn draw(&self, _state: &[i64]) -> Option<String> {
@@ -129,4 +132,10 @@ pub(crate) fn read_if(
 ) -> Result<State> {
     let to = notation.read(text)?;
     if to.len() == from.len() && is_legal(&to) { Ok(to) } else { Err(no_move(notation, from, &to)) }
+}
+
+/// The index of `name`, in any letter case unless one of `names` is spelt just so.
+pub(crate) fn find_name(names: &[String], name: &str) -> Option<usize> {
+    let exact = names.iter().position(|known| known == name);
+    exact.or_else(|| names.iter().position(|known| known.eq_ignore_ascii_case(name)))
 }

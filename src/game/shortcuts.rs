@@ -8,6 +8,12 @@ use crate::rules::Ruleset;
 use crate::settings::Settings;
 use crate::table::{Bounds, Table};
 
+/// A table from a game's own kernel, or `None` to leave it to the general ones.
+pub(crate) type OwnTable = Result<Option<Table>>;
+
+/// A game's own way to decide a sum, or `None` to leave it to the general ones.
+pub(crate) type OwnMethod<'a> = Result<Option<Box<dyn Method + 'a>>>;
+
 /// A game's own notation, kernel and formulas. Where a method takes a `game`, that is the [`Game`]
 /// that holds these rules.
 pub(crate) trait Shortcuts: Ruleset {
@@ -21,12 +27,7 @@ pub(crate) trait Shortcuts: Ruleset {
     }
 
     /// The table within `bounds`, if the game has a kernel of its own for it.
-    fn own_table(
-        &self,
-        _game: &Game,
-        _bounds: &Bounds,
-        _settings: &Settings,
-    ) -> Result<Option<Table>> {
+    fn own_table(&self, _game: &Game, _bounds: &Bounds, _settings: &Settings) -> OwnTable {
         Ok(None)
     }
 
@@ -37,17 +38,13 @@ pub(crate) trait Shortcuts: Ruleset {
 
     /// A way to decide the whole sum of `games`, of which this game is a part. It fails if this
     /// game cannot be a part of that sum.
-    fn method<'a>(
-        &'a self,
-        _games: &[&'a Game],
-        _settings: &'a Settings,
-    ) -> Result<Option<Box<dyn Method + 'a>>> {
+    fn method<'a>(&'a self, _games: &[&'a Game], _settings: &'a Settings) -> OwnMethod<'a> {
         Ok(None)
     }
 
     /// How a position in the game's notation falls into pieces that a search can take, unless it
     /// is already a list of this ruleset's positions.
-    fn pieces(&self) -> Option<&dyn Pieces> {
+    fn pieces(&self) -> Option<Pieces<'_>> {
         None
     }
 
@@ -86,16 +83,39 @@ pub(crate) struct Heaps {
 }
 
 impl Heaps {
+    /// The heaps of `game` that are of the `kind` with this name.
+    pub(crate) fn new(game: Game, kind: &str) -> Self {
+        Self { kind: game.rules.kinds().iter().position(|name| name == kind), game }
+    }
+
     pub(crate) fn position(&self, size: i64) -> State {
         self.kind.map(|kind| kind as i64).into_iter().chain([size]).collect()
     }
 }
 
 /// Cuts a position as people write it into positions that, side by side, have exactly its moves.
-pub(crate) trait Pieces {
+pub(crate) struct Pieces<'a> {
+    rules: &'a dyn Ruleset,
+    cut: Box<Cut<'a>>,
+}
+
+type Cut<'a> = dyn Fn(&[i64]) -> Result<Vec<State>> + 'a;
+
+impl<'a> Pieces<'a> {
+    pub(crate) fn new(
+        rules: &'a dyn Ruleset,
+        cut: impl Fn(&[i64]) -> Result<Vec<State>> + 'a,
+    ) -> Self {
+        Self { rules, cut: Box::new(cut) }
+    }
+
     /// The rules of the pieces.
-    fn rules(&self) -> &dyn Ruleset;
+    pub(crate) fn rules(&self) -> &'a dyn Ruleset {
+        self.rules
+    }
 
     /// The pieces of `state`, each a position of [`Self::rules`].
-    fn of(&self, state: &[i64]) -> Result<Vec<State>>;
+    pub(crate) fn of(&self, state: &[i64]) -> Result<Vec<State>> {
+        (self.cut)(state)
+    }
 }

@@ -1,12 +1,14 @@
 //! A game's moves as formulas: the rule file that `games --rules` prints and that proofs read.
 
+use textwrap::{Options, WordSplitter};
+
 use super::Game;
 use crate::error::{Error, Result};
 use crate::expr::Source;
 use crate::rules::file::{RuleFile, RuleText};
 
 /// The width to which the comment above the moves is wrapped.
-const COMMENT_WIDTH: usize = 98;
+const COMMENT_WIDTH: usize = 99;
 
 /// The rule file of a game: the user's own, or one compiled from a built-in game's text.
 pub(crate) enum Stated<'a> {
@@ -48,7 +50,9 @@ impl Game {
         self.compile(&text).map_err(|error| {
             error.within(format_args!("{self} is beyond the limits of a rule file"))
         })?;
-        Ok(comment(&format!("{self}: {}", self.describe())) + &text)
+        let layout = Options::new(COMMENT_WIDTH).initial_indent("# ").subsequent_indent("# ");
+        let layout = layout.break_words(false).word_splitter(WordSplitter::NoHyphenation);
+        Ok(textwrap::fill(&format!("{self}: {}", self.describe()), layout) + "\n" + &text)
     }
 
     /// The moves as formulas in the game's own coordinates, if a proof may start from them.
@@ -63,16 +67,4 @@ impl Game {
     fn compile(&self, text: &str) -> Result<RuleFile> {
         RuleText::parse(Source::new(&self.name, text))?.compile(&[])
     }
-}
-
-/// `text` as the comment lines of a rule file.
-fn comment(text: &str) -> String {
-    let mut lines = vec![String::from("#")];
-    for word in text.split_whitespace() {
-        if lines.last().is_some_and(|line| line.len() + word.len() > COMMENT_WIDTH) {
-            lines.push(String::from("#"));
-        }
-        lines.last_mut().expect("there is a first line").extend([" ", word]);
-    }
-    lines.join("\n") + "\n"
 }

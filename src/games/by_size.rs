@@ -1,23 +1,16 @@
 //! Games whose notation leaves out a size, which then is a coordinate. A position is an empty board.
 
 use std::fmt::Debug;
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
+use super::prelude::*;
 use crate::count::parse_count;
-use crate::error::{Error, Result};
 use crate::expr::Source;
-use crate::game::notation::{Notation, State};
-use crate::game::strategy::Method;
-use crate::game::{Class, Game, Heaps, Shortcuts};
+use crate::game::Heaps;
 use crate::laws::table;
-use crate::nimber::Convention;
-use crate::prose::commas;
 use crate::rules::board::MOST_CELLS;
 use crate::rules::file::RuleText;
 use crate::rules::strip::WHOLE;
-use crate::rules::{Ruleset, Visit, Visited};
-use crate::settings::Settings;
-use crate::table::{Axis, Bounds, Cuboid, Packed, Shape, Table};
 
 /// How far a strip's table goes by default, in normal and in misère play.
 const DEFAULT_LENGTHS: (i64, i64) = (100, 20);
@@ -75,7 +68,7 @@ pub(super) type SizeOf<'a> = dyn Fn(u64) -> Vec<i64> + Sync + 'a;
 pub(super) fn sized_name(series: &dyn Series, size: &[i64]) -> String {
     match size {
         [] => series.name(),
-        _ => format!("{}:{}", series.name(), commas(size).replace(',', "x")),
+        _ => format!("{}:{}", series.name(), size.iter().join("x")),
     }
 }
 
@@ -111,16 +104,14 @@ impl Sizes {
     /// Refuses numbers that are not a size or the start of one.
     fn check(self, size: &[i64]) -> Result<()> {
         let fault = match (self, size) {
-            (Self::Plane, [_, _, _, ..]) => "a size is rows and columns, as in 3x7".to_owned(),
-            (Self::Plane, _) if size.contains(&0) => {
-                "a board has at least one row and one column".to_owned()
+            (Self::Plane, [_, _, _, ..]) => "a size is rows and columns, as in 3x7",
+            (Self::Plane, _) if size.contains(&0) => "a board has at least one row and one column",
+            (Self::Line { .. } | Self::Index { .. }, [_, _, ..]) => "the size is one number",
+            (Self::Line { least }, &[size]) if size < least => {
+                &format!("the least size is {least}")
             }
-            (Self::Line { .. } | Self::Index { .. }, [_, _, ..]) => {
-                "the size is one number".to_owned()
-            }
-            (Self::Line { least }, &[size]) if size < least => format!("the least size is {least}"),
             (Self::Index { count }, &[index]) if index >= count => {
-                format!("the file's graphs are numbered from 0 to {}", count - 1)
+                &format!("the file's graphs are numbered from 0 to {}", count - 1)
             }
             _ => return Ok(()),
         };
@@ -140,12 +131,11 @@ struct BySize {
 
 impl BySize {
     fn columns(&self) -> Vec<String> {
-        let names: &[&str] = match (self.series.sizes(), self.rows) {
-            (Sizes::Plane, None) => &["rows", "cols"],
-            (Sizes::Index { .. }, _) => &["index"],
-            _ => &["n"],
-        };
-        names.iter().map(|&name| name.to_owned()).collect()
+        match (self.series.sizes(), self.rows) {
+            (Sizes::Plane, None) => vec!["rows".to_owned(), "cols".to_owned()],
+            (Sizes::Index { .. }, _) => vec!["index".to_owned()],
+            _ => vec!["n".to_owned()],
+        }
     }
 
     fn size(&self, position: &[i64]) -> Vec<i64> {
@@ -153,7 +143,12 @@ impl BySize {
     }
 
     fn axes(&self, bounds: &Bounds, convention: Convention) -> Result<Vec<Axis>> {
-        let (columns, default) = (self.columns(), self.default_last(convention));
+        let columns = self.columns();
+        let default = match self.heaps() {
+            Some(_) if convention.is_misere() => DEFAULT_LENGTHS.1,
+            Some(_) => DEFAULT_LENGTHS.0,
+            None => self.series.default_last(self.rows, convention),
+        };
         let (least, most) = match (self.series.sizes(), self.length) {
             (_, Some(length)) => (length, length),
             (Sizes::Plane, _) => (1, i64::MAX),
@@ -176,14 +171,6 @@ impl BySize {
         bounds.limits(&columns)?.into_iter().map(axis).collect()
     }
 
-    fn default_last(&self, convention: Convention) -> i64 {
-        match self.heaps() {
-            Some(_) if convention.is_misere() => DEFAULT_LENGTHS.1,
-            Some(_) => DEFAULT_LENGTHS.0,
-            None => self.series.default_last(self.rows, convention),
-        }
-    }
-
     /// The heap game and its state for a strip of this `length`, if that has too many cells.
     fn long_strip(&self, length: i64) -> Option<(Game, State)> {
         (length.saturating_mul(self.rows.unwrap_or(1)) > MOST_CELLS.into()).then_some(())?;
@@ -194,27 +181,9 @@ impl BySize {
         let derive = || {
             let name = sized_name(&*self.series, self.rows.as_slice());
             let text = RuleText::parse(Source::new(&name, &self.rule_text()?)).ok()?;
-            let game = text.game(&[]).ok()?;
-            Some(Heaps { kind: game.rules.kinds().iter().position(|kind| kind == WHOLE), game })
+            Some(Heaps::new(text.game(&[]).ok()?, WHOLE))
         };
         self.heaps.get_or_init(derive).as_ref()
-    }
-
-    fn strip_values(
-        &self,
-        heaps: &Heaps,
-        axis: Axis,
-        convention: Convention,
-        settings: &Settings,
-    ) -> Result<Packed> {
-        let lengths = axis.first..=axis.last();
-        let bounds = Bounds::up_to(axis.last() as u64).with_from([axis.first as u64]);
-        let all = table(&heaps.game.clone().with_convention(convention), &bounds, settings)?;
-        if heaps.kind.is_none() {
-            return Ok(all.values);
-        }
-        let rank = |length| all.shape.rank(&heaps.position(length)).expect("within the bounds");
-        Ok(lengths.map(|length| all.values.get(rank(length))).collect())
     }
 
     fn is_no_board(&self) -> Error {
@@ -265,7 +234,7 @@ impl Ruleset for BySize {
 
 impl Shortcuts for BySize {
     fn notation<'a>(&'a self, _game: &'a Game) -> Option<Box<dyn Notation + 'a>> {
-        Some(Box::new(Size(self)))
+        Some(Box::new(self))
     }
 
     fn stands_for(&self, position: &[i64]) -> Result<Option<(Game, State)>> {
@@ -286,38 +255,32 @@ impl Shortcuts for BySize {
     }
 
     fn misere_bounds(&self, bounds: &Bounds) -> Result<Bounds> {
-        Ok(bounds
-            .clone()
-            .with_to(self.axes(bounds, Convention::Misere)?.iter().map(|axis| axis.last() as u64)))
+        let axes = self.axes(bounds, Convention::Misere)?;
+        Ok(bounds.clone().with_to(axes.iter().map(|axis| axis.last() as u64)))
     }
 
-    fn own_table(
-        &self,
-        game: &Game,
-        bounds: &Bounds,
-        settings: &Settings,
-    ) -> Result<Option<Table>> {
+    fn own_table(&self, game: &Game, bounds: &Bounds, settings: &Settings) -> OwnTable {
         let axes = self.axes(bounds, game.convention)?;
         let shape = Arc::new(Cuboid::within_limit(self.columns(), axes.clone())?);
         let what = format_args!("a table of {} boards", shape.len());
         settings.require_memory(Packed::bytes_needed(shape.len(), 8), what)?;
-        let size = |rank: u64| {
-            let mut position = vec![0; axes.len()];
-            shape.unrank(rank, &mut position);
-            self.size(&position)
+        let size = |rank| self.size(&shape.position(rank));
+        let Some(heaps) = self.heaps() else {
+            let values = self.series.values(shape.len(), &size, game, settings)?;
+            return Ok(Some(Table::holding(shape, values, game.is_misere())));
         };
-        let values = match self.heaps() {
-            Some(heaps) => self.strip_values(heaps, axes[0], game.convention, settings)?,
-            None => self.series.values(shape.len(), &size, game, settings)?,
+        let lengths = axes[0].first..=axes[0].last();
+        let bounds = Bounds::up_to(*lengths.end() as u64).with_from([*lengths.start() as u64]);
+        let all = table(&heaps.game.clone().with_convention(game.convention), &bounds, settings)?;
+        let rank = |length| all.shape.rank(&heaps.position(length)).expect("within the bounds");
+        let values = match heaps.kind {
+            None => all.values,
+            Some(_) => lengths.map(|length| all.values.get(rank(length))).collect(),
         };
         Ok(Some(Table::holding(shape, values, game.is_misere())))
     }
 
-    fn method<'a>(
-        &'a self,
-        _: &[&'a Game],
-        _: &'a Settings,
-    ) -> Result<Option<Box<dyn Method + 'a>>> {
+    fn method<'a>(&'a self, _: &[&'a Game], _: &'a Settings) -> OwnMethod<'a> {
         Err(self.is_no_board())
     }
 
@@ -330,43 +293,35 @@ impl Shortcuts for BySize {
 const OF_HEAPS: i64 = -1;
 
 /// Reads a size. The position is then one of the board that it stands for, which has the moves.
-struct Size<'a>(&'a BySize);
-
-impl Notation for Size<'_> {
+impl Notation for &BySize {
     fn read(&self, text: &str) -> Result<State> {
-        let (game, columns) = (self.0, self.0.columns());
-        if let Some(length) = game.length.filter(|_| text.eq_ignore_ascii_case("empty")) {
-            return Ok(vec![length]);
-        }
-        if matches!(game.series.sizes(), Sizes::Index { count: 1 })
-            && text.eq_ignore_ascii_case("empty")
-        {
-            return Ok(vec![0]);
+        let (columns, sizes) = (self.columns(), self.series.sizes());
+        let is_empty = text.eq_ignore_ascii_case("empty");
+        match self.length {
+            Some(length) if is_empty => return Ok(vec![length]),
+            Some(_) => {
+                return Err(Error::input("a strip that is too long for a board starts as `empty`"));
+            }
+            None if is_empty && sizes == (Sizes::Index { count: 1 }) => return Ok(vec![0]),
+            None => {}
         }
         let size = read_size(text.trim_start_matches('(').trim_end_matches(')')).ok();
-        if let Some(size) = size.filter(|size| size.len() == columns.len() && game.length.is_none())
-        {
-            return game.series.sizes().check(&game.size(&size)).map(|()| size);
+        if let Some(size) = size.filter(|size| size.len() == columns.len()) {
+            return sizes.check(&self.size(&size)).map(|()| size);
         }
-        let state = game.heaps().and_then(|heaps| heaps.game.notation().read(text).ok());
-        let state = state.filter(|_| game.length.is_none() && !text.eq_ignore_ascii_case("empty"));
-        state.map(|state| [vec![OF_HEAPS], state].concat()).ok_or_else(|| match game.length {
-            Some(_) => Error::input("a strip that is too long for a board starts as `empty`"),
-            None => Error::input(format_args!(
+        match self.heaps().filter(|_| !is_empty).map(|heaps| heaps.game.notation().read(text)) {
+            Some(Ok(state)) => Ok([vec![OF_HEAPS], state].concat()),
+            _ => Err(Error::input(format_args!(
                 "give the {} of an empty board; for any other position, put the size in the game, \
                  as in `{} empty`",
                 columns.join(","),
-                sized_name(&*game.series, &game.size(&vec![5; columns.len()]))
-            )),
-        })
-    }
-
-    fn write(&self, state: &[i64]) -> String {
-        commas(state)
+                sized_name(&*self.series, &self.size(&vec![5; columns.len()]))
+            ))),
+        }
     }
 
     fn moves(&self, state: &[i64], visit: &mut Visit) -> Visited {
-        self.0.options(state, visit)
+        self.options(state, visit)
     }
 
     fn words(&self, _from: &[i64], to: &[i64]) -> String {
@@ -374,6 +329,6 @@ impl Notation for Size<'_> {
     }
 
     fn read_move(&self, _from: &[i64], _text: &str) -> Result<State> {
-        Err(self.0.is_no_board())
+        Err(self.is_no_board())
     }
 }

@@ -10,16 +10,13 @@ use super::markers::Markers;
 use super::marking::{self, MarkingGaps};
 use super::nim::Nim;
 use super::powers::Powers;
+use super::prelude::*;
 use super::turning::Turning;
 use super::wythoff::Wythoff;
 use super::{by_size, grid, heaps};
 use crate::count::parse_count;
-use crate::error::{Error, Result};
-use crate::game::Game;
-use crate::prose::suggestion;
 use crate::rules::code::Code;
 use crate::rules::heap::{HeapRules, NIM};
-use crate::settings::Settings;
 use Arguments::{Board, Expressions, Sized, Words};
 use Reading::{Alias, Family, Name, Unnamed, WithFiles};
 
@@ -64,7 +61,7 @@ const ENTRIES: &[CatalogueEntry] = &[
     entry("chomp:SIZE", "chomp:3x4", "Chomp on one board, or with only the rows given, on each number of columns", Family(Board, |size| by_size::game(AllSizes, Some(size)))),
     entry("FILE.game", "data/wythoff.game", "your own rules, one move per line", Unnamed),
     entry("FILE.csv", "data/kayles.txt", "values from elsewhere: CSV, an OEIS b-file (.txt) or a list; or a saved table (.nimt)", Unnamed),
-    entry("graph:FILE", "graph:data/crossroads.csv", "a CSV file of moves, with cycles, draws and moves for one player", WithFiles(Arguments::Path, |path, settings| GraphFile::read(path, settings)?.game_graph().map(Game::new))),
+    entry("graph:FILE", "graph:data/crossroads.csv", "a CSV file of moves, with cycles, draws and moves for one player", WithFiles(Arguments::Path, |path, settings| GraphFile::read(path, settings)?.graph(true).map(Game::new))),
 ];
 
 /// A named game or a notation for a family of games.

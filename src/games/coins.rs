@@ -1,17 +1,9 @@
 //! Turning one or two coins, anywhere in a row, from heads to tails.
 
-use std::sync::Arc;
-
+use super::prelude::*;
 use super::turning::notation::{Row, heads, turn_heads};
-use crate::error::Result;
-use crate::game::notation::{Notation, State};
-use crate::game::strategy::{Evaluator, Term};
-use crate::game::{Game, Pieces, Shortcuts};
 use crate::rules::heap::HeapRules;
 use crate::rules::removals::NumberSet;
-use crate::rules::{Ruleset, Visit, Visited};
-use crate::settings::Settings;
-use crate::table::{Bounds, Shape};
 
 /// Only the number of heads matters, so they are a heap from which a move takes one or two.
 #[derive(Clone, Debug)]
@@ -59,28 +51,15 @@ impl Shortcuts for Coins {
     }
 
     fn evaluator<'a>(&'a self, _settings: &'a Settings) -> Option<Box<dyn Evaluator + 'a>> {
-        Some(Box::new(HeadCount))
+        Some(Box::new(self))
     }
 
-    fn pieces(&self) -> Option<&dyn Pieces> {
-        Some(self)
-    }
-}
-
-impl Pieces for Coins {
-    fn rules(&self) -> &dyn Ruleset {
-        self
-    }
-
-    fn of(&self, state: &[i64]) -> Result<Vec<State>> {
-        Ok(vec![vec![heads(state).count() as i64]])
+    fn pieces(&self) -> Option<Pieces<'_>> {
+        Some(Pieces::new(self, |state| Ok(vec![vec![heads(state).count() as i64]])))
     }
 }
 
-/// The game in which a move turns one or two heads to tails.
-struct HeadCount;
-
-impl Evaluator for HeadCount {
+impl Evaluator for &Coins {
     fn terms(&mut self, state: &[i64]) -> Result<Vec<Term>> {
         let count = heads(state).count() as u64;
         Ok(vec![Term { label: format!("heads: {count}"), nimber: count % 3 }])

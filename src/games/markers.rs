@@ -1,22 +1,12 @@
 //! Markers on the number line, also known as the silver dollar game without the dollar.
 
-use std::sync::Arc;
-
 use super::nim::lower_one;
-use crate::error::{Error, Result};
-use crate::game::notation::{
-    Notation, State, WIDEST_DRAWING, changes, numbered_line, read_if, read_numbers, replaced,
-    require_count,
-};
-use crate::game::strategy::{Evaluator, Method, Term};
-use crate::game::{Game, Pieces, Shortcuts};
-use crate::prose::commas;
-use crate::rules::plan::{AxisLines, Plan};
-use crate::rules::{Ruleset, Visit, Visited, coordinate_names, written};
-use crate::settings::Settings;
+use super::prelude::*;
+use crate::game::notation::numbered_line;
+use crate::rules::plan::AxisLines;
+use crate::rules::{coordinate_names, written};
 use crate::solve::{Judged, Planned};
 use crate::table::Ascending;
-use crate::table::{Axis, Bounds, Shape};
 
 /// How many markers a table has when the game does not say.
 const USUAL_COUNT: usize = 3;
@@ -84,53 +74,33 @@ impl Ruleset for Markers {
 
 impl Shortcuts for Markers {
     fn notation<'a>(&'a self, _game: &'a Game) -> Option<Box<dyn Notation + 'a>> {
-        Some(Box::new(Spots(*self)))
+        Some(Box::new(*self))
     }
 
     fn evaluator<'a>(&'a self, _settings: &'a Settings) -> Option<Box<dyn Evaluator + 'a>> {
-        Some(Box::new(Pairs))
+        Some(Box::new(*self))
     }
 
-    fn method<'a>(
-        &'a self,
-        games: &[&'a Game],
-        settings: &'a Settings,
-    ) -> Result<Option<Box<dyn Method + 'a>>> {
+    fn method<'a>(&'a self, games: &[&'a Game], settings: &'a Settings) -> OwnMethod<'a> {
         let judged = |game| Judged::method(game, Planned::new(game, settings), settings);
         Ok(Judged::lone_misere_game(games).map(judged))
     }
 
-    fn pieces(&self) -> Option<&dyn Pieces> {
-        Some(self)
+    fn pieces(&self) -> Option<Pieces<'_>> {
+        Some(Pieces::new(self, |state| Ok(vec![state.to_vec()])))
     }
 }
 
-impl Pieces for Markers {
-    fn rules(&self) -> &dyn Ruleset {
-        self
-    }
-
-    fn of(&self, state: &[i64]) -> Result<Vec<State>> {
-        Ok(vec![state.to_vec()])
-    }
-}
-
-/// The markers' spots, ascending.
-struct Spots(Markers);
-
-impl Notation for Spots {
+/// A state is the markers' spots, ascending.
+impl Notation for Markers {
     fn read(&self, text: &str) -> Result<State> {
         let mut spots = read_numbers(text, "marker")?;
-        require_count(&spots, self.0.count.unwrap_or(spots.len()), "markers")?;
+        require_count(&spots, self.count.unwrap_or(spots.len()), "markers")?;
         spots.sort_unstable();
         match spots.windows(2).find(|pair| pair[0] == pair[1]) {
             Some(pair) => Err(Error::input(format_args!("two markers stand on spot {}", pair[0]))),
             None => Ok(spots),
         }
-    }
-
-    fn write(&self, state: &[i64]) -> String {
-        commas(state)
     }
 
     fn draw(&self, state: &[i64]) -> Option<String> {
@@ -139,7 +109,7 @@ impl Notation for Spots {
     }
 
     fn moves(&self, state: &[i64], visit: &mut Visit) -> Visited {
-        self.0.options(state, visit)
+        self.options(state, visit)
     }
 
     fn words(&self, from: &[i64], to: &[i64]) -> String {
@@ -156,9 +126,6 @@ impl Notation for Spots {
     }
 }
 
-/// Markers, paired from the right: the free spots inside each pair are a Nim heap.
-struct Pairs;
-
 /// The index of each pair's right marker, from the left.
 fn right_markers(state: &[i64]) -> impl Iterator<Item = usize> {
     (1 - state.len() % 2..state.len()).step_by(2)
@@ -169,7 +136,8 @@ fn room(state: &[i64], marker: usize) -> u64 {
     (state[marker] - state[..marker].last().map_or(0, |left| left + 1)) as u64
 }
 
-impl Evaluator for Pairs {
+/// Paired from the right, the free spots inside each pair are a Nim heap.
+impl Evaluator for Markers {
     fn terms(&mut self, state: &[i64]) -> Result<Vec<Term>> {
         let label = |right: usize| match right {
             0 => format!("spots left of {}", state[0]),

@@ -13,6 +13,7 @@ mod marking;
 mod nim;
 mod numbered;
 mod powers;
+mod prelude;
 mod recorded;
 mod rule_file;
 mod squares;

@@ -1,18 +1,11 @@
 //! Nim with a fixed number of heaps.
 
-use std::sync::Arc;
-
 use super::heaps::bouton::{Bouton, misere_method};
 use super::heaps::notation::Heaps;
-use crate::error::Result;
-use crate::game::notation::{Notation, State};
-use crate::game::strategy::{Evaluator, Method};
-use crate::game::{Game, Pieces, Shortcuts};
+use super::prelude::*;
 use crate::rules::heap::NIM;
-use crate::rules::plan::{AxisLines, Plan};
-use crate::rules::{Ruleset, Visit, Visited, coordinate_names, written};
-use crate::settings::Settings;
-use crate::table::{Bounds, Cuboid, Shape};
+use crate::rules::plan::AxisLines;
+use crate::rules::{coordinate_names, written};
 
 /// Take any positive number of tokens from one of `heaps` heaps.
 #[derive(Clone, Copy, Debug)]
@@ -90,25 +83,11 @@ impl Shortcuts for Nim {
         Some(Box::new(Bouton))
     }
 
-    fn method<'a>(
-        &'a self,
-        games: &[&'a Game],
-        _settings: &'a Settings,
-    ) -> Result<Option<Box<dyn Method + 'a>>> {
+    fn method<'a>(&'a self, games: &[&'a Game], _settings: &'a Settings) -> OwnMethod<'a> {
         Ok(misere_method(games))
     }
 
-    fn pieces(&self) -> Option<&dyn Pieces> {
-        Some(self)
-    }
-}
-
-impl Pieces for Nim {
-    fn rules(&self) -> &dyn Ruleset {
-        &*NIM
-    }
-
-    fn of(&self, state: &[i64]) -> Result<Vec<State>> {
-        Ok(state.iter().map(|&heap| vec![heap]).collect())
+    fn pieces(&self) -> Option<Pieces<'_>> {
+        Some(Pieces::new(&*NIM, |state| Ok(state.iter().map(|&heap| vec![heap]).collect())))
     }
 }

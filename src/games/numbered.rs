@@ -5,18 +5,14 @@
 
 use std::collections::HashSet;
 use std::fmt;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use crate::error::{Error, ErrorKind, Result};
+use super::prelude::*;
+use crate::error::ErrorKind;
 use crate::fill::depth_first::{DepthFirst, ON_PATH, Positions, require_room};
 use crate::fill::each_position;
 use crate::game::coordinates::Coordinates;
-use crate::game::notation::{Notation, State, find_move, no_move, read_number, replaced};
-use crate::game::strategy::{Evaluator, Term};
-use crate::game::{Game, Shortcuts};
-use crate::rules::{Ruleset, Visit, Visited};
-use crate::settings::Settings;
-use crate::table::{Bounds, Cuboid, Shape, Table};
+use crate::game::notation::{find_move, read_number};
 
 /// How far a table reaches by default, with one coordinate and with more.
 const DEFAULT_SPANS: (u64, u64) = (100, 7);
@@ -228,15 +224,10 @@ impl Ruleset for Numbered {
 
 impl Shortcuts for Numbered {
     fn notation<'a>(&'a self, _game: &'a Game) -> Option<Box<dyn Notation + 'a>> {
-        Some(Box::new(ByNumber(self)))
+        Some(Box::new(self))
     }
 
-    fn own_table(
-        &self,
-        game: &Game,
-        bounds: &Bounds,
-        settings: &Settings,
-    ) -> Result<Option<Table>> {
+    fn own_table(&self, game: &Game, bounds: &Bounds, settings: &Settings) -> OwnTable {
         if game.is_misere() {
             return Ok(None);
         }
@@ -289,26 +280,24 @@ impl Evaluator for Remembered<'_> {
 
 const FINISHED: &str = "empty";
 
-struct ByNumber<'a>(&'a Numbered);
-
-impl Notation for ByNumber<'_> {
+impl Notation for &Numbered {
     fn read(&self, text: &str) -> Result<State> {
         let number = |term: &str| match term.trim().strip_prefix('#') {
             Some(number) => Ok(read_number(number)? as usize),
             None => Err(Error::input("write a position by its number, as in #3")),
         };
         let terms = text.split('+').filter(|_| text != FINISHED);
-        Ok(self.0.state(&terms.map(number).collect::<Result<Vec<_>>>()?))
+        Ok(self.state(&terms.map(number).collect::<Result<Vec<_>>>()?))
     }
 
     fn write(&self, state: &[i64]) -> String {
-        let numbers = state.chunks(self.0.dimension()).flat_map(|it| self.0.number(it));
-        let terms: Vec<_> = numbers.map(|number| self.0.rules.write(number)).collect();
+        let numbers = state.chunks(self.dimension()).flat_map(|it| self.number(it));
+        let terms: Vec<_> = numbers.map(|number| self.rules.write(number)).collect();
         if terms.is_empty() { FINISHED.to_owned() } else { terms.join(" + ") }
     }
 
     fn moves(&self, state: &[i64], visit: &mut Visit) -> Visited {
-        Coordinates(self.0).moves(state, visit)
+        Coordinates(*self).moves(state, visit)
     }
 
     fn words(&self, from: &[i64], to: &[i64]) -> String {

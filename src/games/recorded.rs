@@ -1,12 +1,8 @@
 //! Tables from files that give values and no rules. They can be examined, but not extended or played.
 
-use std::sync::Arc;
-
-use crate::error::{Error, Result};
-use crate::game::{Class, Shortcuts, has_no_moves};
-use crate::rules::{Ruleset, Visit, Visited};
+use super::prelude::*;
+use crate::game::has_no_moves;
 use crate::table::Listed;
-use crate::table::{Axis, Bounds, Cuboid, Shape, Table};
 
 /// Values without rules.
 #[derive(Debug)]

@@ -1,13 +1,8 @@
 //! Games that users state in a file. One that is a heap game gets that game's shortcuts.
 
-use crate::error::Result;
+use super::prelude::*;
 use crate::expr::Binding;
-use crate::game::notation::Notation;
-use crate::game::strategy::{Evaluator, Method};
-use crate::game::{Game, Shortcuts};
-use crate::rules::Ruleset;
 use crate::rules::file::{RuleFile, RuleText};
-use crate::settings::Settings;
 
 impl RuleText {
     /// The game, with `bindings` in the place of the defaults of the parameters that they name.
@@ -26,11 +21,7 @@ impl Shortcuts for RuleFile {
         self.heap_rules()?.evaluator(settings)
     }
 
-    fn method<'a>(
-        &'a self,
-        games: &[&'a Game],
-        settings: &'a Settings,
-    ) -> Result<Option<Box<dyn Method + 'a>>> {
+    fn method<'a>(&'a self, games: &[&'a Game], settings: &'a Settings) -> OwnMethod<'a> {
         self.heap_rules().map_or(Ok(None), |rules| rules.method(games, settings))
     }
 }

@@ -1,31 +1,36 @@
 //! Every method against the definitions, on every position that play can reach.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::sync::LazyLock;
 
+use itertools::iproduct;
 use proptest::prelude::*;
 
-use std::collections::HashSet;
-use std::sync::Arc;
-
-use crate::error::Result;
-use crate::game::notation::State;
+use super::prelude::*;
 use crate::game::strategy::outcome_of;
-use crate::game::{Game, Position};
-use crate::laws::table;
-use crate::nimber::{Convention, Nimber, Outcome};
-use crate::rules::{Visit, Visited};
-use crate::settings::Settings;
-use crate::solve::{Opponent, Solution, choose_method, solve};
-use crate::table::Bounds;
+use crate::nimber::Convention::{Misere, Normal};
+use crate::solve::choose_method;
+use crate::{Nimber, Opponent, Position, Solution, solve, table};
 
 const ALL: usize = usize::MAX;
 
-fn position(game: &str, text: &str, convention: Convention) -> Position {
-    Position::parse(&Game::parse(game).unwrap().with_convention(convention), text).unwrap()
+/// The default settings, made once because their memory limit takes system calls to find.
+pub(super) static SETTINGS: &LazyLock<Settings> = &super::DEFAULT_SETTINGS;
+
+pub(super) fn game(notation: &str) -> Game {
+    Game::parse(notation).unwrap()
+}
+
+pub(super) fn table_of(game: &Game, bounds: &Bounds) -> Table {
+    table(game, bounds, SETTINGS).unwrap()
+}
+
+fn position(notation: &str, text: &str, convention: Convention) -> Position {
+    Position::parse(&game(notation).with_convention(convention), text).unwrap()
 }
 
 fn solved(sum: &[Position]) -> Solution {
-    solve(sum, ALL, &Settings::default()).unwrap()
+    solve(sum, ALL, SETTINGS).unwrap()
 }
 
 /// Each sum that one move leaves, with the move.
@@ -52,18 +57,12 @@ fn check(sum: &[Position], known: &mut HashMap<Vec<State>, u64>) -> u64 {
     let convention = sum[0].game().convention;
     let value = if convention.is_misere() { u64::from(mex > 0 || valued.is_empty()) } else { mex };
     let name: Vec<_> = sum.iter().map(|part| format!("{} {part}", part.game())).collect();
-
-    static SETTINGS: std::sync::LazyLock<Settings> = std::sync::LazyLock::new(Settings::default);
-    let solution = solve(sum, ALL, &SETTINGS).unwrap();
-    assert_eq!(solution.outcome, outcome_of(value != 0), "{name:?}, {convention} play");
-    assert_eq!(solution.nimber, (!convention.is_misere()).then_some(Nimber(value)), "{name:?}");
+    let (name, solution) = (format!("{name:?}, {convention} play"), solved(sum));
+    assert_eq!(solution.outcome, outcome_of(value != 0), "{name}");
+    assert_eq!(solution.nimber, (!convention.is_misere()).then_some(Nimber(value)), "{name}");
     let wanted: BTreeSet<_> = valued.into_iter().filter(|it| it.0 == 0).map(|it| it.1).collect();
     let listed = solution.moves.into_iter().map(|it| (it.part, it.position.state));
-    assert_eq!(
-        (listed.collect(), solution.truncated),
-        (wanted, false),
-        "{name:?}, {convention} play"
-    );
+    assert_eq!((listed.collect(), solution.truncated), (wanted, false), "{name}");
     known.insert(key, value);
     value
 }
@@ -106,9 +105,7 @@ const SMALL: &[(&str, &str)] = &[
 
 #[test]
 fn solve_agrees_with_the_definition() {
-    for ((game, text), convention) in
-        SMALL.iter().flat_map(|case| [(case, Convention::Normal), (case, Convention::Misere)])
-    {
+    for ((game, text), convention) in iproduct!(SMALL, [Normal, Misere]) {
         check(&[position(game, text, convention)], &mut HashMap::new());
     }
 }
@@ -130,9 +127,7 @@ fn sums_across_games_agree_with_the_definition() {
         ("chomp", "2,2"),
         ("node-kayles:cycle:5", "empty"),
     ];
-    for (pair, convention) in
-        parts.windows(2).flat_map(|pair| [(pair, Convention::Normal), (pair, Convention::Misere)])
-    {
+    for (pair, convention) in iproduct!(parts.windows(2), [Normal, Misere]) {
         let sum: Vec<_> =
             pair.iter().map(|(game, text)| position(game, text, convention)).collect();
         check(&sum, &mut HashMap::new());
@@ -142,7 +137,7 @@ fn sums_across_games_agree_with_the_definition() {
 #[test]
 fn moves_and_positions_read_back_and_nothing_else_is_a_move() {
     for (game, text) in SMALL {
-        let start = position(game, text, Convention::Normal);
+        let start = position(game, text, Normal);
         let moves = start.moves(ALL).unwrap();
         assert!(start.read_move(text).is_err() || *game == "powers", "{game}: passing is no move");
         for next in moves.iter().map(|next| &next.position) {
@@ -171,12 +166,9 @@ fn the_opponent_never_loses_a_won_position() {
         !(convention.is_misere() && replies.is_empty())
             && fresh.all(|next| !seen.insert(next.state.clone()) || wins(opponent, next, seen))
     }
-    let settings = Settings::default();
-    for ((game, text), convention) in
-        SMALL.iter().flat_map(|case| [(case, Convention::Normal), (case, Convention::Misere)])
-    {
+    for ((game, text), convention) in iproduct!(SMALL, [Normal, Misere]) {
         let start = position(game, text, convention);
-        let mut opponent = Opponent::new(start.game(), &settings).unwrap();
+        let mut opponent = Opponent::new(start.game(), SETTINGS).unwrap();
         let starts = match opponent.outcome(&start).unwrap() {
             Outcome::N => vec![start.clone()],
             _ => start.moves(ALL).unwrap().into_iter().map(|next| next.position).collect(),
@@ -188,34 +180,26 @@ fn the_opponent_never_loses_a_won_position() {
 
 #[test]
 fn formulas_agree_with_exhaustive_tables() {
-    let settings = Settings::default();
-    let boards = (1..=12).map(|rows| (format!("marking:{rows}"), None, Convention::Normal));
-    let others = [
-        ("nim:3", Some(9), true),
-        ("markers:4", Some(16), false),
-        ("markers:5", Some(11), false),
-        ("marking", Some(200), false),
-        ("wythoff", Some(60), true),
-        ("grid:12x70:1,2", None, true),
-        ("grid:12x90:1,4,6", None, true),
-        ("grid:9x30:any", None, true),
-    ];
-    let others = others.into_iter().flat_map(|(game, to, also_misere)| {
-        [Convention::Normal, Convention::Misere]
-            .into_iter()
-            .take(1 + usize::from(also_misere))
-            .map(move |it| (game.to_owned(), to, it))
-    });
-    for (name, to, convention) in boards.chain(others) {
-        let game = Game::parse(&name).unwrap().with_convention(convention);
-        let table = table(&game, &Bounds::default().with_to(to), &settings).unwrap();
-        let mut method = choose_method(&[&game], &settings).unwrap();
-        let mut state = vec![0; table.columns().len()];
-        for rank in 0..table.positions() {
-            table.shape.unrank(rank, &mut state);
+    let (normal, both) = (&[Normal][..], &[Normal, Misere][..]);
+    let boards = (1..=12).map(|rows| format!("marking:{rows}")).collect_vec();
+    let cases = boards.iter().map(|name| (name.as_str(), None, normal)).chain([
+        ("nim:3", Some(9), both),
+        ("markers:4", Some(16), normal),
+        ("markers:5", Some(11), normal),
+        ("marking", Some(200), normal),
+        ("wythoff", Some(60), both),
+        ("grid:12x70:1,2", None, both),
+        ("grid:12x90:1,4,6", None, both),
+        ("grid:9x30:any", None, both),
+    ]);
+    for (name, to, &convention) in cases.flat_map(|(name, to, all)| iproduct!([name], [to], all)) {
+        let game = game(name).with_convention(convention);
+        let table = table_of(&game, &Bounds::default().with_to(to));
+        let mut method = choose_method(&[&game], SETTINGS).unwrap();
+        for state in table.iter_positions() {
             let sum = match name.starts_with("marking:") {
-                true => [game.notation().read(&table.shape.label(0, state[0]).unwrap()).unwrap()],
-                _ => [state.clone()],
+                true => [game.notation().read(&table.label(0, state[0]).unwrap()).unwrap()],
+                false => [state.clone()],
             };
             assert_eq!(method.outcome(&sum).ok(), table.outcome(&state), "{name} {state:?}");
             assert_eq!(method.nimber(&sum).unwrap().map(Nimber), table.nimber(&state), "{name}");
@@ -239,8 +223,8 @@ fn huge_positions_are_won_by_moves_to_lost_ones() {
         ("marking:1e18", "5L,1e17R"),
         ("powers", "1e9"),
     ] {
-        let (start, settings) = (position(game, text, Convention::Normal), Settings::default());
-        let solution = solve(std::slice::from_ref(&start), 5, &settings).unwrap();
+        let start = position(game, text, Normal);
+        let solution = solve(std::slice::from_ref(&start), 5, SETTINGS).unwrap();
         assert!(!solution.moves.is_empty(), "{game}");
         for winning in solution.moves {
             assert!(start.read_move(&winning.position.to_string()).is_ok(), "{game}");
@@ -254,8 +238,7 @@ fn golden_pairs_are_exact_at_large_fibonacci_numbers() {
     // (F(2n), F(2n + 1)) is a pair, and misses the next whole number by less than 10^-18.
     let (mut a, mut b) = (1u64, 2);
     while b < 1 << 63 {
-        let outcome =
-            solved(&[position("wythoff", &format!("{a},{b}"), Convention::Normal)]).outcome;
+        let outcome = solved(&[position("wythoff", &format!("{a},{b}"), Normal)]).outcome;
         assert_eq!(outcome, Outcome::P, "{a},{b}");
         (a, b) = (a + b, a + 2 * b);
     }
@@ -266,7 +249,7 @@ fn any_ruleset_is_solved_unaided() {
     /// The rules of another game, without its form or its plan.
     #[derive(Debug)]
     struct Plain(Game);
-    impl crate::rules::Ruleset for Plain {
+    impl Ruleset for Plain {
         fn canonical(&self) -> String {
             self.0.canonical()
         }
@@ -282,13 +265,13 @@ fn any_ruleset_is_solved_unaided() {
         fn splits(&self) -> bool {
             self.0.rules.splits()
         }
-        fn shape(&self, bounds: &Bounds) -> Result<Arc<dyn crate::table::Shape>> {
+        fn shape(&self, bounds: &Bounds) -> Result<Arc<dyn Shape>> {
             self.0.rules.shape(bounds)
         }
     }
-    impl crate::game::Shortcuts for Plain {}
+    impl Shortcuts for Plain {}
     for (name, text) in [("wythoff", "3,4"), ("wythoff", "1,2+2,2"), ("kayles", "5,3")] {
-        for convention in [Convention::Normal, Convention::Misere] {
+        for convention in [Normal, Misere] {
             let mut game = Game::parse(name).unwrap().with_convention(convention);
             game.rules = Arc::new(Plain(game.clone()));
             check(&[Position::parse(&game, text).unwrap()], &mut HashMap::new());
@@ -305,8 +288,8 @@ proptest! {
         heap in 100..400u64,
         other in 0..9u64,
     ) {
-        let (pins, settings) = (position(game, &heap.to_string(), Convention::Normal), Settings::default());
-        let values = table(pins.game(), &Bounds::up_to(heap), &settings).unwrap();
+        let pins = position(game, &heap.to_string(), Normal);
+        let values = table_of(pins.game(), &Bounds::up_to(heap));
         let mut wanted = BTreeSet::new();
         let mut note = |left: &[i64]| {
             if left.iter().fold(other, |sum, &heap| sum ^ values.values.get(heap as u64)) == 0 {
@@ -315,7 +298,7 @@ proptest! {
             Ok(())
         };
         pins.game().notation().moves(&pins.state, &mut note).unwrap();
-        let moves = solved(&[pins, position("nim", &other.to_string(), Convention::Normal)]).moves;
+        let moves = solved(&[pins, position("nim", &other.to_string(), Normal)]).moves;
         let listed = moves.into_iter().filter(|it| it.part == 0).map(|it| it.position.state);
         prop_assert_eq!(listed.collect::<BTreeSet<_>>(), wanted);
     }

@@ -5,27 +5,19 @@ use std::collections::BTreeSet;
 
 use proptest::prelude::*;
 
-use crate::expr::Source;
-use crate::game::Game;
+use super::prelude::*;
+use super::tests::{game, table_of};
 use crate::games::marking::boards::Board;
-use crate::laws::table;
-use crate::rules::Ruleset;
-use crate::rules::file::RuleText;
-use crate::settings::Settings;
-use crate::table::Bounds;
 
 fn printed(game: &Game) -> Game {
-    let text = game.to_rules().unwrap();
-    RuleText::parse(Source::new("printed.game", &text)).unwrap().game(&[]).unwrap()
+    Game::from_rules("printed.game", &game.to_rules().unwrap()).unwrap()
 }
 
 /// Each option of `position`, with its parts in order.
 fn options(rules: &dyn Ruleset, position: &[i64]) -> BTreeSet<Vec<Vec<i64>>> {
     let mut options = BTreeSet::new();
     let visited = rules.options(position, &mut |option| {
-        let mut parts: Vec<_> = option.chunks(rules.dimension()).map(<[i64]>::to_vec).collect();
-        parts.sort();
-        options.insert(parts);
+        options.insert(option.chunks(rules.dimension()).map(<[i64]>::to_vec).sorted().collect());
         Ok(())
     });
     visited.map(|()| options).unwrap()
@@ -33,17 +25,15 @@ fn options(rules: &dyn Ruleset, position: &[i64]) -> BTreeSet<Vec<Vec<i64>>> {
 
 /// Checks that the text has the game's columns, positions, options and values within `bounds`.
 fn check(notation: &str, bounds: &Bounds) {
-    let (game, settings) = (Game::parse(notation).unwrap(), Settings::default());
+    let game = game(notation);
     let file = printed(&game);
-    let [own, other] = [&game, &file].map(|game| table(game, bounds, &settings).unwrap());
+    let [own, other] = [&game, &file].map(|game| table_of(game, bounds));
     assert_eq!(own.columns(), other.columns(), "{notation}");
     assert_eq!(game.rules.kinds(), file.rules.kinds(), "{notation}");
     assert_eq!(own.positions(), other.positions(), "{notation}");
-    let mut position = vec![0; own.columns().len()];
-    for rank in 0..own.positions() {
-        own.shape.unrank(rank, &mut position);
-        let there = other.shape.rank(&position).expect("the file has the position too");
-        assert_eq!(own.values.get(rank), other.values.get(there), "{notation} at {position:?}");
+    for position in own.iter_positions() {
+        let nimber = other.nimber(&position).expect("the file has the position too");
+        assert_eq!(own.nimber(&position), Some(nimber), "{notation} at {position:?}");
         let [built_in, written] = [&game, &file].map(|game| options(&*game.rules, &position));
         assert_eq!(built_in, written, "{notation} at {position:?}");
     }
@@ -74,24 +64,21 @@ fn the_named_games_have_the_moves_of_their_texts() {
 
 #[test]
 fn a_board_of_the_marking_game_is_written_as_its_two_columns() {
-    let (game, settings) = (Game::parse("marking:4").unwrap(), Settings::default());
-    let own = table(&game, &Bounds::default(), &settings).unwrap();
-    let other = table(&printed(&game), &Bounds::up_to(20), &settings).unwrap();
+    let game = game("marking:4");
+    let own = table_of(&game, &Bounds::default());
+    let other = table_of(&printed(&game), &Bounds::up_to(20));
     assert_eq!(own.positions(), other.positions());
-    let mut code = [0];
-    for rank in 0..own.positions() {
-        own.shape.unrank(rank, &mut code);
+    for code in own.iter_positions() {
         let Board { left, right } = Board::from_code(code[0]);
-        let there = other.shape.rank(&[left.into(), right.into()]).unwrap();
-        assert_eq!(own.values.get(rank), other.values.get(there));
+        assert_eq!(own.nimber(&code).unwrap(), other.nimber(&[left.into(), right.into()]).unwrap());
     }
     assert!(game.rule_file().is_none(), "a proof needs the game's own coordinates");
 }
 
 #[test]
 fn no_proof_starts_from_a_list_that_stops_short() {
-    assert!(Game::parse("sub:factorials").unwrap().rule_file().is_none());
-    assert!(Game::parse("powers").unwrap().to_rules().is_err());
+    assert!(game("sub:factorials").rule_file().is_none());
+    assert!(game("powers").to_rules().is_err());
 }
 
 const SET: &str = r"[1-9](,[1-9]|,1\.\.[2-6]){0,2}";
@@ -120,7 +107,7 @@ proptest! {
             let game = Game::parse(&format!("grid:{rows}x{cols}:{steps}")).unwrap();
             let whole = Bounds::default().with_to([rows as u64 - 1, cols as u64 - 1]);
             check(&game.canonical(), &whole);
-            let beyond = table(&printed(&game), &Bounds::up_to(10), &Settings::default()).unwrap();
+            let beyond = table_of(&printed(&game), &Bounds::up_to(10));
             prop_assert_eq!(beyond.positions(), (rows * cols) as u64);
         }
     }

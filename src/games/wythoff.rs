@@ -2,22 +2,14 @@
 //!
 //! Its P-positions are the pairs (⌊kφ⌋, ⌊kφ⌋ + k), but its other nimbers follow no known formula.
 
-use std::sync::Arc;
-
-use super::heaps::notation as heaps;
+use super::heaps::notation::Heaps;
 use super::nim::Nim;
-use crate::error::{ErrorKind, Result};
+use super::prelude::*;
 use crate::fill;
-use crate::game::notation::{Notation, State, changes, read_if, read_numbers, require_count};
-use crate::game::strategy::{Method, VisitMove, outcome_of};
-use crate::game::{Game, Move, Shortcuts};
-use crate::nimber::{Convention, Outcome};
-use crate::prose::commas;
-use crate::rules::plan::Plan;
-use crate::rules::{Ruleset, Visit, Visited};
-use crate::settings::Settings;
+use crate::game::strategy::outcome_of;
+use crate::rules::heap::NIM;
 use crate::solve::Tabulated;
-use crate::table::{Bounds, Shape, Table};
+use crate::tabulate::unless_too_large;
 
 const TWO_HEAPS: Nim = Nim { heaps: 2 };
 
@@ -60,45 +52,32 @@ impl Ruleset for Wythoff {
 
 impl Shortcuts for Wythoff {
     /// The moves slide, which the kernel for rule files makes the most of.
-    fn own_table(
-        &self,
-        game: &Game,
-        bounds: &Bounds,
-        settings: &Settings,
-    ) -> Result<Option<Table>> {
-        game.rule_file()
-            .map(|file| fill::table(&*file, bounds, game.convention, settings))
-            .transpose()
+    fn own_table(&self, game: &Game, bounds: &Bounds, settings: &Settings) -> OwnTable {
+        let Some(file) = game.rule_file() else { return Ok(None) };
+        fill::table(&*file, bounds, game.convention, settings).map(Some)
     }
 
     fn notation<'a>(&'a self, _game: &'a Game) -> Option<Box<dyn Notation + 'a>> {
-        Some(Box::new(TwoHeaps))
+        Some(Box::new(TwoHeaps(Heaps { rules: &NIM, count: Some(2) })))
     }
 
-    fn method<'a>(
-        &'a self,
-        games: &[&'a Game],
-        settings: &'a Settings,
-    ) -> Result<Option<Box<dyn Method + 'a>>> {
+    fn method<'a>(&'a self, games: &[&'a Game], settings: &'a Settings) -> OwnMethod<'a> {
         let &[game] = games else { return Ok(None) };
-        Ok(Some(Box::new(GoldenPairs::new(game, settings))))
+        let nimbers = Tabulated::new(game, settings);
+        Ok(Some(Box::new(GoldenPairs { convention: game.convention, nimbers })))
     }
 }
 
-struct TwoHeaps;
+/// The heaps of Nim, with the further move.
+struct TwoHeaps(Heaps<'static>);
 
 impl Notation for TwoHeaps {
     fn read(&self, text: &str) -> Result<State> {
-        let heaps = read_numbers(text, "heap")?;
-        require_count(&heaps, 2, "heaps").map(|()| heaps)
-    }
-
-    fn write(&self, state: &[i64]) -> String {
-        commas(state)
+        self.0.read(text)
     }
 
     fn draw(&self, state: &[i64]) -> Option<String> {
-        heaps::draw(state)
+        self.0.draw(state)
     }
 
     fn moves(&self, state: &[i64], visit: &mut Visit) -> Visited {
@@ -107,7 +86,7 @@ impl Notation for TwoHeaps {
 
     fn words(&self, from: &[i64], to: &[i64]) -> String {
         match changes(from, to).len() {
-            1 => heaps::words(from, to),
+            1 => self.0.words(from, to),
             _ => format!("take {} from both heaps", from[0] - to[0]),
         }
     }
@@ -138,11 +117,7 @@ fn golden(k: u64) -> u64 {
     ((3 * k + d) / 2) as u64
 }
 
-impl<'a> GoldenPairs<'a> {
-    fn new(game: &'a Game, settings: &'a Settings) -> Self {
-        Self { convention: game.convention, nimbers: Tabulated::new(game, settings) }
-    }
-
+impl GoldenPairs<'_> {
     /// The smaller heap of the P-position whose heaps differ by `difference`.
     fn smaller(&self, difference: u64) -> u64 {
         match (self.convention, difference) {
@@ -178,15 +153,14 @@ impl Method for GoldenPairs<'_> {
     fn nimber(&mut self, sum: &[State]) -> Result<Option<u64>> {
         let (a, b) = heaps(sum);
         let positions = u128::from(a + 1) * u128::from(b + 1);
-        match () {
-            () if self.convention.is_misere() => Ok(None),
-            () if self.is_lost(a, b) => Ok(Some(0)),
-            () if positions.saturating_mul((a + b).into()) > MOST_OPTIONS => Ok(None),
-            () => match self.nimbers.root_value(&sum[0]) {
-                Err(error) if error.kind() == ErrorKind::Limit => Ok(None),
-                nimber => nimber.map(Some),
-            },
+        if self.convention.is_misere() {
+            return Ok(None);
         }
+        if self.is_lost(a, b) {
+            return Ok(Some(0));
+        }
+        let is_cheap = positions.saturating_mul((a + b).into()) <= MOST_OPTIONS;
+        if is_cheap { unless_too_large(self.nimbers.root_value(&sum[0])) } else { Ok(None) }
     }
 
     fn winning_moves(&mut self, sum: &[State], visit: &mut VisitMove) -> Visited {

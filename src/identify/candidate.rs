@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use super::NimSequence;
-use crate::error::{ErrorKind, Result};
+use crate::error::Result;
 use crate::game::Game;
 use crate::laws::table;
 use crate::progress::Quiet;
 use crate::rules::heap::HeapRules;
 use crate::settings::Settings;
 use crate::table::Bounds;
+use crate::tabulate::unless_too_large;
 
 /// What each step of a shift adds to the complexity: as much as one more digit of a code.
 const SHIFT_COST: u64 = 2;
@@ -92,12 +93,11 @@ impl Tables {
         self.settings.check_cancelled()?;
         let is_heap_game = game.rules.heap_rules().is_some();
         let bounds = Bounds::up_to((start + len as i64 - 1).max(1) as u64);
-        let table =
-            match table(game, &bounds, if is_heap_game { &self.settings } else { &self.capped }) {
-                Err(error) if error.kind() == ErrorKind::Limit && !is_heap_game => return Ok(None),
-                table => table?,
-            };
-        let Ok(known) = NimSequence::from_table(&table) else { return Ok(None) };
+        let table = match is_heap_game {
+            true => Some(table(game, &bounds, &self.settings)?),
+            false => unless_too_large(table(game, &bounds, &self.capped))?,
+        };
+        let Some(Ok(known)) = table.as_ref().map(NimSequence::from_table) else { return Ok(None) };
         let value = |heap: i64| match usize::try_from(heap - known.first) {
             Ok(index) => known.values.get(index).copied(),
             Err(_) => Some(0),

@@ -203,30 +203,32 @@ impl<'a> Sheet<'a> {
         Self::bare(&self.text[..self.head.start], self.separator)
     }
 
-    pub(crate) fn first_row(&self) -> Option<Row> {
-        let mut first = None;
-        let _ = self.try_rows(|row, _| {
-            first = Some(row.clone());
-            Ok(false)
+    /// The first rows, up to `most` of them and up to any fault, each with the number of its line.
+    pub(crate) fn opening(&self, most: usize) -> Vec<(Row, usize)> {
+        let mut rows = Vec::new();
+        let _ = self.try_rows(|row, line| {
+            rows.push((row.clone(), line));
+            Ok(rows.len() < most)
         });
-        first
+        rows
+    }
+
+    pub(crate) fn first_row(&self) -> Option<Row> {
+        self.opening(1).pop().map(|(row, _)| row)
     }
 
     /// Visits each row that is not blank, a comment or the header again. An error gets the
-    /// number of its line.
+    /// number of its line. A row may have no more cells than the header, where there is one.
     pub(crate) fn for_each_row(&self, mut visit: impl FnMut(&Row) -> Result<()>) -> Result<()> {
-        self.try_rows(|row, _| self.check_width(row).and_then(|()| visit(row)).map(|()| true))
-    }
-
-    /// Fails if `row` has more cells than the header, where there is one.
-    fn check_width(&self, row: &Row) -> Result<()> {
-        match row.cells().skip(self.header.len()).find(|cell| !cell.is_empty()) {
-            Some(cell) if self.header.len() > 0 => Err(Error::input(format_args!(
-                "`{cell}` stands in a column that the header lacks; name the column, or quote \
+        self.try_rows(|row, _| {
+            match row.cells().skip(self.header.len()).find(|it| !it.is_empty()) {
+                Some(cell) if self.header.len() > 0 => Err(Error::input(format_args!(
+                    "`{cell}` stands in a column that the header lacks; name the column, or quote \
                  text that holds the separator"
-            ))),
-            _ => Ok(()),
-        }
+                ))),
+                _ => visit(row).map(|()| true),
+            }
+        })
     }
 
     /// As [`Self::for_each_row`], for rows of any width, with the number of each row's line, and

@@ -11,7 +11,6 @@ use std::sync::Arc;
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::expr::Source;
-use crate::game::family::Template;
 use crate::game::{Family, Game};
 use crate::games::{self, DEFAULT_SETTINGS};
 use crate::io::text;
@@ -107,7 +106,7 @@ impl Family {
         ranges: impl IntoIterator<Item: AsRef<str>>,
         settings: &Settings,
     ) -> Result<Self> {
-        Self::new(notation, ranges, &|notation, names| template::parse(notation, names, settings))
+        Self::new(notation, ranges, |notation, names| template::parse(notation, names, settings))
     }
 
     /// The games of a rule file's text, whose parameters may have `ranges`. They go by `name`.
@@ -116,12 +115,12 @@ impl Family {
         rules: &str,
         ranges: impl IntoIterator<Item: AsRef<str>>,
     ) -> Result<Self> {
-        Self::new(name, ranges, &|_, names| template::of_rules(rule_text(name, rules)?, names))
+        Self::new(name, ranges, |_, names| template::of_rules(rule_text(name, rules)?, names))
     }
 
     /// The same `game` for each value of the `ranges`, whose names a claim may use.
     pub fn of_game(game: Game, ranges: impl IntoIterator<Item: AsRef<str>>) -> Result<Self> {
-        Self::new(&game.to_string(), ranges, &|_, _| Ok(Template::Fixed(game.clone())))
+        Self::new(&game.to_string(), ranges, |_, _| Ok(Arc::new(game.clone())))
     }
 }
 

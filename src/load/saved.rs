@@ -62,11 +62,8 @@ fn game_of(path: &str, table: Table) -> Game {
         };
         let bounds = candidates.into_iter().find(gives_table)?;
         let convention = Convention::misere_if(table.holds_outcomes());
-        Some(Game {
-            convention,
-            saved: Some(Arc::new(Saved { table: table.clone(), bounds, convention })),
-            ..game
-        })
+        let saved = Some(Arc::new(Saved { table: table.clone(), bounds, convention }));
+        Some(Game { convention, saved, ..game })
     });
     with_rules.unwrap_or_else(|| Game::new(Recorded { path: path.to_owned(), table }))
 }

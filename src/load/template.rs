@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use crate::error::{Error, Result};
 use crate::expr::{Binding, Members, Parser, Scope, Source, Span};
 use crate::game::Game;
-use crate::game::family::{OpenNotation, Template};
+use crate::game::family::Template;
 use crate::games::{Arguments, arguments_of, looks_like_code};
 use crate::rules::file::RuleText;
 use crate::settings::Settings;
@@ -13,97 +15,84 @@ use crate::settings::Settings;
 /// The most `x` digits in a code. With more, the codes could not be numbered in 64 bits.
 const MOST_FREE_DIGITS: usize = 20;
 
+/// A code, and the place and choices of each `x` in it.
 #[derive(Debug)]
-enum Open {
-    File(RuleText),
-    /// A code, and the place and choices of each `x` in it.
-    Code(String, Vec<(usize, &'static [&'static str])>),
-    /// A notation, and the places in it that depend on the names.
-    Notation(Source, Vec<(Span, Members)>),
+struct OpenCode(String, Vec<(usize, &'static [u8])>);
+
+/// A notation, and the places in it that depend on the names.
+#[derive(Debug)]
+struct OpenNotation(Source, Vec<(Span, Members)>);
+
+pub(super) fn of_rules(text: RuleText, names: &[&str]) -> Result<Arc<dyn Template>> {
+    let is_open = text.parameters().any(|parameter| names.contains(&parameter));
+    Ok(if is_open { Arc::new(text) } else { Arc::new(text.game(&[])?) })
 }
 
-pub(super) fn of_rules(text: RuleText, names: &[&str]) -> Result<Template> {
-    if text.parameters().any(|parameter| names.contains(&parameter)) {
-        return Ok(Template::Open(Arc::new(Open::File(text))));
+pub(super) fn parse(text: &str, names: &[&str], settings: &Settings) -> Result<Arc<dyn Template>> {
+    if let Some(rules) = RuleText::open(text, settings).transpose()? {
+        return of_rules(rules, names);
     }
-    text.game(&[]).map(Template::Fixed)
-}
-
-pub(super) fn parse(notation: &str, names: &[&str], settings: &Settings) -> Result<Template> {
-    let open = |open: Open| Ok(Template::Open(Arc::new(open)));
-    if let Some(text) = RuleText::open(notation, settings).transpose()? {
-        return of_rules(text, names);
-    }
-    if super::path::file_kind(notation).is_some() {
-        return Game::parse_with(notation, settings).map(Template::Fixed);
-    }
-    if let Some(arguments) = arguments_of(notation) {
-        let source = Source::new("game", notation);
+    let is_file = super::path::file_kind(text).is_some();
+    if !is_file && let Some(arguments) = arguments_of(text) {
+        let source = Source::new("game", text);
         let places = places(&source, names, arguments)?;
         if !places.is_empty() {
-            return open(Open::Notation(source, places));
+            return Ok(Arc::new(OpenNotation(source, places)));
         }
     }
-    let error = match Game::parse_with(notation, settings) {
-        Ok(game) => return Ok(Template::Fixed(game)),
-        Err(error) => error,
-    };
-    let point = notation.find(['.', '·']).unwrap_or(0);
+    let point = text.find(['.', '·']).unwrap_or(0);
     // Before the point, the other octal digits are no moves.
-    let choices = |place| match place < point {
-        true => &["0", "4"][..],
-        false => &["0", "1", "2", "3", "4", "5", "6", "7"][..],
-    };
-    let free = notation.match_indices(['x', 'X']).map(|(place, _)| (place, choices(place)));
-    match free.collect::<Vec<_>>() {
-        free if free.is_empty() || !looks_like_code(notation) => Err(error),
-        free if free.len() > MOST_FREE_DIGITS => {
+    let choices = |place| if place < point { &b"04"[..] } else { b"01234567" };
+    let free =
+        text.match_indices(['x', 'X']).map(|(place, _)| (place, choices(place))).collect_vec();
+    match Game::parse_with(text, settings) {
+        Ok(game) => Ok(Arc::new(game)),
+        Err(error) if is_file || free.is_empty() || !looks_like_code(text) => Err(error),
+        Err(_) if free.len() > MOST_FREE_DIGITS => {
             Err(Error::limit(format_args!("a code may have at most {MOST_FREE_DIGITS} of `x`")))
         }
-        free => open(Open::Code(notation.to_owned(), free)),
+        Err(_) => Ok(Arc::new(OpenCode(text.to_owned(), free))),
     }
 }
 
-impl OpenNotation for Open {
-    fn variants(&self) -> u64 {
-        match self {
-            Self::Code(_, free) => free.iter().map(|(_, choices)| choices.len() as u64).product(),
-            _ => 1,
-        }
-    }
-
+impl Template for RuleText {
     fn takes_set(&self, name: &str) -> bool {
-        matches!(self, Self::File(text) if text.takes_set(name))
+        RuleText::takes_set(self, name)
     }
 
-    fn game(&self, bindings: &[(String, Binding)], variant: u64) -> Result<Option<Game>> {
-        let text = match self {
-            Self::File(text) => return text.game(bindings).map(Some),
-            Self::Code(code, free) => {
-                let (mut text, mut rest) = (code.clone(), variant as usize);
-                for &(place, choices) in free.iter().rev() {
-                    text.replace_range(place..=place, choices[rest % choices.len()]);
-                    rest /= choices.len();
-                }
-                text
-            }
-            Self::Notation(source, places) => {
-                let mut text = source.text().to_owned();
-                for (span, members) in places.iter().rev() {
-                    let runs = Scope::runs(members, bindings, source)?.into_iter();
-                    let runs = runs.map(|run| match run.into_inner() {
-                        (first, last) if first == last => first.to_string(),
-                        (first, last) => format!("{first}..{last}"),
-                    });
-                    text.replace_range(span.start..span.end, &runs.collect::<Vec<_>>().join(","));
-                }
-                if text.trim_end_matches([',', ' ', '{', '}']).ends_with(':') {
-                    return Ok(None);
-                }
-                text
-            }
-        };
-        Game::parse(&text).map(Some)
+    fn make(&self, bindings: &[(String, Binding)], _: u64) -> Result<Option<Game>> {
+        self.game(bindings).map(Some)
+    }
+}
+
+impl Template for OpenCode {
+    fn variants(&self) -> u64 {
+        self.1.iter().map(|(_, choices)| choices.len() as u64).product()
+    }
+
+    fn make(&self, _: &[(String, Binding)], variant: u64) -> Result<Option<Game>> {
+        let (mut text, mut rest) = (self.0.clone().into_bytes(), variant as usize);
+        for &(place, choices) in self.1.iter().rev() {
+            text[place] = choices[rest % choices.len()];
+            rest /= choices.len();
+        }
+        Game::parse(&String::from_utf8_lossy(&text)).map(Some)
+    }
+}
+
+impl Template for OpenNotation {
+    fn make(&self, bindings: &[(String, Binding)], _: u64) -> Result<Option<Game>> {
+        let (Self(source, places), mut text) = (self, self.0.text().to_owned());
+        for (span, members) in places.iter().rev() {
+            let runs = Scope::runs(members, bindings, source)?.into_iter();
+            let mut runs = runs.map(|run| match run.into_inner() {
+                (first, last) if first == last => first.to_string(),
+                (first, last) => format!("{first}..{last}"),
+            });
+            text.replace_range(span.start..span.end, &runs.join(","));
+        }
+        let is_empty = text.trim_end_matches([',', ' ', '{', '}']).ends_with(':');
+        if is_empty { Ok(None) } else { Game::parse(&text).map(Some) }
     }
 }
 

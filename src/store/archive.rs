@@ -75,10 +75,8 @@ impl Chain {
     fn read(&mut self, input: &mut dyn Read, bytes: &mut [u8]) -> Result<()> {
         for block in bytes.chunks_mut(BLOCK_BYTES) {
             let (mut stored, offset) = ([0; 4], self.offset);
-            input
-                .read_exact(block)
-                .and_then(|()| input.read_exact(&mut stored))
-                .map_err(cut_short)?;
+            input.read_exact(block).map_err(cut_short)?;
+            input.read_exact(&mut stored).map_err(cut_short)?;
             if stored != self.pass(block) {
                 return Err(damaged(format_args!("the block at byte {offset} fails its checksum")));
             }

@@ -28,7 +28,7 @@ pub(crate) const RARE_COLUMNS: [&str; 2] = ["rare_heaps", "last_rare_heap"];
 const COMMIT_INTERVAL: Duration = Duration::from_secs(2);
 
 /// What must agree for two files to hold parts of one sweep.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Job {
     pub(crate) family: String,
     /// The `--for` ranges, without spaces.
@@ -68,7 +68,7 @@ impl Job {
 }
 
 /// These fields are the format: a change here needs a new version.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Manifest {
     version: u32,
     #[serde(flatten)]
@@ -194,15 +194,7 @@ impl SweepFile {
         let is_empty = fs::metadata(path).map_or(true, |file| file.len() == 0);
         let file_crc32 = job.file_crc32;
         let mut manifest = match Manifest::read(path)? {
-            _ if is_empty => Manifest {
-                version: VERSION,
-                job,
-                shard,
-                finished: false,
-                rows: 0,
-                bytes: 0,
-                crc32: 0,
-            },
+            _ if is_empty => Manifest { job, shard, ..Manifest::default() },
             None => {
                 return Err(Error::input(format_args!(
                     "{name} exists and has no manifest beside it; delete it, or name another file"
@@ -237,13 +229,7 @@ impl SweepFile {
             csv.write_all(header)?;
             manifest.add(header);
         }
-        Ok(Self {
-            path: path.to_owned(),
-            manifest,
-            manifest_file,
-            csv,
-            last_commit: Instant::now(),
-        })
+        Ok(Self { path: path.into(), manifest, manifest_file, csv, last_commit: Instant::now() })
     }
 
     pub(crate) fn manifest(&self) -> &Manifest {

@@ -32,17 +32,11 @@ pub(crate) fn write(
         let bytes = u128::from(shape.len()) * 16 * shape.columns().len() as u128;
         settings.require_memory(bytes, format_args!("listing {} positions", shape.len()))?;
         let columns = Listed::within(shape, |_| true).into_columns().into_iter();
-        Positions::Listed(
-            columns
-                .map(|column| {
-                    offsets.push(column.offsets);
-                    ColumnHeader {
-                        origin: column.origin,
-                        labels: column.labels.into_iter().collect(),
-                    }
-                })
-                .collect(),
-        )
+        let header = |column: ListedColumn| {
+            offsets.push(column.offsets);
+            ColumnHeader { origin: column.origin, labels: column.labels.into_iter().collect() }
+        };
+        Positions::Listed(columns.map(header).collect())
     };
     let (rules, columns) = (table.rules.clone(), shape.columns().to_vec());
     let (outcomes, shows_outcomes) = (table.holds_outcomes(), table.shows_outcomes);
@@ -73,14 +67,7 @@ pub(crate) fn read(file: &File, shape_of: ShapeOf, settings: &Settings) -> Resul
     let mut arrays = arrays.into_iter();
     let values = arrays.next().ok_or_else(|| damaged("it has no values"))?;
     let shape: Option<Arc<dyn Shape>> = match positions {
-        Positions::Axes(axes) => {
-            let axis = |&(first, len): &(i64, u64)| {
-                first.checked_add_unsigned(len.checked_sub(1)?).map(|_| Axis { first, len })
-            };
-            let axes = axes.iter().map(axis).collect::<Option<Vec<_>>>();
-            let axes = axes.filter(|axes| !axes.is_empty() && axes.len() == columns.len());
-            axes.and_then(|axes| Cuboid::new(columns, axes)).map(|shape| Arc::new(shape) as _)
-        }
+        Positions::Axes(axes) => cuboid(columns, &axes),
         Positions::Bounds { from, to } => {
             rules.as_deref().and_then(|rules| shape_of(rules, &bounds(&from, &to)))
         }
@@ -102,4 +89,14 @@ pub(crate) fn read(file: &File, shape_of: ShapeOf, settings: &Settings) -> Resul
     let mut table = Table::holding(shape, values, outcomes);
     table.shows_outcomes = shows_outcomes && !outcomes;
     Ok(table.of_rules(rules))
+}
+
+/// The box with the first coordinate and the length that a file gives for each column, if it can be.
+pub(super) fn cuboid(columns: Vec<String>, axes: &[(i64, u64)]) -> Option<Arc<dyn Shape>> {
+    let axis = |&(first, len): &(i64, u64)| {
+        first.checked_add_unsigned(len.checked_sub(1)?).map(|_| Axis { first, len })
+    };
+    let axes: Vec<_> = axes.iter().map(axis).collect::<Option<_>>()?;
+    (!axes.is_empty() && axes.len() == columns.len()).then_some(())?;
+    Some(Arc::new(Cuboid::new(columns, axes)?))
 }

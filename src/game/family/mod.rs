@@ -4,8 +4,11 @@ mod ranges;
 #[cfg(test)]
 mod tests;
 
-use std::fmt;
+use std::any::Any;
 use std::sync::Arc;
+use std::{fmt, iter};
+
+use itertools::Itertools;
 
 use super::Game;
 use crate::error::{Error, Result};
@@ -25,7 +28,7 @@ use ranges::{Range, Values};
 #[derive(Clone, Debug)]
 pub struct Family {
     notation: String,
-    template: Template,
+    template: Arc<dyn Template>,
     ranges: Vec<Range>,
     /// The ranges as they were written, less their spaces.
     spelling: Vec<String>,
@@ -33,39 +36,26 @@ pub struct Family {
     only_outcomes: bool,
 }
 
-/// What the members of a family are made from.
-#[derive(Clone, Debug)]
-pub(crate) enum Template {
-    /// One game, whatever the names' values are.
-    Fixed(Game),
-    Open(Arc<dyn OpenNotation>),
-}
-
-/// A notation or a rule file with places left open.
-pub(crate) trait OpenNotation: fmt::Debug + Send + Sync {
+/// What the members of a family are made from: a notation or a rule file with places left open.
+pub(crate) trait Template: Any + fmt::Debug + Send + Sync {
     /// How many games there are for each setting of the names.
-    fn variants(&self) -> u64;
-
-    /// Whether `name` stands for a set, so that `--for` gives it its numbers all at once.
-    fn takes_set(&self, name: &str) -> bool;
-
-    /// `None` where an empty set leaves a list of the notation with nothing in it.
-    fn game(&self, bindings: &[(String, Binding)], variant: u64) -> Result<Option<Game>>;
-}
-
-impl Template {
     fn variants(&self) -> u64 {
-        match self {
-            Self::Fixed(_) => 1,
-            Self::Open(open) => open.variants(),
-        }
+        1
     }
 
-    fn game(&self, bindings: &[(String, Binding)], variant: u64) -> Result<Option<Game>> {
-        match self {
-            Self::Fixed(game) => Ok(Some(game.clone())),
-            Self::Open(open) => open.game(bindings, variant),
-        }
+    /// Whether `name` stands for a set, so that `--for` gives it its numbers all at once.
+    fn takes_set(&self, _name: &str) -> bool {
+        false
+    }
+
+    /// `None` where an empty set leaves a list of the notation with nothing in it.
+    fn make(&self, bindings: &[(String, Binding)], variant: u64) -> Result<Option<Game>>;
+}
+
+/// One game, whatever the names' values are.
+impl Template for Game {
+    fn make(&self, _: &[(String, Binding)], _: u64) -> Result<Option<Game>> {
+        Ok(Some(self.clone()))
     }
 }
 
@@ -88,27 +78,22 @@ impl Family {
     pub(crate) fn new(
         notation: &str,
         ranges: impl IntoIterator<Item: AsRef<str>>,
-        read_template: &dyn Fn(&str, &[&str]) -> Result<Template>,
+        read_template: impl Fn(&str, &[&str]) -> Result<Arc<dyn Template>>,
     ) -> Result<Self> {
         let (mut parsed, mut spelling) = (Vec::new(), Vec::new());
         for text in ranges {
             spelling.push(text.as_ref().replace(char::is_whitespace, ""));
             parsed.push(Range::parse(text.as_ref(), &parsed)?);
         }
-        let notation = notation.trim_start_matches('\u{feff}').trim().to_owned();
+        let notation = notation.trim_start_matches('\u{feff}').trim();
         let names: Vec<_> = parsed.iter().map(|range| range.name.as_str()).collect();
-        let template = read_template(&notation, &names)?;
-        if let Template::Open(open) = &template {
-            parsed.iter_mut().filter(|it| open.takes_set(&it.name)).for_each(Range::take_as_set);
-        }
-        let family = Self {
-            notation,
-            template,
-            ranges: parsed,
-            spelling,
-            convention: Convention::Normal,
-            only_outcomes: false,
-        };
+        let template = read_template(notation, &names)?;
+        parsed.iter_mut().filter(|it| template.takes_set(&it.name)).for_each(Range::take_as_set);
+        let only_game = (&*template as &dyn Any).downcast_ref::<Game>();
+        let notation = only_game.map_or(notation, |game| &game.name).to_owned();
+        let (convention, only_outcomes) = (Convention::Normal, false);
+        let family =
+            Self { notation, template, ranges: parsed, spelling, convention, only_outcomes };
         let first = family.members().next().unwrap_or_else(|| {
             Err(Error::input("the family has no members; a range a..b is empty when a > b"))
         })?;
@@ -140,9 +125,10 @@ impl Family {
     /// As [`Game::with_player_to_move`].
     pub fn with_player_to_move(mut self, player: u8) -> Result<Self> {
         let first = self.first()?;
-        let game = first.game.with_player_to_move(player)?;
-        if let Template::Fixed(fixed) = &mut self.template {
-            *fixed = game;
+        let (before, game) = (first.game.to_move, first.game.with_player_to_move(player)?);
+        // Only a game graph has players, and no name enters that.
+        if game.to_move != before {
+            self.template = Arc::new(game);
         }
         Ok(self)
     }
@@ -171,19 +157,26 @@ impl Family {
     pub fn members(&self) -> impl Iterator<Item = Result<Member>> + Send + '_ {
         let made =
             self.recipes().filter_map(|recipe| recipe.and_then(|it| self.make(it)).transpose());
-        made.scan(false, |failed, member| {
-            (!std::mem::replace(failed, member.is_err())).then_some(member)
-        })
+        made.take_while_inclusive(Result::is_ok)
     }
 
     /// What each member is made from, in order. Listing these is far quicker than making the games.
     pub(crate) fn recipes(&self) -> impl Iterator<Item = Result<Recipe>> + Send + '_ {
-        self.odometer()
+        let (mut odometer, variants) = (Odometer::default(), self.template.variants() as usize);
+        let settings = iter::from_fn(move || match odometer.turn(&self.ranges) {
+            Ok(is_set) => is_set.then(|| Ok(odometer.bindings.clone())),
+            Err(error) => Some(Err(for_bindings(error, &odometer.bindings))),
+        });
+        let recipes = move |bindings| {
+            let copies = iter::repeat_n(bindings, variants).zip(0..);
+            copies.map(|(bindings, variant)| Recipe { bindings, variant })
+        };
+        settings.take_while_inclusive(Result::is_ok).map_ok(recipes).flatten_ok()
     }
 
     /// `None` if the recipe gives no game, as the empty set does.
     pub(crate) fn make(&self, Recipe { bindings, variant }: Recipe) -> Result<Option<Member>> {
-        let game = self.template.game(&bindings, variant);
+        let game = self.template.make(&bindings, variant);
         let game = game.map_err(|error| for_bindings(error, &bindings))?;
         let game =
             game.map(|it| it.with_convention(self.convention).with_outcomes(self.only_outcomes));
@@ -211,19 +204,11 @@ impl Family {
 
     /// How many recipes there are, or `most` if there are more.
     pub(crate) fn recipes_up_to(&self, most: usize) -> Result<usize> {
-        let mut odometer = self.odometer();
-        let mut settings = 0u64;
-        while odometer.turn(settings == 0)? {
-            settings += 1;
-            if settings.saturating_mul(self.template.variants()) > most as u64 {
-                return Ok(most);
-            }
+        let (mut odometer, mut count) = (Odometer::default(), 0u64);
+        while count <= most as u64 && odometer.turn(&self.ranges)? {
+            count = count.saturating_add(self.template.variants());
         }
-        Ok((settings * self.template.variants()) as usize)
-    }
-
-    fn odometer(&self) -> Recipes<'_> {
-        Recipes { family: self, levels: Vec::new(), bindings: Vec::new(), variant: None }
+        Ok(count.min(most as u64) as usize)
     }
 
     /// Whether the members differ in the digits of a code, which no name records.
@@ -234,24 +219,15 @@ impl Family {
 
 impl From<Game> for Family {
     fn from(game: Game) -> Self {
-        let (notation, convention) = (game.to_string(), game.convention);
-        Self {
-            notation,
-            only_outcomes: game.only_outcomes,
-            template: Template::Fixed(game),
-            ranges: Vec::new(),
-            spelling: Vec::new(),
-            convention,
-        }
+        let Game { convention, only_outcomes, .. } = game;
+        let (notation, ranges, spelling) = (game.to_string(), Vec::new(), Vec::new());
+        Self { notation, template: Arc::new(game), ranges, spelling, convention, only_outcomes }
     }
 }
 
 impl fmt::Display for Family {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.template {
-            Template::Fixed(game) => game.fmt(formatter),
-            _ => formatter.pad(&self.notation),
-        }
+        formatter.pad(&self.notation)
     }
 }
 
@@ -279,27 +255,25 @@ impl fmt::Display for Member {
 }
 
 fn in_words(bindings: &[(String, Binding)]) -> String {
-    let each = bindings.iter().map(|(name, value)| format!("{name}={value}"));
-    each.collect::<Vec<_>>().join(", ")
+    bindings.iter().map(|(name, value)| format!("{name}={value}")).join(", ")
 }
 
 /// Outer values in a row that may lead to no member before the family is taken for a mistake.
 const MOST_DEAD_ENDS: u32 = 1 << 22;
 
-/// An odometer over the ranges.
-struct Recipes<'a> {
-    family: &'a Family,
+/// Goes through the values of nested ranges.
+#[derive(Default)]
+struct Odometer {
     /// The values still to come of each range that is open.
     levels: Vec<Values>,
     bindings: Vec<(String, Binding)>,
-    /// The next choice of digits for these bindings. `None` before the first member.
-    variant: Option<u64>,
+    has_begun: bool,
 }
 
-impl Recipes<'_> {
-    /// Moves to the next full set of bindings, from the start if `fresh`.
-    fn turn(&mut self, fresh: bool) -> Result<bool> {
-        let (ranges, mut descend) = (&self.family.ranges, fresh);
+impl Odometer {
+    /// Moves to the next full set of bindings, and says whether there is one.
+    fn turn(&mut self, ranges: &[Range]) -> Result<bool> {
+        let mut descend = !std::mem::replace(&mut self.has_begun, true);
         for _ in 0..MOST_DEAD_ENDS {
             if descend {
                 let Some(range) = ranges.get(self.levels.len()) else { return Ok(true) };
@@ -315,30 +289,6 @@ impl Recipes<'_> {
             }
         }
         Err(Error::limit("millions of values of --for lead to no game; narrow the outer ranges"))
-    }
-
-    fn advance(&mut self) -> Result<Option<Recipe>> {
-        let pending = self.variant;
-        let variant = match pending {
-            Some(variant) if variant < self.family.template.variants() => variant,
-            spent if self.turn(spent.is_none())? => 0,
-            _ => return Ok(None),
-        };
-        self.variant = Some(variant + 1);
-        Ok(Some(Recipe { bindings: self.bindings.clone(), variant }))
-    }
-}
-
-impl Iterator for Recipes<'_> {
-    type Item = Result<Recipe>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        let recipe = self.advance().map_err(|error| for_bindings(error, &self.bindings));
-        if !matches!(recipe, Ok(Some(_))) {
-            self.levels.clear();
-            self.variant = Some(u64::MAX);
-        }
-        recipe.transpose()
     }
 }
 

@@ -1,7 +1,5 @@
 //! A game on boards or graphs apart from their size, and the values of its empty boards.
 
-use std::sync::Arc;
-
 use rayon::prelude::*;
 
 use super::finished::Finished;
@@ -10,19 +8,13 @@ use super::notation::state_of;
 use super::one_board::OneBoard;
 use super::pieces::Pieces;
 use super::strategy::begin_search;
-use crate::error::Result;
 use crate::fill::boards::BoardSearch;
-use crate::game::Game;
-use crate::game::notation::State;
 use crate::games::by_size::{Series, SizeOf, Sizes, sized_name};
-use crate::nimber::Convention;
+use crate::games::prelude::*;
 use crate::progress::Quiet;
-use crate::prose::one_of;
 use crate::rules::board::{Board, Piece, Play};
 use crate::rules::cells::{Cells, Word};
 use crate::rules::strip::{self, Stencil, WIDEST_STRIP};
-use crate::settings::Settings;
-use crate::table::Packed;
 
 /// Graphs up to this size take so little time that the threads share the graphs, and not each search.
 const SMALL_GRAPH: u32 = 20;
@@ -130,17 +122,14 @@ impl Design {
     /// Each thread searches graphs of its own, too quickly for a checkpoint of any one search.
     fn small_values(
         &self,
-        len: u64,
-        size: &SizeOf,
         game: &Game,
         finished: &mut Finished,
         settings: &Settings,
     ) -> Result<()> {
+        let Finished { len, size, .. } = *finished;
         let memory = settings.memory / rayon::current_num_threads() as u64;
-        let mut each = settings
-            .clone()
-            .with_progress(Arc::new(Quiet(settings.progress.clone())))
-            .with_memory(memory);
+        let quiet = Arc::new(Quiet(settings.progress.clone()));
+        let mut each = settings.clone().with_progress(quiet).with_memory(memory);
         each.facts = None;
         settings.progress.begin("graphs", len);
         for first in (0..len).step_by(GRAPHS_AT_A_TIME as usize) {
@@ -159,13 +148,11 @@ impl Design {
     /// All threads search one board after another.
     fn large_values(
         &self,
-        len: u64,
-        size: &SizeOf,
         game: &Game,
         finished: &mut Finished,
         settings: &Settings,
     ) -> Result<()> {
-        for mut size in (0..len).map(size) {
+        for mut size in (0..finished.len).map(finished.size) {
             size.sort_unstable();
             if let Some(entry) = finished.entry(&size) {
                 finished.push(entry);
@@ -197,10 +184,8 @@ impl Series for Design {
             Moves::Edges => format!("Remove both ends of an edge. {}", self.graphs.describe()),
             Moves::Dominoes => "Place a domino on two free cells that share a side.".to_owned(),
             Moves::Pieces(pieces) => {
-                format!(
-                    "Place the piece {} on free cells, turned or flipped at will.",
-                    one_of(&pieces.names)
-                )
+                let names = one_of(&pieces.names);
+                format!("Place the piece {names} on free cells, turned or flipped at will.")
             }
         }
     }
@@ -229,9 +214,9 @@ impl Series for Design {
         let mut finished = Finished::new(self, len, size, game, settings)?;
         let searched = match &self.graphs {
             Graphs::Graph6(file) if file.most_vertices <= SMALL_GRAPH => {
-                self.small_values(len, size, game, &mut finished, settings)
+                self.small_values(game, &mut finished, settings)
             }
-            _ => self.large_values(len, size, game, &mut finished, settings),
+            _ => self.large_values(game, &mut finished, settings),
         };
         finished.save().and(searched)?;
         Ok((0..len).map(|rank| finished.entry(&size(rank)).expect("a finished board")).collect())

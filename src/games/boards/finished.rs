@@ -4,18 +4,16 @@
 //! graph itself, so that no value is taken for that of another graph when the file is edited.
 
 use super::design::Design;
-use crate::error::Result;
-use crate::game::Game;
 use crate::games::by_size::{Series, SizeOf, Sizes};
+use crate::games::prelude::*;
 use crate::rules::board::MOST_CELLS;
-use crate::settings::Settings;
 use crate::settings::facts::{FactList, Known, SavedFact, Subject, VisitFact};
-use crate::table::Packed;
 
 /// The empty boards whose entries are known, from this run or from a checkpoint.
 pub(super) struct Finished<'a> {
     design: &'a Design,
-    size: &'a SizeOf<'a>,
+    pub(super) len: u64,
+    pub(super) size: &'a SizeOf<'a>,
     only_outcomes: bool,
     list: Option<FactList>,
     /// At the [`slot`] of each size, its entry plus 1, or 0.
@@ -45,14 +43,9 @@ impl<'a> Finished<'a> {
     ) -> Result<Self> {
         let subject = Subject::Series { game: design.name(), misere: game.is_misere() };
         let largest = size(len - 1);
-        let mut new = Self {
-            design,
-            size,
-            only_outcomes: game.holds_outcomes(),
-            list: None,
-            entries: Packed::zeros(slot(&largest) + 1, 1),
-            is_new: Packed::default(),
-        };
+        let (entries, is_new) = (Packed::zeros(slot(&largest) + 1, 1), Packed::default());
+        let only_outcomes = game.holds_outcomes();
+        let mut new = Self { design, len, size, only_outcomes, list: None, entries, is_new };
         if let Some(store) = &settings.facts {
             let list = FactList::new(store.clone(), subject);
             list.read(&mut |fact| new.recall(fact, &largest))?;

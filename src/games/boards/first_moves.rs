@@ -4,31 +4,24 @@ use super::design::Moves;
 use super::notation::Picture;
 use super::one_board::OneBoard;
 use super::strategy::Searcher;
-use crate::error::Result;
-use crate::game::{FirstMoves, Game, Square};
+use crate::game::{FirstMoves, Square};
+use crate::games::prelude::*;
 use crate::games::squares;
 use crate::rules::board::Piece;
 use crate::rules::cells::{Cells, Word};
-use crate::settings::Settings;
 
 pub(super) fn of(board: &OneBoard, game: &Game, settings: &Settings) -> Result<FirstMoves> {
     let (rows, columns) = board.board.rows_and_columns();
     let square = |cell: u32| (cell % columns, cell / columns);
     let [column_names, row_names] = squares::names(rows, columns);
+    let one_row = [board.names.clone(), vec![" ".to_owned()]];
     type Place<'a> = Box<dyn Fn(Cells) -> [Square; 2] + 'a>;
     let (key, names, place): (String, _, Place) = match &board.design.moves {
-        Moves::Vertices => {
-            let names = if board.is_on_squares() {
-                [column_names, row_names]
-            } else {
-                [board.names.clone(), vec![" ".to_owned()]]
-            };
-            (
-                "Each value stands on the vertex that is taken".to_owned(),
-                names,
-                Box::new(|cells| [square(cells.first()); 2]),
-            )
-        }
+        Moves::Vertices => (
+            "Each value stands on the vertex that is taken".to_owned(),
+            if board.is_on_squares() { [column_names, row_names] } else { one_row },
+            Box::new(|cells| [square(cells.first()); 2]),
+        ),
         _ if board.design.places_dominoes() => (
             "Each value stands between the two cells that are covered".to_owned(),
             [column_names, row_names],
@@ -40,11 +33,8 @@ pub(super) fn of(board: &OneBoard, game: &Game, settings: &Settings) -> Result<F
             };
             let fits = |piece: &&Piece| piece.outline().0 <= rows && piece.outline().1 <= columns;
             let ways: Vec<_> = pieces.orientations.iter().filter(fits).collect();
-            let pictures: Vec<_> = ways.iter().map(|&piece| picture(piece)).collect();
-            let key = format!(
-                "On the piece's first cell, with a board for each of {}",
-                pictures.join(", ")
-            );
+            let pictures = ways.iter().map(|&piece| picture(piece)).join(", ");
+            let key = format!("On the piece's first cell, with a board for each of {pictures}");
             let row_names = vec![row_names; ways.len().max(1)].join(&String::new());
             let place = move |cells: Cells| {
                 let way =

@@ -2,10 +2,9 @@
 
 use std::ops::Range;
 
-use super::graphs::{has_loop, too_large};
+use super::graphs::{cell_count, has_loop};
 use crate::error::{Error, Result};
 use crate::games::graph::nauty::{Encoded, graph_on};
-use crate::rules::board::MOST_CELLS;
 
 #[derive(Debug)]
 pub(super) struct Graph6 {
@@ -52,8 +51,6 @@ impl Graph6 {
 /// The number of vertices, provided that the graph can be played on.
 fn vertices(line: &str) -> Result<u32> {
     let graph = Encoded::new(line)?;
-    if graph.vertices > MOST_CELLS {
-        return Err(too_large(graph.vertices.into()));
-    }
+    cell_count(graph.vertices.into())?;
     graph.looped_vertex().map_or(Ok(graph.vertices), |vertex| Err(has_loop(vertex)))
 }

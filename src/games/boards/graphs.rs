@@ -1,21 +1,18 @@
 //! The graphs that Node-Kayles and Arc-Kayles are played on, and the names of their vertices.
 
-use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::path::Path;
-use std::sync::Arc;
 
 use super::graph6::Graph6;
 use super::split_size;
-use crate::count::parse_count;
-use crate::error::{Error, Result};
 use crate::games::by_size::Sizes;
+use crate::games::graph::nauty::pairs;
 use crate::games::graph::{EdgeList, Format, GraphFile};
+use crate::games::prelude::*;
 use crate::games::squares::square_name;
 use crate::io::text::STANDARD_INPUT;
-use crate::prose::{commas, one_of, suggestion};
 use crate::rules::board::{Layout, MOST_CELLS};
-use crate::settings::Settings;
+use crate::rules::removals::NumberSet;
 
 /// A graph for each size, or the graphs of a file.
 #[derive(Clone, Debug)]
@@ -42,28 +39,19 @@ pub(super) enum Step {
     Queen,
 }
 
-impl Step {
-    /// Whether it joins different cells that lie so many rows and columns apart.
-    fn joins(self, rows: u32, columns: u32) -> bool {
-        match self {
-            Self::Side => rows + columns == 1,
-            Self::King => rows.max(columns) == 1,
-            Self::Knight => rows * columns == 2,
-            Self::Queen => rows == 0 || columns == 0 || rows == columns,
-        }
-    }
-}
-
 pub(super) struct Graph {
     pub(super) vertices: u32,
     pub(super) layout: Layout,
     pub(super) edges: Vec<(u32, u32)>,
 }
 
-pub(super) fn too_large(cells: u128) -> Error {
-    Error::limit(format_args!(
-        "a board has at most {MOST_CELLS} cells or vertices, and this one has {cells}; take a smaller one"
-    ))
+/// Fails if so many `cells` or vertices are more than a board can have.
+pub(super) fn cell_count(cells: u128) -> Result<u32> {
+    u32::try_from(cells).ok().filter(|&cells| cells <= MOST_CELLS).ok_or_else(|| {
+        Error::limit(format_args!(
+            "a board has at most {MOST_CELLS} cells or vertices, and this one has {cells}; take a smaller one"
+        ))
+    })
 }
 
 pub(super) fn has_loop(vertex: impl Display) -> Error {
@@ -115,9 +103,8 @@ impl Graphs {
         if let Some(&(vertex, _)) = list.edges.iter().find(|(from, to)| from == to) {
             return Err(has_loop(&list.names[vertex as usize]));
         }
-        list.edges.iter_mut().for_each(|edge| *edge = (edge.0.min(edge.1), edge.0.max(edge.1)));
-        list.edges.sort_unstable();
-        list.edges.dedup();
+        let edges = list.edges.iter().map(|&(from, to)| (from.min(to), from.max(to)));
+        list.edges = edges.sorted_unstable().dedup().collect();
         Ok(Self::Listed(Arc::new((path.to_owned(), list))))
     }
 
@@ -174,7 +161,10 @@ impl Graphs {
     /// alone decides it.
     fn joins(&self, rows: u32, columns: u32) -> bool {
         match self {
-            Self::Squares(step) => step.joins(rows, columns),
+            Self::Squares(Step::Side) => rows + columns == 1,
+            Self::Squares(Step::King) => rows.max(columns) == 1,
+            Self::Squares(Step::Knight) => rows * columns == 2,
+            Self::Squares(Step::Queen) => rows == 0 || columns == 0 || rows == columns,
             Self::Distances(distances) => distances.binary_search(&columns).is_ok(),
             _ => true,
         }
@@ -206,16 +196,10 @@ impl Graphs {
             Self::Petersen => size[0] as u128 * 2,
             _ => size.iter().map(|&side| side as u128).product(),
         };
-        let vertices = u32::try_from(count)
-            .ok()
-            .filter(|&it| it <= MOST_CELLS)
-            .ok_or_else(|| too_large(count))?;
+        let vertices = cell_count(count)?;
         let n = size.last().map_or(vertices, |&n| n as u32);
-        let by_distance = || {
-            let pairs =
-                (0..vertices).flat_map(|later| (0..later).map(move |earlier| (earlier, later)));
-            pairs.filter(|&(a, b)| self.joins(b / n - a / n, (a % n).abs_diff(b % n))).collect()
-        };
+        let is_joined = |&(a, b): &(u32, u32)| self.joins(b / n - a / n, (a % n).abs_diff(b % n));
+        let by_distance = || pairs(vertices).filter(is_joined).collect();
         let (ring, rim) =
             (|width| Layout::Ring { sectors: n, width }, (0..n).map(|at| (at, (at + 1) % n)));
         let (layout, edges) = match self {
@@ -251,21 +235,15 @@ impl Graphs {
 
 /// Reads `1,3` or `1..4`.
 fn read_distances(list: &str) -> Result<Vec<u32>> {
-    let number =
-        |text: &str| parse_count(text.trim()).ok().filter(|it| (1..MOST_CELLS.into()).contains(it));
-    let mut distances = BTreeSet::new();
-    for item in list.trim_matches(['{', '}']).split(',') {
-        let (first, last) = item.split_once("..").unwrap_or((item, item));
-        let range = number(first).zip(number(last)).filter(|(first, last)| first <= last);
-        let (first, last) = range.ok_or_else(|| {
-            Error::input(format_args!(
-                "list distances from 1 to {}, as in distance:1,3",
-                MOST_CELLS - 1
-            ))
-        })?;
-        distances.extend(first as u32..=last as u32);
+    match NumberSet::parse(list) {
+        Ok(set) if set.largest() < MOST_CELLS.into() => {
+            Ok(set.runs().iter().cloned().flatten().map(|distance| distance as u32).collect())
+        }
+        _ => Err(Error::input(format_args!(
+            "list distances from 1 to {}, as in distance:1,3",
+            MOST_CELLS - 1
+        ))),
     }
-    Ok(distances.into_iter().collect())
 }
 
 /// The parts of `FILE` or `FILE:INDEX`, if `text` is one of those.

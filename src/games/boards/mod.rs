@@ -16,9 +16,7 @@ mod strategy;
 mod tests;
 
 use super::by_size;
-use crate::error::Result;
-use crate::game::Game;
-use crate::settings::Settings;
+use crate::games::prelude::*;
 use design::Design;
 pub(super) use design::Moves;
 pub(super) use graphs::path_and_index;
@@ -44,6 +42,6 @@ pub(super) fn kayles(moves: Moves, argument: &str, settings: &Settings) -> Resul
 
 /// What comes before the first colon, and what follows it.
 fn split_size(text: &str) -> (&str, Option<&str>) {
-    text.split_once(':')
-        .map_or((text.trim(), None), |(head, size)| (head.trim(), Some(size.trim())))
+    let (head, size) = text.split_once(':').unzip();
+    (head.unwrap_or(text).trim(), size.map(str::trim))
 }

@@ -3,12 +3,11 @@
 
 use super::design::Moves;
 use super::one_board::OneBoard;
-use crate::error::{Error, Result};
-use crate::game::notation::{Notation, State, no_move};
+use crate::game::notation::find_name;
+use crate::games::prelude::*;
 use crate::games::squares;
 use crate::rules::board::Board;
 use crate::rules::cells::{Cells, Word};
-use crate::rules::{Visit, Visited};
 
 const FREE: char = '.';
 const GONE: char = 'x';
@@ -61,14 +60,8 @@ impl Picture {
 
 impl OneBoard {
     /// The names of `cells`, as a move is written.
-    pub(super) fn name_of(&self, cells: Cells) -> String {
-        Vec::from_iter(cells.cells().map(|cell| &*self.names[cell as usize])).join("-")
-    }
-
-    fn cell_named(&self, text: &str) -> Option<u32> {
-        let named =
-            |same: fn(&str, &str) -> bool| self.names.iter().position(|it| same(it, text.trim()));
-        named(str::eq).or_else(|| named(str::eq_ignore_ascii_case)).map(|cell| cell as u32)
+    fn name_of(&self, cells: impl Iterator<Item = u32>) -> String {
+        cells.map(|cell| &self.names[cell as usize]).join("-")
     }
 
     /// The cells that `text` names. A name from a file may itself hold a sign that separates names.
@@ -77,7 +70,9 @@ impl OneBoard {
         let (mut cells, mut rest) = (Vec::new(), text.trim());
         while let Some(first) = rest.chars().next() {
             let ends = rest.match_indices(is_separator).map(|at| at.0).chain([rest.len()]);
-            match ends.filter_map(|end| Some((self.cell_named(&rest[..end])?, end))).last() {
+            let named =
+                |end: usize| Some((find_name(&self.names, rest[..end].trim())? as u32, end));
+            match ends.filter_map(named).last() {
                 Some((cell, end)) => {
                     cells.push(cell);
                     rest = rest[end..].strip_prefix(is_separator).unwrap_or_default();
@@ -85,14 +80,12 @@ impl OneBoard {
                 None if is_separator(first) => rest = &rest[first.len_utf8()..],
                 None => {
                     let word = rest.split(is_separator).next().unwrap_or_default();
-                    let range = self.names.first().zip(self.names.last());
-                    let range =
-                        range.map(|(first, last)| format!("; they run from {first} to {last}"));
                     let thing = if self.is_on_squares() { "cell" } else { "vertex" };
-                    return Err(Error::input(format_args!(
-                        "`{word}` is no {thing}{}",
-                        range.unwrap_or_default()
-                    )));
+                    let range = match (self.names.first(), self.names.last()) {
+                        (Some(first), Some(last)) => format!("; they run from {first} to {last}"),
+                        _ => String::new(),
+                    };
+                    return Err(Error::input(format_args!("`{word}` is no {thing}{range}")));
                 }
             }
         }
@@ -102,26 +95,17 @@ impl OneBoard {
     /// The cells that are gone after the move that needs `cells`.
     fn after(&self, removed: Cells, cells: &[u32]) -> Result<Cells> {
         let needed = Cells::of(cells.iter().copied());
-        let found = self
-            .moves
-            .iter()
-            .find(|it| it.needed == needed && needed.len() as usize == cells.len());
-        let Some(found) = found else {
-            let example =
-                self.moves.first().map(|it| format!(", such as {}", self.name_of(it.needed)));
-            let names: Vec<_> = cells.iter().map(|&cell| &*self.names[cell as usize]).collect();
-            return Err(Error::input(format_args!(
-                "`{}` is not a move{}",
-                names.join("-"),
-                example.unwrap_or_default()
-            )));
+        let has_repeats = needed.len() as usize != cells.len();
+        let Some(found) = self.moves.iter().find(|it| it.needed == needed && !has_repeats) else {
+            let example = self.moves.first().map(|it| self.name_of(it.needed.cells()));
+            let example = example.map_or(String::new(), |name| format!(", such as {name}"));
+            let typed = self.name_of(cells.iter().copied());
+            return Err(Error::input(format_args!("`{typed}` is not a move{example}")));
         };
-        match (needed & removed).cells().next() {
-            Some(cell) => {
-                Err(Error::input(format_args!("{} is not free", self.names[cell as usize])))
-            }
-            None => Ok(removed | found.removed),
+        if let Some(cell) = (needed & removed).cells().next() {
+            return Err(Error::input(format_args!("{} is not free", self.names[cell as usize])));
         }
+        Ok(removed | found.removed)
     }
 
     /// The cells of each move in a list. Pieces may differ in size, so only commas can part them.
@@ -150,10 +134,10 @@ impl Notation for &OneBoard {
             (_, Ok(moves)) if moves.is_empty() => {
                 Err(Error::input("write `empty`, some moves or a picture"))
             }
-            (_, Ok(moves)) => moves
-                .iter()
-                .try_fold(Cells::EMPTY, |gone, cells| self.after(gone, cells))
-                .map(state_of),
+            (_, Ok(moves)) => {
+                let play = |gone, cells: &Vec<u32>| self.after(gone, cells);
+                moves.iter().try_fold(Cells::EMPTY, play).map(state_of)
+            }
         }
     }
 
@@ -176,15 +160,12 @@ impl Notation for &OneBoard {
         let margin = self.names.iter().map(|name| name.chars().count()).max()?;
         let line = |vertex: u32| {
             let touching = self.moves_in(free).filter(|it| it.needed.has(vertex));
-            let around = touching.fold(Cells::EMPTY, |all, it| all | it.removed)
-                & free
-                & !Cells::cell(vertex);
-            let names: String =
-                around.cells().map(|it| format!(" {}", self.names[it as usize])).collect();
+            let reached = touching.fold(Cells::EMPTY, |all, it| all | it.removed);
+            let around = (reached & free).cells().filter(|&other| other != vertex);
+            let names: String = around.map(|it| format!(" {}", self.names[it as usize])).collect();
             format!("{:>margin$}:{names}\n", self.names[vertex as usize])
         };
-        (i64::from(free.len()) <= crate::game::notation::WIDEST_DRAWING)
-            .then(|| free.cells().map(line).collect())
+        (i64::from(free.len()) <= WIDEST_DRAWING).then(|| free.cells().map(line).collect())
     }
 
     fn has_named_cells(&self) -> bool {
@@ -199,12 +180,8 @@ impl Notation for &OneBoard {
     fn words(&self, from: &[i64], to: &[i64]) -> String {
         let (from, to) = (removed_cells(from), removed_cells(to));
         let made = self.moves_in(!from).find(|it| from | it.removed == to).expect("a legal move");
-        let verb = if matches!(self.design.moves, Moves::Vertices | Moves::Edges) {
-            "take"
-        } else {
-            "cover"
-        };
-        format!("{verb} {}", self.name_of(made.needed))
+        let is_graph = matches!(self.design.moves, Moves::Vertices | Moves::Edges);
+        format!("{} {}", if is_graph { "take" } else { "cover" }, self.name_of(made.needed.cells()))
     }
 
     fn prompt(&self) -> &'static str {

@@ -1,25 +1,20 @@
 //! The game on one board or graph. A position of its table is an index into [`Positions`].
 
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 use super::design::Design;
 use super::graphs::Graphs;
 use super::notation::{Picture, free_cells};
 use super::positions::Positions;
 use super::strategy::{Components, Searcher};
-use crate::error::{Error, Result};
-use crate::game::notation::{Notation, State};
-use crate::game::strategy::{Evaluator, Method};
-use crate::game::{Class, FirstMoves, Game, Pieces, Shortcuts};
+use crate::game::FirstMoves;
 use crate::games::by_size::{Series, sized_name};
-use crate::nimber::Convention;
+use crate::games::prelude::*;
 use crate::progress::Quiet;
 use crate::rules::board::{Board, BoardMove};
 use crate::rules::cells::{Cells, Word};
-use crate::rules::{Ruleset, Visit, Visited};
-use crate::settings::{Settings, size_in_words};
+use crate::settings::size_in_words;
 use crate::solve::Judged;
-use crate::table::{Bounds, Packed, Shape, Table};
 
 #[derive(Debug)]
 pub(super) struct OneBoard {
@@ -74,10 +69,6 @@ impl OneBoard {
             ))
         })
     }
-
-    fn components(&self) -> &Components {
-        self.components.get_or_init(|| Components::new(&self.name, &self.board))
-    }
 }
 
 impl Ruleset for OneBoard {
@@ -87,11 +78,10 @@ impl Ruleset for OneBoard {
 
     fn describe(&self) -> String {
         let (rows, columns) = self.board.rows_and_columns();
+        let rules = self.design.rules();
         match self.is_on_squares() {
-            true => format!("{} The board is {rows}×{columns}.", self.design.rules()),
-            false => {
-                format!("{} The number of vertices is {}.", self.design.rules(), self.board.cells)
-            }
+            true => format!("{rules} The board is {rows}×{columns}."),
+            false => format!("{rules} The number of vertices is {}.", self.board.cells),
         }
     }
 
@@ -122,12 +112,7 @@ impl Shortcuts for OneBoard {
         Some(Box::new(self))
     }
 
-    fn own_table(
-        &self,
-        game: &Game,
-        bounds: &Bounds,
-        settings: &Settings,
-    ) -> Result<Option<Table>> {
+    fn own_table(&self, game: &Game, bounds: &Bounds, settings: &Settings) -> OwnTable {
         if Positions::is_tight(settings.memory) && self.positions.get().is_none() {
             let listed = Positions::of(self.picture(), &self.moves, settings.memory).ok_or_else(|| {
                 Error::limit(format_args!(
@@ -156,22 +141,16 @@ impl Shortcuts for OneBoard {
                 settings.advance(len - index)?;
             }
         }
-        Ok(Some(Table::holding(shape, values, convention.is_misere())))
+        Ok(Some(Table::holding(shape, values, game.is_misere())))
     }
 
     fn evaluator<'a>(&'a self, settings: &'a Settings) -> Option<Box<dyn Evaluator + 'a>> {
         Some(Box::new(Searcher::new(self, Convention::Normal, settings)))
     }
 
-    fn method<'a>(
-        &'a self,
-        games: &[&'a Game],
-        settings: &'a Settings,
-    ) -> Result<Option<Box<dyn Method + 'a>>> {
-        let judged = |game| {
-            Judged::method(game, Searcher::new(self, Convention::Misere, settings), settings)
-        };
-        Ok(Judged::lone_misere_game(games).map(judged))
+    fn method<'a>(&'a self, games: &[&'a Game], settings: &'a Settings) -> OwnMethod<'a> {
+        let judge = || Searcher::new(self, Convention::Misere, settings);
+        Ok(Judged::lone_misere_game(games).map(|game| Judged::method(game, judge(), settings)))
     }
 
     fn class(&self) -> Class<'_> {
@@ -182,21 +161,12 @@ impl Shortcuts for OneBoard {
         super::first_moves::of(self, game, settings).map(Some)
     }
 
-    fn pieces(&self) -> Option<&dyn Pieces> {
-        Some(self)
+    fn pieces(&self) -> Option<Pieces<'_>> {
+        let components = self.components.get_or_init(|| Components::new(&self.name, &self.board));
+        Some(Pieces::new(components, |state| Ok(components.of(free_cells(&self.board, state)))))
     }
 
     fn warning(&self) -> Option<String> {
         self.design.warning()
-    }
-}
-
-impl Pieces for OneBoard {
-    fn rules(&self) -> &dyn Ruleset {
-        self.components()
-    }
-
-    fn of(&self, state: &[i64]) -> Result<Vec<State>> {
-        Ok(self.components().of(free_cells(&self.board, state)))
     }
 }

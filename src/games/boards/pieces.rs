@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::error::{Error, Result};
 use crate::games::by_size::read_size;
+use crate::games::prelude::*;
 use crate::rules::board::{MOST_CELLS, Piece};
 
 /// The polyominoes up to five cells that are not rectangles, row by row. A shape's first name is

@@ -5,13 +5,12 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
 use super::one_board::OneBoard;
-use crate::error::Result;
 use crate::expr::Source;
+use crate::game::Heaps;
+use crate::games::prelude::*;
 use crate::rules::cells::{Cells, Word};
 use crate::rules::file::RuleText;
 use crate::rules::strip::{self, End, Stencil, WIDEST_STRIP};
-use crate::settings::Settings;
-use crate::table::{Bounds, Table};
 use crate::tabulate;
 
 /// A component counts as a segment if it has at least this many whole columns in a row, and at most as
@@ -24,9 +23,9 @@ pub(super) struct Segments {
     length: u32,
     is_upright: bool,
     stencils: Vec<Stencil>,
-    /// For each pair of ends met so far, a table of heaps and the code of their kind in it, if it has
-    /// kinds. `None` if the ends lead to too many kinds.
-    tables: HashMap<[End; 2], Option<(Table, Option<i64>)>>,
+    /// For each pair of ends met so far, their heaps and a table of those. `None` if the ends lead
+    /// to too many kinds.
+    tables: HashMap<[End; 2], Option<(Heaps, Table)>>,
 }
 
 impl Segments {
@@ -46,13 +45,18 @@ impl Segments {
         let known = match self.tables.entry(ends) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(slot) => {
+                let tabulated = |(rules, kind): (String, String)| -> Result<_> {
+                    let game = RuleText::parse(Source::new("a strip", &rules))?.game(&[])?;
+                    let bounds = Bounds::up_to(self.length.into());
+                    let table = tabulate::table(&game, &bounds, &settings.shared_by(1))?;
+                    Ok((Heaps::new(game, &kind), table))
+                };
                 let rules = strip::derive_from(self.width, &self.stencils, slot.key());
-                slot.insert(rules.map(|it| heap_table(it, self.length, settings)).transpose()?)
+                slot.insert(rules.map(tabulated).transpose()?)
             }
         };
-        Ok(known.as_ref().and_then(|(table, kind)| {
-            Some(table.nimber(&Vec::from_iter(kind.iter().copied().chain([columns])))?.0)
-        }))
+        let nimber = |(heaps, table): &(Heaps, Table)| table.nimber(&heaps.position(columns));
+        Ok(known.as_ref().and_then(nimber).map(|nimber| nimber.0))
     }
 
     /// The two ends of `cells`, and the columns that they span.
@@ -73,15 +77,4 @@ impl Segments {
         let ends = [missing[..start].to_vec(), missing[end..].iter().rev().copied().collect()];
         ends.iter().all(|end| end.len() <= WHOLE_COLUMNS).then_some((ends, missing.len() as i64))
     }
-}
-
-/// The table of the `rules` up to `length`, and the code of the kind with this `name`.
-fn heap_table(
-    (rules, name): (String, String),
-    length: u32,
-    settings: &Settings,
-) -> Result<(Table, Option<i64>)> {
-    let game = RuleText::parse(Source::new("a strip", &rules))?.game(&[])?;
-    let kind = game.rules.kinds().iter().position(|kind| *kind == name).map(|kind| kind as i64);
-    Ok((tabulate::table(&game, &Bounds::up_to(length.into()), &settings.shared_by(1))?, kind))
 }

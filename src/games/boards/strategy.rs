@@ -1,24 +1,17 @@
 //! Who wins a position on a board, and with which moves.
 
 use std::fmt;
-use std::sync::Arc;
 
 use fearless_simd::Level;
 
 use super::notation::{free_cells, state_of};
 use super::one_board::OneBoard;
 use super::segments::Segments;
-use crate::error::{Error, Result};
 use crate::fill::boards::{BoardSearch, Parts};
-use crate::game::notation::State;
-use crate::game::strategy::{Evaluator, Judge, Term};
-use crate::nimber::Convention;
+use crate::games::prelude::*;
 use crate::rules::board::{Board, components};
 use crate::rules::cells::{Cells, Word};
-use crate::rules::{Ruleset, Visit, Visited};
-use crate::settings::Settings;
 use crate::solve::SEARCHED;
-use crate::table::{Bounds, Shape};
 
 /// Begins the progress reports of a search, whose end nobody knows.
 pub(super) fn begin_search(board: &str, settings: &Settings) {
@@ -67,13 +60,8 @@ impl<'a> Searcher<'a> {
             Some(search) => search,
             none => {
                 begin_search(&self.board.canonical(), &self.settings);
-                let threads = rayon::current_num_threads();
-                none.insert(BoardSearch::new(
-                    &self.board.board,
-                    self.convention,
-                    threads,
-                    &self.settings,
-                )?)
+                let (board, threads) = (&self.board.board, rayon::current_num_threads());
+                none.insert(BoardSearch::new(board, self.convention, threads, &self.settings)?)
             }
         })
     }
@@ -98,13 +86,12 @@ impl Evaluator for Searcher<'_> {
         let board = self.board;
         let free = free_cells(&board.board, state);
         let target = self.value(free)? ^ change;
-        board.moves_in(free).map(|it| free & !it.removed).try_for_each(|left| {
+        for left in board.moves_in(free).map(|it| free & !it.removed) {
             if self.has_value(left, target)? {
-                visit(&state_of(board.board.all_cells() ^ left))
-            } else {
-                Ok(())
+                visit(&state_of(board.board.all_cells() ^ left))?;
             }
-        })
+        }
+        Ok(())
     }
 
     fn source(&self) -> String {
@@ -147,11 +134,8 @@ impl Components {
 }
 
 fn coordinates(limbs: &[u64]) -> State {
-    limbs
-        .iter()
-        .flat_map(|&limb| [limb as u32, (limb >> 32) as u32])
-        .map(|half| -i64::from(half))
-        .collect()
+    let halves = limbs.iter().flat_map(|&limb| [limb as u32, (limb >> 32) as u32]);
+    halves.map(|half| -i64::from(half)).collect()
 }
 
 impl fmt::Debug for Components {

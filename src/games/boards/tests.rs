@@ -2,28 +2,32 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
+use itertools::{Itertools, iproduct};
 use proptest::prelude::*;
+use proptest::test_runner::TestRunner;
 
+use super::design::{Design, Moves};
 use super::graph6::Graph6;
-use crate::nimber::Convention;
+use super::graphs::{Graphs, Step};
+use super::one_board::OneBoard;
+use super::segments::Segments;
+use crate::Convention::{self, Misere, Normal};
+use crate::fill::boards::BoardSearch;
+use crate::games::tests::{SETTINGS, game, table_of};
+use crate::rules::cells::{Cells, Word};
 use crate::rules::strip::{self, Stencil};
 use crate::{
     Bounds, Checkpoint, ErrorKind, Game, Nimber, Outcome, PeriodSearch, PeriodStatus, Position,
-    Progress, Settings, period, solve, table,
+    Progress, Settings, period, solve,
 };
 
-fn game(notation: &str) -> Game {
-    Game::parse(notation).unwrap()
-}
-
 fn solved(game: &Game, position: &str) -> (Outcome, Option<Nimber>) {
-    let solution =
-        solve(&[Position::parse(game, position).unwrap()], 0, &Settings::default()).unwrap();
+    let solution = solve(&[Position::parse(game, position).unwrap()], 0, SETTINGS).unwrap();
     (solution.outcome, solution.nimber)
 }
 
 fn values(game: &Game, bounds: &Bounds) -> Vec<u64> {
-    table(game, bounds, &Settings::default()).unwrap().values.iter().collect()
+    table_of(game, bounds).values.iter().collect()
 }
 
 /// From Beling, and the OEIS: A316632, A316533, A344227 and A286332.
@@ -45,30 +49,15 @@ fn empty_boards_have_their_published_nimbers() {
 
 #[test]
 fn a_table_of_sizes_agrees_with_the_table_of_each_board() {
-    for (name, convention) in [
-        ("cram", Convention::Normal),
-        ("cram", Convention::Misere),
-        ("chomp", Convention::Normal),
-        ("chomp", Convention::Misere),
-        ("node-kayles:knight", Convention::Normal),
-    ] {
-        let all = table(
-            &game(name).with_convention(convention),
-            &Bounds::default().with_to([4, 3]),
-            &Settings::default(),
-        )
-        .unwrap();
+    let cases = iproduct!(["cram", "chomp"], [Normal, Misere]);
+    for (name, convention) in cases.chain([("node-kayles:knight", Normal)]) {
+        let played = |notation: &str| game(notation).with_convention(convention);
+        let all = table_of(&played(name), &Bounds::default().with_to([4, 3]));
         assert_eq!(all.columns(), ["rows", "cols"]);
         for (size, value) in all.iter_positions().zip(all.values.iter()) {
-            let own = values(
-                &game(&format!("{name}:{}x{}", size[0], size[1])).with_convention(convention),
-                &Bounds::default(),
-            );
-            assert_eq!(
-                value,
-                own[if name == "chomp" { own.len() - 1 } else { 0 }],
-                "{name} {size:?}"
-            );
+            let board = format!("{name}:{}x{}", size[0], size[1]);
+            let own = values(&played(&board), &Bounds::default());
+            assert_eq!(value, own[if name == "chomp" { own.len() - 1 } else { 0 }], "{board}");
         }
     }
 }
@@ -82,7 +71,7 @@ fn strips_have_their_published_periods_proved() {
         ("node-kayles:king:2", 34),
         ("cram:1", 34),
     ] {
-        let report = period(&game(strip), &PeriodSearch::default(), &Settings::default()).unwrap();
+        let report = period(&game(strip), &PeriodSearch::default(), SETTINGS).unwrap();
         let PeriodStatus::Proved(proved) = report.status else { panic!("{strip} is not proved") };
         assert_eq!(proved.periodicity().period, published);
         assert!(published != 62 || proved.periodicity().preperiod == 116);
@@ -109,9 +98,7 @@ fn the_kinds_of_the_marking_game_are_derived() {
         Game::from_rules("derived", &strip::derive(2, &[mark(0), mark(1)]).unwrap()).unwrap();
     let sequences = |game: &Game| {
         let values = values(game, &Bounds::up_to(30).with_from([1]));
-        let mut kinds: Vec<_> = values.chunks(30).map(<[u64]>::to_vec).collect();
-        kinds.sort();
-        kinds
+        values.chunks(30).map(<[u64]>::to_vec).sorted().collect_vec()
     };
     assert_eq!(sequences(&derived), sequences(&game("marking")));
 }
@@ -213,15 +200,12 @@ impl Progress for Reports {
 #[test]
 fn a_search_goes_on_from_its_checkpoint() {
     let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("cram.nimt");
     let run = |stops: bool| {
         let reports = Arc::new(Reports { count: AtomicU64::new(0), stops });
-        let mut file =
-            Checkpoint::open(folder.path().join("cram.nimt"), &game("cram:5"), Duration::MAX)
-                .unwrap();
-        let table = file.table(
-            &Bounds::up_to(6).with_from([6]),
-            &Settings::default().with_progress(reports.clone()),
-        );
+        let mut file = Checkpoint::open(&path, &game("cram:5"), Duration::MAX).unwrap();
+        let settings = Settings::default().with_progress(reports.clone());
+        let table = file.table(&Bounds::up_to(6).with_from([6]), &settings);
         (table.map(|table| table.nimber(&[6])), reports.count.load(Relaxed))
     };
     assert_eq!(run(true).0.unwrap_err().kind(), ErrorKind::Cancelled);
@@ -232,15 +216,6 @@ fn a_search_goes_on_from_its_checkpoint() {
 
 #[test]
 fn long_segments_of_a_strip_have_the_values_that_the_search_finds() {
-    use proptest::test_runner::TestRunner;
-
-    use super::design::{Design, Moves};
-    use super::graphs::{Graphs, Step};
-    use super::one_board::OneBoard;
-    use super::segments::Segments;
-    use crate::fill::boards::BoardSearch;
-    use crate::rules::cells::{Cells, Word};
-
     let squares = |moves, step| Design { moves, graphs: Graphs::Squares(step) };
     let pieces = |names| squares(Moves::Pieces(super::pieces::read(names).unwrap()), Step::Side);
     let strips = [
@@ -253,7 +228,7 @@ fn long_segments_of_a_strip_have_the_values_that_the_search_finds() {
     ];
     // The holes lie within four columns of either end.
     let holes = prop::collection::vec((0..3i64, -4..4i64), 0..4);
-    let (settings, segments) = (Settings::default(), std::cell::Cell::new(0));
+    let segments = std::cell::Cell::new(0);
     let test = |(strip, length, is_upright, holes): (usize, i64, bool, Vec<(i64, i64)>)| {
         let (design, width) = strips[strip].clone();
         let size = if is_upright { [length, width] } else { [width, length] };
@@ -263,9 +238,8 @@ fn long_segments_of_a_strip_have_the_values_that_the_search_finds() {
             (if is_upright { column * width + row } else { row * length + column }) as u32
         };
         let free = board.board.all_cells() & !Cells::of(holes.iter().map(cell));
-        if let Some(nimber) = Segments::of(&board).unwrap().nimber(free, &settings).unwrap() {
-            let mut search =
-                BoardSearch::new(&board.board, Convention::Normal, 1, &settings).unwrap();
+        if let Some(nimber) = Segments::of(&board).unwrap().nimber(free, SETTINGS).unwrap() {
+            let mut search = BoardSearch::new(&board.board, Normal, 1, SETTINGS).unwrap();
             prop_assert_eq!(nimber, search.value(free).unwrap());
             segments.set(segments.get() + 1);
         }
@@ -281,14 +255,11 @@ fn a_strip_is_solved_alike_on_either_side_of_the_largest_board() {
     let strip = game("place:1x1,2x2:2");
     for length in [255, 256, 257] {
         let position = Position::parse(&strip, &length.to_string()).unwrap();
-        let solution = solve(&[position], 5, &Settings::default()).unwrap();
+        let solution = solve(&[position], 5, SETTINGS).unwrap();
         let expected = values(&strip, &Bounds::up_to(length).with_from([length]));
         assert_eq!(solution.nimber, Some(Nimber(expected[0])));
         for winning in solution.moves {
-            assert_eq!(
-                solve(&[winning.position], 0, &Settings::default()).unwrap().outcome,
-                Outcome::P
-            );
+            assert_eq!(solve(&[winning.position], 0, SETTINGS).unwrap().outcome, Outcome::P);
         }
     }
 }

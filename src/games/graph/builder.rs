@@ -2,11 +2,10 @@
 
 use std::borrow::Cow;
 use std::collections::HashMap;
-use std::sync::Arc;
 
 use super::{Ending, Graph};
-use crate::error::{Error, Result};
 use crate::game::Player;
+use crate::games::prelude::*;
 use crate::io::allowance::Allowance;
 use crate::table::Names;
 

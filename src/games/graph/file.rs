@@ -3,13 +3,12 @@
 use std::path::Path;
 
 use super::builder::{Builder, plain_name};
-use super::format::Format;
-use super::layout::Layout;
-use super::{Graph, dimacs};
-use crate::error::{Error, Result};
+use super::foreign::{self, OPENING_LINES};
+use super::layout::{self, Layout};
+use super::{Graph, dimacs, nauty};
+use crate::games::prelude::*;
 use crate::io::allowance::Allowance;
 use crate::io::text;
-use crate::settings::Settings;
 
 /// A graph's file, whose format is known.
 pub(crate) struct GraphFile<'a> {
@@ -40,26 +39,21 @@ impl<'a> GraphFile<'a> {
         Ok(Self { path, format: Format::of(path, &text)?, text, allowance })
     }
 
-    pub(crate) fn game_graph(&self) -> Result<Graph> {
-        self.graph(true)
-    }
-
     pub(crate) fn edge_list(&self) -> Result<EdgeList> {
         let graph = self.graph(false)?;
-        let mut edges: Vec<_> = graph.moves.iter().map(|&(from, _, to)| (from, to)).collect();
-        edges.sort_unstable();
-        edges.dedup();
+        let edges = graph.moves.iter().map(|&(from, _, to)| (from, to));
+        let edges = edges.sorted_unstable().dedup().collect_vec();
         let has_results = graph.endings.as_flattened().iter().any(Option::is_some);
         if has_results || 2 * edges.len() != graph.moves.len() {
             return Err(Error::input(
                 "an edge list has no players or results; remove those columns",
             ));
         }
-        let warning = graph.doubt.clone().or_else(|| graph.look_alikes());
-        Ok(EdgeList { names: graph.names().to_vec(), edges, warning })
+        Ok(EdgeList { names: graph.names().to_vec(), edges, warning: graph.warning() })
     }
 
-    fn graph(&self, is_directed: bool) -> Result<Graph> {
+    /// The moves of a game if `is_directed`, and otherwise the edges of a graph.
+    pub(crate) fn graph(&self, is_directed: bool) -> Result<Graph> {
         let mut builder = Builder::new(self.allowance);
         let (mut doubt, mut needs_edges) = (None, false);
         match self.format {
@@ -97,10 +91,52 @@ impl<'a> GraphFile<'a> {
     }
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Format {
+    /// A move or an edge on each line, with or without a header.
+    Rows,
+    Dimacs,
+    /// graph6 or sparse6.
+    Nauty,
+}
+
+impl Format {
+    /// Goes by the contents, since standard input has no name. Fails for a format that is not read,
+    /// and says how to convert it.
+    fn of(path: &str, text: &str) -> Result<Self> {
+        let extension = Path::new(path).extension().unwrap_or_default().to_ascii_lowercase();
+        foreign::refuse(&extension, text)?;
+        Ok(if layout::has_header(text) {
+            Self::Rows
+        } else if dimacs::has_problem_line(text) {
+            Self::Dimacs
+        } else if ["g6", "graph6", "s6", "sparse6"].iter().any(|it| extension == *it)
+            || is_nauty(text)
+        {
+            Self::Nauty
+        } else {
+            Self::Rows
+        })
+    }
+}
+
+/// Half of the lines are enough, so that a damaged one is reported as such. A `|` in graph6 would
+/// otherwise pass for the separator of an edge list.
+fn is_nauty(text: &str) -> bool {
+    let lines: Vec<_> = text.lines().filter_map(nauty::graph_on).take(OPENING_LINES).collect();
+    // A line of digraph6 or of incremental sparse6 begins with a sign of its own.
+    let is_graph = |line: &str| match line.strip_prefix(['&', ';']) {
+        Some(rest) => !rest.is_empty() && rest.chars().all(|sign| ('?'..='~').contains(&sign)),
+        None => nauty::Encoded::new(line).is_ok(),
+    };
+    let graphs = lines.iter().filter(|line| is_graph(line)).count();
+    graphs > 0 && 2 * graphs >= lines.len() || nauty::HEADERS.iter().any(|it| text.starts_with(it))
+}
+
 #[cfg(test)]
 pub(crate) fn parse(path: &str, text: &str) -> Result<Graph> {
     let (format, allowance) = (Format::of(path, text)?, Allowance::new(&Settings::default()));
-    GraphFile { path, text: text.to_owned(), format, allowance }.game_graph()
+    GraphFile { path, text: text.to_owned(), format, allowance }.graph(true)
 }
 
 #[cfg(test)]

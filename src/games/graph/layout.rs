@@ -6,8 +6,8 @@ use super::builder::whole_number;
 use super::headerless::edge::{
     SEPARATORS, check_edge, likeness, may_have_weight, too_many_cells, width,
 };
-use super::headerless::{Edges, refuse_lists_in_cells, refuse_matrix};
-use crate::error::{Error, Result};
+use super::headerless::{self, Sample};
+use crate::games::prelude::*;
 use crate::io::sheet::{OPENING, Row, Sheet};
 
 /// The columns, each with the other name that it goes by.
@@ -68,12 +68,14 @@ impl<'a> Layout<'a> {
             layout.settle_hashes()?;
         }
         if !layout.has_header() {
-            refuse_matrix(&layout.sheet)?;
+            // The rows of a matrix may look like titles, so it is looked for first.
+            headerless::refuse_matrix(&Sample::of(&layout.sheet, 0)?)?;
             layout.skip_titles()?;
-            let edges = Edges::check(&layout.sheet, layout.first_line, is_directed)?;
-            (layout.has_weights, layout.doubt) = (edges.has_weights, layout.doubt.or(edges.doubt));
+            let sample = Sample::of(&layout.sheet, layout.first_line)?;
+            layout.has_weights = headerless::has_weights(&sample, is_directed)?;
+            layout.doubt = layout.doubt.or_else(|| headerless::doubt(&sample));
         } else if columns[..2] == [Some(0), Some(1)] {
-            refuse_lists_in_cells(&layout.sheet)?;
+            headerless::refuse_lists_in_cells(&Sample::of(&layout.sheet, 0)?)?;
         }
         let mut signs = BTreeSet::new();
         layout.sheet.try_rows(|row, line| {
@@ -110,12 +112,10 @@ impl<'a> Layout<'a> {
                     row.cell(row.width() - 1)
                 )));
             }
-            if row.len() > 1 {
-                return visit(self.cells(row)).map(|()| true);
-            }
             let name = row.cell(0);
-            if !name.contains(is_stray) {
-                return visit([name, "", "", ""]).map(|()| true);
+            if row.len() > 1 || !name.contains(is_stray) {
+                let cells = if row.len() > 1 { self.cells(row) } else { [name, "", "", ""] };
+                return visit(cells).map(|()| true);
             }
             if name.starts_with(OPENING) {
                 return Err(Error::input(format_args!(
@@ -181,11 +181,7 @@ impl<'a> Layout<'a> {
 
     /// Passes over the first lines of a file with no `from,to`, while they are unlike the rest.
     fn skip_titles(&mut self) -> Result<()> {
-        let mut opening = Vec::new();
-        self.sheet.try_rows(|row, line| {
-            opening.push((row.clone(), line));
-            Ok(opening.len() < MOST_TITLES)
-        })?;
+        let opening = self.sheet.opening(MOST_TITLES);
         let is_weighted = opening.last().is_some_and(|(row, _)| may_have_weight(row));
         let width = |row: &Row| if is_weighted && may_have_weight(row) { 2 } else { width(row) };
         for (index, (title, line)) in opening.iter().enumerate() {
@@ -296,11 +292,9 @@ fn find(header: &Row, column: usize) -> impl Iterator<Item = usize> {
 fn columns(header: &Row) -> Result<[Option<usize>; 4]> {
     let mut places = [None; 4];
     for (column, place) in places.iter_mut().enumerate() {
-        let (name, mut found) = (COLUMNS[column][0], find(header, column));
-        *place = found.next();
-        if found.next().is_some() {
-            return Err(Error::input(format_args!("the header has two `{name}` columns")));
-        }
+        let name = COLUMNS[column][0];
+        let is_twice = |_| Error::input(format_args!("the header has two `{name}` columns"));
+        *place = find(header, column).at_most_one().map_err(is_twice)?;
         let is_near = |cell: &&str| strsim::jaro_winkler(&cell.to_lowercase(), name) > 0.85;
         if let (None, Some(near)) = (*place, header.cells().find(is_near)) {
             return Err(Error::input(format_args!(

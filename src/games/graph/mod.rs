@@ -4,7 +4,6 @@ mod builder;
 mod dimacs;
 mod file;
 mod foreign;
-mod format;
 mod headerless;
 mod layout;
 pub(super) mod nauty;
@@ -14,20 +13,14 @@ mod retrograde;
 mod strategy;
 
 use std::collections::HashMap;
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::error::{Error, Result};
-use crate::game::notation::{Notation, State};
-use crate::game::strategy::{Evaluator, Method};
-use crate::game::{Class, Game, Pieces, Player, Shortcuts};
-use crate::rules::{Ruleset, Visit, Visited};
-use crate::settings::Settings;
+use crate::game::Player;
+use crate::games::prelude::*;
 use crate::table::Names;
-use crate::table::{Bounds, Shape, Table};
-pub(crate) use file::{EdgeList, GraphFile};
-pub(crate) use format::Format;
+pub(crate) use file::{EdgeList, Format, GraphFile};
 use retrograde::Retrograde;
 
 /// A result that the file states.
@@ -65,22 +58,21 @@ impl Graph {
     /// apart, because in many notations letter case tells the players' pieces apart. It also
     /// warns of a lone `NA` among numbers.
     pub(crate) fn look_alikes(&self) -> Option<String> {
-        let mut words = self.names().iter().filter(|name| builder::whole_number(name).is_none());
-        if let (Some(word), None) = (words.next(), words.next())
+        let path = &self.path;
+        let words = self.names().iter().filter(|name| builder::whole_number(name).is_none());
+        if let Ok(word) = words.exactly_one()
             && ["na", "n/a", "nan", "null", "none"].contains(&&*word.to_lowercase())
         {
             return Some(format!(
-                "`{word}` in {} is read as a name; if it stands for nothing, leave its cell empty",
-                self.path
+                "`{word}` in {path} is read as a name; if it stands for nothing, leave its cell empty"
             ));
         }
         let mut seen = HashMap::new();
         self.names().iter().find_map(|name| {
             let earlier = seen.insert(without_typing_differences(name), name)?;
             Some(format!(
-                "`{earlier}` and `{name}` in {} are different positions; if they are one, spell \
-                 them alike",
-                self.path
+                "`{earlier}` and `{name}` in {path} are different positions; if they are one, spell \
+                 them alike"
             ))
         })
     }
@@ -92,10 +84,8 @@ impl Graph {
 
     fn nimbers_or(&self, advice: &str) -> Result<&[u32]> {
         self.nimbers.get_or_init(|| nimbers::of(self)).as_deref().map_err(|cause| {
-            Error::input(format_args!(
-                "{} has no nimbers to add, because {cause}; {advice}",
-                self.canonical()
-            ))
+            let name = self.canonical();
+            Error::input(format_args!("{name} has no nimbers to add, because {cause}; {advice}"))
         })
     }
 
@@ -128,10 +118,8 @@ impl Ruleset for Graph {
     }
 
     fn describe(&self) -> String {
-        format!(
-            "The players take turns along the moves listed in {}. Endless play is a draw.",
-            self.path
-        )
+        let path = &self.path;
+        format!("The players take turns along the moves listed in {path}. Endless play is a draw.")
     }
 
     fn dimension(&self) -> usize {
@@ -156,21 +144,12 @@ impl Shortcuts for Graph {
         Some(Box::new(notation::Node { graph: self, to_move: game.to_move }))
     }
 
-    fn method<'a>(
-        &'a self,
-        games: &[&'a Game],
-        settings: &'a Settings,
-    ) -> Result<Option<Box<dyn Method + 'a>>> {
+    fn method<'a>(&'a self, games: &[&'a Game], settings: &'a Settings) -> OwnMethod<'a> {
         let &[game] = games else { return self.nimbers().map(|_| None) };
         Ok(Some(Box::new(strategy::ByTokens::new(self, game, settings))))
     }
 
-    fn own_table(
-        &self,
-        game: &Game,
-        bounds: &Bounds,
-        _settings: &Settings,
-    ) -> Result<Option<Table>> {
+    fn own_table(&self, game: &Game, bounds: &Bounds, _settings: &Settings) -> OwnTable {
         let shape = self.shape(bounds)?;
         if let (Ok(nimbers), false) = (self.nimbers(), game.is_misere()) {
             let mut table = Table::new(shape, nimbers.iter().map(|&it| u64::from(it)).collect());
@@ -187,8 +166,11 @@ impl Shortcuts for Graph {
         Some(Box::new(nimbers::Valued(self, self.nimbers().ok()?)))
     }
 
-    fn pieces(&self) -> Option<&dyn Pieces> {
-        Some(self)
+    /// A graph in a sum has the same moves for both players.
+    fn pieces(&self) -> Option<Pieces<'_>> {
+        Some(Pieces::new(self, |state| {
+            Ok(notation::parts(state).0.iter().map(|&token| vec![token]).collect())
+        }))
     }
 
     fn class(&self) -> Class<'_> {
@@ -197,16 +179,5 @@ impl Shortcuts for Graph {
 
     fn warning(&self) -> Option<String> {
         self.doubt.clone().or_else(|| self.look_alikes())
-    }
-}
-
-impl Pieces for Graph {
-    fn rules(&self) -> &dyn Ruleset {
-        self
-    }
-
-    /// A graph in a sum has the same moves for both players.
-    fn of(&self, state: &[i64]) -> Result<Vec<State>> {
-        Ok(notation::parts(state).0.iter().map(|&token| vec![token]).collect())
     }
 }

@@ -73,9 +73,10 @@ impl<'a> Encoded<'a> {
             edges.dedup();
             return edges;
         }
-        let pairs =
-            (1..self.vertices).flat_map(|later| (0..later).map(move |earlier| (earlier, later)));
-        pairs.zip(bits(self.signs)).filter(|pair| pair.1).map(|pair| pair.0).collect()
+        pairs(self.vertices)
+            .zip(bits(self.signs))
+            .filter_map(|(pair, bit)| bit.then_some(pair))
+            .collect()
     }
 
     /// A vertex that is joined to itself, which only sparse6 can say.
@@ -103,6 +104,11 @@ impl<'a> Encoded<'a> {
         }
         edges
     }
+}
+
+/// Each two of so many `vertices`, in the order of graph6.
+pub(crate) fn pairs(vertices: u32) -> impl Iterator<Item = (u32, u32)> {
+    (1..vertices).flat_map(|later| (0..later).map(move |earlier| (earlier, later)))
 }
 
 fn bits(signs: &[u8]) -> impl Iterator<Item = bool> {

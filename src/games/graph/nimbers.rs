@@ -3,11 +3,9 @@
 
 use super::Graph;
 use super::notation::{for_each_move, parts};
-use crate::error::Result;
 use crate::game::Player;
-use crate::game::strategy::{Evaluator, Term};
+use crate::games::prelude::*;
 use crate::nimber::Mex;
-use crate::rules::{Visit, Visited};
 
 /// The nimber of each position, or else why there are none.
 pub(super) fn of(graph: &Graph) -> Result<Vec<u32>, String> {
@@ -23,11 +21,9 @@ pub(super) fn of(graph: &Graph) -> Result<Vec<u32>, String> {
     let (mut nimbers, mut is_met) = (vec![None; names.len()], vec![false; names.len()]);
     let (mut path, mut mex) = (Vec::new(), Mex::default());
     for root in 0..names.len() {
-        if is_met[root] {
-            continue;
+        if !std::mem::replace(&mut is_met[root], true) {
+            path.push((root, moves(root)));
         }
-        is_met[root] = true;
-        path.push((root, moves(root)));
         while let Some((position, options)) = path.last_mut() {
             match options.find(|&next| nimbers[next].is_none()) {
                 Some(next) if is_met[next] => {
@@ -38,9 +34,8 @@ pub(super) fn of(graph: &Graph) -> Result<Vec<u32>, String> {
                     path.push((next, moves(next)));
                 }
                 None => {
-                    moves(*position)
-                        .flat_map(|next| nimbers[next])
-                        .for_each(|it: u32| mex.insert(it.into()));
+                    let values = moves(*position).flat_map(|next| nimbers[next]);
+                    values.for_each(|value: u32| mex.insert(value.into()));
                     nimbers[*position] = Some(mex.take() as u32);
                     path.pop();
                 }

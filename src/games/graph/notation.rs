@@ -4,11 +4,9 @@
 use std::collections::HashMap;
 
 use super::Graph;
-use crate::error::{Error, Result};
 use crate::game::Player;
-use crate::game::notation::{Notation, State, changes, find_move};
-use crate::prose::suggestion;
-use crate::rules::{Visit, Visited};
+use crate::game::notation::find_move;
+use crate::games::prelude::*;
 
 /// What may stand between tokens, in order of preference. Names may hold these signs too.
 const SEPARATORS: [&str; 5] = [",", "+", ";", "\n", " "];
@@ -66,9 +64,8 @@ impl Node<'_> {
             let cause =
                 if unknown == text { String::new() } else { format!("there is no `{unknown}`; ") };
             let joint = if has_commas { ", and a + joins several tokens" } else { "" };
-            Error::input(format_args!(
-                "{cause}{hint}`nimbers table` lists the graph's names{joint}"
-            ))
+            let advice = format!("`nimbers table` lists the graph's names{joint}");
+            Error::input(format_args!("{cause}{hint}{advice}"))
         })
     }
 }
@@ -110,11 +107,7 @@ impl Notation for Node<'_> {
 
     /// The tokens may come in any order.
     fn read_move(&self, from: &[i64], text: &str) -> Result<State> {
-        let sorted = |tokens: &[i64]| {
-            let mut tokens = tokens.to_vec();
-            tokens.sort_unstable();
-            tokens
-        };
+        let sorted = |tokens: &[i64]| tokens.iter().copied().sorted_unstable().collect_vec();
         let wanted = self.tokens(text).map(|it| sorted(&it)).unwrap_or_default();
         find_move(self, from, |to| sorted(parts(to).0) == wanted)?.ok_or_else(|| {
             let (player, here) = (parts(from).1 as u8 + 1, self.write(from));

@@ -1,17 +1,9 @@
 //! The token game on grids of every height and width at once.
 
-use std::sync::Arc;
-
-use super::Grid;
-use super::widths::Widths;
-use crate::error::{Error, Result};
-use crate::game::{Class, Shortcuts};
-use crate::rules::plan::{LONGEST_RUN, Plan, Run};
-use crate::rules::removals::NumberSet;
-use crate::rules::{Ruleset, Visit, Visited};
-use crate::table::{Axis, Bounds, Shape};
-
-const COLUMNS: [&str; 3] = ["cols", "row", "col"];
+use super::Steps;
+use super::widths::{COLUMNS, Widths};
+use crate::games::prelude::*;
+use crate::rules::plan::{LONGEST_RUN, Run};
 
 /// Wide enough to show several periods of the usual steps.
 const DEFAULT_SPAN: u64 = 40;
@@ -19,9 +11,8 @@ const DEFAULT_SPAN: u64 = 40;
 /// A position is the grid's width, then the token's row and column. No move looks down, so the
 /// height does not matter.
 #[derive(Clone, Debug)]
-pub(crate) struct AllGrids {
-    /// How far the token may move right. `None` allows any distance.
-    pub(crate) steps: Option<NumberSet>,
+pub(super) struct AllGrids {
+    pub(super) steps: Steps,
 }
 
 impl AllGrids {
@@ -34,20 +25,15 @@ impl AllGrids {
         }
         Ok([Axis { first, len: (axes[0].last() - first) as u64 + 1 }, axes[1], axes[2]])
     }
-
-    fn widths(axes: [Axis; 3]) -> Result<Arc<dyn Shape>> {
-        Ok(Arc::new(Widths::new(COLUMNS.map(String::from).into(), axes)?))
-    }
 }
 
 impl Ruleset for AllGrids {
     fn canonical(&self) -> String {
-        let steps = self.steps.as_ref().map_or("any".to_owned(), NumberSet::to_string);
-        format!("grid:all:{steps}")
+        format!("grid:all:{}", self.steps.canonical())
     }
 
     fn describe(&self) -> String {
-        format!("On a grid of any height and width, {}", Grid::moves_in_words(self.steps.as_ref()))
+        format!("On a grid of any height and width, {}", self.steps.describe())
     }
 
     fn dimension(&self) -> usize {
@@ -56,18 +42,16 @@ impl Ruleset for AllGrids {
 
     fn options(&self, position: &[i64], visit: &mut Visit) -> Visited {
         let cols = position[0];
-        Grid::moves(self.steps.as_ref(), cols as u64, &position[1..], |row, col| {
-            visit(&[cols, row, col])
-        })
+        self.steps.moves(cols as u64, &position[1..], |row, col| visit(&[cols, row, col]))
     }
 
     fn rule_text(&self) -> Option<String> {
-        let moves = Grid::moves_as_text(self.steps.as_ref(), "cols, ", "cols");
+        let moves = self.steps.rule_text("cols, ", "cols");
         Some(format!("domain (cols, row, col) if col < cols\n{moves}"))
     }
 
     fn shape(&self, bounds: &Bounds) -> Result<Arc<dyn Shape>> {
-        Self::widths(Self::axes(bounds)?)
+        Ok(Arc::new(Widths::new(Self::axes(bounds)?)?))
     }
 
     /// The widths are independent, and each goes row by row, from the right.
@@ -77,7 +61,8 @@ impl Ruleset for AllGrids {
             return Ok(None);
         }
         let rows = rows.extended_to_zero();
-        let shape = Self::widths([widths, rows, Axis { first: 0, len: widths.last() as u64 }])?;
+        let cols = Axis { first: 0, len: widths.last() as u64 };
+        let shape = Arc::new(Widths::new([widths, rows, cols])?);
         let ranked = shape.clone();
         let layers = (0..=rows.last()).map(move |row| {
             let run = |cols: i64| {
@@ -92,6 +77,6 @@ impl Ruleset for AllGrids {
 
 impl Shortcuts for AllGrids {
     fn class(&self) -> Class<'_> {
-        Class::AllGrids(self.steps.as_ref())
+        Class::AllGrids(self.steps.0.as_ref())
     }
 }

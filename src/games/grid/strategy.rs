@@ -11,24 +11,18 @@
 //! ```
 
 use std::collections::HashMap;
-use std::collections::hash_map::Entry;
 
 use super::Grid;
-use crate::error::Result;
-use crate::game::strategy::{Evaluator, Judge, Term};
+use crate::games::prelude::*;
 use crate::laws::HeapValues;
-use crate::nimber::Convention;
 use crate::proof::{PeriodProver, doubling, grow_until_proved, leftmost_above};
 use crate::rules::removals::NumberSet;
-use crate::rules::{Visit, Visited};
-use crate::settings::Settings;
-use crate::table::Packed;
 
 /// The value that starts the row above, which the top row lacks.
 type Above = Option<u64>;
 
 /// Nimbers, or under misère play 0 for P and 1 for N.
-pub(crate) struct Rows<'a> {
+pub(super) struct Rows<'a> {
     grid: &'a Grid,
     convention: Convention,
     settings: &'a Settings,
@@ -38,7 +32,7 @@ pub(crate) struct Rows<'a> {
 }
 
 impl<'a> Rows<'a> {
-    pub(crate) fn new(grid: &'a Grid, convention: Convention, settings: &'a Settings) -> Self {
+    pub(super) fn new(grid: &'a Grid, convention: Convention, settings: &'a Settings) -> Self {
         Self { grid, convention, settings, rows: HashMap::new() }
     }
 
@@ -47,7 +41,7 @@ impl<'a> Rows<'a> {
     }
 
     fn in_row(&mut self, above: Above, distance: u64) -> Result<u64> {
-        let Some(steps) = &self.grid.steps else {
+        let Some(steps) = &self.grid.steps.0 else {
             return Ok(match (self.convention, above) {
                 (Convention::Misere, None) => u64::from(distance != 1),
                 (Convention::Misere, Some(above)) => u64::from(above == 0 || distance != 0),
@@ -56,13 +50,23 @@ impl<'a> Rows<'a> {
                 }
             });
         };
-        let row = match self.rows.entry(above) {
-            Entry::Occupied(row) => row.into_mut(),
-            Entry::Vacant(slot) => {
-                slot.insert(fill_row(steps, above, self.grid.cols, self.convention, self.settings)?)
-            }
-        };
-        Ok(row.get(distance))
+        if let Some(row) = self.rows.get(&above) {
+            return Ok(row.get(distance));
+        }
+        let row = self.fill_row(steps, above)?;
+        Ok(self.rows.entry(above).or_insert(row).get(distance))
+    }
+
+    /// Fills a row from the right, until it ends or its period is proved.
+    fn fill_row(&self, steps: &NumberSet, above: Above) -> Result<HeapValues> {
+        let (len, settings) = (self.grid.cols, self.settings);
+        let mut row = PeriodProver::grid_row(steps, above, self.convention);
+        grow_until_proved(&mut row, doubling(1, len), settings, |row| {
+            let least = len.min((2 * row.values().len()).max(steps.largest()));
+            let bytes = Packed::bytes_needed(least, row.values().width());
+            settings.require_memory(bytes, format_args!("a row of {least} squares")).map(|()| false)
+        })?;
+        row.finish().map(HeapValues::from)
     }
 
     fn value(&mut self, square: &[i64]) -> Result<u64> {
@@ -77,7 +81,7 @@ impl<'a> Rows<'a> {
             true => visit(&[row, square[1] + step as i64]),
             false => Ok(()),
         };
-        match &grid.steps {
+        match &grid.steps.0 {
             Some(steps) => steps.try_each_up_to(distance, step)?,
             // A value is its distance or one more, and a misère P-position is at distance 0 or 1.
             None => (target.saturating_sub(1)..distance.min(target.saturating_add(2)))
@@ -85,23 +89,6 @@ impl<'a> Rows<'a> {
         }
         if above == Some(target) { visit(&[row - 1, 0]) } else { Ok(()) }
     }
-}
-
-/// Fills a row from the right, until it ends or its period is proved.
-fn fill_row(
-    steps: &NumberSet,
-    above: Above,
-    len: u64,
-    convention: Convention,
-    settings: &Settings,
-) -> Result<HeapValues> {
-    let mut row = PeriodProver::grid_row(steps, above, convention);
-    grow_until_proved(&mut row, doubling(1, len), settings, |row| {
-        let least = len.min((2 * row.values().len()).max(steps.largest()));
-        let bytes = Packed::bytes_needed(least, row.values().width());
-        settings.require_memory(bytes, format_args!("a row of {least} squares")).map(|()| false)
-    })?;
-    row.finish().map(HeapValues::from)
 }
 
 const SOURCE: &str = "Each row follows, from the right, from the square that starts the row \

@@ -1,7 +1,9 @@
 //! The squares of grids of several widths.
 
-use crate::error::{Error, Result};
-use crate::table::{Axis, Shape, too_many_positions};
+use crate::games::prelude::*;
+use crate::table::too_many_positions;
+
+pub(super) const COLUMNS: [&str; 3] = ["cols", "row", "col"];
 
 /// Bounds the memory kept for ranking.
 const MOST_WIDTHS: u64 = 1 << 22;
@@ -18,10 +20,11 @@ pub(super) struct Widths {
 }
 
 impl Widths {
-    pub(super) fn new(columns: Vec<String>, [widths, rows, cols]: [Axis; 3]) -> Result<Self> {
+    pub(super) fn new([widths, rows, cols]: [Axis; 3]) -> Result<Self> {
         if widths.len > MOST_WIDTHS {
             return Err(Error::limit("the table has far too many widths; lower --to"));
         }
+        let columns = COLUMNS.map(String::from).into();
         let mut shape = Self { columns, widths, rows, cols, starts: vec![0] };
         for width in widths.first..=widths.last() {
             let squares = shape.row_at(width).len.checked_mul(rows.len);

@@ -2,13 +2,9 @@
 
 use super::notation::after;
 use super::strategy::heap_terms;
-use crate::error::Result;
-use crate::game::notation::State;
-use crate::game::strategy::{Evaluator, Method, Term, VisitMove, outcome_of};
-use crate::game::{Game, Move};
-use crate::nimber::Outcome;
+use crate::game::strategy::outcome_of;
+use crate::games::prelude::*;
 use crate::rules::heap::NIM;
-use crate::rules::{Visit, Visited};
 use crate::solve::{columns, conclusion, piece_rules};
 
 /// Nim under normal play.

@@ -1,13 +1,8 @@
 //! Heaps side by side: `1,3,5,7`. An emptied heap stays as 0, so that the others keep their places.
 
-use crate::error::Result;
-use crate::game::notation::{
-    Notation, State, WIDEST_DRAWING, changes, no_move, read_numbers, replaced, require_count,
-};
-use crate::prose::{all_of, commas};
+use crate::games::prelude::*;
 use crate::rules::heap::HeapRules;
 use crate::rules::heap_options::permits;
-use crate::rules::{Ruleset, Visit, Visited};
 
 pub(crate) struct Heaps<'a> {
     pub(crate) rules: &'a HeapRules,
@@ -18,25 +13,6 @@ pub(crate) struct Heaps<'a> {
 /// `state` after a move that leaves `left` of the heap at `index`.
 pub(crate) fn after(state: &[i64], index: usize, left: &[i64]) -> State {
     replaced(state, index, 1, if left.is_empty() { &[0] } else { left })
-}
-
-pub(crate) fn draw(state: &[i64]) -> Option<String> {
-    let line = |(index, &heap): (usize, &i64)| {
-        format!("heap {:<2} {heap:>3}{}\n", index + 1, " o".repeat(heap as usize))
-    };
-    let fits = state.len() <= 20 && state.iter().all(|&heap| heap <= WIDEST_DRAWING);
-    fits.then(|| state.iter().enumerate().map(line).collect())
-}
-
-pub(crate) fn words(from: &[i64], to: &[i64]) -> String {
-    let index = changes(from, to)[0];
-    let left = &to[index..=index + to.len() - from.len()];
-    let heap = if from.len() == 1 { "the heap".to_owned() } else { format!("heap {}", index + 1) };
-    match from[index] - left.iter().sum::<i64>() {
-        0 => format!("split {heap} into {}", all_of(left)),
-        _ if left == [0] => format!("take all of {heap}"),
-        taken => format!("take {taken} from {heap}, leaving {}", all_of(left)),
-    }
 }
 
 impl Heaps<'_> {
@@ -64,12 +40,12 @@ impl Notation for Heaps<'_> {
         Ok(heaps)
     }
 
-    fn write(&self, state: &[i64]) -> String {
-        commas(state)
-    }
-
     fn draw(&self, state: &[i64]) -> Option<String> {
-        draw(state)
+        let line = |(index, &heap): (usize, &i64)| {
+            format!("heap {:<2} {heap:>3}{}\n", index + 1, " o".repeat(heap as usize))
+        };
+        let fits = state.len() <= 20 && state.iter().all(|&heap| heap <= WIDEST_DRAWING);
+        fits.then(|| state.iter().enumerate().map(line).collect())
     }
 
     fn moves(&self, state: &[i64], visit: &mut Visit) -> Visited {
@@ -79,7 +55,15 @@ impl Notation for Heaps<'_> {
     }
 
     fn words(&self, from: &[i64], to: &[i64]) -> String {
-        words(from, to)
+        let index = changes(from, to)[0];
+        let left = &to[index..=index + to.len() - from.len()];
+        let heap =
+            if from.len() == 1 { "the heap".to_owned() } else { format!("heap {}", index + 1) };
+        match from[index] - left.iter().sum::<i64>() {
+            0 => format!("split {heap} into {}", all_of(left)),
+            _ if left == [0] => format!("take all of {heap}"),
+            taken => format!("take {taken} from {heap}, leaving {}", all_of(left)),
+        }
     }
 
     fn prompt(&self) -> &'static str {

@@ -9,16 +9,13 @@
 //! parts once a whole period of sizes has failed, since the later sizes only repeat those values.
 
 use super::notation::after;
-use crate::error::Result;
-use crate::game::Game;
-use crate::game::strategy::{Effort, Evaluator, Judge, Term};
+use crate::game::strategy::Effort;
+use crate::games::prelude::*;
 use crate::laws::HeapValues;
 use crate::pattern::Periodicity;
 use crate::rules::code::Digit;
 use crate::rules::heap::HeapRules;
 use crate::rules::heap_options::permits;
-use crate::rules::{Ruleset, Visit, Visited};
-use crate::settings::Settings;
 use crate::solve::{SEARCHED, Searched};
 
 pub(crate) fn heap_terms(state: &[i64], nimber: impl Fn(u64) -> u64) -> Vec<Term> {
@@ -26,23 +23,31 @@ pub(crate) fn heap_terms(state: &[i64], nimber: impl Fn(u64) -> u64) -> Vec<Term
     state.iter().map(term).collect()
 }
 
-pub(crate) struct Heaps<'a> {
+/// Nimbers, or under misère play the outcomes of single heaps that never split.
+pub(super) struct Heaps<'a> {
     rules: &'a HeapRules,
+    convention: Convention,
     settings: &'a Settings,
     /// The values computed so far, with the largest heap that they cover.
     values: Option<(u64, HeapValues)>,
 }
 
 impl<'a> Heaps<'a> {
-    pub(crate) fn new(rules: &'a HeapRules, settings: &'a Settings) -> Self {
-        Self { rules, settings, values: None }
+    pub(super) fn new(
+        rules: &'a HeapRules,
+        convention: Convention,
+        settings: &'a Settings,
+    ) -> Self {
+        Self { rules, convention, settings, values: None }
     }
 
     fn values(&mut self, state: &[i64]) -> Result<&HeapValues> {
         let largest = state.iter().copied().max().unwrap_or(0) as u64;
+        let find =
+            if self.convention.is_misere() { HeapValues::misere } else { HeapValues::nimbers };
         let values = match self.values.take().filter(|known| known.0 >= largest) {
             Some(known) => known,
-            None => (largest, HeapValues::nimbers(self.rules, largest, self.settings)?),
+            None => (largest, find(self.rules, largest, self.settings)?),
         };
         Ok(&self.values.insert(values).1)
     }
@@ -70,19 +75,17 @@ impl Evaluator for Heaps<'_> {
     }
 
     fn source(&self) -> String {
-        source_of(self.values.as_ref().map(|known| &known.1), "nimbers")
+        let what = if self.convention.is_misere() { "misère outcomes" } else { "nimbers" };
+        let Some(proved) = self.values.as_ref().and_then(|known| known.1.period()) else {
+            return format!("The {what} of the heaps come from a table, filled from the rules.");
+        };
+        let Periodicity { preperiod, period, saltus } = proved.periodicity();
+        let rise = if saltus == 0 { String::new() } else { format!(" and saltus {saltus}") };
+        let theorem = proved.theorem();
+        format!(
+            "From heap {preperiod} on, the {what} have period {period}{rise} (proved: {theorem})."
+        )
     }
-}
-
-/// A sentence that says where the `values` came from. `what` names them, as in "nimbers".
-pub(crate) fn source_of(values: Option<&HeapValues>, what: &str) -> String {
-    let Some(proved) = values.and_then(HeapValues::period) else {
-        return format!("The {what} of the heaps come from a table, filled from the rules.");
-    };
-    let Periodicity { preperiod, period, saltus } = proved.periodicity();
-    let rise = if saltus == 0 { String::new() } else { format!(" and saltus {saltus}") };
-    let theorem = proved.theorem();
-    format!("From heap {preperiod} on, the {what} have period {period}{rise} (proved: {theorem}).")
 }
 
 /// Finds the moves from a heap to a value, and uses a period to skip those that cannot reach it.
@@ -140,7 +143,7 @@ impl Finder<'_> {
         count: u64,
         target: u64,
         visit: &mut Visit,
-    ) -> Result<bool, crate::rules::Halt> {
+    ) -> Result<bool, Halt> {
         if count == 0 {
             let hits = rest == 0 && target == 0 && permits(digit.modifier, &self.left);
             return if hits { visit(&self.left).map(|()| true) } else { Ok(false) };
@@ -170,31 +173,17 @@ impl Finder<'_> {
 
 /// A heap game that never splits. Several heaps still need the search.
 pub(super) struct OneHeap<'a> {
-    rules: &'a HeapRules,
-    /// The values computed so far, with the largest heap that they cover.
-    values: Option<(u64, HeapValues)>,
-    searched: Searched<'a>,
-}
-
-impl<'a> OneHeap<'a> {
-    pub(super) fn new(rules: &'a HeapRules, game: &'a Game, settings: &'a Settings) -> Self {
-        Self { rules, values: None, searched: Searched::new(&[game], settings) }
-    }
+    pub(super) heaps: Heaps<'a>,
+    pub(super) searched: Searched<'a>,
 }
 
 impl Judge for OneHeap<'_> {
     fn wins(&mut self, state: &[i64]) -> Result<bool> {
         let &[heap] = state else { return self.searched.wins(state) };
-        let heap = heap as u64;
-        let values = match self.values.take().filter(|known| known.0 >= heap) {
-            Some(known) => known,
-            None => (heap, HeapValues::misere(self.rules, heap, self.searched.settings)?),
-        };
-        Ok(self.values.insert(values).1.get(heap) != 0)
+        Ok(self.heaps.values(state)?.get(heap as u64) != 0)
     }
 
     fn source(&self) -> String {
-        let values = self.values.as_ref();
-        values.map_or(SEARCHED.to_owned(), |known| source_of(Some(&known.1), "misère outcomes"))
+        if self.heaps.values.is_some() { self.heaps.source() } else { SEARCHED.to_owned() }
     }
 }

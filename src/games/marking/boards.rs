@@ -1,11 +1,12 @@
 //! The legal markings of a board of two columns.
 
+use std::array::from_fn;
 use std::borrow::Cow;
 use std::iter::successors;
 use std::ops::Range;
 
-use crate::error::{Error, Result};
-use crate::table::Shape;
+use crate::games::prelude::*;
+use crate::rules::cells::Word;
 
 /// Two columns of this many rows fit in one coordinate.
 const MOST_ROWS: u32 = 31;
@@ -65,23 +66,14 @@ impl Boards {
         for k in 1..32 {
             (free[k], tied[k]) = (free[k - 1] + 2 * tied[k - 1], free[k - 1] + tied[k - 1]);
         }
-        let sums = Box::new([free, tied].map(|weights| {
-            std::array::from_fn(|byte| {
-                std::array::from_fn(|bits| {
-                    (0..8)
-                        .filter(|bit| bits >> bit & 1 == 1)
-                        .map(|bit| weights[8 * byte + bit])
-                        .sum()
-                })
-            })
-        }));
-        Ok(Self {
-            columns: ["board".to_owned()],
-            rows: Self::checked_rows(rows)?,
-            free,
-            tied,
-            sums,
-        })
+        let sum = |weights: &[u64], bits: usize| {
+            (bits as u64).cells().map(|bit| weights[bit as usize]).sum()
+        };
+        let of_byte = |weights: &[u64]| from_fn(|bits| sum(weights, bits));
+        let sums =
+            Box::new([free, tied].map(|weights| from_fn(|byte| of_byte(&weights[8 * byte..]))));
+        let rows = Self::checked_rows(rows)?;
+        Ok(Self { columns: ["board".to_owned()], rows, free, tied, sums })
     }
 
     /// The groups of boards that differ only in their last `rows` rows: each one's first board,
@@ -176,10 +168,8 @@ mod tests {
     fn boards_are_the_legal_words_in_order() {
         let mut words = vec![String::new()];
         for rows in 1..=10 {
-            words = words
-                .iter()
-                .flat_map(|word| ['.', 'L', 'R'].map(|it| format!("{word}{it}")))
-                .collect();
+            let longer = |word: &String| ['.', 'L', 'R'].map(|sign| format!("{word}{sign}"));
+            words = words.iter().flat_map(longer).collect();
             words.retain(|word| !word.contains("LR") && !word.contains("RL"));
             let boards = Boards::new(rows).unwrap();
             let label = |position: Vec<i64>| boards.label(0, position[0]).unwrap().into_owned();

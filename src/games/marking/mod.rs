@@ -6,25 +6,18 @@ mod strategy;
 
 use std::collections::BTreeMap;
 use std::iter::once_with;
-use std::sync::Arc;
 
 use crate::count::parse_count;
-use crate::error::{Error, Result};
-use crate::game::notation::{Notation, State};
-use crate::game::strategy::Evaluator;
-use crate::game::{Game, Pieces, Shortcuts};
+use crate::games::prelude::*;
 use crate::rules::heap_kinds::{FullSplits, HeapKind};
-use crate::rules::plan::{Plan, Run};
-use crate::rules::{Ruleset, Visit, Visited};
-use crate::settings::Settings;
-use crate::table::{Axis, Bounds, Shape, Stacked, too_many_positions};
+use crate::rules::plan::Run;
+use crate::table::{Stacked, too_many_positions};
 use boards::{Board, Boards};
-use notation::Marks;
 
 pub(super) fn board(size: &str) -> Result<Game> {
     let rows = ["x2", "X2", "×2"].iter().find_map(|width| size.strip_suffix(width));
     match parse_count(rows.unwrap_or(size).trim()) {
-        Ok(rows @ 1..=0x7fff_ffff_ffff_ffff) => Ok(Game::new(MarkingBoard { rows })),
+        Ok(rows @ 1..=0x7fff_ffff_ffff_ffff) => Ok(Game::new(MarkingBoard { rows: rows as i64 })),
         _ => Err(Error::input("after the colon, give a positive number of rows")),
     }
 }
@@ -74,15 +67,10 @@ pub(crate) const GAPS: [(&str, Option<bool>, Option<bool>); 4] = [
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct MarkingGaps;
 
-impl MarkingGaps {
-    fn shape_of(rows: Axis) -> Result<Arc<dyn Shape>> {
-        rows.len.checked_mul(GAPS.len() as u64).ok_or_else(too_many_positions)?;
-        // Marks in different columns cannot touch.
-        let apart = u64::from(rows.first == 0);
-        let cross = Axis { first: rows.first.max(1), len: rows.len - apart };
-        let axes = [cross, rows, rows, rows];
-        Ok(Stacked::of_kinds(GAPS.iter().map(|gap| gap.0.to_owned()).zip(axes)))
-    }
+/// The two gaps that a mark leaves of the one between these ends, for a mark on either side.
+fn after_a_mark(above: Option<bool>, below: Option<bool>) -> [[usize; 2]; 2] {
+    let gaps = |side| [Gap::between(above, Some(side)), Gap::between(Some(side), below)];
+    [false, true].map(|side| gaps(side).map(|gap| gap as usize))
 }
 
 impl Ruleset for MarkingGaps {
@@ -115,25 +103,18 @@ impl Ruleset for MarkingGaps {
     }
 
     fn rule_text(&self) -> Option<String> {
-        let mut lines = Vec::new();
-        for (name, above, below) in GAPS {
-            for side in [false, true] {
-                let gaps = [Gap::between(above, Some(side)), Gap::between(Some(side), below)];
-                let [upper, lower] = gaps.map(|gap| GAPS[gap as usize].0);
-                lines.push(format!(
-                    "{name}(n) -> {upper}(a) + {lower}(n - 1 - a)  for a in 0..n - 1\n"
-                ));
-            }
-        }
-        lines.dedup();
-        Some(format!("domain cross(n) if n >= 1\n{}", lines.concat()))
+        let lines = GAPS.into_iter().flat_map(|(name, above, below)| {
+            after_a_mark(above, below).map(|gaps| {
+                let [upper, lower] = gaps.map(|gap| GAPS[gap].0);
+                format!("{name}(n) -> {upper}(a) + {lower}(n - 1 - a)  for a in 0..n - 1\n")
+            })
+        });
+        Some(format!("domain cross(n) if n >= 1\n{}", lines.dedup().join("")))
     }
 
     fn heap_kinds(&self) -> Option<Vec<HeapKind>> {
         let kind = |&(_, above, below): &(_, Option<bool>, Option<bool>)| {
-            let gaps = |side| [Gap::between(above, Some(side)), Gap::between(Some(side), below)];
-            let leads_to =
-                [false, true].into_iter().flat_map(gaps).map(|gap| gap as usize).collect();
+            let leads_to = after_a_mark(above, below).into_iter().flatten().collect();
             // A mark takes one row, and only a gap between different columns may not be empty.
             let splits = FullSplits {
                 leads_to,
@@ -153,20 +134,24 @@ impl Ruleset for MarkingGaps {
     }
 
     fn shape(&self, bounds: &Bounds) -> Result<Arc<dyn Shape>> {
-        Self::shape_of(bounds.axes(&["n"], DEFAULT_GAP)?[0])
+        let rows = bounds.axes(&["n"], DEFAULT_GAP)?[0];
+        rows.len.checked_mul(GAPS.len() as u64).ok_or_else(too_many_positions)?;
+        // Marks in different columns cannot touch.
+        let cross = Axis { first: rows.first.max(1), len: rows.len - u64::from(rows.first == 0) };
+        Ok(Stacked::of_kinds(self.kinds().into_iter().zip([cross, rows, rows, rows])))
     }
 }
 
 impl Shortcuts for MarkingGaps {
     fn evaluator<'a>(&'a self, _settings: &'a Settings) -> Option<Box<dyn Evaluator + 'a>> {
-        Some(Box::new(strategy::Gaps))
+        Some(Box::new(Self))
     }
 }
 
 /// The game on whole boards. A position is the code of a [`Board`].
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct MarkingBoard {
-    pub(crate) rows: u64,
+struct MarkingBoard {
+    rows: i64,
 }
 
 impl Ruleset for MarkingBoard {
@@ -185,7 +170,7 @@ impl Ruleset for MarkingBoard {
     #[inline(always)]
     fn options(&self, position: &[i64], visit: &mut Visit) -> Visited {
         let Board { left, right } = Board::from_code(position[0]);
-        let unmarked = !(left | right) & ((1 << Boards::checked_rows(self.rows)?) - 1);
+        let unmarked = !(left | right) & ((1 << Boards::checked_rows(self.rows as u64)?) - 1);
         let each = |mut rows: u32| {
             std::iter::from_fn(move || {
                 let lowest = rows & rows.wrapping_neg();
@@ -203,7 +188,7 @@ impl Ruleset for MarkingBoard {
     }
 
     fn rule_text(&self) -> Option<String> {
-        let rows = Boards::checked_rows(self.rows).ok()?;
+        let rows = Boards::checked_rows(self.rows as u64).ok()?;
         Some(format!(
             "# Bit i of a coordinate says that row i of its column is marked.\n\
              param rows = {rows}\n\
@@ -226,12 +211,12 @@ impl Ruleset for MarkingBoard {
                 self.canonical()
             )));
         }
-        Ok(Arc::new(Boards::new(self.rows)?))
+        Ok(Arc::new(Boards::new(self.rows as u64)?))
     }
 
     /// A move adds a mark, so runs whose first rows hold equally many marks are independent.
     fn plan(&self, _bounds: &Bounds) -> Result<Option<Plan>> {
-        let shape = Arc::new(Boards::new(self.rows)?);
+        let shape = Arc::new(Boards::new(self.rows as u64)?);
         let boards = shape.clone();
         let layers = once_with(move || {
             let mut layers = BTreeMap::<_, Vec<_>>::new();
@@ -247,25 +232,16 @@ impl Ruleset for MarkingBoard {
 
 impl Shortcuts for MarkingBoard {
     fn notation<'a>(&'a self, _game: &'a Game) -> Option<Box<dyn Notation + 'a>> {
-        Some(Box::new(Marks { rows: self.rows as i64 }))
+        Some(Box::new(*self))
     }
 
     fn evaluator<'a>(&'a self, _settings: &'a Settings) -> Option<Box<dyn Evaluator + 'a>> {
-        Some(Box::new(strategy::Board::new(self.rows)))
+        Some(Box::new(*self))
     }
 
-    fn pieces(&self) -> Option<&dyn Pieces> {
-        Some(self)
-    }
-}
-
-impl Pieces for MarkingBoard {
-    fn rules(&self) -> &dyn Ruleset {
-        &MarkingGaps
-    }
-
-    fn of(&self, state: &[i64]) -> Result<Vec<State>> {
-        let gaps = Marks { rows: self.rows as i64 }.stretches(state);
-        Ok(gaps.into_iter().map(|gap| gap.position().to_vec()).collect())
+    fn pieces(&self) -> Option<Pieces<'_>> {
+        Some(Pieces::new(&MarkingGaps, |state| {
+            Ok(self.stretches(state).into_iter().map(|gap| gap.position().to_vec()).collect())
+        }))
     }
 }

@@ -2,15 +2,9 @@
 //!
 //! A state lists its marks from the top, each as its row and then 0 for left or 1 for right.
 
-use super::Gap;
-use crate::error::{Error, Result};
-use crate::game::notation::{Notation, State, WIDEST_DRAWING, items, no_move, read_number};
-use crate::prose::commas;
-use crate::rules::{Visit, Visited};
-
-pub(crate) struct Marks {
-    pub(crate) rows: i64,
-}
+use super::{Gap, MarkingBoard};
+use crate::game::notation::{items, read_number};
+use crate::games::prelude::*;
 
 /// Unmarked rows between two ends, each the edge of the board or a mark, `true` on the right.
 #[derive(Clone, Copy)]
@@ -56,7 +50,7 @@ pub(crate) fn marking(state: &[i64], row: i64, side: bool) -> State {
     [&state[..above], &[row, side.into()], &state[above..]].concat()
 }
 
-impl Marks {
+impl MarkingBoard {
     /// The gaps between the marks, from the top. There is one more gap than there are marks.
     pub(crate) fn stretches(&self, state: &[i64]) -> Vec<Stretch> {
         let mut rest = Stretch { above: None, below: None, first: 0, rows: self.rows };
@@ -115,7 +109,7 @@ impl Marks {
     }
 }
 
-impl Notation for Marks {
+impl Notation for MarkingBoard {
     fn read(&self, text: &str) -> Result<State> {
         let marks = self.read_marks(text)?;
         marks.into_iter().try_fold(Vec::new(), |state, (row, side)| self.mark(&state, row, side))

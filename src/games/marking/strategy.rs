@@ -10,12 +10,9 @@
 
 use std::iter::successors;
 
-use super::notation::{Marks, Stretch, marking};
-use super::{GAPS, Gap};
-use crate::error::Result;
-use crate::game::notation::replaced;
-use crate::game::strategy::{Evaluator, Term};
-use crate::rules::{Visit, Visited};
+use super::notation::{Stretch, marking};
+use super::{GAPS, Gap, MarkingBoard, MarkingGaps};
+use crate::games::prelude::*;
 
 const SOURCE: &str = "Marked rows cut the board into independent gaps. A gap of n rows is worth n \
     if one end is marked, (n + 1) mod 2 between marks in different columns, and n mod 2 otherwise.";
@@ -66,21 +63,13 @@ fn marks(gap: Stretch, change: u64, visit: &mut dyn FnMut(i64, bool) -> Visited)
 }
 
 /// States that are whole boards.
-pub(crate) struct Board(Marks);
-
-impl Board {
-    pub(crate) fn new(rows: u64) -> Self {
-        Self(Marks { rows: rows as i64 })
-    }
-}
-
-impl Evaluator for Board {
+impl Evaluator for MarkingBoard {
     fn terms(&mut self, state: &[i64]) -> Result<Vec<Term>> {
-        Ok(self.0.stretches(state).into_iter().filter(|gap| gap.rows > 0).map(term).collect())
+        Ok(self.stretches(state).into_iter().filter(|gap| gap.rows > 0).map(term).collect())
     }
 
     fn moves_changing(&mut self, state: &[i64], change: u64, visit: &mut Visit) -> Visited {
-        self.0.stretches(state).into_iter().try_for_each(|gap| {
+        self.stretches(state).into_iter().try_for_each(|gap| {
             marks(gap, change, &mut |row, side| visit(&marking(state, gap.first + row, side)))
         })
     }
@@ -90,15 +79,13 @@ impl Evaluator for Board {
     }
 }
 
-/// States that are sums of gaps.
-pub(crate) struct Gaps;
-
 fn stretch(position: &[i64]) -> Stretch {
     let (_, above, below) = GAPS[position[0] as usize];
     Stretch { above, below, first: 0, rows: position[1] }
 }
 
-impl Evaluator for Gaps {
+/// States that are sums of gaps.
+impl Evaluator for MarkingGaps {
     fn terms(&mut self, state: &[i64]) -> Result<Vec<Term>> {
         Ok(state.chunks(2).map(stretch).map(term).collect())
     }

@@ -22,8 +22,8 @@
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::members;
 use crate::error::Result;
+use crate::rules::cells::Word;
 use crate::settings::Settings;
 
 /// The exponents that are in no branch, but for 1, which the search never sees.
@@ -221,16 +221,16 @@ impl Walk<'_> {
         // Most options are solved parts as they stand. Looking all of them up in one tight loop
         // lets their cache misses overlap.
         let mut found = [0; BITS];
-        for bit in members(part) {
+        for bit in part.cells() {
             let option = reduced(part & !multiples[bit as usize]);
             found[bit as usize] = option;
         }
         let (mut seen, mut open) = (0u64, 0u64);
         let mut entries = [0; BITS];
-        for bit in members(part).map(|bit| bit as usize) {
+        for bit in part.cells().map(|bit| bit as usize) {
             entries[bit] = self.chains.slots[self.chains.home(found[bit])].load(Relaxed);
         }
-        for bit in members(part).map(|bit| bit as usize) {
+        for bit in part.cells().map(|bit| bit as usize) {
             if entries[bit] % (1 << BITS) == found[bit] {
                 seen |= 1 << (entries[bit] >> BITS);
             } else {
@@ -239,7 +239,7 @@ impl Walk<'_> {
         }
         // Each thread starts at another move, so that they seldom solve the same part at once.
         let turn = self.thread * (7 + part.count_ones()) % 64;
-        for bit in members(open.rotate_right(turn)) {
+        for bit in open.rotate_right(turn).cells() {
             seen |= 1 << self.sum(found[((bit + turn) % 64) as usize])?;
         }
         if self.solved == self.quota {

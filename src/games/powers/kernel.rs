@@ -14,11 +14,11 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use num_integer::Roots;
+
 use super::chains::Chains;
-use crate::error::Result;
-use crate::games::powers::{chain_count, root, whole_chain};
-use crate::settings::Settings;
-use crate::table::Packed;
+use crate::games::powers::{chain_count, whole_chain};
+use crate::games::prelude::*;
 
 /// Boards filled between two progress reports.
 const STEP: u64 = 1 << 20;
@@ -37,7 +37,8 @@ pub(crate) fn table(boards: Range<u64>, settings: &Settings) -> Result<Packed> {
     // The greatest exponent of each perfect power, which is the length of the chain that it ends.
     let mut powers = BTreeMap::new();
     for exponent in 2..64 {
-        let bases = root(boards.start, exponent).max(1) + 1..=root(boards.end - 1, exponent);
+        let bases =
+            boards.start.nth_root(exponent).max(1) + 1..=(boards.end - 1).nth_root(exponent);
         powers.extend(bases.map(|base| (base.pow(exponent), exponent)));
     }
     settings.progress.begin("boards", len);
@@ -62,14 +63,15 @@ mod tests {
     use std::collections::HashMap;
 
     use super::*;
-    use crate::games::powers::{erased, members};
+    use crate::games::powers::erased;
+    use crate::rules::cells::Word;
 
     /// The mex rule on sets of numbers below 64, where a move leaves `leave(set, number)`.
     fn by_definition(set: u64, leave: fn(u64, u32) -> u64, known: &mut HashMap<u64, u64>) -> u64 {
         if let Some(&nimber) = known.get(&set) {
             return nimber;
         }
-        let options = members(set).map(|number| by_definition(leave(set, number), leave, known));
+        let options = set.cells().map(|number| by_definition(leave(set, number), leave, known));
         let nimber = options.fold(0u64, |seen, value| seen | 1 << value).trailing_ones().into();
         known.insert(set, nimber);
         nimber

@@ -10,15 +10,11 @@ mod strategy;
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
-use std::sync::Arc;
 
-use crate::error::{Error, Result};
-use crate::game::notation::{Notation, State};
-use crate::game::strategy::Evaluator;
-use crate::game::{Game, Pieces, Shortcuts};
-use crate::rules::{Ruleset, Visit, Visited};
-use crate::settings::Settings;
-use crate::table::{Bounds, Cuboid, Shape, Table};
+use num_integer::Roots;
+
+use crate::games::prelude::*;
+use crate::rules::cells::Word;
 
 const DEFAULT_BOARDS: u64 = 100;
 
@@ -51,7 +47,7 @@ impl Ruleset for Powers {
             if chains.get(index + 1) == Some(&chain) {
                 continue;
             }
-            for exponent in members(chain) {
+            for exponent in chain.cells() {
                 let mut left = chains.clone();
                 left[index] = erased(chain, exponent);
                 let left = left.into_iter().filter(|&chain| chain != 0);
@@ -66,30 +62,29 @@ impl Ruleset for Powers {
     }
 
     fn shape(&self, bounds: &Bounds) -> Result<Arc<dyn Shape>> {
-        let axes = bounds.axes(&["n"], DEFAULT_BOARDS)?;
-        Ok(Arc::new(Cuboid::within_limit(vec!["n".to_owned()], axes)?))
+        let Axis { first, len } = bounds.axes(&["n"], DEFAULT_BOARDS)?[0];
+        Ok(Arc::new(Cuboid::line(first, len)))
     }
 }
 
 impl Shortcuts for Powers {
     fn notation<'a>(&'a self, _game: &'a Game) -> Option<Box<dyn Notation + 'a>> {
-        Some(Box::new(notation::Numbers))
+        Some(Box::new(Self))
     }
 
     fn evaluator<'a>(&'a self, settings: &'a Settings) -> Option<Box<dyn Evaluator + 'a>> {
-        Some(Box::new(strategy::ChainSum::new(settings)))
+        Some(Box::new(strategy::ChainSum { chains: chains::Chains::new(), settings }))
     }
 
-    fn pieces(&self) -> Option<&dyn Pieces> {
-        Some(self)
+    fn pieces(&self) -> Option<Pieces<'_>> {
+        Some(Pieces::new(self, |state| {
+            let mut chains = listed_chains(state[0] as u64)?;
+            chains.extend(notation::touched_chains(state));
+            Ok(chains.into_values().map(|chain| vec![-(chain as i64)]).collect())
+        }))
     }
 
-    fn own_table(
-        &self,
-        game: &Game,
-        bounds: &Bounds,
-        settings: &Settings,
-    ) -> Result<Option<Table>> {
+    fn own_table(&self, game: &Game, bounds: &Bounds, settings: &Settings) -> OwnTable {
         if game.is_misere() {
             return Ok(None);
         }
@@ -97,18 +92,6 @@ impl Shortcuts for Powers {
         let axis = shape.axes().expect("boards lie on one axis")[0];
         let boards = axis.first as u64..axis.first as u64 + axis.len;
         Ok(Some(Table::new(shape, kernel::table(boards, settings)?)))
-    }
-}
-
-impl Pieces for Powers {
-    fn rules(&self) -> &dyn Ruleset {
-        self
-    }
-
-    fn of(&self, state: &[i64]) -> Result<Vec<State>> {
-        let mut chains = listed_chains(state[0] as u64)?;
-        chains.extend(notation::touched_chains(state));
-        Ok(chains.into_values().map(|chain| vec![-(chain as i64)]).collect())
     }
 }
 
@@ -120,15 +103,6 @@ pub(crate) fn listed_chains(n: u64) -> Result<BTreeMap<u64, u64>> {
         )));
     }
     Ok((1..=n).filter(|&base| is_base(base)).map(|base| (base, chain_of(n, base))).collect())
-}
-
-/// The indices of the bits that are set, ascending.
-pub(crate) fn members(mut set: u64) -> impl Iterator<Item = u32> {
-    std::iter::from_fn(move || {
-        let member = (set != 0).then(|| set.trailing_zeros());
-        set &= set.wrapping_sub(1);
-        member
-    })
 }
 
 /// The exponents 1 to `length`, which is at most 63.
@@ -146,17 +120,9 @@ pub(crate) fn erased(chain: u64, exponent: u32) -> u64 {
     (exponent..64).step_by(exponent as usize).fold(chain, |chain, bit| chain & !(1 << bit))
 }
 
-/// The largest number whose power `exponent` is at most `n`.
-pub(crate) fn root(n: u64, exponent: u32) -> u64 {
-    (0..64u32.div_ceil(exponent)).rev().fold(0, |root: u64, bit| {
-        let larger = root | 1 << bit;
-        if larger.checked_pow(exponent).is_some_and(|power| power <= n) { larger } else { root }
-    })
-}
-
 /// The base of the chain that holds the positive `number`, and its exponent there.
 pub(crate) fn base_and_exponent(number: u64) -> (u64, u32) {
-    let roots = (2..=number.ilog2()).rev().map(|exponent| (root(number, exponent), exponent));
+    let roots = (2..=number.ilog2()).rev().map(|exponent| (number.nth_root(exponent), exponent));
     roots.into_iter().find(|&(base, exponent)| base.pow(exponent) == number).unwrap_or((number, 1))
 }
 
@@ -166,17 +132,17 @@ pub(crate) fn is_base(number: u64) -> bool {
 
 /// The numbers among which the bases have chains of this `length` on the board 1..n, but for 1.
 pub(crate) fn bases_of_length(n: u64, length: u32) -> RangeInclusive<u64> {
-    root(n, length + 1).max(1) + 1..=root(n, length)
+    n.nth_root(length + 1).max(1) + 1..=n.nth_root(length)
 }
 
 /// How many chains of the board 1..n have this `length`.
 pub(crate) fn chain_count(n: u64, length: u32) -> u64 {
-    u64::from(length == 1 && n > 0) + bases_up_to(root(n, length))
-        - bases_up_to(root(n, length + 1))
+    u64::from(length == 1 && n > 0) + bases_up_to(n.nth_root(length))
+        - bases_up_to(n.nth_root(length + 1))
 }
 
 /// Each number from 2 to `last` is a power of exactly one base.
 fn bases_up_to(last: u64) -> u64 {
     let Some(longest) = last.checked_ilog2() else { return 0 };
-    last - 1 - (2..=longest).map(|exponent| bases_up_to(root(last, exponent))).sum::<u64>()
+    last - 1 - (2..=longest).map(|exponent| bases_up_to(last.nth_root(exponent))).sum::<u64>()
 }

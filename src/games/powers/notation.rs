@@ -2,15 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::{base_and_exponent, chain_of, erased};
-use crate::error::{Error, Result};
-use crate::game::notation::{Notation, State, no_move, read_number, read_numbers};
-use crate::prose::{all_of, commas};
-use crate::rules::{Visit, Visited};
+use super::{Powers, base_and_exponent, chain_of, erased};
+use crate::game::notation::read_number;
+use crate::games::prelude::*;
 
 const LARGEST_DRAWN: i64 = 200;
-
-pub(crate) struct Numbers;
 
 /// What is left of each chain that has been played in, by its base.
 pub(crate) fn touched_chains(state: &[i64]) -> BTreeMap<u64, u64> {
@@ -48,7 +44,7 @@ fn choose(state: &[i64], number: i64) -> Result<State> {
     }
 }
 
-impl Notation for Numbers {
+impl Notation for Powers {
     fn read(&self, text: &str) -> Result<State> {
         let (n, chosen) = text.split_once('/').unwrap_or((text, ""));
         let board = vec![read_number(n)?];

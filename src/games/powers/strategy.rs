@@ -4,22 +4,16 @@ use std::collections::BTreeMap;
 
 use super::chains::Chains;
 use super::notation::{choosing, touched_chains};
-use super::{bases_of_length, chain_count, chain_of, erased, is_base, members, whole_chain};
-use crate::error::Result;
-use crate::game::strategy::{Evaluator, Term};
-use crate::rules::{Visit, Visited};
-use crate::settings::Settings;
+use super::{bases_of_length, chain_count, chain_of, erased, is_base, whole_chain};
+use crate::games::prelude::*;
+use crate::rules::cells::Word;
 
 pub(crate) struct ChainSum<'a> {
-    chains: Chains,
-    settings: &'a Settings,
+    pub(super) chains: Chains,
+    pub(super) settings: &'a Settings,
 }
 
-impl<'a> ChainSum<'a> {
-    pub(crate) fn new(settings: &'a Settings) -> Self {
-        Self { chains: Chains::new(), settings }
-    }
-
+impl ChainSum<'_> {
     fn nimber(&mut self, chain: u64) -> Result<u64> {
         self.chains.nimber(chain, self.settings)
     }
@@ -59,21 +53,18 @@ impl Evaluator for ChainSum<'_> {
         for (chain, base) in chains {
             let (target, length) = (self.nimber(chain)? ^ change, chain.count_ones());
             // No chain is worth more than its number of members.
-            for exponent in
-                members(chain).filter(|&it| target <= erased(chain, it).count_ones().into())
-            {
+            let may_hit = |&exponent: &u32| target <= erased(chain, exponent).count_ones().into();
+            for exponent in chain.cells().filter(may_hit) {
                 if self.nimber(erased(chain, exponent))? != target {
                     continue;
                 }
                 let mut choose = |base: u64| visit(&choosing(state, base.pow(exponent)));
+                let is_untouched = |base: &u64| is_base(*base) && !touched.contains_key(base);
+                let bases =
+                    (length == 1).then_some(1).into_iter().chain(bases_of_length(n, length));
                 match base {
                     Some(base) => choose(base)?,
-                    None => (length == 1)
-                        .then_some(1)
-                        .into_iter()
-                        .chain(bases_of_length(n, length))
-                        .filter(|base| is_base(*base) && !touched.contains_key(base))
-                        .try_for_each(choose)?,
+                    None => bases.filter(is_untouched).try_for_each(choose)?,
                 }
             }
         }

@@ -20,17 +20,16 @@
 
 use bitvec::prelude::*;
 
-use crate::error::{Error, Result};
 use crate::fill::value_set as set;
+use crate::games::prelude::*;
 use crate::games::turning::rules::{Choice, Spacing, Turn, Turning, bits_of, coins_of};
-use crate::rules::Halt;
-use crate::settings::Settings;
 
 /// The nimber of a lone head at each coin up to `last`, after a 0 for the absent coin 0.
 pub(crate) fn nimbers(rules: &Turning, last: u64, settings: &Settings) -> Result<Vec<u64>> {
     settings.require_memory(16 * u128::from(last), format_args!("a table of {last} coins"))?;
     settings.progress.begin("coins", last);
-    let mut kernels: Vec<_> = rules.turns.iter().map(|&turn| Kernel::new(turn)).collect();
+    let mut kernels: Vec<_> =
+        rules.turns.iter().map(|&turn| Kernel { turn, ..Kernel::default() }).collect();
     // `prefixes[n]` is the xor of the values up to coin n.
     let (mut values, mut prefixes, mut seen) = (vec![0], vec![0], vec![0]);
     for coin in 1..=last as usize {
@@ -63,6 +62,7 @@ pub(crate) fn nimbers(rules: &Turning, last: u64, settings: &Settings) -> Result
 }
 
 /// The moves of one item of the code.
+#[derive(Default)]
 struct Kernel {
     turn: Turn,
     /// Where any earlier coins may turn: the xors of each number of them.
@@ -72,10 +72,6 @@ struct Kernel {
 }
 
 impl Kernel {
-    fn new(turn: Turn) -> Self {
-        Self { turn, subsets: Subsets::default(), runs: Vec::new() }
-    }
-
     /// The memory that it holds, in sets of values.
     fn sets_needed(&self, coin: usize) -> usize {
         match self.turn.spacing {
@@ -240,6 +236,7 @@ mod tests {
 
     use super::*;
     use crate::fill::PositionSearch;
+    use crate::game::LoneHeads;
     use crate::games::turning::rules::tests::CODES;
 
     proptest! {

@@ -6,17 +6,12 @@ mod rules;
 mod strategy;
 mod text;
 
-use crate::error::Result;
-use crate::game::notation::{Notation, State};
-use crate::game::strategy::{Evaluator, Method};
-use crate::game::{Class, Game, Pieces, Shortcuts};
-use crate::rules::Ruleset;
-use crate::settings::Settings;
+use crate::games::prelude::*;
 use crate::solve::Judged;
-use crate::table::{Bounds, Table};
 pub(super) use rules::Turning;
 #[cfg(test)]
 pub(super) use rules::tests::CODES;
+use strategy::{AllRows, HeadSum};
 
 impl Shortcuts for Turning {
     fn class(&self) -> Class<'_> {
@@ -28,28 +23,22 @@ impl Shortcuts for Turning {
     }
 
     fn evaluator<'a>(&'a self, settings: &'a Settings) -> Option<Box<dyn Evaluator + 'a>> {
-        Some(Box::new(strategy::HeadSum::new(self, settings)))
+        Some(Box::new(HeadSum { rules: self, settings, values: Vec::new() }))
     }
 
-    fn method<'a>(
-        &'a self,
-        games: &[&'a Game],
-        settings: &'a Settings,
-    ) -> Result<Option<Box<dyn Method + 'a>>> {
-        let judged = |game| Judged::method(game, strategy::AllRows::new(self, settings), settings);
-        Ok(Judged::lone_misere_game(games).map(judged))
+    fn method<'a>(&'a self, games: &[&'a Game], settings: &'a Settings) -> OwnMethod<'a> {
+        let judge = AllRows { rules: self, settings, wins: Default::default() };
+        Ok(Judged::lone_misere_game(games).map(|game| Judged::method(game, judge, settings)))
     }
 
-    fn pieces(&self) -> Option<&dyn Pieces> {
-        Some(self)
+    fn pieces(&self) -> Option<Pieces<'_>> {
+        Some(Pieces::new(self, |state| {
+            let row = rules::row_bits(&notation::heads(state).collect_vec())?;
+            Ok(vec![vec![-(row as i64)]])
+        }))
     }
 
-    fn own_table(
-        &self,
-        game: &Game,
-        bounds: &Bounds,
-        settings: &Settings,
-    ) -> Result<Option<Table>> {
+    fn own_table(&self, game: &Game, bounds: &Bounds, settings: &Settings) -> OwnTable {
         let shape = self.shape(bounds)?;
         let axis = shape.axes().expect("coins lie on one axis")[0];
         let (first, last) = (axis.first as u64, axis.last() as u64);
@@ -60,15 +49,5 @@ impl Shortcuts for Turning {
         }
         let values = kernel::nimbers(self, last, settings)?;
         Ok(Some(Table::new(shape, values[first as usize..].iter().copied().collect())))
-    }
-}
-
-impl Pieces for Turning {
-    fn rules(&self) -> &dyn Ruleset {
-        self
-    }
-
-    fn of(&self, state: &[i64]) -> Result<Vec<State>> {
-        Ok(vec![vec![-(strategy::row_bits(state)? as i64)]])
     }
 }

@@ -1,12 +1,8 @@
 //! A row of coins: `HTHH`. A state has a 1 for each head and a 0 for each tail.
 
 use super::rules::Turning;
-use crate::error::{Error, Result};
-use crate::game::notation::{
-    Notation, State, WIDEST_DRAWING, changes, no_move, numbered_line, read_numbers,
-};
-use crate::prose::all_of;
-use crate::rules::{Visit, Visited};
+use crate::game::notation::numbered_line;
+use crate::games::prelude::*;
 
 /// With no turning code, a move turns one or two heads to tails.
 pub(crate) struct Row<'a>(pub(crate) Option<&'a Turning>);

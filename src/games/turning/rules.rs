@@ -1,16 +1,12 @@
 //! Turning codes, and the moves that they allow.
 
 use std::fmt;
-use std::sync::Arc;
 
 use super::kernel;
 use crate::count::parse_count;
-use crate::error::{Error, Result};
 use crate::game::LoneHeads;
-use crate::games::powers::members;
-use crate::rules::{Ruleset, Visit, Visited};
-use crate::settings::Settings;
-use crate::table::{Axis, Bounds, Cuboid, Shape};
+use crate::games::prelude::*;
+use crate::rules::cells::Word;
 
 /// Few, because under some codes the values double with each coin.
 const DEFAULT_COINS: u64 = 20;
@@ -245,6 +241,16 @@ pub(crate) fn bits_of(coins: &[usize]) -> u64 {
     coins.iter().map(|coin| 1 << (coin - 1)).sum()
 }
 
+/// The ascending `heads` of a row as bits, if misère play can reach so long a row.
+pub(crate) fn row_bits(heads: &[usize]) -> Result<u64> {
+    match heads.last() {
+        Some(last @ 63..) => Err(Error::limit(format_args!(
+            "misère play visits all 2^{last} rows of {last} coins, which is out of reach"
+        ))),
+        _ => Ok(bits_of(heads)),
+    }
+}
+
 /// The rules of a turning game.
 ///
 /// Position n is a row whose only head is coin n, and its options are sums of lone heads. That
@@ -258,29 +264,17 @@ pub(crate) struct Turning {
 impl Turning {
     /// Reads a code such as `1-3` or `1,2C,4SF`.
     pub(crate) fn parse(text: &str) -> Result<Self> {
-        let code: String = text.to_uppercase().split_whitespace().collect::<Vec<_>>().join(" ");
-        let code = code.replace("..", "-").replace('–', "-");
-        let items = code.trim_matches(['{', '}']).split([',', ';']);
-        let turns = items.map(|item| {
-            let digit = |sign: Option<char>| sign.is_some_and(|sign| sign.is_ascii_digit());
-            let words: Vec<_> = item.split(' ').collect();
-            if words
-                .windows(2)
-                .any(|two| digit(two[0].chars().last()) && digit(two[1].chars().next()))
-            {
+        let code = text.trim().to_uppercase().replace("..", "-").replace('–', "-");
+        let turns = code.trim_matches(['{', '}']).split([',', ';']).map(|item| {
+            let is_digit = |sign: char| sign.is_ascii_digit();
+            let mut pairs = item.split_whitespace().tuple_windows();
+            if pairs.any(|(one, next)| one.ends_with(is_digit) && next.starts_with(is_digit)) {
                 return Err(Error::input("put commas between the counts, as in turn:1,3"));
             }
-            Turn::parse(&words.concat())
+            Turn::parse(&item.split_whitespace().join(""))
         });
-        let mut turns = turns.collect::<Result<Vec<_>>>()?;
-        turns.sort_unstable();
-        turns.dedup();
+        let turns = turns.process_results(|turns| turns.sorted().dedup().collect())?;
         Ok(Self { turns })
-    }
-
-    /// The most coins from the leftmost turned to the rightmost, if there is a bound.
-    pub(crate) fn span(&self) -> Option<usize> {
-        self.turns.iter().try_fold(0, |most, turn| Some(turn.span()?.max(most)))
     }
 
     /// Visits the coins of each move whose rightmost coin is `right`, some perhaps twice.
@@ -296,7 +290,7 @@ impl Turning {
 
 impl Ruleset for Turning {
     fn canonical(&self) -> String {
-        format!("turn:{}", self.turns.iter().map(Turn::to_string).collect::<Vec<_>>().join(","))
+        format!("turn:{}", commas(&self.turns))
     }
 
     fn describe(&self) -> String {
@@ -311,7 +305,7 @@ impl Ruleset for Turning {
     fn options(&self, position: &[i64], visit: &mut Visit) -> Visited {
         if position[0] <= 0 {
             let row = position[0].unsigned_abs();
-            return members(row).try_for_each(|bit| {
+            return row.cells().try_for_each(|bit| {
                 self.moves(bit as usize + 1, &mut |coins| {
                     visit(&[-((row ^ bits_of(coins)) as i64)])
                 })
@@ -332,10 +326,7 @@ impl Ruleset for Turning {
     fn exactly(&self, position: &[i64]) -> Result<Vec<i64>> {
         match position[0] {
             row @ ..=0 => Ok(vec![row]),
-            coin @ ..63 => Ok(vec![-(1 << (coin - 1))]),
-            coin => Err(Error::limit(format_args!(
-                "misère play visits all 2^{coin} rows of {coin} coins, which is out of reach"
-            ))),
+            coin => Ok(vec![-(row_bits(&[coin as usize])? as i64)]),
         }
     }
 
@@ -344,19 +335,17 @@ impl Ruleset for Turning {
     }
 
     fn shape(&self, bounds: &Bounds) -> Result<Arc<dyn Shape>> {
-        let axis = bounds.axes(&["n"], DEFAULT_COINS)?[0];
-        let axis = match axis {
-            Axis { first: 0, len: 1 } => return Err(Error::input("coins are numbered from 1")),
-            Axis { first: 0, len } => Axis { first: 1, len: len - 1 },
-            _ => axis,
-        };
-        Ok(Arc::new(Cuboid::within_limit(vec!["n".to_owned()], vec![axis])?))
+        match bounds.axes(&["n"], DEFAULT_COINS)?[0] {
+            Axis { first: 0, len: 1 } => Err(Error::input("coins are numbered from 1")),
+            Axis { first: 0, len } => Ok(Arc::new(Cuboid::line(1, len - 1))),
+            Axis { first, len } => Ok(Arc::new(Cuboid::line(first, len))),
+        }
     }
 }
 
 impl LoneHeads for Turning {
     fn span(&self) -> Option<u64> {
-        Turning::span(self).map(|span| span as u64)
+        self.turns.iter().try_fold(0, |most, turn| Some((turn.span()? as u64).max(most)))
     }
 
     fn nimbers(&self, last: u64, settings: &Settings) -> Result<Vec<u64>> {

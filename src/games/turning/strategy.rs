@@ -15,24 +15,18 @@ use bitvec::vec::BitVec;
 
 use super::kernel::{misere_wins, nimbers};
 use super::notation::{heads, turned};
-use super::rules::{Choice, Turning, bits_of, coins_of};
-use crate::error::{Error, Result};
-use crate::game::strategy::{Effort, Evaluator, Judge, Term};
-use crate::rules::{Visit, Visited};
-use crate::settings::Settings;
+use super::rules::{Choice, Turning, coins_of, row_bits};
+use crate::game::strategy::Effort;
+use crate::games::prelude::*;
 
 /// A turning game, as the sum of its heads.
 pub(crate) struct HeadSum<'a> {
-    rules: &'a Turning,
-    settings: &'a Settings,
-    values: Vec<u64>,
+    pub(super) rules: &'a Turning,
+    pub(super) settings: &'a Settings,
+    pub(super) values: Vec<u64>,
 }
 
-impl<'a> HeadSum<'a> {
-    pub(crate) fn new(rules: &'a Turning, settings: &'a Settings) -> Self {
-        Self { rules, settings, values: Vec::new() }
-    }
-
+impl HeadSum<'_> {
     fn values(&mut self, state: &[i64]) -> Result<&[u64]> {
         let last = heads(state).last().unwrap_or(0);
         if last >= self.values.len() {
@@ -88,32 +82,16 @@ impl Evaluator for HeadSum<'_> {
     }
 }
 
-/// The heads of a row as bits, for misère play.
-pub(super) fn row_bits(state: &[i64]) -> Result<u64> {
-    match heads(state).collect::<Vec<_>>()[..] {
-        [.., last @ (63..)] => Err(Error::limit(format_args!(
-            "misère play visits all 2^{last} rows of {last} coins, which is out of reach"
-        ))),
-        ref heads => Ok(bits_of(heads)),
-    }
-}
-
 /// A turning game, from the outcomes of all rows of its length.
 pub(super) struct AllRows<'a> {
-    rules: &'a Turning,
-    settings: &'a Settings,
-    wins: BitVec,
-}
-
-impl<'a> AllRows<'a> {
-    pub(super) fn new(rules: &'a Turning, settings: &'a Settings) -> Self {
-        Self { rules, settings, wins: BitVec::new() }
-    }
+    pub(super) rules: &'a Turning,
+    pub(super) settings: &'a Settings,
+    pub(super) wins: BitVec,
 }
 
 impl Judge for AllRows<'_> {
     fn wins(&mut self, state: &[i64]) -> Result<bool> {
-        let row = row_bits(state)?;
+        let row = row_bits(&heads(state).collect_vec())?;
         if row >= self.wins.len() as u64 {
             self.wins = misere_wins(self.rules, (64 - row.leading_zeros()).into(), self.settings)?;
         }

@@ -29,18 +29,13 @@ pub(super) fn looks_numeric(cell: &str) -> bool {
 
 fn number<T: TryFrom<i128>>(cell: &str, what: &str, range: &str) -> Result<T> {
     let digits = cell.strip_prefix('-').unwrap_or(cell);
-    let out_of_range =
-        || Error::input(format_args!("`{cell}` is out of range: {what} lies {range}"));
-    match integer(cell) {
-        Some(number) => T::try_from(number).map_err(|_| out_of_range()),
-        None if cell.is_empty() => Err(Error::input(format_args!("{what} is missing"))),
-        None if !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()) => {
-            Err(out_of_range())
-        }
-        None => Err(Error::input(format_args!(
-            "`{cell}` is not an integer; write {what} in digits alone"
-        ))),
-    }
+    let is_digits = || !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
+    Err(Error::input(match integer(cell).map(T::try_from) {
+        Some(Ok(number)) => return Ok(number),
+        None if cell.is_empty() => format!("{what} is missing"),
+        None if !is_digits() => format!("`{cell}` is not an integer; write {what} in digits alone"),
+        _ => format!("`{cell}` is out of range: {what} lies {range}"),
+    }))
 }
 
 pub(super) fn coordinate(cell: &str) -> Result<i64> {

@@ -112,11 +112,12 @@ impl SweepColumns {
             |name: &str| (0..header.len()).rfind(|&it| header.cell(it).eq_ignore_ascii_case(name));
         let fixed: Vec<_> = SWEEP_COLUMNS.into_iter().map(place).collect::<Option<_>>()?;
         let rare = RARE_COLUMNS.map(place);
-        let mut names: Vec<_> = (0..header.len())
-            .filter(|it| {
-                !header.cell(*it).is_empty() && !fixed.contains(it) && !rare.contains(&Some(*it))
-            })
-            .collect();
+        let is_name = |place: &usize| {
+            !header.cell(*place).is_empty()
+                && !fixed.contains(place)
+                && !rare.contains(&Some(*place))
+        };
+        let mut names: Vec<_> = (0..header.len()).filter(is_name).collect();
         // The names come before `game`, so that later columns are remarks.
         if names.first().is_some_and(|&first| first < fixed[0]) {
             names.retain(|&name| name < fixed[0]);

@@ -2,13 +2,14 @@
 
 use std::fs::File;
 use std::io::{BufReader, Read};
-use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
 use crate::io::allowance::Allowance;
-use crate::table::{Axis, Cuboid, Packed, Table, width_of};
+use crate::rules::coordinate_names;
+use crate::store::table_file::cuboid;
+use crate::table::{Packed, Table, width_of};
 
 pub(crate) const MAGIC: &[u8] = b"\x93NUMPY";
 
@@ -31,12 +32,11 @@ pub(crate) struct Meaning {
 impl Meaning {
     /// Nimbers, with every coordinate from 0.
     pub(crate) fn usual(dimension: usize) -> Self {
-        let name = |index: usize| match dimension {
-            1 => "n".to_owned(),
-            ..=6 => char::from(b'a' + index as u8).to_string(),
-            _ => format!("h{}", index + 1),
-        };
-        Self { axes: (0..dimension).map(|index| (name(index), 0)).collect(), outcomes: false }
+        let axes = coordinate_names(dimension).into_iter().map(|name| (name, 0)).collect();
+        Self {
+            axes: if dimension == 1 { vec![("n".to_owned(), 0)] } else { axes },
+            outcomes: false,
+        }
     }
 }
 
@@ -51,14 +51,10 @@ struct Element {
 
 impl Element {
     fn parse(descriptor: &str) -> Result<Self> {
+        const TYPES: [&str; 11] =
+            ["u1", "u2", "u4", "u8", "i1", "i2", "i4", "i8", "f4", "f8", "b1"];
         match *descriptor.as_bytes() {
-            [
-                order @ (b'<' | b'>' | b'|'),
-                kind @ (b'u' | b'i'),
-                size @ (b'1' | b'2' | b'4' | b'8'),
-            ]
-            | [order @ (b'<' | b'>'), kind @ b'f', size @ (b'4' | b'8')]
-            | [order @ b'|', kind @ b'b', size @ b'1'] => {
+            [order @ (b'<' | b'>' | b'|'), kind, size] if TYPES.contains(&&descriptor[1..]) => {
                 Ok(Self { kind, size: (size - b'0').into(), is_big_endian: order == b'>' })
             }
             _ => Err(Error::input(
@@ -112,15 +108,6 @@ fn lengths(header: &str) -> Option<Vec<u64>> {
     lengths.map(|len| len.parse().ok()).collect()
 }
 
-fn cuboid(meaning: Meaning, lengths: &[u64]) -> Option<Cuboid> {
-    let (names, firsts): (Vec<_>, Vec<_>) = meaning.axes.into_iter().unzip();
-    let axis = |(&first, &len): (&i64, &u64)| {
-        first.checked_add_unsigned(len - 1).map(|_| Axis { first, len })
-    };
-    let axes = firsts.iter().zip(lengths).map(axis).collect::<Option<_>>()?;
-    Cuboid::new(names, axes).filter(|_| firsts.len() == lengths.len())
-}
-
 pub(crate) fn read(file: &File, mut allowance: Allowance) -> Result<Table> {
     let mut input = BufReader::with_capacity(1 << 16, file);
     let header = read_header(&mut input).ok_or_else(|| damaged("it has no header"))?;
@@ -140,8 +127,10 @@ pub(crate) fn read(file: &File, mut allowance: Allowance) -> Result<Table> {
             "the array lists values without their positions; save the table as .nimt or .csv",
         ));
     }
-    let outcomes = meaning.outcomes;
-    let shape = cuboid(meaning, &lengths).ok_or_else(|| damaged("its shape is impossible"))?;
+    let (names, firsts): (Vec<_>, Vec<_>) = meaning.axes.into_iter().unzip();
+    let axes: Vec<_> = firsts.into_iter().zip(lengths.iter().copied()).collect();
+    let shape = cuboid(names, &axes).filter(|_| axes.len() == lengths.len());
+    let shape = shape.ok_or_else(|| damaged("its shape is impossible"))?;
     let len: u64 = lengths.iter().product();
     if u128::from(len) * element.size as u128 > file.metadata()?.len().into() {
         return Err(damaged("it ends too soon"));
@@ -153,7 +142,7 @@ pub(crate) fn read(file: &File, mut allowance: Allowance) -> Result<Table> {
     for index in 0..len {
         let bytes = &mut bytes[..element.size];
         input.read_exact(bytes).map_err(|_| damaged("it ends too soon"))?;
-        let value = element.value(bytes).filter(|&value| !outcomes || value <= 2);
+        let value = element.value(bytes).filter(|&value| !meaning.outcomes || value <= 2);
         let value = value.ok_or_else(|| {
             Error::input(format_args!(
                 "element {index} is no value; values are whole numbers from 0 on"
@@ -168,8 +157,7 @@ pub(crate) fn read(file: &File, mut allowance: Allowance) -> Result<Table> {
     if input.read(&mut bytes)? > 0 {
         return Err(damaged("more follows the array"));
     }
-    let shape = Arc::new(shape);
-    Ok(Table::holding(shape, values, outcomes))
+    Ok(Table::holding(shape, values, meaning.outcomes))
 }
 
 /// The rank of the element that comes at `index` when the first coordinate varies fastest.

@@ -7,7 +7,8 @@ use super::cell;
 use super::layout::{Layout, NAMED_COLUMNS};
 use crate::error::{Error, Result};
 use crate::io::allowance::Allowance;
-use crate::table::{Axis, Cuboid, Listed, Shape, Table};
+use crate::store::table_file::cuboid;
+use crate::table::{Listed, Shape, Table};
 
 /// What a name takes beside its three copies, in the maps from names to codes and back.
 const BYTES_PER_NAME: u64 = 256;
@@ -34,13 +35,8 @@ impl Rows {
         allowance: Allowance,
         source: impl Fn(&mut Visit) -> Result<()>,
     ) -> Result<Table> {
-        let mut rows = Self {
-            layout,
-            codes: Vec::new(),
-            positions: Vec::new(),
-            values: Vec::new(),
-            allowance,
-        };
+        let (codes, positions, values) = Default::default();
+        let mut rows = Self { layout, codes, positions, values, allowance };
         source(&mut |cells| rows.push(cells))?;
         if rows.values.is_empty() {
             return Err(Error::input("the file has no values"));
@@ -119,38 +115,31 @@ impl Rows {
     }
 
     fn into_table(self, order: &[usize]) -> Result<Table> {
-        let names: Vec<String> =
-            self.layout.coordinates.iter().map(|(_, name)| name.clone()).collect();
+        let names: Vec<_> = self.layout.coordinates.iter().map(|(_, name)| name.clone()).collect();
         let (first, last) = (self.position(order[0]), self.position(order[order.len() - 1]));
-        let axes: Vec<_> = first
-            .iter()
-            .zip(last)
-            .map(|(&first, &last)| Axis { first, len: last.abs_diff(first).saturating_add(1) })
-            .collect();
-        let fills = |cuboid: &Cuboid| {
-            cuboid.len() == order.len() as u64
+        let axis = |(&first, &last): (&i64, &i64)| (first, last.abs_diff(first).saturating_add(1));
+        let is_filled = |cuboid: &Arc<dyn Shape>| {
+            self.codes.iter().all(Option::is_none)
+                && cuboid.len() == order.len() as u64
                 && order.iter().all(|&row| cuboid.rank(self.position(row)).is_some())
         };
-        let cuboid = Cuboid::new(names.clone(), axes)
-            .filter(|cuboid| self.codes.iter().all(Option::is_none) && fills(cuboid));
-        let shape: Arc<dyn Shape> = match cuboid {
-            Some(cuboid) => Arc::new(cuboid),
-            None => {
-                // The coordinates are copied in table order, and then packed.
-                self.allowance.require(16 * self.positions.len() as u64)?;
-                let labels: Vec<HashMap<i64, &String>> = self
-                    .codes
-                    .iter()
-                    .map(|codes| codes.iter().flatten().map(|(name, &code)| (code, name)).collect())
-                    .collect();
-                let positions: Vec<i64> =
-                    order.iter().flat_map(|&row| self.position(row)).copied().collect();
-                Arc::new(Listed::of_positions(names, &positions, |column, code| {
-                    labels[column].get(&code).map(|&name| name.clone())
-                }))
-            }
+        let axes: Vec<_> = first.iter().zip(last).map(axis).collect();
+        let shape = match cuboid(names.clone(), &axes).filter(is_filled) {
+            Some(cuboid) => cuboid,
+            None => Arc::new(self.listed(names, order)?),
         };
         let values = order.iter().map(|&row| self.values[row]).collect();
         Ok(Table::holding(shape, values, self.layout.outcomes))
+    }
+
+    fn listed(&self, names: Vec<String>, order: &[usize]) -> Result<Listed> {
+        // The coordinates are copied in table order, and then packed.
+        self.allowance.require(16 * self.positions.len() as u64)?;
+        let positions: Vec<_> = order.iter().flat_map(|&row| self.position(row)).copied().collect();
+        let columns = self.codes.iter().map(|codes| codes.iter().flatten());
+        let labels: Vec<HashMap<i64, &String>> =
+            columns.map(|codes| codes.map(|(name, &code)| (code, name)).collect()).collect();
+        let label = |column: usize, code| labels[column].get(&code).map(|&name| name.clone());
+        Ok(Listed::of_positions(names, &positions, label))
     }
 }

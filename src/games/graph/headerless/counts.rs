@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::edge::{is_integer, may_have_weight};
 use super::sample::{Sample, integers, names};
-use crate::error::Error;
+use crate::games::prelude::*;
 
 /// The first rows of a sample, read as counts.
 pub(super) struct Counts<'a> {
@@ -122,7 +122,7 @@ impl<'a> Counts<'a> {
 }
 
 /// A warning if the first row is much like a line of counts, but its number of edges is wrong.
-pub(super) fn doubt(sample: &Sample) -> Option<String> {
+pub(crate) fn doubt(sample: &Sample) -> Option<String> {
     if sample.edges <= 2 {
         return None;
     }

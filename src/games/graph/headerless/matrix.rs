@@ -9,7 +9,7 @@ use crate::io::sheet::Row;
 /// The cells of a row, with `None` for those that are no numbers.
 type Entries = Vec<Option<f64>>;
 
-pub(super) fn refuse(sample: &Sample) -> Result<()> {
+pub(crate) fn refuse_matrix(sample: &Sample) -> Result<()> {
     let rows: Vec<_> = sample.rows.iter().map(entries).collect();
     if !ends_with_matrix(&rows, false) && !ends_with_matrix(&rows, true) {
         return Ok(());

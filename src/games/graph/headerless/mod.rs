@@ -12,56 +12,40 @@ mod sample;
 use std::collections::HashSet;
 
 use crate::error::{Error, Result};
-use crate::io::sheet::{Row, Sheet};
+use crate::io::sheet::Row;
 use counts::Counts;
+pub(super) use counts::doubt;
 use edge::{ONE_EDGE_A_LINE, check_edge, is_integer, number, width};
-use sample::{Sample, names};
+pub(super) use matrix::refuse_matrix;
+pub(super) use neighbours::refuse_lists_in_cells;
+pub(super) use sample::Sample;
+use sample::names;
 
-/// Call this before any titles are passed over, since the rows of a matrix may look like them.
-pub(super) fn refuse_matrix(sheet: &Sheet) -> Result<()> {
-    matrix::refuse(&Sample::of(sheet, 0)?)
-}
-
-/// Fails if the second column holds lists of vertices, which a header does not rule out.
-pub(super) fn refuse_lists_in_cells(sheet: &Sheet) -> Result<()> {
-    neighbours::refuse_lists_in_cells(&Sample::of(sheet, 0)?)
-}
-
-/// Rows that can only be edges.
-pub(super) struct Edges {
-    /// Whether a third cell is a weight.
-    pub(super) has_weights: bool,
-    /// A warning about the first row.
-    pub(super) doubt: Option<String>,
-}
-
-impl Edges {
-    pub(super) fn check(sheet: &Sheet, first_line: usize, is_directed: bool) -> Result<Self> {
-        let sample = Sample::of(sheet, first_line)?;
-        neighbours::refuse(&sample)?;
-        let counts = Counts::of(&sample);
-        let start = counts.as_ref().map_or(0, |counts| counts.rows);
-        let third = ThirdCells::of(&sample.rows[start..], is_directed);
-        // Advice on the counts would be wrong if the rows below them are no edges.
-        for (row, line) in sample.rows.iter().zip(&sample.lines).skip(start) {
-            check_edge(row, third != ThirdCells::NoWeights)
-                .map_err(|error| error.within(format_args!("line {line}")))?;
-        }
-        if let Some(counts) = counts {
-            return Err(counts.refusal());
-        }
-        if third == ThirdCells::Unknown {
-            let player = format!("; if it is the player, {}", sample.header_advice("player"));
-            return Err(Error::input(format_args!(
-                "line {}: this row has 3 cells, and the third could be a weight or a neighbour; if \
-                 it is a weight, {}{}; otherwise {ONE_EDGE_A_LINE}",
-                sample.lines[sample.rows.iter().position(|row| width(row) == 3).unwrap_or(0)],
-                sample.header_advice("weight"),
-                if is_directed { &player } else { "" }
-            )));
-        }
-        Ok(Self { has_weights: third == ThirdCells::Weights, doubt: counts::doubt(&sample) })
+/// Whether a third cell is a weight. Fails unless the rows can only be edges.
+pub(super) fn has_weights(sample: &Sample, is_directed: bool) -> Result<bool> {
+    neighbours::refuse(sample)?;
+    let counts = Counts::of(sample);
+    let start = counts.as_ref().map_or(0, |counts| counts.rows);
+    let third = ThirdCells::of(&sample.rows[start..], is_directed);
+    // Advice on the counts would be wrong if the rows below them are no edges.
+    for (row, line) in sample.rows.iter().zip(&sample.lines).skip(start) {
+        check_edge(row, third != ThirdCells::NoWeights)
+            .map_err(|error| error.within(format_args!("line {line}")))?;
     }
+    if let Some(counts) = counts {
+        return Err(counts.refusal());
+    }
+    if third == ThirdCells::Unknown {
+        let player = format!("; if it is the player, {}", sample.header_advice("player"));
+        return Err(Error::input(format_args!(
+            "line {}: this row has 3 cells, and the third could be a weight or a neighbour; if \
+             it is a weight, {}{}; otherwise {ONE_EDGE_A_LINE}",
+            sample.lines[sample.rows.iter().position(|row| width(row) == 3).unwrap_or(0)],
+            sample.header_advice("weight"),
+            if is_directed { &player } else { "" }
+        )));
+    }
+    Ok(third == ThirdCells::Weights)
 }
 
 #[derive(PartialEq, Eq)]

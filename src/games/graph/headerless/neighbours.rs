@@ -17,7 +17,8 @@ pub(super) fn refuse(sample: &Sample) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn refuse_lists_in_cells(sample: &Sample) -> Result<()> {
+/// Fails if the second column holds lists of vertices, which a header does not rule out.
+pub(crate) fn refuse_lists_in_cells(sample: &Sample) -> Result<()> {
     let Some(row) = row_with_list(&sample.rows) else { return Ok(()) };
     Err(Error::input(format_args!(
         "line {}: `{}` looks like a list of neighbours; {ONE_EDGE_A_LINE}. If it is one name, \

@@ -7,7 +7,7 @@ use crate::io::sheet::{Row, Sheet};
 
 const SAMPLED_CELLS: usize = 10_000;
 
-pub(super) struct Sample {
+pub(crate) struct Sample {
     pub(super) rows: Vec<Row>,
     /// The number of each row's line.
     pub(super) lines: Vec<usize>,
@@ -17,7 +17,7 @@ pub(super) struct Sample {
 }
 
 impl Sample {
-    pub(super) fn of(sheet: &Sheet, first_line: usize) -> Result<Self> {
+    pub(crate) fn of(sheet: &Sheet, first_line: usize) -> Result<Self> {
         let (mut rows, mut lines, mut edges, mut cells) = (Vec::new(), Vec::new(), 0, 0);
         sheet.try_rows(|row, line| {
             if line >= first_line && cells < SAMPLED_CELLS {
