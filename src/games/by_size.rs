@@ -88,16 +88,15 @@ pub(super) fn game(series: impl Series + 'static, size: Option<&str>) -> Result<
     match (sizes, &size[..]) {
         (_, []) => {}
         (Sizes::Plane, &[rows]) => all.rows = Some(rows),
-        _ => {
-            let (short, long) =
-                (size[0].min(size[size.len() - 1]), size[0].max(size[size.len() - 1]));
-            (all.rows, all.length) = ((sizes == Sizes::Plane).then_some(short), Some(long));
-            if all.long_strip(long).is_none() {
-                return all.series.board(&size).map(|(game, _)| game);
-            }
+        (_, &[length]) => all.length = Some(length),
+        (_, &[rows, columns, ..]) => {
+            (all.rows, all.length) = (Some(rows.min(columns)), Some(rows.max(columns)));
         }
     }
-    Ok(Game::new(all))
+    match all.length {
+        Some(length) if all.long_strip(length).is_none() => Ok(all.series.board(&size)?.0),
+        _ => Ok(Game::new(all)),
+    }
 }
 
 impl Sizes {
@@ -173,8 +172,9 @@ impl BySize {
 
     /// The heap game and its state for a strip of this `length`, if that has too many cells.
     fn long_strip(&self, length: i64) -> Option<(Game, State)> {
-        (length.saturating_mul(self.rows.unwrap_or(1)) > MOST_CELLS.into()).then_some(())?;
-        self.heaps().map(|heaps| (heaps.game.clone(), heaps.position(length)))
+        let is_too_long = length.saturating_mul(self.rows.unwrap_or(1)) > MOST_CELLS.into();
+        let heaps = if is_too_long { self.heaps() } else { None };
+        heaps.map(|heaps| (heaps.game.clone(), heaps.position(length)))
     }
 
     fn heaps(&self) -> Option<&Heaps> {

@@ -104,7 +104,7 @@ impl Chomp {
 }
 
 /// What is left of `position` when the cell in this row and column is taken.
-fn bitten(position: &[i64], row: usize, column: i64) -> State {
+fn after_taking(position: &[i64], row: usize, column: i64) -> State {
     let (above, below) = position.split_at(row);
     above.iter().copied().chain(below.iter().map(|&len| len.min(column))).collect()
 }
@@ -126,7 +126,7 @@ impl Ruleset for Chomp {
     fn options(&self, position: &[i64], visit: &mut Visit) -> Visited {
         (0..self.rows).try_for_each(|row| {
             let mut columns = i64::from(row == 0)..position[row];
-            columns.try_for_each(|column| visit(&bitten(position, row, column)))
+            columns.try_for_each(|column| visit(&after_taking(position, row, column)))
         })
     }
 
@@ -162,14 +162,14 @@ impl Ruleset for Chomp {
         let order = names.windows(2).map(|pair| format!(" and {} >= {}", pair[0], pair[1]));
         let order: String = order.collect();
         let domain = format!("domain {position} if a >= 1 and a <= {}{order}\n", self.columns);
-        let bite = |(row, name): (usize, &String)| {
+        let take = |(row, name): (usize, &String)| {
             let below = names[row + 1..].iter().map(|name| format!("min({name}, k)"));
             let option: Vec<_> =
                 names[..row].iter().cloned().chain(["k".to_owned()]).chain(below).collect();
             let clause = format!("for k in 0..{name} - 1");
             written::line(&position, &written::position(&option), &[clause])
         };
-        Some(domain + &names.iter().enumerate().map(bite).collect::<String>())
+        Some(domain + &names.iter().enumerate().map(take).collect::<String>())
     }
 }
 
@@ -184,7 +184,7 @@ impl Shortcuts for Chomp {
         let (rows, columns) = (self.rows as u32, self.columns as u32);
         let value = |cell: u32| {
             let (row, column) = (cell / columns, cell % columns);
-            let rank = all.shape.rank(&bitten(&whole, row as usize, column.into()));
+            let rank = all.shape.rank(&after_taking(&whole, row as usize, column.into()));
             ([(column, row); 2], all.values.get(rank.expect("a position of the board")))
         };
         let key = "Each value stands on the cell that is taken".to_owned();
@@ -246,15 +246,15 @@ impl Notation for Chomp {
 
     fn read_move(&self, from: &[i64], text: &str) -> Result<State> {
         let Some((row, column)) = read_square(text) else {
-            let is_bite = |to: &[i64], row: usize| bitten(from, row, to[row]) == to;
+            let is_move = |to: &[i64], row: usize| after_taking(from, row, to[row]) == to;
             return read_if(self, from, text, |to| {
-                changes(from, to).first().is_some_and(|&row| is_bite(to, row))
+                changes(from, to).first().is_some_and(|&row| is_move(to, row))
             });
         };
         match (row as usize, i64::from(column)) {
             (0, 0) => Err(Error::input("a1 is never taken")),
             (row, column) if from.get(row).is_some_and(|&len| column < len) => {
-                Ok(bitten(from, row, column))
+                Ok(after_taking(from, row, column))
             }
             _ => Err(Error::input(format_args!("{text} is not on what is left of the board"))),
         }

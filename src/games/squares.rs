@@ -24,8 +24,8 @@ pub(super) fn read_square(text: &str) -> Option<(u32, u32)> {
     let column = letters.bytes().try_fold(0u32, |column, letter| {
         column.checked_mul(26)?.checked_add(u32::from(letter.to_ascii_lowercase() - b'a') + 1)
     })?;
-    digits.bytes().all(|digit| digit.is_ascii_digit()).then_some(())?;
-    Some((digits.parse::<u32>().ok()?.checked_sub(1)?, column.checked_sub(1)?))
+    let row: u32 = digits.parse().ok().filter(|_| !digits.starts_with('+'))?;
+    Some((row.checked_sub(1)?, column.checked_sub(1)?))
 }
 
 /// The board under the names of its columns, unless it is too large.

@@ -121,12 +121,12 @@ impl Notation {
 }
 
 /// What the values of the heaps from 0 on ask of a set of moves. Moves are given by their index.
-struct Demands {
+struct Constraints {
     allowed: Vec<usize>,
     needs: Vec<Vec<usize>>,
 }
 
-impl Demands {
+impl Constraints {
     /// `None` if no set of `moves` has these values.
     fn of(notation: Notation, moves: &[Move], values: &[u64]) -> Option<Self> {
         let mut allowed: Vec<usize> = (0..moves.len()).collect();
@@ -175,15 +175,18 @@ pub(super) fn games(notation: Notation, given: &[u64], start: usize) -> Vec<Stri
     let last = start + given.len() - 1;
     let (moves, reach) = (notation.moves(last), notation.reach(last));
     let guesses = beginnings(notation, &moves, start);
-    let demands =
-        guesses.iter().map(|guess| Demands::of(notation, &moves, &[guess, given].concat()));
-    let demands: Vec<Demands> = demands.flatten().collect();
+    let constraints =
+        guesses.iter().map(|guess| Constraints::of(notation, &moves, &[guess, given].concat()));
+    let constraints: Vec<Constraints> = constraints.flatten().collect();
     let (mut games, mut steps) = (Vec::new(), STEPS);
     if notation == Notation::AllBut {
-        return demands.iter().flat_map(|demands| all_but(demands, moves.len(), reach)).collect();
+        return constraints
+            .iter()
+            .flat_map(|constraints| all_but(constraints, moves.len(), reach))
+            .collect();
     }
     for largest in 0..=reach {
-        for Demands { allowed, needs } in &demands {
+        for Constraints { allowed, needs } in &constraints {
             let usable = &allowed[..allowed.partition_point(|&at| moves[at].removal <= largest)];
             let those = |test: &dyn Fn(Move) -> bool| -> Vec<usize> {
                 usable.iter().copied().filter(|&index| test(moves[index])).collect()
@@ -218,19 +221,21 @@ fn beginnings(notation: Notation, moves: &[Move], start: usize) -> Vec<Vec<u64>>
             // An option is an xor of earlier values, so a mex is at most the next power of two.
             let bound = guess.iter().max().map_or(0, |&most: &u64| (most + 1).next_power_of_two());
             let extended = (0..=bound).map(|value| [&guess[..], &[value]].concat());
-            longer.extend(extended.filter(|values| Demands::of(notation, moves, values).is_some()));
+            longer.extend(
+                extended.filter(|values| Constraints::of(notation, moves, values).is_some()),
+            );
         }
         guesses = longer;
     }
     guesses
 }
 
-/// The all-but games that meet `demands`, where move i of `moves` removes i + 1 tokens.
+/// The all-but games that meet `constraints`, where move i of `moves` removes i + 1 tokens.
 ///
 /// Such a game has every move but a few. It must leave out those that are not allowed, and may
 /// leave out others as long as each need keeps a move.
-fn all_but(demands: &Demands, moves: usize, reach: usize) -> Vec<String> {
-    let is_allowed = |index: &usize| demands.allowed.binary_search(index).is_ok();
+fn all_but(constraints: &Constraints, moves: usize, reach: usize) -> Vec<String> {
+    let is_allowed = |index: &usize| constraints.allowed.binary_search(index).is_ok();
     let required: Vec<usize> = (0..moves).filter(|index| !is_allowed(index)).collect();
     if required.last().is_some_and(|&index| index >= reach) {
         return Vec::new();
@@ -244,7 +249,7 @@ fn all_but(demands: &Demands, moves: usize, reach: usize) -> Vec<String> {
                 break;
             }
             let is_kept = |other: &usize| *other != index && !set.contains(other);
-            if demands.needs.iter().all(|need| need.iter().any(is_kept)) {
+            if constraints.needs.iter().all(|need| need.iter().any(is_kept)) {
                 sets.push(([&set[..], &[index]].concat(), index + 1));
             }
         }

@@ -52,7 +52,7 @@ impl Row {
     }
 
     /// Whether the row is blank, a Markdown fence, or a comment that a spreadsheet has quoted.
-    fn is_idle(&self) -> bool {
+    fn is_skipped(&self) -> bool {
         let first = self.cell(0);
         let is_comment = first.starts_with('#') && !is_spreadsheet_error(first);
         let is_remark = self.len() == 1 && (is_comment || first.starts_with("```"));
@@ -265,7 +265,7 @@ impl<'a> Sheet<'a> {
                 row.drop_gaps_and_remark();
             }
             row.join_brackets(self.separator());
-            if row.is_idle() || row.cells().eq(self.header.cells()) {
+            if row.is_skipped() || row.cells().eq(self.header.cells()) {
                 continue;
             }
             let is_rule = std::mem::take(&mut is_first) && row.is_rule();

@@ -97,6 +97,8 @@ pub(super) fn cuboid(columns: Vec<String>, axes: &[(i64, u64)]) -> Option<Arc<dy
         first.checked_add_unsigned(len.checked_sub(1)?).map(|_| Axis { first, len })
     };
     let axes: Vec<_> = axes.iter().map(axis).collect::<Option<_>>()?;
-    (!axes.is_empty() && axes.len() == columns.len()).then_some(())?;
+    if axes.is_empty() || axes.len() != columns.len() {
+        return None;
+    }
     Some(Arc::new(Cuboid::new(columns, axes)?))
 }

@@ -1,6 +1,6 @@
 //! What a name of a family ranges over.
 
-use std::ops::RangeInclusive;
+use std::slice;
 
 use crate::error::Result;
 use crate::expr::{Binding, Expr, Kind, Members, Parser, Scope, Source, Span};
@@ -23,17 +23,15 @@ pub(super) struct Range {
     source: Source,
     /// What follows the `=`.
     values_span: Span,
-    members: Members,
     takes: Takes,
 }
 
 #[derive(Clone, Debug)]
 enum Takes {
-    Numbers,
-    Subsets {
-        size: Option<Expr>,
-    },
-    /// These sets, in the order written. The range has no members besides.
+    Numbers(Members),
+    /// The subsets of these numbers, perhaps of one size.
+    Subsets(Members, Option<Expr>),
+    /// These sets, in the order written.
     Sets(Vec<Members>),
 }
 
@@ -45,49 +43,39 @@ impl Range {
         let mut parser = Parser::new(&source)?;
         let (name, name_span) = parser.name().ok_or_else(|| parser.expected("a name", FORM))?;
         if RESERVED.contains(&name) || earlier.iter().any(|range| range.name == name) {
-            return Err(source.error(
-                name_span,
-                format!("`{name}` is taken"),
-                "choose another name",
-            ));
+            let message = format!("`{name}` is taken");
+            return Err(source.error(name_span, message, "choose another name"));
         }
         if !parser.take("in") {
             parser.expect("=", FORM)?;
         }
         let start = parser.here();
-        let (members, takes) = if parser.sees(1, "(") && parser.take("subsets") {
+        let takes = if parser.sees(1, "(") && parser.take("subsets") {
             parser.take("(");
             let members = parser.members()?;
             let size = parser.take(",").then(|| parser.expression()).transpose()?;
             parser.expect(")", "write it as in subsets(1..9), or subsets(1..9, 3) for one size")?;
-            (members, Takes::Subsets { size })
+            Takes::Subsets(members, size)
         } else if parser.sees(1, "{") && parser.take("{") {
             let sets = sets(parser.members()?, &mut parser)?;
             parser.expect("}", "write it as in {{1}, {1, 4}}")?;
-            (Members::new(), Takes::Sets(sets))
+            Takes::Sets(sets)
         } else {
             let members = parser.listed_members()?;
             match parser.sees(0, ",") {
-                true => (Members::new(), Takes::Sets(sets(members, &mut parser)?)),
-                false => (members, Takes::Numbers),
+                true => Takes::Sets(sets(members, &mut parser)?),
+                false => Takes::Numbers(members),
             }
         };
         let values_span = parser.since(start);
         parser.finish()?;
-        Ok(Self {
-            name: name.to_owned(),
-            name_span,
-            values_span,
-            source: source.clone(),
-            members,
-            takes,
-        })
+        Ok(Self { name: name.to_owned(), name_span, values_span, source: source.clone(), takes })
     }
 
     /// Reads a list of numbers as one set, for a name that has to be a set.
     pub(super) fn take_as_set(&mut self) {
-        if let Takes::Numbers = self.takes {
-            self.takes = Takes::Sets(vec![std::mem::take(&mut self.members)]);
+        if let Takes::Numbers(members) = &mut self.takes {
+            self.takes = Takes::Sets(vec![std::mem::take(members)]);
         }
     }
 
@@ -98,12 +86,12 @@ impl Range {
 
     /// Whether the values are written in terms of `name`.
     pub(super) fn uses(&self, name: &str) -> bool {
-        let (size, sets) = match &self.takes {
-            Takes::Numbers => (None, &[][..]),
-            Takes::Subsets { size } => (size.as_ref(), &[][..]),
-            Takes::Sets(sets) => (None, &sets[..]),
+        let (sets, size) = match &self.takes {
+            Takes::Numbers(members) => (slice::from_ref(members), None),
+            Takes::Subsets(members, size) => (slice::from_ref(members), size.as_ref()),
+            Takes::Sets(sets) => (&sets[..], None),
         };
-        let members = self.members.iter().chain(sets.iter().flatten());
+        let members = sets.iter().flatten();
         let ends = members.flat_map(|(first, last)| [first].into_iter().chain(last));
         let is_name =
             |expr: &Expr| matches!(&expr.kind, Kind::Name(it) | Kind::Set(it) if it == name);
@@ -121,17 +109,18 @@ impl Range {
 
     /// The values, ascending, when the outer names have these `bindings`.
     pub(super) fn values(&self, bindings: &[(String, Binding)]) -> Result<Values> {
-        let runs = Scope::runs(&self.members, bindings, &self.source)?;
-        let numbers = runs.into_iter().flat_map(RangeInclusive::into_iter);
-        let size = match &self.takes {
-            Takes::Numbers => return Ok(Box::new(numbers.map(Binding::Number))),
+        let numbers = |members| {
+            Scope::runs(members, bindings, &self.source).map(|runs| runs.into_iter().flatten())
+        };
+        let (members, size) = match &self.takes {
+            Takes::Numbers(members) => return Ok(Box::new(numbers(members)?.map(Binding::Number))),
             Takes::Sets(sets) => {
-                let sets = sets.iter().map(|members| self.set(members, bindings));
+                let sets = sets.iter().map(|members| self.set(numbers(members)?));
                 return Ok(Box::new(sets.collect::<Result<Vec<_>>>()?.into_iter()));
             }
-            Takes::Subsets { size } => size,
+            Takes::Subsets(members, size) => (members, size),
         };
-        let ground: Vec<_> = numbers.take(LARGEST_GROUND + 1).collect();
+        let ground: Vec<_> = numbers(members)?.take(LARGEST_GROUND + 1).collect();
         if ground.len() > LARGEST_GROUND {
             let hint = format!("take subsets of at most {LARGEST_GROUND} numbers");
             return Err(self.source.error(self.name_span, "too many subsets", hint));
@@ -141,9 +130,8 @@ impl Range {
         Ok(Box::new(subsets(ground, size).map(Binding::Set)))
     }
 
-    fn set(&self, members: &Members, bindings: &[(String, Binding)]) -> Result<Binding> {
-        let runs = Scope::runs(members, bindings, &self.source)?;
-        let set: Vec<_> = runs.into_iter().flatten().take(LARGEST_SET + 1).collect();
+    fn set(&self, members: impl Iterator<Item = i64>) -> Result<Binding> {
+        let set: Vec<_> = members.take(LARGEST_SET + 1).collect();
         if set.len() > LARGEST_SET {
             let message = format!("`{}` has more than {LARGEST_SET} members", self.name);
             return Err(self.source.error(self.values_span, message, "give a smaller set"));

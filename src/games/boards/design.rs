@@ -37,12 +37,12 @@ pub(crate) enum Moves {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Design {
+pub(super) struct BoardGame {
     pub(super) moves: Moves,
     pub(super) graphs: Graphs,
 }
 
-impl Design {
+impl BoardGame {
     pub(super) fn build(&self, size: &[i64]) -> Result<Board> {
         let Graph { vertices, layout, edges } = self.graphs.graph(size)?;
         let play = match &self.moves {
@@ -166,7 +166,7 @@ impl Design {
     }
 }
 
-impl Series for Design {
+impl Series for BoardGame {
     fn name(&self) -> String {
         match &self.moves {
             Moves::Vertices => format!("node-kayles:{}", self.graphs.name()),

@@ -3,7 +3,7 @@
 //! A fact's position is the size of a board. For a graph from a file that is its index, and then the
 //! graph itself, so that no value is taken for that of another graph when the file is edited.
 
-use super::design::Design;
+use super::design::BoardGame;
 use crate::games::by_size::{Series, SizeOf, Sizes};
 use crate::games::prelude::*;
 use crate::rules::board::MOST_CELLS;
@@ -11,7 +11,7 @@ use crate::settings::facts::{FactList, Known, SavedFact, Subject, VisitFact};
 
 /// The empty boards whose entries are known, from this run or from a checkpoint.
 pub(super) struct Finished<'a> {
-    design: &'a Design,
+    design: &'a BoardGame,
     pub(super) len: u64,
     pub(super) size: &'a SizeOf<'a>,
     only_outcomes: bool,
@@ -35,7 +35,7 @@ fn slot(size: &[i64]) -> u64 {
 impl<'a> Finished<'a> {
     /// For the boards whose sizes `size` gives for the ranks below `len`, the last being the largest.
     pub(super) fn new(
-        design: &'a Design,
+        design: &'a BoardGame,
         len: u64,
         size: &'a SizeOf<'a>,
         game: &Game,

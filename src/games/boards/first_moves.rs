@@ -3,7 +3,7 @@
 use super::design::Moves;
 use super::notation::Picture;
 use super::one_board::OneBoard;
-use super::strategy::Searcher;
+use super::strategy::BoardValues;
 use crate::game::{FirstMoves, Square};
 use crate::games::prelude::*;
 use crate::games::squares;
@@ -50,10 +50,14 @@ pub(super) fn of(board: &OneBoard, game: &Game, settings: &Settings) -> Result<F
             Box::new(|cells| [(cells.last(), cells.first()); 2]),
         ),
     };
-    let (mut searcher, mut values) = (Searcher::new(board, game.convention, settings), Vec::new());
+    let (mut board_values, mut values) =
+        (BoardValues::new(board, game.convention, settings), Vec::new());
     for first in &board.moves {
         let left = board.board.all_cells() & !first.removed;
-        values.push((place(first.needed), searcher.search()?.entry(left, game.holds_outcomes())?));
+        values.push((
+            place(first.needed),
+            board_values.search()?.entry(left, game.holds_outcomes())?,
+        ));
     }
     Ok(FirstMoves::new(game, key, names, values))
 }

@@ -17,25 +17,25 @@ mod tests;
 
 use super::by_size;
 use crate::games::prelude::*;
-use design::Design;
+use design::BoardGame;
 pub(super) use design::Moves;
 pub(super) use graphs::path_and_index;
 use graphs::{Graphs, Step};
 
 pub(super) fn cram(size: Option<&str>) -> Result<Game> {
-    by_size::game(Design { moves: Moves::Dominoes, graphs: Graphs::Squares(Step::Side) }, size)
+    by_size::game(BoardGame { moves: Moves::Dominoes, graphs: Graphs::Squares(Step::Side) }, size)
 }
 
 pub(super) fn place(argument: &str) -> Result<Game> {
     let (pieces, size) = split_size(argument);
     let moves = Moves::Pieces(pieces::read(pieces)?);
-    by_size::game(Design { moves, graphs: Graphs::Squares(Step::Side) }, size)
+    by_size::game(BoardGame { moves, graphs: Graphs::Squares(Step::Side) }, size)
 }
 
 pub(super) fn kayles(moves: Moves, argument: &str, settings: &Settings) -> Result<Game> {
     let (graphs, size) = Graphs::read(argument, settings)?;
-    match (Design { moves, graphs }, size) {
-        (design @ Design { graphs: Graphs::Listed(_), .. }, _) => design.game(&[]),
+    match (BoardGame { moves, graphs }, size) {
+        (design @ BoardGame { graphs: Graphs::Listed(_), .. }, _) => design.game(&[]),
         (design, size) => by_size::game(design, size),
     }
 }

@@ -44,7 +44,9 @@ impl Picture {
     /// `None` unless `text` has only the signs of a picture.
     fn read(self, text: &str) -> Option<Result<Cells>> {
         let is_sign = |sign: char| "./xX#".contains(sign) || sign.is_whitespace();
-        (!text.is_empty() && text.chars().all(is_sign)).then_some(())?;
+        if text.is_empty() || !text.chars().all(is_sign) {
+            return None;
+        }
         let rows: Vec<_> = text.split('/').flat_map(str::split_whitespace).collect();
         let signs = rows.concat();
         let has_rows = rows.len() == 1 || rows.iter().all(|row| row.len() == self.columns as usize);

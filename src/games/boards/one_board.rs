@@ -2,11 +2,11 @@
 
 use std::sync::OnceLock;
 
-use super::design::Design;
+use super::design::BoardGame;
 use super::graphs::Graphs;
 use super::notation::{Picture, free_cells};
 use super::positions::Positions;
-use super::strategy::{Components, Searcher};
+use super::strategy::{BoardValues, Components};
 use crate::game::FirstMoves;
 use crate::games::by_size::{Series, sized_name};
 use crate::games::prelude::*;
@@ -18,7 +18,7 @@ use crate::solve::Judged;
 
 #[derive(Debug)]
 pub(super) struct OneBoard {
-    pub(super) design: Design,
+    pub(super) design: BoardGame,
     pub(super) board: Board,
     pub(super) moves: Vec<BoardMove>,
     /// The name of each cell.
@@ -30,7 +30,7 @@ pub(super) struct OneBoard {
 }
 
 impl OneBoard {
-    pub(super) fn new(design: Design, size: &[i64]) -> Result<Self> {
+    pub(super) fn new(design: BoardGame, size: &[i64]) -> Result<Self> {
         let board = design.build(size)?;
         Ok(Self {
             name: sized_name(&design, size),
@@ -57,15 +57,13 @@ impl OneBoard {
     }
 
     fn positions(&self) -> Result<&Arc<Positions>> {
-        let listed = self
-            .positions
-            .get_or_init(|| Positions::of(self.picture(), &self.moves, u64::MAX).map(Arc::new));
-        listed.as_ref().ok_or_else(|| {
+        let list = || Positions::of(self.picture(), &self.moves, u64::MAX).map(Arc::new);
+        let name = &self.name;
+        self.positions.get_or_init(list).as_ref().ok_or_else(|| {
             Error::limit(format_args!(
                 "{name} is too large for a table of all its positions, which holds {}; \
                  `solve {name} empty` values the empty board",
-                Positions::LIMITS,
-                name = self.name
+                Positions::LIMITS
             ))
         })
     }
@@ -130,12 +128,12 @@ impl Shortcuts for OneBoard {
         // The search reports nothing itself, since the steps here are the table's positions.
         let quiet = settings.clone().with_progress(Arc::new(Quiet(settings.progress.clone())));
         let quiet = quiet.with_memory(settings.memory - positions.bytes() as u64);
-        let mut searcher = Searcher::new(self, convention, &quiet);
+        let mut board_values = BoardValues::new(self, convention, &quiet);
         let mut values = Packed::zeros(len, 1);
         settings.progress.begin("positions", len);
         for index in (0..len).rev() {
             let (free, search) =
-                (self.board.all_cells() & !positions.removed(index as i64), searcher.search()?);
+                (self.board.all_cells() & !positions.removed(index as i64), board_values.search()?);
             values.set(index, search.entry(free, convention.is_misere())?);
             if index.is_multiple_of(1 << 10) {
                 settings.advance(len - index)?;
@@ -145,11 +143,11 @@ impl Shortcuts for OneBoard {
     }
 
     fn evaluator<'a>(&'a self, settings: &'a Settings) -> Option<Box<dyn Evaluator + 'a>> {
-        Some(Box::new(Searcher::new(self, Convention::Normal, settings)))
+        Some(Box::new(BoardValues::new(self, Convention::Normal, settings)))
     }
 
     fn method<'a>(&'a self, games: &[&'a Game], settings: &'a Settings) -> OwnMethod<'a> {
-        let judge = || Searcher::new(self, Convention::Misere, settings);
+        let judge = || BoardValues::new(self, Convention::Misere, settings);
         Ok(Judged::lone_misere_game(games).map(|game| Judged::method(game, judge(), settings)))
     }
 

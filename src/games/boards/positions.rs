@@ -34,7 +34,9 @@ impl Positions {
     /// `None` if they exceed the [`Self::LIMITS`], or cannot be listed within `memory`.
     pub(super) fn of(picture: Picture, moves: &[BoardMove], memory: u64) -> Option<Self> {
         let most = (memory / LISTING_BYTES).min(MOST_POSITIONS as u64) as usize;
-        (picture.cells <= u128::BITS).then_some(())?;
+        if picture.cells > u128::BITS {
+            return None;
+        }
         let moves: Vec<_> =
             moves.iter().map(|it| (narrow(it.needed), narrow(it.removed))).collect();
         let mut seen = HashSet::with_hasher(foldhash::fast::FixedState::default());
@@ -42,7 +44,9 @@ impl Positions {
         while let Some(&gone) = removed.get(done) {
             let options = moves.iter().filter(|it| it.0 & gone == 0).map(|it| gone | it.1);
             removed.extend(options.filter(|&option| seen.insert(option)));
-            (removed.len() <= most).then_some(())?;
+            if removed.len() > most {
+                return None;
+            }
             done += 1;
         }
         removed.sort_unstable();

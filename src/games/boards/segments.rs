@@ -33,7 +33,9 @@ impl Segments {
     pub(super) fn of(board: &OneBoard) -> Option<Self> {
         let (rows, columns) = board.board.rows_and_columns();
         let (width, length) = (rows.min(columns), rows.max(columns));
-        (width <= WIDEST_STRIP && length as usize >= WHOLE_COLUMNS).then_some(())?;
+        if width > WIDEST_STRIP || (length as usize) < WHOLE_COLUMNS {
+            return None;
+        }
         let stencils = board.design.stencils(width)?;
         strip::derive(width, &stencils)?;
         Some(Self { width, length, is_upright: rows > columns, stencils, tables: HashMap::new() })

@@ -19,7 +19,7 @@ pub(super) fn begin_search(board: &str, settings: &Settings) {
 }
 
 /// The search of one board, which starts with the first question.
-pub(super) struct Searcher<'a> {
+pub(super) struct BoardValues<'a> {
     board: &'a OneBoard,
     convention: Convention,
     settings: Settings,
@@ -27,7 +27,7 @@ pub(super) struct Searcher<'a> {
     segments: Option<Segments>,
 }
 
-impl<'a> Searcher<'a> {
+impl<'a> BoardValues<'a> {
     pub(super) fn new(board: &'a OneBoard, convention: Convention, settings: &Settings) -> Self {
         let segments = (!convention.is_misere()).then(|| Segments::of(board)).flatten();
         Self { board, convention, settings: settings.clone(), search: None, segments }
@@ -67,7 +67,7 @@ impl<'a> Searcher<'a> {
     }
 }
 
-impl Evaluator for Searcher<'_> {
+impl Evaluator for BoardValues<'_> {
     fn terms(&mut self, state: &[i64]) -> Result<Vec<Term>> {
         let board = self.board;
         let term = |cells: Cells| {
@@ -103,7 +103,7 @@ impl Evaluator for Searcher<'_> {
     }
 }
 
-impl Judge for Searcher<'_> {
+impl Judge for BoardValues<'_> {
     fn wins(&mut self, state: &[i64]) -> Result<bool> {
         let free = free_cells(&self.board.board, state);
         Ok(!self.search()?.has_value(free, 0)?)

@@ -6,7 +6,7 @@ use itertools::{Itertools, iproduct};
 use proptest::prelude::*;
 use proptest::test_runner::TestRunner;
 
-use super::design::{Design, Moves};
+use super::design::{BoardGame, Moves};
 use super::graph6::Graph6;
 use super::graphs::{Graphs, Step};
 use super::one_board::OneBoard;
@@ -216,7 +216,7 @@ fn a_search_goes_on_from_its_checkpoint() {
 
 #[test]
 fn long_segments_of_a_strip_have_the_values_that_the_search_finds() {
-    let squares = |moves, step| Design { moves, graphs: Graphs::Squares(step) };
+    let squares = |moves, step| BoardGame { moves, graphs: Graphs::Squares(step) };
     let pieces = |names| squares(Moves::Pieces(super::pieces::read(names).unwrap()), Step::Side);
     let strips = [
         (pieces("1x1,2x2"), 2),

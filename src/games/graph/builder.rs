@@ -101,7 +101,7 @@ impl Builder {
     }
 
     /// Renumbers the positions in table order: as numbers if every name is one, and else as text.
-    pub(super) fn finish(mut self, path: &str, doubt: Option<String>) -> Graph {
+    pub(super) fn finish(mut self, path: &str, line_warning: Option<String>) -> Graph {
         let mut named: Vec<_> = self.indices.into_iter().collect();
         named.sort_unstable();
         if named.iter().all(|(name, _)| name.parse::<i64>().is_ok()) {
@@ -119,7 +119,7 @@ impl Builder {
             endings: named.iter().map(|(_, old)| self.endings[*old as usize]).collect(),
             names: Arc::new(Names::new(named.into_iter().map(|(name, _)| name).collect())),
             moves: self.moves,
-            doubt,
+            line_warning,
             nimbers: Default::default(),
         }
     }

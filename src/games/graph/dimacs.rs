@@ -20,7 +20,7 @@ fn words(line: &str) -> Vec<&str> {
 }
 
 /// Whether a line with these `words` is blank or a comment.
-fn is_idle(words: &[&str]) -> bool {
+fn is_skipped(words: &[&str]) -> bool {
     words.first().is_none_or(|word| word.eq_ignore_ascii_case("c") || word.starts_with("```"))
 }
 
@@ -35,7 +35,7 @@ fn problem<'a>(words: &[&'a str]) -> Option<(&'a str, u64, u64)> {
 }
 
 pub(super) fn has_problem_line(text: &str) -> bool {
-    let lines = text.lines().map(words).filter(|words| !is_idle(words));
+    let lines = text.lines().map(words).filter(|words| !is_skipped(words));
     lines.take(TITLE_LINES).any(|words| problem(&words).is_some())
 }
 
@@ -66,7 +66,7 @@ pub(super) fn read(text: &str, is_directed: bool, builder: &mut Builder) -> Resu
     let (mut counts, mut listed, mut different) = (None, 0, HashSet::new());
     let (mut least, mut greatest) = (1, 0);
     let mut read_line = |words: &[&str]| match (counts, problem(words)) {
-        _ if is_idle(words) => Ok(()),
+        _ if is_skipped(words) => Ok(()),
         (None, Some(("cnf" | "wcnf" | "sat", ..))) => {
             Err(Error::input("this is a formula in DIMACS; a graph has a line `p edge`"))
         }

@@ -55,7 +55,7 @@ impl<'a> GraphFile<'a> {
     /// The moves of a game if `is_directed`, and otherwise the edges of a graph.
     pub(crate) fn graph(&self, is_directed: bool) -> Result<Graph> {
         let mut builder = Builder::new(self.allowance);
-        let (mut doubt, mut needs_edges) = (None, false);
+        let (mut line_warning, mut needs_edges) = (None, false);
         match self.format {
             Format::Nauty => {
                 return Err(Error::input(
@@ -74,10 +74,11 @@ impl<'a> GraphFile<'a> {
                     })?;
                 }
                 layout.check_titles(|name| builder.has_position(name))?;
-                (needs_edges, doubt) = (!layout.has_header(), layout.doubt);
+                (needs_edges, line_warning) = (!layout.has_header(), layout.line_warning);
             }
         }
-        let graph = builder.finish(self.path, doubt.map(|it| format!("{}: {it}", self.path)));
+        let graph =
+            builder.finish(self.path, line_warning.map(|it| format!("{}: {it}", self.path)));
         if graph.len() == 0 {
             return Err(Error::input("the file has no move; write one on each line, as in `a,b`"));
         }
@@ -175,7 +176,7 @@ mod tests {
             "| from | to |\n|---|---|\n| 2 | 1 |\n| 3 | 2 |\n| 4 | 3 |\n| 9 | |",
             "from,to\n2,1\n#moves, continued\n3,2\n4,3\n9",
         ] {
-            let graph = Graph { doubt: None, ..parse("g.csv", text).unwrap() };
+            let graph = Graph { line_warning: None, ..parse("g.csv", text).unwrap() };
             assert_eq!(format!("{graph:?}"), clean, "{text}");
         }
     }
@@ -204,9 +205,9 @@ mod tests {
             ("3 2\n1 2\n2 3\n1 3", "line 1 is read as an edge"),
             ("from,to\n#1,end\na,end", "line 2 is read as a comment"),
         ] {
-            assert!(parse("", text).unwrap().doubt.unwrap().contains(words), "{text}");
+            assert!(parse("", text).unwrap().line_warning.unwrap().contains(words), "{text}");
         }
-        assert_eq!(parse("", "# from to\n2 1\n4 3").unwrap().doubt, None);
+        assert_eq!(parse("", "# from to\n2 1\n4 3").unwrap().line_warning, None);
     }
 
     #[test]

@@ -36,7 +36,7 @@ pub(super) struct Layout<'a> {
     /// Whether a third cell, in a file without a header, is a weight.
     has_weights: bool,
     /// A warning about a line that could be read in another way.
-    pub(super) doubt: Option<String>,
+    pub(super) line_warning: Option<String>,
 }
 
 fn headed_sheet(text: &str) -> Option<Sheet<'_>> {
@@ -62,10 +62,16 @@ impl<'a> Layout<'a> {
             None => (Sheet::without_header(text, likeness), [Some(0), Some(1), None, None]),
         };
         let signs_in_names = BTreeSet::new();
-        let mut layout =
-            Self { sheet, columns, first_line: 0, signs_in_names, has_weights: false, doubt: None };
+        let mut layout = Self {
+            sheet,
+            columns,
+            first_line: 0,
+            signs_in_names,
+            has_weights: false,
+            line_warning: None,
+        };
         if text.contains('#') {
-            layout.settle_hashes()?;
+            layout.decide_hash_names()?;
         }
         if !layout.has_header() {
             // The rows of a matrix may look like titles, so it is looked for first.
@@ -73,7 +79,7 @@ impl<'a> Layout<'a> {
             layout.skip_titles()?;
             let sample = Sample::of(&layout.sheet, layout.first_line)?;
             layout.has_weights = headerless::has_weights(&sample, is_directed)?;
-            layout.doubt = layout.doubt.or_else(|| headerless::doubt(&sample));
+            layout.line_warning = layout.line_warning.or_else(|| headerless::line_warning(&sample));
         } else if columns[..2] == [Some(0), Some(1)] {
             headerless::refuse_lists_in_cells(&Sample::of(&layout.sheet, 0)?)?;
         }
@@ -155,8 +161,8 @@ impl<'a> Layout<'a> {
     /// A line such as `#..,##.` is a move if some move leads to a name that begins with `#`, as
     /// in a game whose boards are drawn with that sign. Otherwise it is a comment, and leaving it
     /// out cannot change who wins another position.
-    fn settle_hashes(&mut self) -> Result<()> {
-        let (mut has_hash_names, mut doubtful) = (false, None);
+    fn decide_hash_names(&mut self) -> Result<()> {
+        let (mut has_hash_names, mut ambiguous) = (false, None);
         self.sheet.clone().with_hash_names(true).try_rows(|row, line| {
             let [from, to, ..] = self.cells(row);
             let is_row = row.width() <= self.sheet.header().len().max(2);
@@ -166,12 +172,12 @@ impl<'a> Layout<'a> {
             let is_name =
                 from.strip_prefix('#').is_some_and(|it| !it.contains(char::is_alphabetic));
             if is_row && is_name && !is_drawn && !to.is_empty() {
-                doubtful.get_or_insert(line);
+                ambiguous.get_or_insert(line);
             }
             Ok(!has_hash_names)
         })?;
         self.sheet = self.sheet.clone().with_hash_names(has_hash_names);
-        self.doubt = doubtful.filter(|_| !has_hash_names).map(|line| {
+        self.line_warning = ambiguous.filter(|_| !has_hash_names).map(|line| {
             format!(
                 "line {line} is read as a comment; if it is a move, put its first name in quotes"
             )
@@ -234,7 +240,7 @@ impl<'a> Layout<'a> {
                 };
             if !is_title {
                 if has_moves && !recurs && index == 0 {
-                    self.doubt = Some(format!(
+                    self.line_warning = Some(format!(
                         "line {line} is read as a part of the graph, though no other line has its \
                          names; put the header `from,to` above the first move to settle it"
                     ));
@@ -246,7 +252,7 @@ impl<'a> Layout<'a> {
             let has_only_letters = !is_numbered && names.iter().all(|name| name.len() <= 2);
             if has_figure || has_only_letters || matches!(names[..], [name] if !name.contains(' '))
             {
-                self.doubt = Some(format!(
+                self.line_warning = Some(format!(
                     "line {line} is read as a title; put the header `from,to` above the first \
                      position to settle it"
                 ));

@@ -40,7 +40,7 @@ pub(crate) struct Graph {
     /// How the game ends, if it does, for each position and each player to move.
     pub(crate) endings: Vec<[Option<Ending>; 2]>,
     /// A warning about a line of the file that could be read in another way.
-    pub(crate) doubt: Option<String>,
+    pub(crate) line_warning: Option<String>,
     nimbers: OnceLock<Result<Vec<u32>, String>>,
 }
 
@@ -178,6 +178,6 @@ impl Shortcuts for Graph {
     }
 
     fn warning(&self) -> Option<String> {
-        self.doubt.clone().or_else(|| self.look_alikes())
+        self.line_warning.clone().or_else(|| self.look_alikes())
     }
 }

@@ -63,14 +63,14 @@ impl Evaluator for Heaps<'_> {
         let (rules, effort) = (self.rules, Effort::new(self.settings));
         let values = self.values(state)?;
         let pattern = values.period().map(|proved| proved.periodicity());
-        let mut finder = Finder { values, pattern, effort, left: Vec::new() };
+        let mut search = MoveSearch { values, pattern, effort, left: Vec::new() };
         // The highest bit of the change is cleared in some heap, which is sure to have a move.
         let mut order: Vec<_> = (0..state.len()).collect();
         order.sort_by_cached_key(|&index| !values.get(state[index] as u64) >> change.ilog2() & 1);
         order.into_iter().try_for_each(|index| {
             let heap = state[index] as u64;
             let mut visit = |left: &[i64]| visit(&after(state, index, left));
-            finder.moves(rules, heap, values.get(heap) ^ change, &mut visit)
+            search.moves(rules, heap, values.get(heap) ^ change, &mut visit)
         })
     }
 
@@ -89,7 +89,7 @@ impl Evaluator for Heaps<'_> {
 }
 
 /// Finds the moves from a heap to a value, and uses a period to skip those that cannot reach it.
-struct Finder<'a> {
+struct MoveSearch<'a> {
     values: &'a HeapValues,
     pattern: Option<Periodicity>,
     effort: Effort<'a>,
@@ -97,7 +97,7 @@ struct Finder<'a> {
     left: Vec<i64>,
 }
 
-impl Finder<'_> {
+impl MoveSearch<'_> {
     fn moves(&mut self, rules: &HeapRules, heap: u64, target: u64, visit: &mut Visit) -> Visited {
         match (rules, self.pattern) {
             (HeapRules::Code(code), _) => {
@@ -128,8 +128,8 @@ impl Finder<'_> {
         let Periodicity { preperiod, period, saltus } = pattern;
         let heaps = (0..preperiod + period).filter_map(|heap| {
             let rise = target.checked_sub(self.values.get(heap))?;
-            (rise == 0 || heap >= preperiod && rise % saltus == 0).then_some(())?;
-            (rise / saltus).checked_mul(period)?.checked_add(heap)
+            let is_reached = rise == 0 || heap >= preperiod && rise % saltus == 0;
+            (rise / saltus).checked_mul(period)?.checked_add(heap).filter(|_| is_reached)
         });
         heaps.collect()
     }

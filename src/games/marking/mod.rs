@@ -32,7 +32,7 @@ const ROWS_OF_A_RUN: u32 = 10;
 
 /// What bounds a gap of unmarked rows. The number is the gap's first coordinate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Gap {
+pub(crate) enum GapKind {
     /// Marks in different columns.
     Cross,
     /// A mark at one end.
@@ -43,7 +43,7 @@ pub(crate) enum Gap {
     Same,
 }
 
-impl Gap {
+impl GapKind {
     /// The gap between two ends, each the edge of the board or a mark, `true` on the right.
     pub(crate) fn between(above: Option<bool>, below: Option<bool>) -> Self {
         match (above, below) {
@@ -55,21 +55,21 @@ impl Gap {
     }
 }
 
-/// Each kind of [`Gap`], in order, with its name and one pair of ends that makes it.
-pub(crate) const GAPS: [(&str, Option<bool>, Option<bool>); 4] = [
+/// Each kind of [`GapKind`], in order, with its name and one pair of ends that makes it.
+pub(crate) const KINDS: [(&str, Option<bool>, Option<bool>); 4] = [
     ("cross", Some(false), Some(true)),
     ("end", Some(false), None),
     ("open", None, None),
     ("same", Some(false), Some(false)),
 ];
 
-/// The game as a sum of gaps. A position is a [`Gap`] and its number of rows.
+/// The game as a sum of gaps. A position is a [`GapKind`] and its number of rows.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct MarkingGaps;
 
 /// The two gaps that a mark leaves of the one between these ends, for a mark on either side.
 fn after_a_mark(above: Option<bool>, below: Option<bool>) -> [[usize; 2]; 2] {
-    let gaps = |side| [Gap::between(above, Some(side)), Gap::between(Some(side), below)];
+    let gaps = |side| [GapKind::between(above, Some(side)), GapKind::between(Some(side), below)];
     [false, true].map(|side| gaps(side).map(|gap| gap as usize))
 }
 
@@ -83,7 +83,7 @@ impl Ruleset for MarkingGaps {
     }
 
     fn kinds(&self) -> Vec<String> {
-        GAPS.iter().map(|gap| gap.0.to_owned()).collect()
+        KINDS.iter().map(|gap| gap.0.to_owned()).collect()
     }
 
     fn dimension(&self) -> usize {
@@ -91,10 +91,11 @@ impl Ruleset for MarkingGaps {
     }
 
     fn options(&self, position: &[i64], visit: &mut Visit) -> Visited {
-        let ((_, above, below), rows) = (GAPS[position[0] as usize], position[1]);
+        let ((_, above, below), rows) = (KINDS[position[0] as usize], position[1]);
         for side in [false, true] {
             let blocked = |end: Option<bool>| i64::from(end == Some(!side));
-            let (upper, lower) = (Gap::between(above, Some(side)), Gap::between(Some(side), below));
+            let (upper, lower) =
+                (GapKind::between(above, Some(side)), GapKind::between(Some(side), below));
             for row in blocked(above)..rows - blocked(below) {
                 visit(&[upper as i64, row, lower as i64, rows - 1 - row])?;
             }
@@ -103,9 +104,9 @@ impl Ruleset for MarkingGaps {
     }
 
     fn rule_text(&self) -> Option<String> {
-        let lines = GAPS.into_iter().flat_map(|(name, above, below)| {
+        let lines = KINDS.into_iter().flat_map(|(name, above, below)| {
             after_a_mark(above, below).map(|gaps| {
-                let [upper, lower] = gaps.map(|gap| GAPS[gap].0);
+                let [upper, lower] = gaps.map(|gap| KINDS[gap].0);
                 format!("{name}(n) -> {upper}(a) + {lower}(n - 1 - a)  for a in 0..n - 1\n")
             })
         });
@@ -123,10 +124,10 @@ impl Ruleset for MarkingGaps {
                 free_from: 1,
                 settled: 0,
             };
-            let least = u64::from(Gap::between(above, below) == Gap::Cross);
+            let least = u64::from(GapKind::between(above, below) == GapKind::Cross);
             HeapKind { least: Some(least), splits: Some(splits) }
         };
-        Some(GAPS.iter().map(kind).collect())
+        Some(KINDS.iter().map(kind).collect())
     }
 
     fn splits(&self) -> bool {
@@ -135,7 +136,7 @@ impl Ruleset for MarkingGaps {
 
     fn shape(&self, bounds: &Bounds) -> Result<Arc<dyn Shape>> {
         let rows = bounds.axes(&["n"], DEFAULT_GAP)?[0];
-        rows.len.checked_mul(GAPS.len() as u64).ok_or_else(too_many_positions)?;
+        rows.len.checked_mul(KINDS.len() as u64).ok_or_else(too_many_positions)?;
         // Marks in different columns cannot touch.
         let cross = Axis { first: rows.first.max(1), len: rows.len - u64::from(rows.first == 0) };
         Ok(Stacked::of_kinds(self.kinds().into_iter().zip([cross, rows, rows, rows])))
@@ -241,7 +242,7 @@ impl Shortcuts for MarkingBoard {
 
     fn pieces(&self) -> Option<Pieces<'_>> {
         Some(Pieces::new(&MarkingGaps, |state| {
-            Ok(self.stretches(state).into_iter().map(|gap| gap.position().to_vec()).collect())
+            Ok(self.gaps(state).into_iter().map(|gap| gap.position().to_vec()).collect())
         }))
     }
 }

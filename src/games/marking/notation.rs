@@ -2,22 +2,22 @@
 //!
 //! A state lists its marks from the top, each as its row and then 0 for left or 1 for right.
 
-use super::{Gap, MarkingBoard};
+use super::{GapKind, MarkingBoard};
 use crate::game::notation::{items, read_number};
 use crate::games::prelude::*;
 
 /// Unmarked rows between two ends, each the edge of the board or a mark, `true` on the right.
 #[derive(Clone, Copy)]
-pub(crate) struct Stretch {
+pub(crate) struct Gap {
     pub(crate) above: Option<bool>,
     pub(crate) below: Option<bool>,
     pub(crate) first: i64,
     pub(crate) rows: i64,
 }
 
-impl Stretch {
-    pub(crate) fn kind(self) -> Gap {
-        Gap::between(self.above, self.below)
+impl Gap {
+    pub(crate) fn kind(self) -> GapKind {
+        GapKind::between(self.above, self.below)
     }
 
     /// This gap as a position of the game of gaps.
@@ -25,13 +25,13 @@ impl Stretch {
         [self.kind() as i64, self.rows]
     }
 
-    /// The rows that can take a mark on this side, counted from the stretch's first.
+    /// The rows that can take a mark on this side, counted from the gap's first.
     pub(crate) fn free_rows(self, side: bool) -> std::ops::Range<i64> {
         let blocked = |end: Option<bool>| i64::from(end == Some(!side));
         blocked(self.above)..self.rows - blocked(self.below)
     }
 
-    /// The two stretches that a mark leaves.
+    /// The two gaps that a mark leaves.
     pub(crate) fn cut(self, row: i64, side: bool) -> [Self; 2] {
         let (first, rows) = (self.first + row + 1, self.rows - 1 - row);
         [
@@ -52,16 +52,16 @@ pub(crate) fn marking(state: &[i64], row: i64, side: bool) -> State {
 
 impl MarkingBoard {
     /// The gaps between the marks, from the top. There is one more gap than there are marks.
-    pub(crate) fn stretches(&self, state: &[i64]) -> Vec<Stretch> {
-        let mut rest = Stretch { above: None, below: None, first: 0, rows: self.rows };
-        let mut stretches = Vec::new();
+    pub(crate) fn gaps(&self, state: &[i64]) -> Vec<Gap> {
+        let mut rest = Gap { above: None, below: None, first: 0, rows: self.rows };
+        let mut gaps = Vec::new();
         for mark in state.chunks(2) {
             let [upper, lower] = rest.cut(mark[0] - rest.first, mark[1] == 1);
-            stretches.push(upper);
+            gaps.push(upper);
             rest = lower;
         }
-        stretches.push(rest);
-        stretches
+        gaps.push(rest);
+        gaps
     }
 
     fn mark(&self, state: &[i64], row: i64, side: bool) -> Result<State> {
@@ -132,10 +132,10 @@ impl Notation for MarkingBoard {
     }
 
     fn moves(&self, state: &[i64], visit: &mut Visit) -> Visited {
-        for stretch in self.stretches(state) {
+        for gap in self.gaps(state) {
             for side in [false, true] {
-                let mut rows = stretch.free_rows(side);
-                rows.try_for_each(|row| visit(&marking(state, stretch.first + row, side)))?;
+                let mut rows = gap.free_rows(side);
+                rows.try_for_each(|row| visit(&marking(state, gap.first + row, side)))?;
             }
         }
         Ok(())

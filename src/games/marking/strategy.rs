@@ -10,28 +10,28 @@
 
 use std::iter::successors;
 
-use super::notation::{Stretch, marking};
-use super::{GAPS, Gap, MarkingBoard, MarkingGaps};
+use super::notation::{Gap, marking};
+use super::{GapKind, KINDS, MarkingBoard, MarkingGaps};
 use crate::games::prelude::*;
 
 const SOURCE: &str = "Marked rows cut the board into independent gaps. A gap of n rows is worth n \
     if one end is marked, (n + 1) mod 2 between marks in different columns, and n mod 2 otherwise.";
 
-fn nimber(gap: Stretch) -> u64 {
+fn nimber(gap: Gap) -> u64 {
     let rows = gap.rows as u64;
     match gap.kind() {
-        Gap::End => rows,
-        Gap::Cross => (rows + 1) % 2,
-        Gap::Open | Gap::Same => rows % 2,
+        GapKind::End => rows,
+        GapKind::Cross => (rows + 1) % 2,
+        GapKind::Open | GapKind::Same => rows % 2,
     }
 }
 
-fn term(gap: Stretch) -> Term {
-    Term { label: format!("{}({})", GAPS[gap.kind() as usize].0, gap.rows), nimber: nimber(gap) }
+fn term(gap: Gap) -> Term {
+    Term { label: format!("{}({})", KINDS[gap.kind() as usize].0, gap.rows), nimber: nimber(gap) }
 }
 
 /// Visits the row within `gap` and the side of each mark that xors its nimber with `change`.
-fn marks(gap: Stretch, change: u64, visit: &mut dyn FnMut(i64, bool) -> Visited) -> Visited {
+fn marks(gap: Gap, change: u64, visit: &mut dyn FnMut(i64, bool) -> Visited) -> Visited {
     let target = nimber(gap) ^ change;
     for side in [false, true] {
         let (free, last) = (gap.free_rows(side), gap.rows - 1);
@@ -65,11 +65,11 @@ fn marks(gap: Stretch, change: u64, visit: &mut dyn FnMut(i64, bool) -> Visited)
 /// States that are whole boards.
 impl Evaluator for MarkingBoard {
     fn terms(&mut self, state: &[i64]) -> Result<Vec<Term>> {
-        Ok(self.stretches(state).into_iter().filter(|gap| gap.rows > 0).map(term).collect())
+        Ok(self.gaps(state).into_iter().filter(|gap| gap.rows > 0).map(term).collect())
     }
 
     fn moves_changing(&mut self, state: &[i64], change: u64, visit: &mut Visit) -> Visited {
-        self.stretches(state).into_iter().try_for_each(|gap| {
+        self.gaps(state).into_iter().try_for_each(|gap| {
             marks(gap, change, &mut |row, side| visit(&marking(state, gap.first + row, side)))
         })
     }
@@ -79,21 +79,21 @@ impl Evaluator for MarkingBoard {
     }
 }
 
-fn stretch(position: &[i64]) -> Stretch {
-    let (_, above, below) = GAPS[position[0] as usize];
-    Stretch { above, below, first: 0, rows: position[1] }
+fn gap_at(position: &[i64]) -> Gap {
+    let (_, above, below) = KINDS[position[0] as usize];
+    Gap { above, below, first: 0, rows: position[1] }
 }
 
 /// States that are sums of gaps.
 impl Evaluator for MarkingGaps {
     fn terms(&mut self, state: &[i64]) -> Result<Vec<Term>> {
-        Ok(state.chunks(2).map(stretch).map(term).collect())
+        Ok(state.chunks(2).map(gap_at).map(term).collect())
     }
 
     fn moves_changing(&mut self, state: &[i64], change: u64, visit: &mut Visit) -> Visited {
-        state.chunks(2).map(stretch).enumerate().try_for_each(|(index, gap)| {
+        state.chunks(2).map(gap_at).enumerate().try_for_each(|(index, gap)| {
             marks(gap, change, &mut |row, side| {
-                let left = gap.cut(row, side).map(Stretch::position).concat();
+                let left = gap.cut(row, side).map(Gap::position).concat();
                 visit(&replaced(state, index, 2, &left))
             })
         })

@@ -92,8 +92,9 @@ impl Chains {
             }
             let quota = room.min(ROUND);
             let search = |thread: usize| {
-                let mut walk = Walk { chains: self, thread: thread as u32, quota, solved: 0 };
-                (walk.sum(set), walk.solved)
+                let mut search =
+                    ChainSearch { chains: self, thread: thread as u32, quota, solved: 0 };
+                (search.sum(set), search.solved)
             };
             let results = match threads {
                 1 => vec![search(0)],
@@ -112,11 +113,9 @@ impl Chains {
         let len = 2 * self.slots.len();
         let what = format_args!("the search of a chain of {length} powers");
         settings.require_memory(12 * len as u128, what)?;
-        for entry in std::mem::replace(&mut self.slots, empty_slots(len)) {
-            match entry.into_inner() {
-                0 => {}
-                entry => _ = self.insert(entry),
-            }
+        let old = std::mem::replace(&mut self.slots, empty_slots(len));
+        for entry in old.into_iter().map(AtomicU64::into_inner).filter(|&entry| entry != 0) {
+            self.insert(entry);
         }
         Ok(())
     }
@@ -189,14 +188,14 @@ fn reduced(set: u64) -> u64 {
 }
 
 /// One thread's search. It gives up with `None` once it has solved its quota of parts.
-struct Walk<'a> {
+struct ChainSearch<'a> {
     chains: &'a Chains,
     thread: u32,
     quota: u64,
     solved: u64,
 }
 
-impl Walk<'_> {
+impl ChainSearch<'_> {
     fn sum(&mut self, set: u64) -> Option<u64> {
         let (mut rest, mut nimber) = (reduced(set), 0);
         while rest != 0 {
@@ -222,8 +221,7 @@ impl Walk<'_> {
         // lets their cache misses overlap.
         let mut found = [0; BITS];
         for bit in part.cells() {
-            let option = reduced(part & !multiples[bit as usize]);
-            found[bit as usize] = option;
+            found[bit as usize] = reduced(part & !multiples[bit as usize]);
         }
         let (mut seen, mut open) = (0u64, 0u64);
         let mut entries = [0; BITS];

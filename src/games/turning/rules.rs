@@ -200,25 +200,25 @@ pub(crate) fn coins_of(group: &[usize; 2]) -> &[usize] {
 
 impl Choice {
     /// Visits the coins of each move. A set of coins is dropped, with all that add to it from the
-    /// first `groups` groups, unless it passes `hopeful(coins, groups)`.
+    /// first `groups` groups, unless it passes `may_succeed(coins, groups)`.
     pub(crate) fn each(
         &self,
-        hopeful: &dyn Fn(&[usize], usize) -> bool,
+        may_succeed: &dyn Fn(&[usize], usize) -> bool,
         visit: &mut dyn FnMut(&[usize]) -> Visited,
     ) -> Visited {
-        self.extend(&mut self.fixed.clone(), self.groups.len(), hopeful, visit)
+        self.extend(&mut self.fixed.clone(), self.groups.len(), may_succeed, visit)
     }
 
     fn extend(
         &self,
         coins: &mut Vec<usize>,
         groups: usize,
-        hopeful: &dyn Fn(&[usize], usize) -> bool,
+        may_succeed: &dyn Fn(&[usize], usize) -> bool,
         visit: &mut dyn FnMut(&[usize]) -> Visited,
     ) -> Visited {
         let count = coins.len();
         let group_size = if self.turn.spacing == Spacing::Any { 1 } else { 2 };
-        if count + group_size * groups < self.turn.fewest || !hopeful(coins, groups) {
+        if count + group_size * groups < self.turn.fewest || !may_succeed(coins, groups) {
             return Ok(());
         }
         if self.turn.allows_count(count) {
@@ -229,7 +229,7 @@ impl Choice {
         }
         for group in (0..groups).rev() {
             coins.extend(coins_of(&self.groups[group]));
-            self.extend(coins, group, hopeful, visit)?;
+            self.extend(coins, group, may_succeed, visit)?;
             coins.truncate(count);
         }
         Ok(())

@@ -60,9 +60,9 @@ impl Evaluator for HeadSum<'_> {
                 let vector = outside(&basis, index, xor(coins_of(group)));
                 basis.extend((vector != 0).then_some((index, vector)));
             }
-            let hopeful =
+            let may_succeed =
                 |coins: &[usize], groups| outside(&basis, groups, xor(coins) ^ change) == 0;
-            choice.each(&hopeful, &mut |coins| {
+            choice.each(&may_succeed, &mut |coins| {
                 effort.spend()?;
                 if xor(coins) == change { visit(&turned(state, coins)) } else { Ok(()) }
             })

@@ -16,12 +16,12 @@ type Object = Map<String, Value>;
 
 /// `text` without a Markdown fence or comments around it, if it begins like an array of objects.
 pub(super) fn array_of_rows(text: &str) -> Option<&str> {
-    let is_idle = |line: &&str| {
+    let is_skipped = |line: &&str| {
         line.trim().is_empty() || ["```", "#", "//"].iter().any(|it| line.trim().starts_with(it))
     };
-    let start = text.split_inclusive('\n').take_while(is_idle).map(str::len).sum();
+    let start = text.split_inclusive('\n').take_while(is_skipped).map(str::len).sum();
     let text = &text[start..];
-    let end: usize = text.split_inclusive('\n').rev().take_while(is_idle).map(str::len).sum();
+    let end: usize = text.split_inclusive('\n').rev().take_while(is_skipped).map(str::len).sum();
     let opening = text.chars().filter(|sign| !sign.is_whitespace()).take(2);
     opening.eq("[{".chars()).then(|| &text[..text.len() - end])
 }

@@ -122,7 +122,7 @@ impl<'a> Counts<'a> {
 }
 
 /// A warning if the first row is much like a line of counts, but its number of edges is wrong.
-pub(crate) fn doubt(sample: &Sample) -> Option<String> {
+pub(crate) fn line_warning(sample: &Sample) -> Option<String> {
     if sample.edges <= 2 {
         return None;
     }

@@ -14,7 +14,7 @@ use std::collections::HashSet;
 use crate::error::{Error, Result};
 use crate::io::sheet::Row;
 use counts::Counts;
-pub(super) use counts::doubt;
+pub(super) use counts::line_warning;
 use edge::{ONE_EDGE_A_LINE, check_edge, is_integer, number, width};
 pub(super) use matrix::refuse_matrix;
 pub(super) use neighbours::refuse_lists_in_cells;
