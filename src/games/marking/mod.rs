@@ -55,7 +55,7 @@ impl GapKind {
     }
 }
 
-/// Each kind of [`GapKind`], in order, with its name and one pair of ends that makes it.
+/// Each [`GapKind`], in order, with its name and one pair of ends that makes it.
 pub(crate) const KINDS: [(&str, Option<bool>, Option<bool>); 4] = [
     ("cross", Some(false), Some(true)),
     ("end", Some(false), None),

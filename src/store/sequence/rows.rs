@@ -81,8 +81,10 @@ impl Rows {
                 continue;
             };
             if cell::looks_numeric(cell) && !NAMED_COLUMNS.contains(&name.as_str()) {
+                let first = codes.iter().find(|(_, code)| **code == 0).map_or("", |(text, _)| text);
                 return Err(Error::input(format_args!(
-                    "column `{name}` has a number here and text in its first row; make them alike"
+                    "column `{name}` has a number here and the text `{first}` in its first row; \
+                     make them alike"
                 )));
             }
             if !codes.contains_key(cell) {

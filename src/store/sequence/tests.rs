@@ -93,6 +93,7 @@ fn a_fault_names_its_line() {
         ("0,0,1\n0,1,2\n1,0,2\n1,1,0", "add a header"),
         ("a,b,nimber\n0,0,1\n0,0,2", "line 3: this position is repeated"),
         ("a,b,nimber\nn/a,0,1\n0,1,2", "line 3: column `a` has a number"),
+        ("a,b,nimber\nNaN,0,1\n0,1,2", "the text `NaN` in its first row"),
         ("a,b,foo\n0,0,0\n0,1,1\n2,0,2", "line 1: the columns are `a`, `b` and `foo`"),
         ("a,b,foo\n0,0,0", "the columns are"),
         ("# n nimber moves\n0 0 0\n1 1 1\n2 0 2", "line 2: these rows have 3 columns"),
