@@ -55,11 +55,6 @@ pub(super) trait Series: Debug + Send + Sync {
     fn is_searched(&self) -> bool {
         false
     }
-
-    /// Something in the game's file that is valid but may be a slip.
-    fn warning(&self) -> Option<String> {
-        None
-    }
 }
 
 pub(super) type SizeOf<'a> = dyn Fn(u64) -> Vec<i64> + Sync + 'a;
@@ -282,10 +277,6 @@ impl Shortcuts for BySize {
 
     fn method<'a>(&'a self, _: &[&'a Game], _: &'a Settings) -> OwnMethod<'a> {
         Err(self.is_no_board())
-    }
-
-    fn warning(&self) -> Option<String> {
-        self.series.warning()
     }
 }
 

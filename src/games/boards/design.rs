@@ -230,9 +230,4 @@ impl Series for BoardGame {
     fn is_searched(&self) -> bool {
         true
     }
-
-    fn warning(&self) -> Option<String> {
-        let Graphs::Listed(file) = &self.graphs else { return None };
-        file.1.warning.clone()
-    }
 }

@@ -25,8 +25,7 @@ pub(super) enum Graphs {
     Complete,
     Wheel,
     Petersen,
-    /// A path, and its one graph.
-    Listed(Arc<(String, EdgeList)>),
+    Listed(Arc<EdgeList>),
     Graph6(Arc<Graph6>),
 }
 
@@ -105,7 +104,7 @@ impl Graphs {
         }
         let edges = list.edges.iter().map(|&(from, to)| (from.min(to), from.max(to)));
         list.edges = edges.sorted_unstable().dedup().collect();
-        Ok(Self::Listed(Arc::new((path.to_owned(), list))))
+        Ok(Self::Listed(Arc::new(list)))
     }
 
     pub(super) fn name(&self) -> String {
@@ -120,7 +119,7 @@ impl Graphs {
             Self::Complete => "complete",
             Self::Wheel => "wheel",
             Self::Petersen => "petersen",
-            Self::Listed(file) => &file.0,
+            Self::Listed(file) => &file.path,
             Self::Graph6(file) => &file.path,
         };
         name.to_owned()
@@ -187,7 +186,7 @@ impl Graphs {
 
     pub(super) fn graph(&self, size: &[i64]) -> Result<Graph> {
         let count = match self {
-            Self::Listed(file) => file.1.names.len() as u128,
+            Self::Listed(file) => file.names.len() as u128,
             Self::Graph6(file) => {
                 let (vertices, edges) = file.graph(size[0] as usize);
                 return Ok(Graph { vertices, layout: Layout::Loose, edges });
@@ -214,7 +213,7 @@ impl Graphs {
                 };
                 (ring(2), rim.flat_map(sector).collect())
             }
-            Self::Listed(file) => (Layout::Loose, file.1.edges.clone()),
+            Self::Listed(file) => (Layout::Loose, file.edges.clone()),
             Self::Complete | Self::Graph6(_) => (Layout::Loose, by_distance()),
         };
         Ok(Graph { vertices, layout, edges })
@@ -226,7 +225,7 @@ impl Graphs {
             Self::Squares(_) => square_name(vertex / size[1] as u32, vertex % size[1] as u32),
             Self::Wheel if i64::from(vertex) == size[0] => "hub".to_owned(),
             Self::Petersen => format!("{}{}", ["u", "v"][vertex as usize % 2], vertex / 2 + 1),
-            Self::Listed(file) => file.1.names[vertex as usize].clone(),
+            Self::Listed(file) => file.names[vertex as usize].clone(),
             Self::Graph6(_) => vertex.to_string(),
             _ => (vertex + 1).to_string(),
         }

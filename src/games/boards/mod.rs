@@ -34,9 +34,11 @@ pub(super) fn place(argument: &str) -> Result<Game> {
 
 pub(super) fn kayles(moves: Moves, argument: &str, settings: &Settings) -> Result<Game> {
     let (graphs, size) = Graphs::read(argument, settings)?;
-    match (BoardGame { moves, graphs }, size) {
-        (design @ BoardGame { graphs: Graphs::Listed(_), .. }, _) => design.game(&[]),
-        (design, size) => by_size::game(design, size),
+    let design = BoardGame { moves, graphs };
+    if matches!(design.graphs, Graphs::Listed(_)) {
+        design.game(&[])
+    } else {
+        by_size::game(design, size)
     }
 }
 

@@ -123,18 +123,17 @@ impl Shortcuts for OneBoard {
             self.positions.get_or_init(|| Some(Arc::new(listed)));
         }
         let (shape, positions) = (self.shape(bounds)?, self.positions()?);
-        let (len, convention) = (shape.len(), game.convention);
+        let len = shape.len();
         settings.require_memory(positions.bytes(), format_args!("a table of {len} positions"))?;
         // The search reports nothing itself, since the steps here are the table's positions.
         let quiet = settings.clone().with_progress(Arc::new(Quiet(settings.progress.clone())));
         let quiet = quiet.with_memory(settings.memory - positions.bytes() as u64);
-        let mut board_values = BoardValues::new(self, convention, &quiet);
+        let mut board_values = BoardValues::new(self, game.convention, &quiet);
         let mut values = Packed::zeros(len, 1);
         settings.progress.begin("positions", len);
         for index in (0..len).rev() {
-            let (free, search) =
-                (self.board.all_cells() & !positions.removed(index as i64), board_values.search()?);
-            values.set(index, search.entry(free, convention.is_misere())?);
+            let free = self.board.all_cells() & !positions.removed(index as i64);
+            values.set(index, board_values.search()?.entry(free, game.is_misere())?);
             if index.is_multiple_of(1 << 10) {
                 settings.advance(len - index)?;
             }
@@ -165,6 +164,7 @@ impl Shortcuts for OneBoard {
     }
 
     fn warning(&self) -> Option<String> {
-        self.design.warning()
+        let Graphs::Listed(list) = &self.design.graphs else { return None };
+        list.warning.clone()
     }
 }

@@ -21,6 +21,7 @@ pub(crate) struct GraphFile<'a> {
 /// The vertices and edges of a graph that a game is played on.
 #[derive(Debug)]
 pub(crate) struct EdgeList {
+    pub(crate) path: String,
     /// As numbers if every name is one, and else as text, in ascending order.
     pub(crate) names: Vec<String>,
     /// Indices of names, in the direction in which they were written. Loops are kept.
@@ -49,7 +50,8 @@ impl<'a> GraphFile<'a> {
                 "an edge list has no players or results; remove those columns",
             ));
         }
-        Ok(EdgeList { names: graph.names().to_vec(), edges, warning: graph.warning() })
+        let (names, warning) = (graph.names().to_vec(), graph.warning());
+        Ok(EdgeList { path: graph.path, names, edges, warning })
     }
 
     /// The moves of a game if `is_directed`, and otherwise the edges of a graph.
