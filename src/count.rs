@@ -68,7 +68,9 @@ fn fraction(text: &str) -> Result<(u128, u128), Fault> {
     let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
     let (whole, decimals) = match mantissa.split_once('.') {
         // Half the world means a thousand by 1.000, so it is not read as one.
-        Some((_, decimals)) if mantissa == text && decimals == "000" => Err(Fault::Malformed)?,
+        Some((_, decimals)) if mantissa == text && decimals == "000" => {
+            return Err(Fault::Malformed);
+        }
         Some(parts) => parts,
         None => (mantissa, ""),
     };

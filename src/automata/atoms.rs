@@ -2,6 +2,8 @@
 
 use std::hash::Hash;
 
+use indexmap::IndexSet;
+
 use super::budget::{Budget, Stop};
 use super::dfa::Dfa;
 use super::diagram::{Diagram, LEAF, Link, MOST_ENTRIES, Map};
@@ -171,19 +173,17 @@ impl Reading {
 /// states from which the digits read so far would be accepted.
 fn reversed(table: &DigitTable, budget: &mut Budget) -> Result<DigitTable, Stop> {
     let letters = table.letters();
-    let mut sets: Vec<Vec<bool>> = vec![table.outputs.iter().map(|&it| it != 0).collect()];
-    let mut known: Map<_, _> = [(sets[0].clone(), 0)].into_iter().collect();
+    let mut sets = IndexSet::<Vec<bool>, foldhash::fast::FixedState>::default();
+    sets.insert(table.outputs.iter().map(|&it| it != 0).collect());
     let (mut next, mut memory) = (Vec::new(), budget.memory.another());
-    while let Some(set) = sets.get(next.len() / letters) {
+    while let Some(set) = sets.get_index(next.len() / letters) {
         budget.spend(1 + set.len() / 8)?;
         let targets = table.next[next.len() % letters..].iter().step_by(letters);
         let earlier: Vec<_> = targets.map(|&target| set[target as usize]).collect();
-        let is_new = !known.contains_key(&earlier);
-        memory.grow(if is_new { 2 * earlier.len() + 128 } else { 8 })?;
-        next.push(*known.entry(earlier).or_insert_with_key(|earlier| {
-            sets.push(earlier.clone());
-            sets.len() as u32 - 1
-        }));
+        let bytes = 2 * earlier.len() + 128;
+        let (index, is_new) = sets.insert_full(earlier);
+        memory.grow(if is_new { bytes } else { 8 })?;
+        next.push(index as u32);
     }
     Ok(DigitTable { next, outputs: sets.iter().map(|set| set[0].into()).collect(), ..*table })
 }

@@ -1,5 +1,9 @@
 //! An automaton with outputs, written out in full.
 
+use std::hash::Hash;
+
+use indexmap::IndexSet;
+
 use super::Numeration;
 
 /// A function of several numbers, which reads their digits together, the most significant first.
@@ -39,4 +43,23 @@ impl DigitTable {
         });
         self.outputs[state]
     }
+}
+
+/// The states that `step` reaches from `start`, in breadth-first order, and the table of transitions
+/// between their numbers. `None` if there are more than `most`.
+pub(crate) fn breadth_first<State: Eq + Hash>(
+    start: State,
+    letters: usize,
+    most: usize,
+    step: impl Fn(&State, usize) -> State,
+) -> Option<(IndexSet<State>, Vec<u32>)> {
+    let (mut states, mut next) = (IndexSet::from([start]), Vec::new());
+    while let Some(state) = states.get_index(next.len() / letters) {
+        if states.len() > most {
+            return None;
+        }
+        let reached = step(state, next.len() % letters);
+        next.push(states.insert_full(reached).0 as u32);
+    }
+    Some((states, next))
 }

@@ -26,9 +26,9 @@ mod solver;
 mod tests;
 
 pub(crate) use budget::Stop;
-pub(crate) use digit_table::DigitTable;
+pub(crate) use digit_table::{DigitTable, breadth_first};
 pub(crate) use formula::{Bitwise, Formula, Predicate, Track};
 pub(crate) use mona::certificate;
 pub(crate) use numeration::{LARGEST_BASE, LARGEST_METALLIC, Numeration};
-pub(crate) use relation::Relation;
+pub(crate) use relation::{Order, Relation};
 pub(crate) use solver::Solver;

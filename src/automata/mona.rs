@@ -7,8 +7,11 @@ use std::collections::HashMap;
 use std::fmt::Write;
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::formula::{Constraint, Form};
 use super::metallic::laws_of_addition;
+use super::relation::sorted;
 use super::{Bitwise, DigitTable, Formula, Numeration, Solver, Track};
 use crate::settings::Settings;
 
@@ -92,8 +95,7 @@ impl Writer {
 
     /// The sets of the number called `name`.
     fn sets(&self, name: &str) -> String {
-        let sets: Vec<_> = (0..self.width).map(|bit| self.set(name, bit)).collect();
-        sets.join(", ")
+        (0..self.width).map(|bit| self.set(name, bit)).join(", ")
     }
 
     fn set(&self, name: &str, bit: usize) -> String {
@@ -101,19 +103,16 @@ impl Writer {
     }
 
     fn tracks(&self, tracks: impl IntoIterator<Item = Track>) -> String {
-        let each: Vec<_> = tracks.into_iter().map(|it| self.sets(&format!("X{it}"))).collect();
-        each.join(", ")
+        tracks.into_iter().map(|track| self.sets(&format!("X{track}"))).join(", ")
     }
 
     fn literal(&self, number: u128) -> Option<String> {
         let digits = (number >> 120 == 0).then(|| self.numeration.digits(number))?;
         let set = |bit: usize| {
-            let places =
-                digits.iter().rev().enumerate().filter(|(_, digit)| *digit >> bit & 1 == 1);
-            let places: Vec<_> = places.map(|(place, _)| place.to_string()).collect();
-            if places.is_empty() { "empty".to_owned() } else { format!("{{{}}}", places.join(",")) }
+            let places = digits.iter().rev().positions(|digit| digit >> bit & 1 == 1).join(",");
+            if places.is_empty() { "empty".to_owned() } else { format!("{{{places}}}") }
         };
-        Some((0..self.width).map(set).collect::<Vec<_>>().join(", "))
+        Some((0..self.width).map(set).join(", "))
     }
 
     /// Says that `body` holds for some number with these `sets`.
@@ -145,26 +144,22 @@ impl Writer {
     /// Defines `name` to say that `table` ends with an output other than 0. The sets Q hold the
     /// bits of its state once it has read the digits from each place up.
     fn run(&mut self, meaning: &str, name: &str, table: &DigitTable) -> Option<()> {
-        (table.next.len() <= MOST_TRANSITIONS).then_some(())?;
+        if table.next.len() > MOST_TRANSITIONS {
+            return None;
+        }
         let bits = table.states().ilog2() as usize + 1;
-        let coded = |place: &str, sets: &mut dyn Iterator<Item = (String, usize)>| {
-            let test = |(set, bit)| format!("{place} {} {set}", ["notin", "in"][bit % 2]);
-            sets.map(test).collect::<Vec<_>>().join(" & ")
+        let test = |place: &str, set: String, bit: usize| {
+            format!("{place} {} {set}", ["notin", "in"][bit % 2])
         };
         let state = |place, state: usize| {
-            coded(place, &mut (0..bits).map(|it| (format!("Q{it}"), state >> it)))
+            (0..bits).map(|bit| test(place, format!("Q{bit}"), state >> bit)).join(" & ")
         };
-        let radix = self.numeration.radix();
         let letter = |letter: usize| {
-            let digit =
-                |track: usize| letter / radix.pow((table.tracks - 1 - track) as u32) % radix;
-            let each =
-                (0..table.tracks).flat_map(|track| (0..self.width).map(move |bit| (track, bit)));
-            coded(
-                "p",
-                &mut each
-                    .map(|(track, bit)| (self.set(&format!("X{track}"), bit), digit(track) >> bit)),
-            )
+            let digits = self.numeration.letter_digits(table.tracks, letter).enumerate();
+            let tests = digits.cartesian_product(0..self.width).map(|((track, digit), bit)| {
+                test("p", self.set(&format!("X{track}"), bit), digit >> bit)
+            });
+            tests.format(" & ").to_string()
         };
         let rows: Vec<_> = table.next.chunks(table.letters()).collect();
         let is_dead =
@@ -179,9 +174,8 @@ impl Writer {
         }
         let ends = (0..table.states()).filter(|&it| table.outputs[it] != 0);
         let ends: String = ends.map(|end| format!(" | {}", state("0", end))).collect();
-        let sets: Vec<_> = (0..bits).map(|bit| format!("Q{bit}")).collect();
-        let body =
-            format!("ex2 {}: (false{ends}) & all1 p: {}", sets.join(", "), steps.join("\n  | "));
+        let sets = (0..bits).map(|bit| format!("Q{bit}")).join(", ");
+        let body = format!("ex2 {sets}: (false{ends}) & all1 p: {}", steps.join("\n  | "));
         self.define(meaning, name, &self.tracks(0..table.tracks as Track), &body);
         Some(())
     }
@@ -268,7 +262,7 @@ impl Writer {
         Some(format!("{}({free})", self.names[&formula.identity()]))
     }
 
-    fn joined(&mut self, parts: &[&Formula], sign: &str) -> Option<String> {
+    fn joined(&mut self, parts: &[Formula], sign: &str) -> Option<String> {
         let parts = parts.iter().map(|part| self.formula(part));
         Some(format!("({})", parts.collect::<Option<Vec<_>>>()?.join(sign)))
     }
@@ -292,13 +286,13 @@ impl Writer {
         }
         let join = |factors: Vec<(Vec<Track>, String)>| {
             let (tracks, texts): (Vec<_>, Vec<_>) = factors.into_iter().unzip();
-            (super::relation::sorted(tracks.into_iter().flatten()), texts.join(" & "))
+            (sorted(tracks.into_iter().flatten()), texts.join(" & "))
         };
         let mut hidden = hidden.to_vec();
         while !hidden.is_empty() {
             let readers = |track: &Track| {
                 let readers = factors.iter().filter(|factor| factor.0.contains(track));
-                super::relation::sorted(readers.flat_map(|factor| &factor.0).copied())
+                sorted(readers.flat_map(|factor| &factor.0).copied())
             };
             let next = (0..hidden.len()).min_by_key(|&index| readers(&hidden[index]).len())?;
             let (read, track) = (readers(&hidden[next]), hidden.remove(next));
@@ -332,8 +326,8 @@ impl Writer {
                 format!("{}({})", self.tables[&key], self.tracks(tracks.iter().copied()))
             }
             Form::Not(inner) => format!("~{}", self.formula(inner)?),
-            Form::All(parts) => self.joined(&parts.iter().collect::<Vec<_>>(), " & ")?,
-            Form::Any(parts) => self.joined(&parts.iter().collect::<Vec<_>>(), "\n  | ")?,
+            Form::All(parts) => self.joined(parts, " & ")?,
+            Form::Any(parts) => self.joined(parts, "\n  | ")?,
             Form::Exists(hidden, body) => self.exists(hidden, body)?,
             Form::Call(predicate, arguments) => {
                 // A predicate has other parameters than its body has as a part, so another key.

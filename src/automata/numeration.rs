@@ -65,6 +65,12 @@ impl Numeration {
         weights.iter().rev().map(digit).collect()
     }
 
+    /// The digit on each of `tracks` tracks in `letter`, in which the first track counts most.
+    pub(crate) fn letter_digits(self, tracks: usize, letter: usize) -> impl Iterator<Item = usize> {
+        let radix = self.radix();
+        (0..tracks as u32).rev().map(move |later| letter / radix.pow(later) % radix)
+    }
+
     /// The name within a sentence, such as "base 2".
     pub(crate) fn in_words(self) -> String {
         match self {

@@ -1,9 +1,8 @@
 //! Functions that are defined by the digits of a number.
 
-use std::collections::HashMap;
 use std::hash::Hash;
 
-use super::{DigitTable, Numeration};
+use super::{DigitTable, Numeration, breadth_first};
 
 impl DigitTable {
     /// The table whose states are the values that `read` reaches from `start`, letter by letter.
@@ -14,17 +13,11 @@ impl DigitTable {
         read: impl Fn(S, &[usize]) -> S,
         output: impl Fn(S) -> u64,
     ) -> Self {
-        let radix = numeration.radix();
-        let (mut states, mut known) = (vec![start], HashMap::from([(start, 0)]));
-        let (letters, mut next) = (radix.pow(tracks as u32), Vec::new());
-        while let Some(&state) = states.get(next.len() / letters) {
-            let digit = |place: usize| next.len() / radix.pow(place as u32) % radix;
-            let target = read(state, &(0..tracks).rev().map(digit).collect::<Vec<_>>());
-            next.push(*known.entry(target).or_insert_with(|| {
-                states.push(target);
-                states.len() as u32 - 1
-            }));
-        }
+        let letters = numeration.radix().pow(tracks as u32);
+        let step = |&state: &S, letter| {
+            read(state, &Vec::from_iter(numeration.letter_digits(tracks, letter)))
+        };
+        let (states, next) = breadth_first(start, letters, usize::MAX, step).expect("no limit");
         Self { numeration, tracks, next, outputs: states.into_iter().map(output).collect() }
     }
 

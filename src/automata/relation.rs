@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::budget::{Budget, Stop};
 use super::dfa::Dfa;
 use super::diagram::BOTTOM;
@@ -9,7 +11,7 @@ use super::{Numeration, Track};
 
 /// Which end of the numbers is read first. One order can need exponentially more states.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Order {
+pub(crate) enum Order {
     HighFirst,
     LowFirst,
 }
@@ -109,10 +111,7 @@ impl Relation {
 
 /// Ascending, and each once.
 pub(super) fn sorted(tracks: impl Iterator<Item = Track>) -> Vec<Track> {
-    let mut tracks: Vec<_> = tracks.collect();
-    tracks.sort_unstable();
-    tracks.dedup();
-    tracks
+    tracks.sorted_unstable().dedup().collect()
 }
 
 fn places<'a>(some: &'a [Track], all: &'a [Track]) -> impl Iterator<Item = usize> + 'a {

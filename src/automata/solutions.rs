@@ -45,17 +45,14 @@ impl Relation {
             let mut reached = vec![(0, 0)];
             for step in 0..length {
                 let place = self.place_at(step, length);
+                let digit = |track: Track| {
+                    given[track as usize].iter().rev().nth(place).map_or(0, |&it| it.into())
+                };
                 let mut next = Vec::new();
                 for (state, value) in reached {
                     for own in 0..numeration.radix() {
-                        let state = self.after(state, |other| match other == track {
-                            true => own,
-                            false => given[other as usize]
-                                .iter()
-                                .rev()
-                                .nth(place)
-                                .map_or(0, |&it| it.into()),
-                        });
+                        let state =
+                            self.after(state, |it| if it == track { own } else { digit(it) });
                         if LEAF + state as Link != dead {
                             next.push((state, value + own as i128 * weights[place] as i128));
                         }

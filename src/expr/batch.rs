@@ -96,13 +96,16 @@ impl Value<'_> {
     }
 }
 
-/// The conditions under which a lane reaches a node.
+/// A condition under which a lane reaches a node.
 #[derive(Clone, Copy)]
 struct Guard<'a> {
     condition: Column<'a>,
     wanted: bool,
-    outer: Option<&'a Guard<'a>>,
+    outer: Guards<'a>,
 }
+
+/// The innermost guard, if there is one.
+type Guards<'a> = Option<&'a Guard<'a>>;
 
 struct Pass<'a, T> {
     evaluator: &'a mut Evaluator,
@@ -112,7 +115,7 @@ struct Pass<'a, T> {
 }
 
 impl<'a, T: Lookup> Pass<'a, T> {
-    fn value(&mut self, node: &Node, guard: Option<&Guard<'_>>) -> Value<'a> {
+    fn value(&mut self, node: &Node, guard: Guards<'_>) -> Value<'a> {
         match node {
             Node::Constant(value) => Value::Given(Column::Same(*value)),
             Node::Variable(index) => Value::Given(self.variables[*index]),
@@ -168,7 +171,7 @@ impl<'a, T: Lookup> Pass<'a, T> {
     }
 
     /// Stops `lane`, if it reaches the node under `guard` and has not stopped before.
-    fn stop(&mut self, lane: usize, stop: Stop, guard: Option<&Guard<'_>>) {
+    fn stop(&mut self, lane: usize, stop: Stop, guard: Guards<'_>) {
         if reaches(lane, guard) {
             self.evaluator.stops.resize(self.lanes, None);
             self.evaluator.stops[lane].get_or_insert(stop);
@@ -223,7 +226,7 @@ impl<'a, T: Lookup> Pass<'a, T> {
     #[inline(always)]
     fn exactly(
         &mut self,
-        guard: Option<&Guard<'_>>,
+        guard: Guards<'_>,
         mut value: impl FnMut(usize) -> Result<i64, Stop>,
     ) -> Value<'a> {
         let mut values = self.buffer();
@@ -237,13 +240,7 @@ impl<'a, T: Lookup> Pass<'a, T> {
     }
 
     #[inline(never)]
-    fn unary(
-        &mut self,
-        op: Unary,
-        a: Column<'_>,
-        at: Span,
-        guard: Option<&Guard<'_>>,
-    ) -> Value<'a> {
+    fn unary(&mut self, op: Unary, a: Column<'_>, at: Span, guard: Guards<'_>) -> Value<'a> {
         let quick = match (op, a) {
             (Unary::Not, _) => Some(self.compare(Comparison::Equal, a, Column::Same(0))),
             (_, Column::Same(_)) => self.attempt(a, a, |a, _| doubted(op.exact(a))),
@@ -259,7 +256,7 @@ impl<'a, T: Lookup> Pass<'a, T> {
         a: Column<'_>,
         b: Column<'_>,
         span: Span,
-        guard: Option<&Guard<'_>>,
+        guard: Guards<'_>,
     ) -> Value<'a> {
         let quick = match (operator, b) {
             (Binary::Add, _) => self.attempt(a, b, |a, b| {
@@ -327,7 +324,7 @@ impl<'a, T: Lookup> Pass<'a, T> {
         &mut self,
         first: &Node,
         links: &[(Comparison, Node)],
-        outer: Option<&Guard<'_>>,
+        outer: Guards<'_>,
     ) -> Value<'a> {
         let mut left = self.value(first, outer);
         let mut all = Value::Given(Column::Same(1));
@@ -348,7 +345,7 @@ impl<'a, T: Lookup> Pass<'a, T> {
         sought: &Node,
         constants: &[i64],
         others: &[Node],
-        guard: Option<&Guard<'_>>,
+        guard: Guards<'_>,
     ) -> Value<'a> {
         let sought = self.value(sought, guard);
         let listed = |value, _| constants.binary_search(&value).is_ok().into();
@@ -364,7 +361,7 @@ impl<'a, T: Lookup> Pass<'a, T> {
     }
 
     #[inline(never)]
-    fn until(&mut self, ending: bool, parts: &[Node], outer: Option<&Guard<'_>>) -> Value<'a> {
+    fn until(&mut self, ending: bool, parts: &[Node], outer: Guards<'_>) -> Value<'a> {
         let mut truth = Value::Given(Column::Same((!ending).into()));
         for part in parts {
             if !occurs(!ending, truth.column()) {
@@ -378,7 +375,7 @@ impl<'a, T: Lookup> Pass<'a, T> {
     }
 
     #[inline(never)]
-    fn choice(&mut self, parts: &[Node; 3], outer: Option<&Guard<'_>>) -> Value<'a> {
+    fn choice(&mut self, parts: &[Node; 3], outer: Guards<'_>) -> Value<'a> {
         let truth = self.value(&parts[0], outer);
         let condition = truth.column();
         let result = if !occurs(false, condition) {
@@ -401,7 +398,7 @@ impl<'a, T: Lookup> Pass<'a, T> {
 
     /// A loop may be long, so it runs only in the lanes that reach it, and not after a fault.
     #[inline(never)]
-    fn fold(&mut self, fold: &FoldNode, guard: Option<&Guard<'_>>) -> Value<'a> {
+    fn fold(&mut self, fold: &FoldNode, guard: Guards<'_>) -> Value<'a> {
         let (columns, tables, stops) = (self.variables, self.tables, self.evaluator.stops.clone());
         let (mut variables, mut has_failed) = (Vec::new(), false);
         self.exactly(guard, |lane| {
@@ -412,12 +409,13 @@ impl<'a, T: Lookup> Pass<'a, T> {
             }
             variables.clear();
             variables.extend(columns.iter().map(|column| column.get(lane)));
-            fold.value(&variables, tables).inspect_err(|stop| has_failed = *stop != Stop::Outside)
+            fold.value::<i64>(&variables, tables)
+                .inspect_err(|stop| has_failed = *stop != Stop::Outside)
         })
     }
 
     #[inline(never)]
-    fn lookup(&mut self, function: usize, nodes: &[Node], guard: Option<&Guard<'_>>) -> Value<'a> {
+    fn lookup(&mut self, function: usize, nodes: &[Node], guard: Guards<'_>) -> Value<'a> {
         let arguments: Vec<_> = nodes.iter().map(|node| self.value(node, guard)).collect();
         let (mut position, tables) = (vec![0; arguments.len()], self.tables);
         let result = self.exactly(guard, |lane| {
@@ -431,7 +429,7 @@ impl<'a, T: Lookup> Pass<'a, T> {
     }
 }
 
-fn reaches(lane: usize, guard: Option<&Guard<'_>>) -> bool {
+fn reaches(lane: usize, guard: Guards<'_>) -> bool {
     let mut guards = std::iter::successors(guard, |guard| guard.outer);
     guards.all(|guard| (guard.condition.get(lane) != 0) == guard.wanted)
 }

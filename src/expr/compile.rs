@@ -2,6 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use itertools::chain;
+
 use super::fold::{Fold, FoldExpr, FoldNode};
 use super::operators::{Binary, Unary};
 use super::program::{NoTables, Node, Program, Stop};
@@ -49,8 +51,7 @@ impl Scope {
 
     /// Whether a user may give `name` to a function: it is no built-in one that keeps its name.
     pub(crate) fn may_define(name: &str) -> bool {
-        let built_in = Unary::FUNCTIONS.map(Unary::spelling).into_iter();
-        built_in.chain(Binary::FUNCTIONS.map(Binary::spelling)).all(|taken| taken != name)
+        !reserved_names().contains(&name)
     }
 
     /// As [`Scope::compile`], with numbers in the place of the bound names.
@@ -107,6 +108,11 @@ impl Scope {
         });
         Ok(runs)
     }
+}
+
+/// The built-in functions that keep their names.
+fn reserved_names<'a>() -> Vec<&'a str> {
+    chain(Unary::FUNCTIONS.map(Unary::spelling), Binary::FUNCTIONS.map(Binary::spelling)).collect()
 }
 
 struct Compiler<'a> {
@@ -236,17 +242,13 @@ impl Compiler<'_> {
     }
 
     fn unknown_function(&self, name: &str, span: Span) -> Error {
-        let takes = |count, example| {
-            let (message, hint) =
-                (format!("`{name}` takes {count}"), format!("as in {name}{example}"));
-            self.source.error(span, message, hint)
-        };
+        let takes = |wanted, example| self.source.takes(span, name, wanted, example);
         match name {
             "divisors" => self.misplaced_set(name, span),
-            "nimmul" => takes("2 arguments", "(a, b)"),
-            _ if Unary::YIELDING.map(Unary::spelling).contains(&name) => takes("1 argument", "(n)"),
+            "nimmul" => takes("2 arguments", "a, b"),
+            _ if Unary::YIELDING.map(Unary::spelling).contains(&name) => takes("1 argument", "n"),
             _ if Fold::ALL.map(Fold::spelling).contains(&name) => {
-                takes("a loop", "(i for i in 1..n)")
+                takes("a loop", "i for i in 1..n")
             }
             _ => {
                 let span = Span { end: span.end.min(span.start + name.len()), ..span };
@@ -257,10 +259,8 @@ impl Compiler<'_> {
 
     fn functions(&self) -> Vec<&str> {
         let given = self.scope.functions.iter().map(|function| function.0.as_str());
-        let built_in = Unary::FUNCTIONS.map(Unary::spelling).into_iter();
-        let built_in = built_in.chain(Binary::FUNCTIONS.map(Binary::spelling));
-        let yielding = Unary::YIELDING.map(Unary::spelling).into_iter().chain(["nimmul"]);
-        given.chain(built_in.chain(yielding).map(|f| f as _)).collect()
+        let yielding = Unary::YIELDING.map(Unary::spelling);
+        chain!(given, reserved_names(), yielding, ["nimmul"]).collect()
     }
 
     fn unknown(&self, what: &str, name: &str, span: Span, known: &[&str]) -> Error {

@@ -258,9 +258,8 @@ impl<'a> Expander<'a> {
         if arguments.len() != parameters.len() {
             let (wanted, given) = (parameters.len(), arguments.len());
             let plural = if wanted == 1 { "" } else { "s" };
-            let message = format!("`{name}` takes {wanted} argument{plural}, not {given}");
-            let hint = format!("as in {name}({})", parameters.join(", "));
-            return Err(self.source.error(span, message, hint));
+            let wanted = format!("{wanted} argument{plural}, not {given}");
+            return Err(self.source.takes(span, name, &wanted, &parameters.join(", ")));
         }
         // The body may come from another text than the call.
         let mut body = Expr::clone(body);

@@ -2,23 +2,8 @@
 
 use proptest::prelude::*;
 
+use super::tests::{compile, parse, value_at};
 use super::*;
-use crate::error::Result;
-
-fn compile(text: &str) -> Result<Program> {
-    let (source, scope) = (Source::new("claim", text), Scope::of(["n", "m"]));
-    let mut expr = Expr::parse(&source)?;
-    let vocabulary = Vocabulary { coordinates: &scope.variables, ..Default::default() };
-    scope.expand(&mut expr, vocabulary, &source)?;
-    scope.compile(&expr, &source)
-}
-
-/// The value where n is 12 and m is 2.
-fn value(text: &str) -> Result<i64> {
-    let program = compile(text)?;
-    let value = program.evaluate(&[12, 2], &NoTables);
-    Ok(value.map_err(|fault| program.error(fault, "n=12"))?.unwrap())
-}
 
 #[test]
 fn every_construct_has_its_value() {
@@ -45,7 +30,7 @@ fn every_construct_has_its_value() {
         ("sum(i for i in -3..n if i in fibonacci or i in {squares, 7})", 39),
         ("(m in primes) + (5 not in divisors(n)) + (0 in divisors(n))", 2),
     ] {
-        assert_eq!(value(text).unwrap(), expected, "{text}");
+        assert_eq!(value_at(12, 2, text).unwrap(), Some(expected), "{text}");
     }
 }
 
@@ -66,7 +51,7 @@ fn mistakes_name_their_cause() {
         ("lpf(-n)", "negative"),
         ("primepi(n << 40)", "2**40"),
     ] {
-        let message = value(text).unwrap_err().to_string();
+        let message = value_at(12, 2, text).unwrap_err().to_string();
         assert!(message.contains(cause), "{text}: {message}");
     }
 }
@@ -106,8 +91,8 @@ proptest! {
         (first, last) in (-1..3i64, 0..5i64),
     ) {
         let text = |end| format!("n != 1 and {fold}({body} for i in {first}..{last}{end}{condition})");
-        let expr = Expr::parse(&Source::new("", &text(""))).unwrap();
-        prop_assert_eq!(&Expr::parse(&Source::new("", &expr.to_string())).unwrap(), &expr);
+        let expr = parse(&text("")).unwrap();
+        prop_assert_eq!(&parse(&expr.to_string()).unwrap(), &expr);
         let [written_out, looped] = ["", " + 0*m"].map(|end| compile(&text(end)).unwrap());
         let heaps: Vec<_> = (-2..6).collect();
         let plain = |program: &Program, n| program.evaluate(&[n, 2], &NoTables).ok().flatten();

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use super::operators::{Binary, Undefined};
-use super::program::{Lookup, Node, Stop};
+use super::program::{Integer, Lookup, Node, Stop};
 use super::source::Span;
 use super::syntax::{Binding, Expr, Kind, Members};
 
@@ -105,43 +105,39 @@ thread_local! {
 }
 
 impl FoldNode {
-    pub(super) fn value(&self, variables: &[i64], tables: &impl Lookup) -> Result<i64, Stop> {
-        let range = self.first.value(variables, tables)?..=self.last.value(variables, tables)?;
-        let mut variables = variables.to_vec();
-        variables.resize(self.slot + 1, 0);
-        let mut total = self.operation.neutral();
-        self.for_each(range, |value| {
-            variables[self.slot] = value;
-            let term = self.body.value(&variables, tables)?;
-            total = match self.operation {
-                Fold::All | Fold::Any => (term != 0).into(),
-                Fold::Sum => Binary::Add.exact(total, term).map_err(Stop::at(self.span))?,
-                Fold::Xor => total ^ term,
-            };
-            Ok(!matches!((self.operation, total), (Fold::All, 0) | (Fold::Any, 1)))
-        })?;
-        Ok(total)
-    }
-
-    /// Visits `range` for as long as `visit` returns true, within [`MOST_STEPS`].
-    pub(super) fn for_each(
+    pub(super) fn value<N: Integer>(
         &self,
-        range: std::ops::RangeInclusive<i64>,
-        mut visit: impl FnMut(i64) -> Result<bool, Stop>,
-    ) -> Result<(), Stop> {
+        variables: &[i64],
+        tables: &impl Lookup,
+    ) -> Result<N, Stop> {
         let is_outermost = STEPS.get().is_none();
-        let mut step = |value| {
-            let steps = STEPS.get().unwrap_or(0) + 1;
-            STEPS.set(Some(steps));
-            if steps > MOST_STEPS {
-                return Err(Stop::at(self.span)(Undefined::TooManySteps));
-            }
-            visit(value)
-        };
-        let end = range.into_iter().map(&mut step).find(|goes_on| *goes_on != Ok(true));
+        let total = self.total(variables, tables);
         if is_outermost {
             STEPS.set(None);
         }
-        end.transpose().map(drop)
+        total
+    }
+
+    fn total<N: Integer>(&self, variables: &[i64], tables: &impl Lookup) -> Result<N, Stop> {
+        let fault = Stop::at(self.span);
+        let end = |end: &Node| end.value::<N>(variables, tables)?.small().map_err(&fault);
+        let (mut variables, mut total) = (variables.to_vec(), N::from(self.operation.neutral()));
+        variables.resize(self.slot + 1, 0);
+        for value in end(&self.first)?..=end(&self.last)? {
+            let steps = STEPS.get().unwrap_or(0) + 1;
+            STEPS.set(Some(steps));
+            if steps > MOST_STEPS {
+                return Err(fault(Undefined::TooManySteps));
+            }
+            variables[self.slot] = value;
+            let term: N = self.body.value(&variables, tables)?;
+            total = match self.operation {
+                Fold::Sum => N::binary(Binary::Add, total, term).map_err(&fault)?,
+                Fold::Xor => N::binary(Binary::Xor, total, term).map_err(&fault)?,
+                Fold::All | Fold::Any if term.is_true() == total.is_true() => total,
+                Fold::All | Fold::Any => return Ok(N::of_truth(term.is_true())),
+            };
+        }
+        Ok(total)
     }
 }

@@ -230,7 +230,7 @@ impl Comparison {
     }
 
     #[inline(always)]
-    pub(crate) fn holds(self, a: i64, b: i64) -> bool {
+    pub(crate) fn holds<T: Ord>(self, a: T, b: T) -> bool {
         match self {
             Self::Equal => a == b,
             Self::Unequal => a != b,

@@ -389,11 +389,9 @@ impl<'a> Parser<'a> {
         let mut arguments = self.list(")")?;
         let span = self.since(start);
         let source = self.source;
-        let takes = |count, example| {
-            source.error(span, format!("`{name}` takes {count}"), format!("as in {name}{example}"))
-        };
+        let takes = |wanted, example| source.takes(span, name, wanted, example);
         if let Some(function) = Unary::FUNCTIONS.into_iter().find(|f| f.spelling() == name) {
-            let [argument] = arguments.try_into().map_err(|_| takes("one number", "(n)"))?;
+            let [argument] = arguments.try_into().map_err(|_| takes("one number", "n"))?;
             return Ok(Kind::Unary(function, argument.into()));
         }
         // With another number of arguments, these names can only be the user's own.
@@ -419,6 +417,6 @@ impl<'a> Parser<'a> {
         let joined =
             arguments.into_iter().reduce(|left, right| Expr::binary(function, left, right));
         let joined = joined.filter(|_| enough).map(|joined| joined.kind);
-        joined.ok_or_else(|| takes("two numbers or more", "(a, b)"))
+        joined.ok_or_else(|| takes("two numbers or more", "a, b"))
     }
 }

@@ -2,6 +2,8 @@
 
 use std::fmt::{Display, Formatter, Result};
 
+use itertools::Itertools;
+
 use super::operators::{Binary, Precedence, Unary};
 use super::syntax::{Binding, Expr, Kind};
 
@@ -15,10 +17,8 @@ impl Display for Operand<'_> {
     }
 }
 
-fn joined(out: &mut Formatter<'_>, parts: &[Expr], between: &str, needed: Precedence) -> Result {
-    parts.iter().enumerate().try_for_each(|(index, part)| {
-        write!(out, "{}{}", if index == 0 { "" } else { between }, Operand(part, needed))
-    })
+fn joined<'a>(parts: &'a [Expr], between: &'a str, needed: Precedence) -> impl Display + 'a {
+    parts.iter().map(move |part| Operand(part, needed)).format(between)
 }
 
 impl Expr {
@@ -76,16 +76,10 @@ impl Display for Expr {
                     _ if is_bitwise && left.precedence() != own => Operand(left, Precedence::Sign),
                     _ => Operand(left, own),
                 };
-                let right = Operand(
-                    right,
-                    if is_bitwise { Precedence::Sign } else { own.of_right_operand() },
-                );
-                match operator {
-                    Binary::Multiply | Binary::Power => {
-                        write!(out, "{left}{}{right}", operator.spelling())
-                    }
-                    _ => write!(out, "{left} {} {right}", operator.spelling()),
-                }
+                let needed = if is_bitwise { Precedence::Sign } else { own.of_right_operand() };
+                let gap =
+                    if matches!(operator, Binary::Multiply | Binary::Power) { "" } else { " " };
+                write!(out, "{left}{gap}{}{gap}{}", operator.spelling(), Operand(right, needed))
             }
             Kind::Compare(first, links) => {
                 Operand(first, Precedence::BitOr).fmt(out)?;
@@ -94,35 +88,31 @@ impl Display for Expr {
                 })
             }
             Kind::In(value, members) => {
-                write!(out, "{} in {{", Operand(value, Precedence::BitOr))?;
-                joined(out, members, ", ", Precedence::BitOr)?;
-                out.write_str("}")
+                let members = joined(members, ", ", Precedence::BitOr);
+                write!(out, "{} in {{{members}}}", Operand(value, Precedence::BitOr))
             }
-            Kind::And(parts) => joined(out, parts, " and ", Precedence::And),
-            Kind::Or(parts) => joined(out, parts, " or ", Precedence::Or),
+            Kind::And(parts) => joined(parts, " and ", Precedence::And).fmt(out),
+            Kind::Or(parts) => joined(parts, " or ", Precedence::Or).fmt(out),
             Kind::If { condition, then, otherwise } => {
                 let [then, condition] = [then, condition].map(|part| Operand(part, Precedence::Or));
                 write!(out, "{then} if {condition} else {otherwise}")
             }
             Kind::Fold(fold) => {
-                write!(out, "{}({} for {} in {{", fold.operation.spelling(), fold.body, fold.name)?;
-                for (index, (first, last)) in fold.members.iter().enumerate() {
-                    let comma = if index == 0 { "" } else { ", " };
-                    write!(out, "{comma}{}", Operand(first, Precedence::BitOr))?;
-                    last.iter()
-                        .try_for_each(|it| write!(out, "..{}", Operand(it, Precedence::BitOr)))?;
-                }
-                out.write_str("}")?;
+                let members = fold.members.iter().map(|(first, last)| {
+                    [first]
+                        .into_iter()
+                        .chain(last)
+                        .map(|end| Operand(end, Precedence::BitOr))
+                        .format("..")
+                });
+                let (operation, members) = (fold.operation.spelling(), members.format(", "));
+                write!(out, "{operation}({} for {} in {{{members}}}", fold.body, fold.name)?;
                 for condition in &fold.conditions {
                     write!(out, " if {}", Operand(condition, Precedence::Or))?;
                 }
                 out.write_str(")")
             }
-            Kind::Call(name, arguments) => {
-                write!(out, "{name}(")?;
-                joined(out, arguments, ", ", Precedence::If)?;
-                out.write_str(")")
-            }
+            Kind::Call(name, arguments) => write!(out, "{name}({})", arguments.iter().format(", ")),
         }
     }
 }
@@ -131,10 +121,7 @@ impl Display for Binding {
     fn fmt(&self, out: &mut Formatter<'_>) -> Result {
         match self {
             Self::Number(value) => write!(out, "{value}"),
-            Self::Set(members) => {
-                let members: Vec<_> = members.iter().map(i64::to_string).collect();
-                write!(out, "{{{}}}", members.join(","))
-            }
+            Self::Set(members) => write!(out, "{{{}}}", members.iter().format(",")),
         }
     }
 }

@@ -40,6 +40,11 @@ impl Stop {
     pub(super) fn at(span: Span) -> impl Fn(Undefined) -> Self {
         move |cause| Self::Fault(Fault { cause, span })
     }
+
+    #[inline(always)]
+    pub(super) fn unless_outside<N>(self) -> Result<Option<N>, Fault> {
+        if let Self::Fault(fault) = self { Err(fault) } else { Ok(None) }
+    }
 }
 
 /// An expression with its names resolved and its constant parts worked out.
@@ -66,6 +71,43 @@ pub(crate) enum Node {
     Fold(Box<FoldNode>),
 }
 
+/// What an expression is evaluated in: 64 bits, or integers of any size.
+pub(super) trait Integer: From<i64> + Ord {
+    fn unary(operator: Unary, a: Self) -> Result<Self, Undefined>;
+
+    fn binary(operator: Binary, a: Self, b: Self) -> Result<Self, Undefined>;
+
+    /// The same number in 64 bits.
+    fn small(&self) -> Result<i64, Undefined>;
+
+    #[inline(always)]
+    fn is_true(&self) -> bool {
+        *self != 0.into()
+    }
+
+    #[inline(always)]
+    fn of_truth(truth: bool) -> Self {
+        i64::from(truth).into()
+    }
+}
+
+impl Integer for i64 {
+    #[inline(always)]
+    fn unary(operator: Unary, a: Self) -> Result<Self, Undefined> {
+        operator.exact(a)
+    }
+
+    #[inline(always)]
+    fn binary(operator: Binary, a: Self, b: Self) -> Result<Self, Undefined> {
+        operator.exact(a, b)
+    }
+
+    #[inline(always)]
+    fn small(&self) -> Result<i64, Undefined> {
+        Ok(*self)
+    }
+}
+
 impl Program {
     /// The value for one setting of the scope's variables; `None` if a lookup left its table.
     #[inline]
@@ -74,11 +116,7 @@ impl Program {
         variables: &[i64],
         tables: &impl Lookup,
     ) -> Result<Option<i64>, Fault> {
-        match self.root.value(variables, tables) {
-            Ok(value) => Ok(Some(value)),
-            Err(Stop::Outside) => Ok(None),
-            Err(Stop::Fault(fault)) => Err(fault),
-        }
+        self.root.value(variables, tables).map(Some).or_else(Stop::unless_outside)
     }
 
     /// The error for a fault at `position`, which is worded like "n=5".
@@ -117,55 +155,61 @@ impl Node {
     }
 
     #[inline(always)]
-    pub(super) fn value(&self, variables: &[i64], tables: &impl Lookup) -> Result<i64, Stop> {
+    pub(super) fn value<N: Integer>(
+        &self,
+        variables: &[i64],
+        tables: &impl Lookup,
+    ) -> Result<N, Stop> {
         match *self {
-            Self::Constant(value) => Ok(value),
-            Self::Variable(index) => Ok(variables[index]),
+            Self::Constant(value) => Ok(value.into()),
+            Self::Variable(index) => Ok(variables[index].into()),
             _ => self.compound(variables, tables),
         }
     }
 
-    fn compound(&self, variables: &[i64], tables: &impl Lookup) -> Result<i64, Stop> {
-        let value = |node: &Self| node.value(variables, tables);
+    fn compound<N: Integer>(&self, variables: &[i64], tables: &impl Lookup) -> Result<N, Stop> {
+        let value = |node: &Self| node.value::<N>(variables, tables);
         match self {
             Self::Constant(_) | Self::Variable(_) => value(self),
-            Self::Unary(operator, operand, span) => {
-                operator.exact(value(operand)?).map_err(Stop::at(*span))
+            Self::Unary(operator, a, span) => {
+                N::unary(*operator, value(a)?).map_err(Stop::at(*span))
             }
-            Self::Binary(operator, operands, span) => {
-                operator.exact(value(&operands[0])?, value(&operands[1])?).map_err(Stop::at(*span))
+            Self::Binary(operator, pair, span) => {
+                N::binary(*operator, value(&pair[0])?, value(&pair[1])?).map_err(Stop::at(*span))
             }
             Self::Compare(first, links) => {
                 let mut left = value(first)?;
                 for (comparison, next) in links {
                     let right = value(next)?;
-                    if !comparison.holds(left, right) {
-                        return Ok(0);
+                    if !comparison.holds(&left, &right) {
+                        return Ok(0.into());
                     }
                     left = right;
                 }
-                Ok(1)
+                Ok(1.into())
             }
             Self::In(sought, constants, others) => {
                 let sought = value(sought)?;
-                let found = i64::from(constants.binary_search(&sought).is_ok());
-                others
-                    .iter()
-                    .try_fold(found, |found, other| Ok(found | i64::from(value(other)? == sought)))
+                let mut found = sought.small().is_ok_and(|it| constants.binary_search(&it).is_ok());
+                for other in others {
+                    found |= value(other)? == sought;
+                }
+                Ok(N::of_truth(found))
             }
             Self::Until(ending, parts) => {
                 for part in parts {
-                    if (value(part)? != 0) == *ending {
-                        return Ok((*ending).into());
+                    if value(part)?.is_true() == *ending {
+                        return Ok(N::of_truth(*ending));
                     }
                 }
-                Ok((!ending).into())
+                Ok(N::of_truth(!ending))
             }
-            Self::If(parts) => value(&parts[if value(&parts[0])? != 0 { 1 } else { 2 }]),
+            Self::If(parts) => value(&parts[if value(&parts[0])?.is_true() { 1 } else { 2 }]),
             Self::Fold(fold) => fold.value(variables, tables),
             Self::Lookup(function, arguments) => {
-                let arguments = arguments.iter().map(value).collect::<Result<Vec<_>, _>>()?;
-                tables.get(*function, &arguments).ok_or(Stop::Outside)
+                let argument = |node| value(node)?.small().map_err(|_| Stop::Outside);
+                let arguments = arguments.iter().map(argument).collect::<Result<Vec<_>, _>>()?;
+                tables.get(*function, &arguments).map(N::from).ok_or(Stop::Outside)
             }
         }
     }

@@ -58,4 +58,9 @@ impl Source {
         let report = [Level::ERROR.no_name().primary_title(message.to_string()).element(snippet)];
         Error::input(Renderer::plain().term_width(100).render(&report))
     }
+
+    /// The error for a call of `name` that lacks the `wanted` arguments, which the `example` has.
+    pub(super) fn takes(&self, span: Span, name: &str, wanted: &str, example: &str) -> Error {
+        self.error(span, format!("`{name}` takes {wanted}"), format!("as in {name}({example})"))
+    }
 }

@@ -12,20 +12,25 @@ impl Lookup for Squares {
     }
 }
 
-fn parse(text: &str) -> Result<Expr> {
+pub(super) fn parse(text: &str) -> Result<Expr> {
     Expr::parse(&Source::new("claim", text))
 }
 
-fn compile(text: &str) -> Result<Program> {
-    let scope = Scope { functions: vec![("G".to_owned(), 1)], ..Scope::of(["n", "m"]) };
-    let sets = [("S".to_owned(), Binding::Set(vec![4, 6]))];
-    scope.compile(&parse(text)?.substitute(&sets), &Source::new("claim", text))
+fn scope() -> Scope {
+    Scope { functions: vec![("G".to_owned(), 1)], ..Scope::of(["n", "m"]) }
 }
 
-/// The value at n=7, m=0.
-fn value(text: &str) -> Result<Option<i64>> {
+pub(super) fn compile(text: &str) -> Result<Program> {
+    let (source, scope) = (Source::new("claim", text), scope());
+    let mut expr = parse(text)?.substitute(&[("S".to_owned(), Binding::Set(vec![4, 6]))]);
+    let vocabulary = Vocabulary { coordinates: &scope.variables, ..Default::default() };
+    scope.expand(&mut expr, vocabulary, &source)?;
+    scope.compile(&expr, &source)
+}
+
+pub(super) fn value_at(n: i64, m: i64, text: &str) -> Result<Option<i64>> {
     let program = compile(text)?;
-    program.evaluate(&[7, 0], &Squares).map_err(|fault| program.error(fault, "n=7"))
+    program.evaluate(&[n, m], &Squares).map_err(|fault| program.error(fault, format!("n={n}")))
 }
 
 #[test]
@@ -47,9 +52,9 @@ fn arithmetic_and_precedence_are_pythons() {
         ("1e3 + 1_000 + 0x10 − 2 × G(3)", 1998),
         ("(-1 << 63) % -1 + (m << 99) + (-n >> 99)", -1),
     ] {
-        assert_eq!(value(text).unwrap(), Some(expected), "{text}");
+        assert_eq!(value_at(7, 0, text).unwrap(), Some(expected), "{text}");
     }
-    assert_eq!(value("G(n) + 1").unwrap(), None);
+    assert_eq!(value_at(7, 0, "G(n) + 1").unwrap(), None);
     let primes = (0..10_000).filter(|&n| Unary::Isprime.exact(n) == Ok(1));
     assert_eq!(primes.count(), 1229);
 }
@@ -77,7 +82,7 @@ fn mistakes_get_a_caret_and_a_hint() {
         (&"-".repeat(100_000), "nested more than 200"),
         (&"n + ".repeat(100_000), "more than 1000"),
     ] {
-        let message = value(text).unwrap_err().to_string();
+        let message = value_at(7, 0, text).unwrap_err().to_string();
         assert!(message.contains(hint) && message.contains('^'), "{message}");
     }
 }
@@ -134,8 +139,7 @@ proptest! {
         ns in prop::collection::vec(number(), 0..9),
         m in number(),
     ) {
-        let scope = Scope { functions: vec![("G".to_owned(), 1)], ..Scope::of(["n", "m"]) };
-        let (built, read) = (scope.compile(&expr, &Source::default()), compile(&expr.to_string()));
+        let (built, read) = (scope().compile(&expr, &Source::default()), compile(&expr.to_string()));
         prop_assert_eq!(built.is_ok(), read.is_ok(), "{}", expr);
         let (Ok(built), Ok(read)) = (built, read) else { return Ok(()) };
         let mut evaluator = Evaluator::default();
@@ -150,7 +154,7 @@ proptest! {
 
     #[test]
     fn no_text_panics(text in r"([nm(){},.0-9é*/<=+ -]|in|if|else|not|max){0,12}") {
-        if let Err(error) = value(&text) {
+        if let Err(error) = value_at(7, 0, &text) {
             prop_assert!(!error.to_string().is_empty());
         }
     }

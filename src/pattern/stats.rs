@@ -133,16 +133,16 @@ impl Tally {
         self.max.map_or(0, |(_, value)| value)
     }
 
-    pub(crate) fn feed<T: Unsigned>(&mut self, block: &[T]) {
+    pub(crate) fn add<T: Unsigned>(&mut self, block: &[T]) {
         for block in block.chunks(BULK as usize) {
-            if !self.feed_in_bulk(block) {
-                self.feed_singly(block);
+            if !self.add_in_bulk(block) {
+                self.add_singly(block);
             }
         }
     }
 
     /// Counts a long block of small values, unless it has a record or a zero that is to be listed.
-    fn feed_in_bulk<T: Unsigned>(&mut self, block: &[T]) -> bool {
+    fn add_in_bulk<T: Unsigned>(&mut self, block: &[T]) -> bool {
         let known = self.small.len();
         if known > BULK_VALUES || block.len() < 32 * known.max(BULK_VALUES / 8) {
             return false;
@@ -165,7 +165,7 @@ impl Tally {
         true
     }
 
-    fn feed_singly<T: Unsigned>(&mut self, block: &[T]) {
+    fn add_singly<T: Unsigned>(&mut self, block: &[T]) {
         let ranked = (self.len..).zip(block.iter().map(|&value| value.into()));
         let wanted = LISTED_ZEROS - self.zeros.len();
         self.zeros.extend(
@@ -188,7 +188,8 @@ impl Tally {
     fn admit(&mut self, rank: u64, value: u64) {
         // The array never grows over a value that is in the map.
         let is_dense = self.large.is_empty() && value <= self.small.len() as u64 + LONGEST_LEAP;
-        if value < if is_dense { DENSE_VALUES } else { SMALL_VALUES } {
+        let array_end = if is_dense { DENSE_VALUES } else { SMALL_VALUES };
+        if value < array_end {
             self.small.resize(value as usize + 1, Default::default());
         } else {
             *self.large.entry(value).or_default() += 1;
@@ -202,32 +203,32 @@ impl Tally {
         }
     }
 
-    /// Feeds the values from where the tally stands up to rank `end`.
+    /// Counts the values from where the tally stands up to rank `end`.
     pub(crate) fn catch_up(&mut self, values: &Packed, end: u64) {
-        self.feed_range(values, self.len..end);
+        self.add_range(values, self.len..end);
     }
 
-    pub(crate) fn feed_range(&mut self, values: &Packed, range: Range<u64>) {
+    pub(crate) fn add_range(&mut self, values: &Packed, range: Range<u64>) {
         if values.width() > u16::BITS {
-            return values.for_each_block(range, |_, block: &mut [u64]| self.feed(block));
+            return values.for_each_block(range, |_, block: &mut [u64]| self.add(block));
         }
         let mut block = vec![0u16; (range.end - range.start).min(BULK) as usize];
         for start in range.clone().step_by(BULK as usize) {
             let block = &mut block[..(range.end - start).min(BULK) as usize];
             values.unpack(start, block);
-            self.feed(block);
+            self.add(block);
         }
     }
 
-    /// Feeds `cycle`, whose length is even, `times` times over, in time that does not grow with
+    /// Counts `cycle`, whose length is even, `times` times over, in time that does not grow with
     /// `times`.
-    pub(crate) fn feed_cycle(&mut self, cycle: &Packed, times: u64) {
+    pub(crate) fn add_cycle(&mut self, cycle: &Packed, times: u64) {
         let mut rest = times;
-        // The cycle is fed value by value while it adds to the first zeros or the records. After
+        // The cycle is counted value by value while it adds to the first zeros or the records. After
         // that, its counts can simply be multiplied.
         while rest > 0 {
             let before = self.clone();
-            self.feed_range(cycle, 0..cycle.len());
+            self.add_range(cycle, 0..cycle.len());
             rest -= 1;
             if self.zeros.len() == before.zeros.len() && self.record_count == before.record_count {
                 for (slot, old) in
@@ -368,20 +369,20 @@ mod tests {
             seldom.into_iter().for_each(|(place, value)| block[place] = value);
             let (mut bulk, mut singly) = (Tally::default(), Tally::default());
             for values in [&lead, &block, &block] {
-                bulk.feed(values);
-                singly.feed_singly(values);
+                bulk.add(values);
+                singly.add_singly(values);
             }
             prop_assert_eq!(format!("{bulk:?}"), format!("{singly:?}"));
         }
     }
 
     #[test]
-    fn summarises_a_grid_fed_in_blocks() {
+    fn summarises_a_grid_counted_in_blocks() {
         let axes = vec![Axis { first: 1, len: 2 }, Axis { first: 0, len: 3 }];
         let shape = Cuboid::new(vec!["a".into(), "b".into()], axes).unwrap();
         let mut tally = Tally::default();
-        tally.feed(&[2, 0, u64::MAX, 5]);
-        tally.feed(&[0, u64::MAX]);
+        tally.add(&[2, 0, u64::MAX, 5]);
+        tally.add(&[0, u64::MAX]);
         let stats = tally.finish(&shape, None).unwrap();
         assert_eq!((stats.max, stats.max_at), (Nimber(u64::MAX), vec![1, 2]));
         assert_eq!((stats.zeros, stats.first_zeros), (2, vec![vec![1, 1], vec![2, 1]]));

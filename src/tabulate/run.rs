@@ -129,7 +129,7 @@ impl Windowed<'_> {
 
     fn grow(&mut self, len: u64, settings: &Settings) -> Result<()> {
         while self.window.len() < len {
-            self.window.step(len, settings, |values| self.tally.feed(values))?;
+            self.window.step(len, settings, |values| self.tally.add(values))?;
             self.keep(false)?;
             settings.advance(self.window.len())?;
         }

@@ -105,7 +105,7 @@ fn tally_of(values: &Packed, ranks: Range<u64>, settings: &Settings) -> Result<T
     let table_bytes = Packed::bytes_needed(values.len(), values.width());
     let mut tally = Tally::default();
     for start in ranks.clone().step_by(STEP as usize) {
-        tally.feed_range(values, start..ranks.end.min(start + STEP));
+        tally.add_range(values, start..ranks.end.min(start + STEP));
         require_histogram(table_bytes, tally.counters(), settings)?;
         settings.check_cancelled()?;
     }
@@ -164,7 +164,7 @@ fn tally_windowed(mut windowed: Windowed, heaps: Range<u64>, settings: &Settings
         return Ok(windowed.tally);
     }
     let mut tally = Tally::default();
-    windowed.replay(heaps, settings, |block| tally.feed(block))?;
+    windowed.replay(heaps, settings, |block| tally.add(block))?;
     Ok(tally)
 }
 
@@ -178,7 +178,7 @@ fn tally_period(proved: &ProvedPeriod, heaps: Range<u64>, settings: &Settings) -
     let first = from_period(proved, heaps.start..next, settings)?;
     let mut tally = tally_of(&first, 0..first.len(), settings)?;
     if times > 0 {
-        tally.feed_cycle(&from_period(proved, next..next + cycle, settings)?, times);
+        tally.add_cycle(&from_period(proved, next..next + cycle, settings)?, times);
     }
     Ok(tally)
 }

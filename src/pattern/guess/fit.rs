@@ -103,9 +103,8 @@ pub(super) fn truth(terms: &Terms<'_>, conditions: &[Condition], target: Mask) -
     each_pair(terms, &mut best, |best, cost, left, right| {
         let (low, high) = (&terms.lanes[left], &terms.lanes[right]);
         for comparison in [Comparison::Less, Comparison::AtMost] {
-            let fits = |lane: usize| {
-                comparison.holds(low[lane].into(), high[lane].into()) == (target >> lane & 1 == 1)
-            };
+            let fits =
+                |lane: usize| comparison.holds(low[lane], high[lane]) == (target >> lane & 1 == 1);
             if (0..LANES).rev().all(fits) {
                 let compare =
                     || Expr::compare(terms.formula(left), comparison, terms.formula(right));

@@ -75,7 +75,7 @@ pub(crate) fn recurrences(table: &Table) -> Vec<Expr> {
                 (0..len).map(|step| table.values.get(start + step * stride)).collect();
             Periodicity::suggested(&values, true)
         });
-        let first = lines.next()??;
+        let first = lines.next().flatten()?;
         let shared = lines.try_fold(first, |shared, line| common(shared, line?, len))?;
         // The first half must suggest what the second confirms.
         let is_tested = 2 * (shared.preperiod + 2 * shared.period) <= len && len >= 16;

@@ -41,10 +41,10 @@ const SMALLEST: usize = 10;
 const MOST_COUNTEREXAMPLES: usize = 48;
 
 /// Counterexamples taken from each wrong formula.
-const LESSONS: usize = 4;
+const NEW_COUNTEREXAMPLES: usize = 4;
 
 /// Probes after which a search stops mending whole formulas and splits off a case.
-const PATIENCE: usize = 3;
+const PROBES_BEFORE_SPLIT: usize = 3;
 
 /// How many formulas get guards, how many guards each gets, and the fewest lanes of a case.
 const CASE_FORMULAS: usize = 24;
@@ -56,10 +56,10 @@ const MOST_LISTED: usize = 3;
 
 /// A formula no more complex than this is taken as it is. Any other gives way to cases that are
 /// up to the allowance longer.
-const TRANSPARENT: usize = 12;
+const READABLE: usize = 12;
 const CASES_ALLOWANCE: usize = 4;
 
-struct Search<'a> {
+struct FormulaSearch<'a> {
     atoms: &'a [Atom],
     /// What is left of it.
     effort: Effort,
@@ -73,10 +73,10 @@ pub(super) fn search(
     effort: Effort,
     guesser: Guesser<'_>,
 ) -> Option<Expr> {
-    Search { atoms, effort, guesser }.solve(sample)
+    FormulaSearch { atoms, effort, guesser }.solve(sample)
 }
 
-impl Search<'_> {
+impl FormulaSearch<'_> {
     fn solve(&mut self, sample: &Sample) -> Option<Expr> {
         let constant = Expr::number(sample.points().next()?.value);
         if sample.obeys(&constant) {
@@ -89,7 +89,7 @@ impl Search<'_> {
             let probe = probe(sample, &counterexamples);
             let target = lanes_of(|lane| Some(probe.point(lane).value))?;
             let (vocabulary, room) = (self.effort.vocabulary, self.effort.terms);
-            let terms = Terms::new(self.atoms, &probe, (vocabulary, self.guesser.is_linear), room);
+            let terms = Terms::new(self.atoms, &probe, vocabulary, self.guesser.is_linear, room);
             let conditions = sample.truths.then(|| Condition::all(&terms));
             let whole = match &conditions {
                 Some(conditions) => fit::truth(&terms, conditions, mask(|lane| target[lane] == 1)),
@@ -98,14 +98,14 @@ impl Search<'_> {
             let known = counterexamples.len();
             let mut fitting = None;
             if let Some(formula) = whole {
-                let misses = sample.misses(&formula).step_by(attempt).take(LESSONS);
+                let misses = sample.misses(&formula).step_by(attempt).take(NEW_COUNTEREXAMPLES);
                 misses.for_each(|point| counterexamples.add(point));
                 if counterexamples.len() == known {
                     if !self.may_hide_cases(sample, &formula) {
                         return Some(formula);
                     }
                     fitting = Some(formula);
-                } else if attempt < PATIENCE || self.effort.guards == 0 {
+                } else if attempt < PROBES_BEFORE_SPLIT || self.effort.guards == 0 {
                     continue;
                 }
             }
@@ -122,7 +122,7 @@ impl Search<'_> {
                     fitting.as_ref().map_or(usize::MAX, |it| complexity(it) + CASES_ALLOWANCE);
                 return split.filter(|split| complexity(split) <= longest).or(fitting);
             }
-            if counterexamples.len() == known || attempt >= PATIENCE {
+            if counterexamples.len() == known || attempt >= PROBES_BEFORE_SPLIT {
                 break;
             }
         }
@@ -132,7 +132,7 @@ impl Search<'_> {
     /// Arithmetic can imitate a choice, as `2 + k % 2 * (k - 1)` does, and reads worse.
     fn may_hide_cases(&self, sample: &Sample, formula: &Expr) -> bool {
         let is_plain = self.effort.vocabulary == Vocabulary::Plain;
-        is_plain && !sample.truths && self.effort.guards > 0 && complexity(formula) > TRANSPARENT
+        is_plain && !sample.truths && self.effort.guards > 0 && complexity(formula) > READABLE
     }
 
     /// `formula` where `guard` holds, and whatever fits elsewhere.
@@ -159,7 +159,7 @@ fn first_sound(
     cases: Vec<(Expr, Expr)>,
     counterexamples: &mut Sample,
 ) -> Option<(Expr, Expr)> {
-    let most = counterexamples.len() + 2 * LESSONS;
+    let most = counterexamples.len() + 2 * NEW_COUNTEREXAMPLES;
     cases.into_iter().find(|(formula, guard)| {
         let (applies, value) = (sample.function(guard), sample.function(formula));
         let miss = sample.points().find(|&point| match applies(point) {

@@ -143,7 +143,8 @@ impl<'a> Terms<'a> {
     pub(super) fn new(
         atoms: &'a [Atom],
         probe: &Sample,
-        (vocabulary, is_linear): (Vocabulary, bool),
+        vocabulary: Vocabulary,
+        is_linear: bool,
         room: usize,
     ) -> Self {
         let mut terms = Self {

@@ -121,7 +121,7 @@ proptest! {
         let mut probe = Sample::new(&[], &["a".to_owned(), "b".to_owned()]);
         positions.iter().for_each(|at| probe.push(at, 0));
         let atoms = atoms::of(&probe);
-        let terms = Terms::new(&atoms, &probe, (terms::Vocabulary::Full, false), 3000);
+        let terms = Terms::new(&atoms, &probe, terms::Vocabulary::Full, false, 3000);
         for (term, lanes) in terms.lanes.iter().enumerate() {
             let function = probe.function(&parse(&terms.formula(term).to_string()));
             prop_assert!(probe.points().map(function).eq(lanes.map(|value| Some(value.into()))));

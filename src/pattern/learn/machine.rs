@@ -1,24 +1,17 @@
 //! A finite automaton with an output in each state, kept as a plain table of transitions.
 
-use std::collections::HashMap;
-use std::collections::hash_map::Entry;
 use std::hash::Hash;
 
+use indexmap::IndexSet;
+
 use super::places::Places;
-use crate::automata::{DigitTable, Numeration};
+use crate::automata::{DigitTable, Numeration, Order, breadth_first};
 
 /// The output for an N-position, and for digits that spell no position.
 pub(crate) const NOTHING: u32 = u32::MAX;
 
 /// The most transitions of one machine. They take 16 MiB.
 const MOST_TRANSITIONS: usize = 1 << 22;
-
-/// Which digit of a number is read first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Order {
-    HighFirst,
-    LowFirst,
-}
 
 /// How a machine reads numbers: side by side, one on each track, padded with zeros to one length.
 /// A letter is the digits in one place, as a number in which the first track counts most.
@@ -45,8 +38,7 @@ impl Reading {
 
     /// The digit of `letter` on each track.
     pub(crate) fn digits(self, letter: usize) -> impl Iterator<Item = usize> {
-        let radix = self.radix();
-        (0..self.tracks as u32).rev().map(move |later| letter / radix.pow(later) % radix)
+        self.numeration.letter_digits(self.tracks, letter)
     }
 }
 
@@ -72,6 +64,7 @@ impl Machine {
         step: impl Fn(&State, usize) -> State,
         output: impl Fn(&State) -> u32,
     ) -> Option<Self> {
+        let most = most.min(MOST_TRANSITIONS / reading.letters());
         let (states, next) = breadth_first(start, reading.letters(), most, step)?;
         let outputs = states.iter().map(output).collect();
         Some(Self { reading, is_relation, next, outputs }.minimised())
@@ -200,38 +193,8 @@ impl Machine {
     }
 }
 
-/// The states that `step` reaches from `start`, and the table of transitions between their numbers.
-fn breadth_first<State: Clone + Eq + Hash>(
-    start: State,
-    letters: usize,
-    most: usize,
-    step: impl Fn(&State, usize) -> State,
-) -> Option<(Vec<State>, Vec<u32>)> {
-    let most = most.min(MOST_TRANSITIONS / letters);
-    let (mut numbers, mut states) = (HashMap::from([(start.clone(), 0)]), vec![start]);
-    let mut next = Vec::new();
-    while next.len() < states.len() * letters {
-        if states.len() > most {
-            return None;
-        }
-        let reached = step(&states[next.len() / letters], next.len() % letters);
-        next.push(match numbers.entry(reached) {
-            Entry::Occupied(known) => *known.get(),
-            Entry::Vacant(new) => {
-                states.push(new.key().clone());
-                *new.insert(states.len() as u32 - 1)
-            }
-        });
-    }
-    Some((states, next))
-}
-
 /// A number for each of `items`, the same for equal ones, and how many numbers that takes.
 fn numbered<T: Eq + Hash>(items: impl Iterator<Item = T>) -> (Vec<u32>, usize) {
-    let mut numbers = HashMap::new();
-    let number = |item| {
-        let unused = numbers.len() as u32;
-        *numbers.entry(item).or_insert(unused)
-    };
-    (items.map(number).collect(), numbers.len())
+    let mut distinct = IndexSet::new();
+    (items.map(|item| distinct.insert_full(item).0 as u32).collect(), distinct.len())
 }

@@ -11,8 +11,9 @@
 //! blocks of the grid row by row, and most end at one of the first cells.
 
 use super::grid::Grid;
-use super::machine::{Machine, NOTHING, Order, Reading};
+use super::machine::{Machine, NOTHING, Reading};
 use super::places::Places;
+use crate::automata::Order;
 
 /// The cells that one attempt may read, for each cell of the grid and besides. An automaton that
 /// fits takes a few readings of the grid.

@@ -11,8 +11,7 @@ mod tests;
 pub(crate) use grid::{Grid, Side};
 pub(crate) use machine::{Machine, NOTHING, Reading};
 
-use crate::automata::Numeration;
-use machine::Order;
+use crate::automata::{Numeration, Order};
 use merge::{Merged, merge};
 
 /// The most states of an automaton that comes from a period or from reversing another.
@@ -24,7 +23,7 @@ pub(crate) const MOST_LETTERS: usize = 1 << 12;
 /// A larger nimber is no output of a state, unless the game is finite.
 const LARGEST_OUTPUT: u32 = 255;
 
-/// An automaton for each grid of a examples, reading the highest digits first.
+/// An automaton for each grid of the examples, reading the highest digits first.
 #[derive(Clone, Debug)]
 pub(crate) struct Fit {
     pub(crate) machines: Vec<Machine>,
@@ -38,7 +37,7 @@ impl Fit {
     }
 }
 
-/// What to try on a examples.
+/// What to try on the examples.
 #[derive(Clone, Copy)]
 pub(crate) struct Trial {
     pub(crate) numeration: Numeration,
