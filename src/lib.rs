@@ -1,10 +1,53 @@
 //! Nimber tables, proved periods and pictures for impartial games.
+//!
+//! A [`Game`] is read from a name such as `kayles`, a notation such as `0.77` or a rule file. Each
+//! command of the `nimbers` program is a function here, which takes the game and the [`Settings`] of
+//! the job: its memory, and where its [`Progress`] goes.
+//!
+//! ```
+//! use nimbers::{Bounds, Game, Nimber, Outcome, Position, Settings};
+//!
+//! let (kayles, settings) = (Game::parse("kayles")?, Settings::default());
+//!
+//! // Tabulate the rows of up to 100 pins.
+//! let table = nimbers::table(&kayles, &Bounds::up_to(100), &settings)?;
+//! assert_eq!(table.nimber(&[70]), Some(Nimber(6)));
+//!
+//! // Prove a law, which answers for every row.
+//! let law = nimbers::law(&kayles, &settings)?.expect("Kayles is periodic");
+//! assert_eq!(law.nimber(&[10_i64.pow(18)]), Some(Nimber(1)));
+//!
+//! // Find who wins a position, and up to ten winning moves.
+//! let solution = nimbers::solve(&[Position::parse(&kayles, "11")?], 10, &settings)?;
+//! assert_eq!(solution.outcome, Outcome::N);
+//! # Ok::<(), nimbers::Error>(())
+//! ```
+//!
+//! # Where to find what
+//!
+//! | To | Start from | And get |
+//! |---|---|---|
+//! | name games | [`Game`], [`Family`], [`catalogue()`] | a [`Position`] and its [`Move`]s |
+//! | give a game in Rust | [`Rules`], [`NumberedRules`] | a [`Solver`] or a [`Game`] |
+//! | tabulate | [`table()`], [`family_table`], [`stats()`] | a [`Table`] within [`Bounds`], or its [`Stats`] |
+//! | find a law | [`law()`], [`period()`], [`guess()`], [`learn()`] | a [`Law`], or a report on what was only observed |
+//! | test a formula | [`verify()`], [`certify`] | the [`Verdict`] on a [`Claim`] |
+//! | play | [`solve()`], [`Opponent`] | a [`Solution`] |
+//! | study misère play | [`quotient()`], [`genus_table`] | a [`QuotientReport`] or a [`GenusTable`] |
+//! | recognise nimbers | [`identify()`] | an [`Identification`] |
+//! | run for days | [`Checkpoint`], [`Sweep`] | files from which a job resumes |
+//! | show results | [`Export`], [`Report`] | a [`Format`], a [`Plot`] or a web page |
+//!
+//! Nothing here prints. A call that fails gives an [`Error`] that names the cause and the fix.
+//!
+//! The default feature `cli` builds the program. A library that depends on this crate can turn it off.
 
 mod automata;
 mod claim;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod commands;
 mod count;
@@ -47,14 +90,13 @@ pub use drivers::{
 };
 pub use drivers::{Rules, Solver};
 pub use error::{Error, ErrorKind, Result};
-pub use export::{Export, Format, ImageFormat, Plot, PlotKind, Report, spreadsheet_text};
+pub use export::{Export, Format, ImageFormat, Plot, PlotKind, Report};
 pub use fill::Genus;
 pub use game::{Family, FirstMoves, Game, Member, Move, Position};
 pub use games::{CatalogueEntry, NumberedRules, catalogue};
 pub use identify::{
     Difference, Identification, Match, MatchGroup, NearestMiss, NimSequence, identify,
 };
-pub use io::output::OutputFile;
 pub use laws::law;
 pub use load::merge;
 pub use nimber::{Convention, Nimber, Outcome};

@@ -5,8 +5,8 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use nimbers::commands::{
-    Command, Context, FormatName, Games, Render, execute, games, guess, identify, learn, parse,
-    period, plot, quotient, report, solve, stats, sweep, table, verify,
+    Certificate, Command, Context, FormatName, Games, Render, execute, games, guess, identify,
+    learn, parse, period, plot, quotient, report, solve, stats, sweep, table, verify,
 };
 use nimbers::{Settings, parse_count};
 use pyo3::exceptions::PyValueError;
@@ -27,8 +27,7 @@ pub fn run(py: Python<'_>, name: &str, keywords: Bound<'_, PyDict>) -> PyResult<
     match name {
         "table" => {
             let request = table::Request {
-                region: given.region()?,
-                filter: given.take("where")?,
+                positions: given.positions()?,
                 genus: given.take("genus")?,
                 checkpoint: given.checkpoint()?,
             };
@@ -45,21 +44,21 @@ pub fn run(py: Python<'_>, name: &str, keywords: Bound<'_, PyDict>) -> PyResult<
         }
         "stats" => {
             let request = stats::Request {
-                region: given.region()?,
-                filter: given.take("where")?,
+                positions: given.positions()?,
                 sum: given.take("sum")?,
                 checkpoint: given.checkpoint()?,
             };
             answer(py, request, given)
         }
         "solve" => {
-            let first = given.games()?;
-            let mut sum = vec![(first.clone(), vec![given.take("position")?])];
+            let Games { source, play } = given.games()?;
+            let mut sum = vec![(source, vec![given.take("position")?])];
             for (game, position) in given.take::<Vec<(GivenGame, String)>>("more")? {
-                sum.push((Games { source: given.source(game), ..first.clone() }, vec![position]));
+                sum.push((given.source(game), vec![position]));
             }
             let request = solve::Request {
                 sum,
+                play,
                 explain: given.take("explain")?,
                 max_moves: given.required("max_moves", parse_count)?,
                 checkpoint: given.checkpoint()?,
@@ -73,12 +72,12 @@ pub fn run(py: Python<'_>, name: &str, keywords: Bound<'_, PyDict>) -> PyResult<
                 region: given.region()?,
                 claim: given.take("claim")?,
                 filter: given.take("where")?,
-                certificate: given.take("certificate")?,
+                certificate: Certificate { path: given.take("certificate")? },
             };
             answer(py, request, given)
         }
         "guess" => {
-            let request = guess::Request { region: given.region()?, filter: given.take("where")? };
+            let request = guess::Request { positions: given.positions()? };
             answer(py, request, given)
         }
         "learn" => {
@@ -87,7 +86,7 @@ pub fn run(py: Python<'_>, name: &str, keywords: Bound<'_, PyDict>) -> PyResult<
                 outcomes: given.take("outcomes")?,
                 base: given.optional("base", str::parse)?,
                 to: given.count("to")?,
-                certificate: given.take("certificate")?,
+                certificate: Certificate { path: given.take("certificate")? },
             };
             answer(py, request, given)
         }
@@ -110,8 +109,7 @@ pub fn run(py: Python<'_>, name: &str, keywords: Bound<'_, PyDict>) -> PyResult<
         }
         "plot" => {
             let request = plot::Request {
-                region: given.region()?,
-                filter: given.take("where")?,
+                positions: given.positions()?,
                 kind: given.optional("kind", parse::name)?,
                 width: given.optional("width", parse::width)?,
                 title: given.take("title")?,

@@ -50,8 +50,16 @@ impl Job {
         let (sender, warnings) = mpsc::channel();
         let warn = Box::new(move |warning: &str| drop(sender.send(warning.to_owned())));
         let ended = watched(py, &resources, manner, move |settings| {
-            let inputs = Vec::new();
-            work(&mut Context { settings, output, format, warn, may_stop_at_once, inputs })
+            let (inputs, certificate) = Default::default();
+            work(&mut Context {
+                settings,
+                output,
+                format,
+                warn,
+                may_stop_at_once,
+                inputs,
+                certificate,
+            })
         });
         // Every game gives up its exception, or a later call would raise it.
         let raised: Vec<_> = games.iter().filter_map(|it| it.get().take_exception()).collect();

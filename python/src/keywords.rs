@@ -3,8 +3,8 @@
 use std::fmt::Display;
 use std::path::PathBuf;
 
-use nimbers::commands::{self, Games, Region, Saves, parse};
-use nimbers::{Bounds, parse_count};
+use nimbers::commands::{self, Games, Play, Positions, Region, Saves, parse};
+use nimbers::parse_count;
 use pyo3::conversion::FromPyObjectOwned;
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
@@ -79,19 +79,25 @@ impl<'py> Keywords<'py> {
     }
 
     pub fn games(&mut self) -> PyResult<Games> {
-        Ok(Games {
-            source: self.source(self.take("game")?),
+        let play = Play {
             ranges: self.take("for_")?,
             misere: self.take("misere")?,
             to_move: self.required("to_move", str::parse)?,
-        })
+        };
+        Ok(Games { source: self.source(self.take("game")?), play })
     }
 
     pub fn region(&mut self) -> PyResult<Region> {
-        let from = self.optional("from_", parse::bound)?.unwrap_or_default();
-        let to = self.optional("to", parse::bound)?.unwrap_or_default();
-        let bounds = Bounds::default().with_from(from).with_to(to);
-        Ok(Region { games: self.games()?, bounds, outcomes: self.take("outcomes")? })
+        Ok(Region {
+            from: self.optional("from_", parse::bound)?,
+            to: self.optional("to", parse::bound)?,
+            games: self.games()?,
+            outcomes: self.take("outcomes")?,
+        })
+    }
+
+    pub fn positions(&mut self) -> PyResult<Positions> {
+        Ok(Positions { region: self.region()?, filter: self.take("where")? })
     }
 
     pub fn checkpoint(&self) -> PyResult<Option<Saves>> {

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 use std::thread::{self, ThreadId};
 use std::time::{Duration, Instant};
 
-use nimbers::cli::progress::{silent_status, status};
+use nimbers::cli::progress::{Stage, silent_status};
 use nimbers::{Progress, Settings};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
@@ -89,12 +89,8 @@ struct Watch {
 }
 
 struct State {
-    unit: String,
-    total: u64,
-    done: u64,
+    stage: Stage,
     polled: Instant,
-    /// When progress was last shown or the stage began, and the steps done by then.
-    mark: (Instant, u64),
     shown: Instant,
     /// The length of the line on the screen.
     width: usize,
@@ -105,9 +101,8 @@ struct State {
 impl Watch {
     fn new(quiet: bool) -> Self {
         let now = Instant::now();
-        let (unit, total, done, width, interrupt) = Default::default();
         let state =
-            State { unit, total, done, polled: now, mark: (now, 0), shown: now, width, interrupt };
+            State { stage: Stage::new("", 0), polled: now, shown: now, width: 0, interrupt: None };
         let (caller, state) = (thread::current().id(), Mutex::new(state));
         Self { caller, quiet, started: now, is_cancelled: false.into(), state }
     }
@@ -147,14 +142,7 @@ impl Watch {
         if self.quiet || now - state.shown < REPORT_INTERVAL.max(elapsed / 50) {
             return None;
         }
-        let line = match state.done.saturating_sub(state.mark.1) {
-            0 => silent_status(elapsed),
-            steps => {
-                let rate = steps as f64 / (now - state.mark.0).as_secs_f64();
-                state.mark = (now, state.done);
-                status(state.done, state.total, &state.unit, rate)
-            }
-        };
+        let line = state.stage.status().unwrap_or_else(|| silent_status(elapsed));
         (state.shown, state.width) = (now, state.width.max(line.chars().count()));
         Some(format!("\r{line:0$}", state.width))
     }
@@ -182,13 +170,11 @@ fn show(py: Python<'_>, text: &str) -> PyResult<()> {
 
 impl Progress for Watch {
     fn begin(&self, unit: &str, total: u64) {
-        let mut state = locked(&self.state);
-        (state.unit, state.total, state.done) = (unit.to_owned(), total, 0);
-        state.mark = (Instant::now(), 0);
+        locked(&self.state).stage = Stage::new(unit, total);
     }
 
     fn advance(&self, done: u64) {
-        locked(&self.state).done = done;
+        locked(&self.state).stage.advance(done);
     }
 
     fn is_cancelled(&self) -> bool {

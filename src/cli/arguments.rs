@@ -1,16 +1,16 @@
-//! The commands and their flags, as `--help` shows them.
+//! The commands as `--help` shows them. Their flags are the fields of their requests.
 
 use std::path::PathBuf;
 
 use clap::CommandFactory;
 use clap_complete::Shell;
 
-use super::flags::{
-    CertificateFlag, CheckpointFlags, CommonFlags, FilterFlag, GameFlags, PlayFlags, RegionFlags,
-    choice,
+use super::play;
+use super::terminal::CommonFlags;
+use crate::commands::{
+    Source, guess, identify, learn, period, plot, quotient, report, solve, stats, sweep, table,
+    verify,
 };
-use crate::commands::parse;
-use crate::{Base, Identification, PlotKind, parse_count};
 
 /// Nimber tables, proved periods and pictures for impartial games
 #[derive(clap::Parser)]
@@ -59,17 +59,7 @@ Examples:
   nimbers table kayles --genus                     genera, such as 4^146
   nimbers table wythoff --where P                  only the losing positions
   nimbers table sub:1,b --for b=2..9 -o sub.csv    a family as one table")]
-    Table {
-        #[command(flatten)]
-        region: RegionFlags,
-        #[command(flatten)]
-        filter: FilterFlag,
-        /// Give each position's genus, and whether it is tame or wild, in place of its value
-        #[arg(long)]
-        genus: bool,
-        #[command(flatten)]
-        checkpoint: CheckpointFlags,
-    },
+    Table(table::Request),
 
     /// Whether the nimbers have a period, and whether it is proved
     #[command(after_help = "\
@@ -78,18 +68,7 @@ Examples:
   nimbers period 0.354 --max 3e7 --json
   nimbers period sub:2,5,7 --outcomes
   nimbers period grid:30x31:1,2    of each row and column")]
-    Period {
-        #[command(flatten)]
-        games: GameFlags,
-        /// Give up after this heap [default: as far as a few seconds reach]
-        #[arg(long, alias = "to", value_name = "N", value_parser = parse_count)]
-        max: Option<u64>,
-        /// Look only at who wins, and not at the nimbers
-        #[arg(long)]
-        outcomes: bool,
-        #[command(flatten)]
-        checkpoint: CheckpointFlags,
-    },
+    Period(period::Request),
 
     /// The largest value, records, losing positions, histogram and rare values
     #[command(after_help = "\
@@ -98,17 +77,7 @@ Examples:
   nimbers stats grundy --to 2^20 --json
   nimbers stats wythoff --to 1000 --where 'P and a <= b' --sum a+b
   nimbers stats 0.161 --to 1e6 -o histogram.csv")]
-    Stats {
-        #[command(flatten)]
-        region: RegionFlags,
-        #[command(flatten)]
-        filter: FilterFlag,
-        /// Also add up this over the positions, exactly, such as n or 'a + b'
-        #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
-        sum: Option<String>,
-        #[command(flatten)]
-        checkpoint: CheckpointFlags,
-    },
+    Stats(stats::Request),
 
     /// Who wins a position, and with which moves
     #[command(
@@ -123,17 +92,9 @@ Examples:
     Solve {
         /// A game and a position of it, or several of those joined by +
         #[arg(required = true, value_name = "GAME POSITION")]
-        sum: Vec<String>,
+        words: Vec<String>,
         #[command(flatten)]
-        play: PlayFlags,
-        /// Show the working: each term's nimber, their binary columns, and the move that cancels them
-        #[arg(long)]
-        explain: bool,
-        /// List at most this many winning moves
-        #[arg(long, value_name = "N", default_value = "100", value_parser = parse_count)]
-        max_moves: u64,
-        #[command(flatten)]
-        checkpoint: CheckpointFlags,
+        request: solve::Request,
     },
 
     /// A game against the program, which plays perfectly
@@ -142,18 +103,7 @@ Examples:
   nimbers play nim 1,3,5,7 --second
   nimbers play marking:7 empty
   printf '1,3,2\\nhint\\n' | nimbers play nim 1,3,5")]
-    Play {
-        /// A name or a notation, such as nim or grid:4x4:1,2; `nimbers games` lists them
-        game: String,
-        /// Where the game starts, such as 1,3,5,7 or HTHH
-        #[arg(required = true)]
-        position: Vec<String>,
-        #[command(flatten)]
-        play: PlayFlags,
-        /// Let the program move first
-        #[arg(long)]
-        second: bool,
-    },
+    Play(play::Request),
 
     /// Whether a formula is right: a proof, a check or the first counterexample
     #[command(after_help = "\
@@ -165,22 +115,7 @@ Examples:
   nimbers verify nim:2 'P == (a == b)' --certificate nim.mona
 
 The exit code is 0 if the claim is proved or holds, 1 if it is false and 3 if it is undecided.")]
-    Verify {
-        #[command(flatten)]
-        region: RegionFlags,
-        /// A formula in the coordinates, g (the nimber), P (the player to move loses), G(...) (another
-        /// position's nimber), period, preperiod and saltus
-        #[arg(allow_hyphen_values = true)]
-        claim: String,
-        /// Let the claim read another game's nimbers as NAME(...)
-        #[arg(long, value_name = "NAME=GAME")]
-        with: Vec<String>,
-        /// Make the claim only where this is true
-        #[arg(long = "where", value_name = "EXPR", allow_hyphen_values = true)]
-        filter: Option<String>,
-        #[command(flatten)]
-        certificate: CertificateFlag,
-    },
+    Verify(verify::Request),
 
     /// Formulas that fit the nimbers and the losing positions, simplest first
     #[command(after_help = "\
@@ -192,13 +127,7 @@ Examples:
 
 Without --to, the table is as large as a second or so allows. Formulas are proved by induction
 where possible. If none is, guess tries `nimbers learn`.")]
-    Guess {
-        #[command(flatten)]
-        region: RegionFlags,
-        /// Guess only from the positions where this is true, such as 'c == 2'
-        #[arg(long = "where", value_name = "EXPR", allow_hyphen_values = true)]
-        filter: Option<String>,
-    },
+    Guess(guess::Request),
 
     /// A finite automaton that reads a position's digits and gives its value, with a proof
     #[command(after_help = "\
@@ -208,21 +137,7 @@ Examples:
   nimbers learn data/imark.game --base 2 -o imark.json
 
 Files may be .json, .dot or .svg.")]
-    Learn {
-        #[command(flatten)]
-        games: GameFlags,
-        /// Learn only who wins, which has an automaton more often than the nimbers do
-        #[arg(long)]
-        outcomes: bool,
-        /// How numbers are written: 2, 3, ..., fibonacci, pell or metallic:A [default: each in turn]
-        #[arg(long, value_name = "B")]
-        base: Option<Base>,
-        /// The last value of each coordinate in the largest table [default: a few seconds' worth]
-        #[arg(long, value_name = "N", value_parser = parse_count)]
-        to: Option<u64>,
-        #[command(flatten)]
-        certificate: CertificateFlag,
-    },
+    Learn(learn::Request),
 
     /// Which games have these nimbers, simplest first
     #[command(after_help = "\
@@ -234,13 +149,9 @@ Examples:
     Identify {
         /// A list of nimbers, a file of values, or a game with one coordinate [default: standard input]
         #[arg(value_name = "VALUES")]
-        values: Vec<String>,
-        /// The last index to use [default: all the values, or a screenful of a game's]
-        #[arg(long, value_name = "N", value_parser = parse_count)]
-        to: Option<u64>,
-        /// List at most N games
-        #[arg(long, value_name = "N", default_value_t = Identification::DEFAULT_MATCHES)]
-        max_matches: usize,
+        words: Vec<String>,
+        #[command(flatten)]
+        request: identify::Request,
     },
 
     /// The misère quotient, heap by heap, and whether it is proved for all heaps
@@ -250,18 +161,7 @@ Examples:
   nimbers quotient 0.07 --to 30 -o q30.tex   also .json and .csv
   nimbers quotient 0.26 --budget 1e11 --checkpoint 026.nimt
   nimbers quotient 0.xx                      a line for each game of a family")]
-    Quotient {
-        #[command(flatten)]
-        games: GameFlags,
-        /// Stop after this heap [default: 2^16, or 256 where no period can be proved]
-        #[arg(long, alias = "max", value_name = "N", value_parser = parse_count)]
-        to: Option<u64>,
-        /// Give up after so many steps; 1e9 take about 2 s [default: 1e9 within 128M; 1e10 with --to; 1e8 in a family]
-        #[arg(long, value_name = "STEPS", value_parser = parse_count)]
-        budget: Option<u64>,
-        #[command(flatten)]
-        checkpoint: CheckpointFlags,
-    },
+    Quotient(quotient::Request),
 
     /// A picture of the table, as PNG or SVG
     #[command(after_help = "\
@@ -271,21 +171,7 @@ Examples:
   nimbers plot officers --to 1e6 --title Officers -o officers.png
   nimbers plot wythoff --kind outcomes -o wythoff.png
   nimbers plot nim:3 --from 0,0,5 --to 15,15,5 -o slice.png")]
-    Plot {
-        #[command(flatten)]
-        region: RegionFlags,
-        #[command(flatten)]
-        filter: FilterFlag,
-        /// What to show [default: values for a sequence, heatmap for a grid, first moves for one board, outcomes without nimbers]
-        #[arg(long, ignore_case = true, value_parser = choice::<PlotKind>())]
-        kind: Option<PlotKind>,
-        /// The length of a row of `wrap`, or the lag of `diff` [default: the period or best near-period]
-        #[arg(long, value_name = "W", value_parser = parse::width)]
-        width: Option<u64>,
-        /// The title [default: names the game]
-        #[arg(long, value_name = "TEXT")]
-        title: Option<String>,
-    },
+    Plot(plot::Request),
 
     /// One web page on the game, which needs no network
     #[command(after_help = "\
@@ -294,10 +180,7 @@ Examples:
   nimbers report wythoff --to 60 -o wythoff.html
 
 Without --to, a heap game's table is long enough to show its period.")]
-    Report {
-        #[command(flatten)]
-        region: RegionFlags,
-    },
+    Report(report::Request),
 
     /// The period of every game of a family, as CSV
     #[command(after_help = "\
@@ -307,19 +190,7 @@ Examples:
   nimbers sweep sub:S,16 --for 'S=subsets(1..15)' --shard 3/8 -o part-3.csv")]
     Sweep {
         #[command(flatten)]
-        games: GameFlags,
-        /// Give each game up after this heap [default: 2^14]
-        #[arg(long, alias = "to", value_name = "N", value_parser = parse_count)]
-        max: Option<u64>,
-        /// Look only at who wins, and not at the nimbers
-        #[arg(long)]
-        outcomes: bool,
-        /// Add the number of rare heaps, and the last, for each game without a proved period
-        #[arg(long)]
-        rare: bool,
-        /// Take only part I of N, counted from 0; `merge` joins the parts
-        #[arg(long, value_name = "I/N", value_parser = parse::shard, allow_hyphen_values = true)]
-        shard: Option<(u64, u64)>,
+        request: sweep::Request,
         /// A sweep needs none: its -o file is its checkpoint
         #[arg(long, hide = true)]
         checkpoint: Option<String>,
@@ -344,7 +215,7 @@ Examples:
     Games {
         /// Print this game as a rule file, to read or to change
         #[arg(long, value_name = "GAME")]
-        rules: Option<String>,
+        rules: Option<Source>,
         /// Give a name in GAME its value, such as k=3
         #[arg(long = "for", value_name = "NAME=VALUE", requires = "rules")]
         ranges: Vec<String>,

@@ -1,7 +1,6 @@
 //! The command line, which maps flags to the requests of `commands` and prints their reports.
 
 mod arguments;
-mod flags;
 mod play;
 pub mod progress;
 mod run;

@@ -2,19 +2,30 @@
 
 use std::io::{self, BufRead, IsTerminal, Write};
 
-use super::flags::PlayFlags;
 use super::terminal::Terminal;
 use crate::commands::prose::paragraphs;
+use crate::commands::{Games, Play};
 use crate::{Error, ErrorKind, Game, Move, Opponent, Outcome, Position, Result};
 
 /// The most legal moves that `moves` lists.
 const LISTED_MOVES: usize = 50;
 
-pub fn run(
-    game: &str,
-    position: &[String],
-    play: &PlayFlags,
+#[derive(clap::Args)]
+pub struct Request {
+    /// A name or a notation, such as nim or grid:4x4:1,2; `nimbers games` lists them
+    game: String,
+    /// Where the game starts, such as 1,3,5,7 or HTHH
+    #[arg(required = true)]
+    position: Vec<String>,
+    #[command(flatten)]
+    play: Play,
+    /// Let the program move first
+    #[arg(long)]
     second: bool,
+}
+
+pub fn run(
+    Request { game, position, play, second }: Request,
     terminal: &mut Terminal,
 ) -> Result<()> {
     if terminal.is_output_given {
@@ -23,13 +34,13 @@ pub fn run(
     if position.iter().any(|word| word == "+") {
         return Err(Error::input("play takes one game; `solve` takes sums of several"));
     }
-    if position == ["-"] || Game::file_in(game) == Some("-".as_ref()) {
+    if position == ["-"] || Game::file_in(&game) == Some("-".as_ref()) {
         return Err(Error::input(
             "play reads your moves from standard input; give the position as an argument, and a \
              graph as a file",
         ));
     }
-    let start = play.games(game).position(position, &mut terminal.context)?;
+    let start = Games { source: game.into(), play }.position(&position, &mut terminal.context)?;
     let mut opponent = Opponent::new(start.game(), &terminal.context.settings)?;
     // The first position is the dearest, and one out of reach should be refused before play.
     opponent.outcome(&start)?;

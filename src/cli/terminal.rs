@@ -2,14 +2,36 @@
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::flags::CommonFlags;
 use super::progress::Reporter;
 use super::signals::Signals;
-use crate::commands::{Command, Context, FormatName, Render, execute};
-use crate::{Error, ErrorKind, Result, Settings};
+use crate::commands::{Command, Context, FormatName, Render, execute, parse};
+use crate::{Error, ErrorKind, Result, Settings, parse_size};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Common options", next_display_order = 100)]
+pub struct CommonFlags {
+    /// Write to FILE, in the format of its extension; - is standard output
+    #[arg(short, long, global = true, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// The format, whatever the extension
+    #[arg(long, global = true, ignore_case = true)]
+    format: Option<FormatName>,
+    /// Short for --format json
+    #[arg(long, global = true)]
+    json: bool,
+    /// Threads to use; the results are the same [default: one per core]
+    #[arg(long, global = true, value_name = "N", value_parser = parse::threads)]
+    threads: Option<usize>,
+    /// Refuse a job that needs more, such as 512M or 2G [default: 3/4 of what the system allows]
+    #[arg(long, global = true, value_name = "SIZE", value_parser = parse_size)]
+    memory: Option<u64>,
+    /// Show no progress
+    #[arg(short, long, global = true)]
+    quiet: bool,
+}
 
 pub struct Terminal {
     pub context: Context,
@@ -46,6 +68,7 @@ impl Terminal {
             }),
             may_stop_at_once: signals.exits_at_once.clone(),
             inputs: Vec::new(),
+            certificate: None,
         };
         Ok(Self { context, reporter, is_output_given })
     }

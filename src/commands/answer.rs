@@ -20,6 +20,11 @@ pub trait Answer: Send + Sync + 'static {
 
     /// The rows of the CSV, as objects with the same keys.
     fn rows(&self) -> impl Iterator<Item = Value>;
+
+    /// As [`Render::certificate`].
+    fn certificate(&self) -> Option<Result<String, &'static str>> {
+        None
+    }
 }
 
 impl<A: Answer> Render for A {
@@ -29,6 +34,10 @@ impl<A: Answer> Render for A {
             FormatName::Csv => write_csv(A::COLUMNS, self.rows(), out),
             _ => self.text(out),
         }?)
+    }
+
+    fn certificate(&self) -> Option<Result<String, &'static str>> {
+        Answer::certificate(self)
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::time::Duration;
 
-use super::FormatName;
+use super::{FormatName, parse};
 use crate::drivers::Checkpoint;
 use crate::error::{Error, Result};
 use crate::game::Game;
@@ -25,12 +25,27 @@ pub struct Context {
     pub may_stop_at_once: Arc<AtomicBool>,
     /// The files read so far, which no output may replace.
     pub inputs: Vec<PathBuf>,
+    /// The file for the report's certificate, once a request has named one.
+    pub certificate: Option<OutputFile>,
 }
 
 /// The checkpoint of a command that can resume.
+#[derive(clap::Args)]
 pub struct Saves {
+    /// Keep the values in this .nimt file as the run goes, and resume from it if it exists
+    #[arg(id = "checkpoint", long, value_name = "FILE", required = false)]
     pub path: PathBuf,
+    /// Seconds between saves; a large table waits longer
+    #[arg(long = "checkpoint-every", value_name = "SECONDS", requires = "checkpoint")]
+    #[arg(default_value = "60", value_parser = parse::seconds)]
     pub interval: Duration,
+}
+
+#[derive(clap::Args)]
+pub struct Certificate {
+    /// Also write the proof as a program for MONA, which checks it independently
+    #[arg(long = "certificate", value_name = "FILE.mona")]
+    pub path: Option<PathBuf>,
 }
 
 impl Context {
@@ -76,25 +91,14 @@ impl Context {
     }
 
     /// Call this after reading the games: it fails if the certificate could not be written.
-    pub(super) fn certificate_file(&self, path: Option<&Path>) -> Result<Option<OutputFile>> {
-        let Some(path) = path else { return Ok(None) };
+    pub(super) fn will_certify(&mut self, certificate: &Certificate) -> Result<()> {
+        let Some(path) = &certificate.path else { return Ok(()) };
         if self.is_output(path) {
             return Err(Error::input("--certificate and -o name the same file; change one"));
         }
         self.protect_inputs("--certificate", path)?;
-        self.tidily(|| OutputFile::check(path)).map(Some)
-    }
-
-    /// Writes the `program`, or fails with the `reason` why there is none.
-    pub(super) fn save_certificate(
-        &self,
-        file: &OutputFile,
-        program: Option<&str>,
-        reason: &str,
-    ) -> Result<()> {
-        let missing = || Error::limit(format_args!("no certificate was written: {reason}"));
-        let program = program.ok_or_else(missing)?;
-        self.save(file, |out| Ok(out.write_all(program.as_bytes())?))
+        self.certificate = Some(self.tidily(|| OutputFile::check(path))?);
+        Ok(())
     }
 
     /// Runs `work`, which keeps a checkpoint as `saves` says.

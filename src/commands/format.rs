@@ -2,32 +2,31 @@
 
 use std::path::Path;
 
-use strum::{Display, EnumMessage, EnumString, IntoStaticStr, VariantArray};
+use clap::ValueEnum;
+use itertools::Itertools;
 
 use crate::error::{Error, Result};
 
 /// Every format of any command. Each of its spellings is an extension too.
-#[derive(
-    Clone, Copy, PartialEq, Eq, Display, EnumMessage, EnumString, IntoStaticStr, VariantArray,
-)]
-#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 pub enum FormatName {
     Text,
     Csv,
     Json,
-    #[strum(to_string = "bfile", serialize = "b-file")]
+    #[value(alias = "b-file")]
     Bfile,
-    #[strum(to_string = "latex", serialize = "tex")]
+    #[value(alias = "tex")]
     Latex,
     Npy,
     Nimt,
     Png,
     Svg,
-    #[strum(to_string = "dot", serialize = "gv")]
+    #[value(alias = "gv")]
     Dot,
-    #[strum(to_string = "html", serialize = "htm")]
+    #[value(alias = "htm")]
     Html,
-    #[strum(to_string = "rules", serialize = "game")]
+    #[value(alias = "game")]
     Rules,
 }
 
@@ -48,13 +47,13 @@ impl FormatName {
             (None, None) => return Ok(offered[0]),
         };
         found.copied().ok_or_else(|| {
-            let names = offered.iter().map(Self::to_string).collect::<Vec<_>>().join(", ");
+            let names = offered.iter().join(", ");
             Error::input(format!("this command cannot write {wanted}; --format takes {names}"))
         })
     }
 
     fn has_extension(self, extension: &str) -> bool {
-        extension.parse() == Ok(self)
+        Self::from_str(extension, true) == Ok(self)
             || matches!(self, Self::Bfile | Self::Text) && extension.eq_ignore_ascii_case("txt")
     }
 }

@@ -9,14 +9,15 @@ use super::answer::Answer;
 use super::prose::fact;
 use super::selection::Selection;
 use super::status::{Learned, status_name};
-use super::{Command, Context, Region};
+use super::{Command, Context, Positions};
 use crate::drivers::{Guess, GuessReport, GuessSearch, guess};
 use crate::error::Result;
 use crate::game::Family;
 
+#[derive(clap::Args)]
 pub struct Request {
-    pub region: Region,
-    pub filter: Option<String>,
+    #[command(flatten)]
+    pub positions: Positions,
 }
 
 pub struct Report {
@@ -28,8 +29,7 @@ impl Command for Request {
     type Report = Report;
 
     fn run(self, context: &mut Context) -> Result<Report> {
-        let Selection { family, filter, bounds, .. } =
-            self.region.select(self.filter.as_deref(), context)?;
+        let Selection { family, filter, bounds, .. } = self.positions.select(context)?;
         let search = filter.into_iter().fold(GuessSearch::from(&bounds), GuessSearch::with_filter);
         let found = guess(&family, search, &context.settings)?;
         Ok(Report { family, found })

@@ -7,10 +7,12 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::answer::Answer;
-use super::prose::{fact, list};
+use super::prose::fact;
 use super::{Command, Context, Source};
+use crate::count::parse_count;
 use crate::drivers::table;
 use crate::error::Result;
+use crate::export::facts::list;
 use crate::game::Game;
 use crate::identify::{Difference, Identification, NearestMiss, NimSequence, identify};
 use crate::table::Bounds;
@@ -18,10 +20,16 @@ use crate::table::Bounds;
 /// The text shows this many groups, and this many games of each. JSON and CSV have them all.
 const SHOWN: usize = 5;
 
+#[derive(clap::Args)]
 pub struct Request {
     /// In the place of a notation, this may have a list of values or a line of the OEIS.
+    #[arg(skip = "-".to_owned())]
     pub values: Source,
+    /// The last index to use [default: all the values, or a screenful of a game's]
+    #[arg(long, value_name = "N", value_parser = parse_count)]
     pub to: Option<u64>,
+    /// List at most N games
+    #[arg(long, value_name = "N", default_value_t = Identification::DEFAULT_MATCHES)]
     pub max_matches: usize,
 }
 

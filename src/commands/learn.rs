@@ -1,35 +1,42 @@
 //! `learn`: a finite automaton that gives every value.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
 use super::answer::{joined, write_json};
 use super::prose::{fact, paragraphs};
 use super::status::Learned;
-use super::{Command, Context, FormatName, Games, Render};
+use super::{Certificate, Command, Context, FormatName, Games, Render};
+use crate::count::parse_count;
 use crate::drivers::{Base, LearnReport, LearnSearch, LearnStatus, learn};
 use crate::error::{Error, Result};
 use crate::game::Game;
-use crate::io::output::OutputFile;
 use crate::settings::Settings;
 
 /// The most characters of transitions that the text lists.
 const MOST_LISTED: usize = 3000;
 
+#[derive(clap::Args)]
 pub struct Request {
+    #[command(flatten)]
     pub games: Games,
+    /// Learn only who wins, which has an automaton more often than the nimbers do
+    #[arg(long)]
     pub outcomes: bool,
+    /// How numbers are written: 2, 3, ..., fibonacci, pell or metallic:A [default: each in turn]
+    #[arg(long, value_name = "B")]
     pub base: Option<Base>,
+    /// The last value of each coordinate in the largest table [default: a few seconds' worth]
+    #[arg(long, value_name = "N", value_parser = parse_count)]
     pub to: Option<u64>,
-    pub certificate: Option<PathBuf>,
+    #[command(flatten)]
+    pub certificate: Certificate,
 }
 
 pub struct Report {
     game: Game,
     pub found: LearnReport,
-    certificate: Option<OutputFile>,
 }
 
 impl Command for Request {
@@ -43,23 +50,14 @@ impl Command for Request {
         let game = self.games.game(context)?.with_outcomes(self.outcomes);
         let search = self.base.into_iter().fold(LearnSearch::default(), LearnSearch::with_base);
         let search = self.to.into_iter().fold(search, LearnSearch::with_max);
-        let certificate = context.certificate_file(self.certificate.as_deref())?;
-        Ok(Report { found: learn(&game, &search, &context.settings)?, game, certificate })
-    }
-
-    fn finish(Report { found, certificate, .. }: &Report, context: &Context) -> Result<()> {
-        let Some(file) = certificate else { return Ok(()) };
-        let reason = match found.status {
-            LearnStatus::Proved => "this proof has no form that MONA can check",
-            _ => "nothing was proved",
-        };
-        context.save_certificate(file, found.certificate().as_deref(), reason)
+        context.will_certify(&self.certificate)?;
+        Ok(Report { found: learn(&game, &search, &context.settings)?, game })
     }
 }
 
 impl Render for Report {
     fn write(&self, format: FormatName, out: &mut dyn Write, _: &Settings) -> Result<()> {
-        let Self { game, found, .. } = self;
+        let Self { game, found } = self;
         match (format, &found.automaton) {
             (FormatName::Text, _) => Ok(text(game, found, out)?),
             (FormatName::Json, _) => Ok(write_json(&json(game, found), out)?),
@@ -74,6 +72,13 @@ impl Render for Report {
 
     fn lacks(&self, format: FormatName) -> bool {
         matches!(format, FormatName::Dot | FormatName::Svg) && self.found.automaton.is_none()
+    }
+
+    fn certificate(&self) -> Option<Result<String, &'static str>> {
+        Some(self.found.certificate().ok_or(match self.found.status {
+            LearnStatus::Proved => "this proof has no form that MONA can check",
+            _ => "nothing was proved",
+        }))
     }
 }
 

@@ -1,7 +1,8 @@
 //! A request and a report for each command, shared by the program and the Python package.
 //!
-//! A request holds what the user asked, with its games not yet read. Its report writes itself in
-//! every format of the command, JSON included. No command calls another.
+//! A request holds what the user asked, with its games not yet read. Its fields are the command's
+//! flags, and their comments its `--help`. Its report writes itself in every format of the command,
+//! JSON included. No command calls another.
 
 mod answer;
 mod context;
@@ -27,11 +28,11 @@ pub mod verify;
 use std::any::Any;
 use std::io::Write;
 
-use crate::error::{ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::settings::Settings;
-pub use context::{Context, Saves};
+pub use context::{Certificate, Context, Saves};
 pub use format::FormatName;
-pub use selection::{Games, Region, Source};
+pub use selection::{Games, Play, Positions, Region, Source};
 
 /// What the request of every command does.
 pub trait Command {
@@ -43,11 +44,6 @@ pub trait Command {
     }
 
     fn run(self, context: &mut Context) -> Result<Self::Report>;
-
-    /// Writes any further file. That comes last, so that its failure does not cost the report.
-    fn finish(_report: &Self::Report, _context: &Context) -> Result<()> {
-        Ok(())
-    }
 }
 
 /// What the report of every command does.
@@ -62,6 +58,12 @@ pub trait Render: Any + Send + Sync {
 
     /// What a reader must know and `format` does not show.
     fn warning(&self, _format: FormatName) -> Option<String> {
+        None
+    }
+
+    /// The proof as a program for MONA, or else the reason why there is none. `None` if the report
+    /// already makes that plain.
+    fn certificate(&self) -> Option<Result<String, &'static str>> {
         None
     }
 }
@@ -83,9 +85,16 @@ pub fn execute<C: Command>(
         Some(file) => context.save(&file, |out| report.write(format, out, &context.settings)),
         None => print(&report, format, &context.settings),
     };
-    match written {
-        // A reader that went away changes nothing else: a false claim is still false.
-        Err(error) if error.kind() != ErrorKind::ClosedPipe => Err(error),
-        _ => C::finish(&report, context).map(|()| report),
+    // A reader that went away changes nothing else: a false claim is still false.
+    written
+        .or_else(|error| if error.kind() == ErrorKind::ClosedPipe { Ok(()) } else { Err(error) })?;
+    // The certificate comes last, so that its failure does not cost the report.
+    if let Some(file) = &context.certificate
+        && let Some(program) = report.certificate()
+    {
+        let missing = |reason| Error::limit(format_args!("no certificate was written: {reason}"));
+        let program = program.map_err(missing)?;
+        context.save(file, |out| Ok(out.write_all(program.as_bytes())?))?;
     }
+    Ok(report)
 }

@@ -1,9 +1,9 @@
 //! Values that a flag and a keyword spell alike.
 
-use std::str::FromStr;
 use std::time::Duration;
 
-use strum::VariantArray;
+use clap::ValueEnum;
+use itertools::Itertools;
 
 use crate::count::parse_count;
 use crate::error::{Error, Result};
@@ -12,10 +12,11 @@ use crate::error::{Error, Result};
 const MOST_THREADS: u64 = 4096;
 
 /// A format, or a kind of plot.
-pub fn name<T: Copy + FromStr + Into<&'static str> + VariantArray>(text: &str) -> Result<T> {
-    text.parse().map_err(|_| {
-        let names: Vec<_> = T::VARIANTS.iter().map(|&variant| variant.into()).collect();
-        Error::input(format_args!("there is no {text}; choose from {}", names.join(", ")))
+pub fn name<T: ValueEnum>(text: &str) -> Result<T> {
+    T::from_str(text, true).map_err(|_| {
+        let values = T::value_variants().iter().filter_map(T::to_possible_value);
+        let names = values.map(|value| value.get_name().to_owned()).join(", ");
+        Error::input(format_args!("there is no {text}; choose from {names}"))
     })
 }
 

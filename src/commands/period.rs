@@ -1,23 +1,31 @@
 //! `period`: whether the nimbers have a period, and whether it is proved.
 
-use std::collections::BTreeSet;
 use std::io::{self, Write};
 
+use itertools::Itertools;
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::answer::{Answer, joined};
-use super::prose::{fact, list};
+use super::prose::{fact, facts};
 use super::{Command, Context, Games, Saves};
+use crate::count::parse_count;
 use crate::drivers::{PeriodReport, PeriodSearch, PeriodStatus, SequenceReport, period};
 use crate::error::Result;
 use crate::game::Game;
 use crate::nimber::Nimber;
 
+#[derive(clap::Args)]
 pub struct Request {
+    #[command(flatten)]
     pub games: Games,
+    /// Give up after this heap [default: as far as a few seconds reach]
+    #[arg(long, alias = "to", value_name = "N", value_parser = parse_count)]
     pub max: Option<u64>,
+    /// Look only at who wins, and not at the nimbers
+    #[arg(long)]
     pub outcomes: bool,
+    #[command(flatten)]
     pub checkpoint: Option<Saves>,
 }
 
@@ -54,17 +62,17 @@ impl Report {
         json!({
             "game": self.game.to_string(),
             "status": status(report),
-            "preperiod": pattern.map(|pattern| index(report, pattern.preperiod)),
+            "preperiod": pattern.map(|pattern| report.index(pattern.preperiod)),
             "period": pattern.map(|pattern| pattern.period),
             "saltus": pattern.map(|pattern| pattern.saltus),
             "theorem": theorem,
-            "computed": index(report, report.computed),
+            "computed": report.index(report.computed),
         })
     }
 
     fn with_exceptions(&self, report: &PeriodReport) -> Value {
         let pairs = |list: &Vec<(u64, Nimber)>| -> Value {
-            list.iter().map(|(heap, value)| json!([index(report, *heap), value])).collect()
+            list.iter().map(|(heap, value)| json!([report.index(*heap), value])).collect()
         };
         let mut json = self.summary(report);
         json["exceptions"] = report.exceptions.as_ref().map(pairs).into();
@@ -73,31 +81,12 @@ impl Report {
         }
         json
     }
-
-    fn exception(&self, &(heap, value): &(u64, Nimber)) -> String {
-        let heap = index(&self.found, heap);
-        match (self.outcomes, value) {
-            (false, _) => format!("G({heap})={value}"),
-            (true, Nimber(0)) => format!("{heap}:P"),
-            (true, _) => format!("{heap}:N"),
-        }
-    }
 }
 
 /// Of several sequences, the weakest.
 fn status(report: &PeriodReport) -> &'static str {
     let is_met = |name: &&str| report.sequences.iter().any(|it| it.report.status.name() == *name);
     ["none", "observed", "proved"].into_iter().find(is_met).unwrap_or(report.status.name())
-}
-
-/// An index of `report` as the sequence numbers it.
-fn index(report: &PeriodReport, index: u64) -> i64 {
-    report.origin.saturating_add_unsigned(index)
-}
-
-fn place(sequence: &SequenceReport) -> String {
-    let value = sequence.label.clone().unwrap_or(sequence.coordinate.to_string());
-    format!("{} = {value}", sequence.column)
 }
 
 /// A line for each sequence, or for each stretch of numbered ones with the same period.
@@ -109,8 +98,8 @@ fn write_sequences(sequences: &[SequenceReport], out: &mut dyn Write) -> io::Res
     writeln!(out, "\n{:20} status   preperiod  period  saltus", "where")?;
     for stretch in sequences.chunk_by(alike) {
         let last = stretch[1..].last().map_or(String::new(), |it| format!("..{}", it.coordinate));
-        let (place, (status, pattern)) = (place(&stretch[0]) + &last, facts(&stretch[0]));
-        match pattern.map(|it| (index(&stretch[0].report, it.preperiod), it.period, it.saltus)) {
+        let (place, (status, pattern)) = (stretch[0].place() + &last, facts(&stretch[0]));
+        match pattern.map(|it| (stretch[0].report.index(it.preperiod), it.period, it.saltus)) {
             Some((preperiod, period, saltus)) => {
                 writeln!(out, "{place:20} {status:8} {preperiod:9} {period:7} {saltus:7}")?;
             }
@@ -118,16 +107,6 @@ fn write_sequences(sequences: &[SequenceReport], out: &mut dyn Write) -> io::Res
         }
     }
     Ok(())
-}
-
-/// Why periods are only observed, with each reason once.
-fn write_reasons(sequences: &[SequenceReport], out: &mut dyn Write) -> io::Result<()> {
-    let mut given = BTreeSet::new();
-    let reasons = sequences.iter().filter_map(|sequence| sequence.report.no_proof.as_ref());
-    reasons.filter(|&reason| given.insert(reason)).try_for_each(|reason| {
-        writeln!(out)?;
-        fact(out, "no proof", reason)
-    })
 }
 
 impl Answer for Report {
@@ -142,30 +121,14 @@ impl Answer for Report {
         if !report.sequences.is_empty() {
             fact(out, "computed", format_args!("up to {}", report.computed))?;
             write_sequences(&report.sequences, out)?;
-            return write_reasons(&report.sequences, out);
+            let reasons = report.sequences.iter().filter_map(|it| it.report.no_proof.as_ref());
+            for reason in reasons.unique() {
+                writeln!(out)?;
+                fact(out, "no proof", reason)?;
+            }
+            return Ok(());
         }
-        let status = match &report.status {
-            PeriodStatus::Proved(proved) => format!("proved ({})", proved.theorem()),
-            PeriodStatus::Observed(_) => "observed, not proved: it may break later".to_owned(),
-            PeriodStatus::None => "none found; a larger --max looks further".to_owned(),
-        };
-        fact(out, "status", status)?;
-        if let Some(pattern) = report.periodicity() {
-            fact(out, "preperiod", index(report, pattern.preperiod))?;
-            fact(out, "period", pattern.period)?;
-            fact(out, "saltus", pattern.saltus)?;
-        }
-        let [first, last] = [report.first, report.computed].map(|heap| index(report, heap));
-        let indices = if first == 0 { "heaps" } else { "n =" };
-        fact(out, "computed", format_args!("{indices} {first} to {last}"))?;
-        if let Some(exceptions) = &report.exceptions {
-            let items = exceptions.iter().map(|exception| self.exception(exception));
-            fact(out, "exceptions", list(items, exceptions.len() as u64))?;
-        }
-        if let PeriodStatus::Proved(proved) = &report.status {
-            fact(out, "proof", proved.argument())?;
-        }
-        report.no_proof.iter().try_for_each(|reason| fact(out, "no proof", reason))
+        facts(out, report.facts(self.outcomes, "--max"))
     }
 
     fn json(&self) -> impl Serialize {
@@ -186,7 +149,7 @@ impl Answer for Report {
     fn rows(&self) -> impl Iterator<Item = Value> {
         let whole = self.found.sequences.is_empty().then(|| self.summary(&self.found));
         let row =
-            |it: &SequenceReport| joined(self.summary(&it.report), json!({"where": place(it)}));
+            |it: &SequenceReport| joined(self.summary(&it.report), json!({"where": it.place()}));
         whole.into_iter().chain(self.found.sequences.iter().map(row))
     }
 }

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use super::selection::Selection;
-use super::{Command, Context, FormatName, Region, Render, Source};
+use super::{Command, Context, FormatName, Positions, Render, Source, parse};
 use crate::drivers::Sweep;
 use crate::error::{Error, Result};
 use crate::export::{Export, ImageFormat, Plot, PlotKind};
@@ -11,12 +11,18 @@ use crate::game::FirstMoves;
 use crate::settings::Settings;
 use crate::table::{Bounds, Table};
 
+#[derive(clap::Args)]
 pub struct Request {
-    /// For a plot of periods, its source is the path of the sweep.
-    pub region: Region,
-    pub filter: Option<String>,
+    #[command(flatten)]
+    pub positions: Positions,
+    /// What to show [default: values for a sequence, heatmap for a grid, first moves for one board, outcomes without nimbers]
+    #[arg(long, ignore_case = true)]
     pub kind: Option<PlotKind>,
+    /// The length of a row of `wrap`, or the lag of `diff` [default: the period or best near-period]
+    #[arg(long, value_name = "W", value_parser = parse::width)]
     pub width: Option<u64>,
+    /// The title [default: names the game]
+    #[arg(long, value_name = "TEXT")]
     pub title: Option<String>,
 }
 
@@ -44,14 +50,14 @@ impl Command for Request {
         let plot = self.width.into_iter().fold(plot, Plot::with_width);
         let report = |subject| Ok(Report { subject, plot, title: self.title });
         if self.kind == Some(PlotKind::Periods) {
-            let Source::Notation(path) = self.region.games.source else {
+            let Source::Notation(path) = self.positions.region.games.source else {
                 return Err(Error::input("a plot of periods takes the CSV file of a sweep"));
             };
             context.will_read(path.as_ref())?;
             let table = Sweep::read_periods(&path, &context.settings)?;
             return report(Subject::Periods(path, table));
         }
-        let selection = self.region.select(self.filter.as_deref(), context)?;
+        let selection = self.positions.select(context)?;
         if plot == Plot::default()
             && selection.bounds == Bounds::default()
             && let Some(game) = &selection.whole_game

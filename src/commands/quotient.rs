@@ -5,8 +5,9 @@ use std::io::{self, Write};
 use serde_json::{Value, json};
 
 use super::answer::{cell, write_csv, write_json};
-use super::prose::{fact, listed_fact};
+use super::prose::{fact, facts};
 use super::{Command, Context, FormatName, Games, Render, Saves};
+use crate::count::parse_count;
 use crate::drivers::{Pretending, QuotientReport, QuotientSearch, family_quotients, quotient};
 use crate::error::Result;
 use crate::settings::Settings;
@@ -17,10 +18,17 @@ const LISTED_HEAPS: usize = 600;
 /// The room for the classes on a line of the pretending function.
 const ROW_WIDTH: usize = 72;
 
+#[derive(clap::Args)]
 pub struct Request {
+    #[command(flatten)]
     pub games: Games,
+    /// Stop after this heap [default: 2^16, or 256 where no period can be proved]
+    #[arg(long, alias = "max", value_name = "N", value_parser = parse_count)]
     pub to: Option<u64>,
+    /// Give up after so many steps; 1e9 take about 2 s [default: 1e9 within 128M; 1e10 with --to; 1e8 in a family]
+    #[arg(long, value_name = "STEPS", value_parser = parse_count)]
     pub budget: Option<u64>,
+    #[command(flatten)]
     pub checkpoint: Option<Saves>,
 }
 
@@ -100,20 +108,7 @@ fn write_summaries(reports: &[QuotientReport], out: &mut dyn Write) -> io::Resul
 
 fn write_text(report: &QuotientReport, out: &mut dyn Write) -> io::Result<()> {
     fact(out, "game", format_args!("{}, misère quotient", report.game))?;
-    fact(out, "status", report.status_in_words())?;
-    fact(out, "order", report.order)?;
-    listed_fact(out, "generators", &report.presentation.generators)?;
-    listed_fact(out, "relations", &report.presentation.relations)?;
-    listed_fact(out, "P-portion", &report.p_portion)?;
-    if let Some((preperiod, period)) = report.preperiod.zip(report.period) {
-        fact(out, "preperiod", preperiod)?;
-        fact(out, "period", period)?;
-    }
-    let stage = |(heap, order, p_size): &(u64, usize, usize)| {
-        format!("{order} ({p_size} in P) at heap {heap}")
-    };
-    listed_fact(out, "growth", &report.growth.iter().map(stage).collect::<Vec<_>>())?;
-    fact(out, if report.theorem.is_some() { "proof" } else { "note" }, &report.argument)?;
+    facts(out, report.facts(usize::MAX))?;
     report.pretending.iter().try_for_each(|kind| write_pretending(report, kind, out))
 }
 

@@ -7,9 +7,12 @@ use crate::error::Result;
 use crate::export::Report;
 use crate::settings::Settings;
 
+#[derive(clap::Args)]
 pub struct Request {
+    #[command(flatten)]
     pub region: Region,
     /// The command line, for the foot of the page.
+    #[arg(skip)]
     pub command: Option<String>,
 }
 
@@ -22,7 +25,7 @@ impl Command for Request {
 
     fn run(self, context: &mut Context) -> Result<Report> {
         let game = self.region.games.game(context)?.with_outcomes(self.region.outcomes);
-        let report = Report::new(&game, &self.region.bounds, &context.settings)?;
+        let report = Report::new(&game, &self.region.bounds(), &context.settings)?;
         Ok(self.command.into_iter().fold(report, Report::with_command))
     }
 }

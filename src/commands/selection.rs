@@ -1,10 +1,10 @@
 //! The games and positions that a request is about, and the reading of them.
 
-use super::Context;
+use super::{Context, parse};
 use crate::claim::Claim;
 use crate::drivers::family_table;
 use crate::error::{Error, Result};
-use crate::export::Export;
+use crate::export::{Export, values_in_words};
 use crate::game::{Family, Game, Position};
 use crate::nimber::Convention;
 use crate::settings::Settings;
@@ -19,6 +19,12 @@ pub enum Source {
     Rules { name: String, text: String },
     /// A game that no text stands for.
     Game(Game),
+}
+
+impl From<String> for Source {
+    fn from(notation: String) -> Self {
+        Self::Notation(notation)
+    }
 }
 
 impl Source {
@@ -46,24 +52,39 @@ impl Source {
     }
 }
 
-/// A game or a family of them, and how it is played.
-#[derive(Clone)]
-pub struct Games {
-    pub source: Source,
+/// How games are played.
+#[derive(Clone, clap::Args)]
+pub struct Play {
+    /// Let a name in GAME range over values, such as a=1..30 or 'S=subsets(1..9)'; repeat to nest
+    #[arg(long = "for", value_name = "NAME=VALUES")]
     pub ranges: Vec<String>,
+    /// The player who cannot move wins; gives outcomes, P or N, in place of nimbers
+    #[arg(long, alias = "misère")]
     pub misere: bool,
+    /// Who is to move in a game graph, 1 or 2
+    #[arg(long, value_name = "PLAYER", default_value_t = 1)]
     pub to_move: u8,
+}
+
+/// A game or a family of them.
+#[derive(Clone, clap::Args)]
+pub struct Games {
+    /// A name or a notation, such as kayles, 0.77 or sub:1,3,4; `nimbers games` lists them
+    #[arg(value_name = "GAME")]
+    pub source: Source,
+    #[command(flatten)]
+    pub play: Play,
 }
 
 impl Games {
     pub(super) fn family(&self, context: &mut Context) -> Result<Family> {
-        let convention = Convention::misere_if(self.misere);
-        let family = self.source.family(&self.ranges, context)?.with_convention(convention);
+        let convention = Convention::misere_if(self.play.misere);
+        let family = self.source.family(&self.play.ranges, context)?.with_convention(convention);
         let first = family.members().next().transpose()?;
         if let Some(warning) = first.and_then(|member| member.game().warning()) {
             (context.warn)(&warning);
         }
-        family.with_player_to_move(self.to_move)
+        family.with_player_to_move(self.play.to_move)
     }
 
     pub fn game(&self, context: &mut Context) -> Result<Game> {
@@ -101,22 +122,50 @@ impl Games {
     }
 }
 
+/// An alias, because clap would take a `Vec` for a flag that may be repeated.
+type Bound = Vec<u64>;
+
 /// Games, and the part of them to tabulate.
+#[derive(clap::Args)]
 pub struct Region {
+    #[command(flatten)]
     pub games: Games,
-    pub bounds: Bounds,
-    /// Whether only the winners are wanted, and not the nimbers.
+    /// The first value of every coordinate, or one for each, as in 0,0,2 [default: the least]
+    #[arg(long, value_name = "N", value_parser = parse::bound)]
+    pub from: Option<Bound>,
+    /// The last value, included; one or one for each [default: a screenful, or the whole board]
+    #[arg(long, value_name = "N", value_parser = parse::bound)]
+    pub to: Option<Bound>,
+    /// Find only who wins, P or N, which is often far quicker than the nimbers
+    #[arg(long)]
     pub outcomes: bool,
 }
 
 impl Region {
-    /// Reads the games, and the `filter` that keeps some of their positions.
-    pub(super) fn select(self, filter: Option<&str>, context: &mut Context) -> Result<Selection> {
-        let family = self.games.family(context)?.with_outcomes(self.outcomes);
-        let filter = filter.map(Claim::parse_filter).transpose()?;
+    pub(super) fn bounds(&self) -> Bounds {
+        let [from, to] = [&self.from, &self.to].map(|bound| bound.clone().unwrap_or_default());
+        Bounds::default().with_from(from).with_to(to)
+    }
+}
+
+/// Some of the positions of a region.
+#[derive(clap::Args)]
+pub struct Positions {
+    #[command(flatten)]
+    pub region: Region,
+    /// Keep only the positions where this is true, such as P or 'c == 2'
+    #[arg(long = "where", value_name = "EXPR", allow_hyphen_values = true)]
+    pub filter: Option<String>,
+}
+
+impl Positions {
+    /// Reads the games and the filter.
+    pub(super) fn select(&self, context: &mut Context) -> Result<Selection> {
+        let family = self.region.games.family(context)?.with_outcomes(self.region.outcomes);
+        let filter = self.filter.as_deref().map(Claim::parse_filter).transpose()?;
         let is_whole = filter.is_none() && family.names().next().is_none();
         let whole_game = family.only_game()?.filter(|_| is_whole);
-        Ok(Selection { family, bounds: self.bounds, filter, whole_game })
+        Ok(Selection { family, bounds: self.region.bounds(), filter, whole_game })
     }
 }
 
@@ -146,11 +195,7 @@ impl Selection {
     }
 
     pub fn export<'a>(&'a self, table: &'a Table) -> Export<'a> {
-        let values = match (self.family.is_misere(), table.holds_outcomes()) {
-            (true, _) => "Misère outcomes",
-            (false, true) => "Outcomes",
-            (false, false) => "Nimbers",
-        };
+        let values = values_in_words(self.family.is_misere(), table);
         match &self.whole_game {
             Some(game) => Export::new(table).with_game(game),
             None => Export::new(table).with_title(format!("{values} of {}", self.name())),

@@ -7,7 +7,8 @@ use serde_json::{Value, json};
 
 use super::answer::{Answer, joined};
 use super::prose::{fact, paragraphs};
-use super::{Command, Context, Games, Saves};
+use super::{Command, Context, Games, Play, Saves, Source};
+use crate::count::parse_count;
 use crate::error::Result;
 use crate::game::{Move, Position};
 use crate::nimber::Outcome;
@@ -16,11 +17,20 @@ use crate::solve::{Solution, solve};
 /// Text does not repeat a position of more characters after each winning move.
 const LONGEST_REPEATED: usize = 2000;
 
+#[derive(clap::Args)]
 pub struct Request {
     /// Each game, with the words of its position. There is at least one.
-    pub sum: Vec<(Games, Vec<String>)>,
+    #[arg(skip)]
+    pub sum: Vec<(Source, Vec<String>)>,
+    #[command(flatten)]
+    pub play: Play,
+    /// Show the working: each term's nimber, their binary columns, and the move that cancels them
+    #[arg(long)]
     pub explain: bool,
+    /// List at most this many winning moves
+    #[arg(long, value_name = "N", default_value = "100", value_parser = parse_count)]
     pub max_moves: u64,
+    #[command(flatten)]
     pub checkpoint: Option<Saves>,
 }
 
@@ -35,8 +45,10 @@ impl Command for Request {
     type Report = Report;
 
     fn run(self, context: &mut Context) -> Result<Report> {
-        let sum = self.sum.iter().map(|(games, words)| games.position(words, context));
-        let sum = sum.collect::<Result<Vec<_>>>()?;
+        let position = |(source, words): (Source, Vec<String>)| {
+            Games { source, play: self.play.clone() }.position(&words, context)
+        };
+        let sum = self.sum.into_iter().map(position).collect::<Result<Vec<_>>>()?;
         let most = usize::try_from(self.max_moves).unwrap_or(usize::MAX);
         let settings = &context.settings;
         let solution = match &self.checkpoint {

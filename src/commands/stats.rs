@@ -7,25 +7,25 @@ use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
 use super::answer::Answer;
-use super::prose::{fact, list};
+use super::prose::{fact, facts};
 use super::selection::Selection;
-use super::{Command, Context, Region, Saves};
+use super::{Command, Context, Positions, Saves};
 use crate::drivers::{Sum, stats, stats_with_sum, table_stats};
 use crate::error::{Error, Result};
 use crate::nimber::Nimber;
-use crate::pattern::{RareValues, Record, Stats};
-
-/// Text shows this many items of a list, and JSON more.
-const LISTED: usize = 24;
+use crate::pattern::{Record, Stats};
 
 /// The longest bar of the histogram, in characters.
 const BAR: u128 = 40;
 
+#[derive(clap::Args)]
 pub struct Request {
-    pub region: Region,
-    pub filter: Option<String>,
-    /// The term to add up over the positions.
+    #[command(flatten)]
+    pub positions: Positions,
+    /// Also add up this over the positions, exactly, such as n or 'a + b'
+    #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
     pub sum: Option<String>,
+    #[command(flatten)]
     pub checkpoint: Option<Saves>,
 }
 
@@ -39,7 +39,7 @@ impl Command for Request {
     type Report = Report;
 
     fn run(self, context: &mut Context) -> Result<Report> {
-        let selection = self.region.select(self.filter.as_deref(), context)?;
+        let selection = self.positions.select(context)?;
         let Selection { family, filter, bounds, whole_game } = &selection;
         let settings = &context.settings;
         if let Some(term) = &self.sum {
@@ -83,28 +83,13 @@ fn value(stats: &Stats, nimber: Nimber) -> Value {
 impl Answer for Report {
     fn text(&self, out: &mut dyn Write) -> io::Result<()> {
         let stats = &self.stats;
-        let coordinates = |position: &[i64]| coordinates(stats, position);
         let play = if self.selection.family.is_misere() { ", misère" } else { "" };
         fact(out, "game", format_args!("{}{play}", self.selection.name()))?;
         fact(out, "positions", stats.positions)?;
         if let Some(sum) = &self.sum {
             fact(out, "sum", sum)?;
         }
-        if !stats.holds_outcomes {
-            let (columns, max_at) = (stats.columns.join(","), coordinates(&stats.max_at));
-            fact(out, "largest", format_args!("{}, first at {columns} = {max_at}", stats.max))?;
-            let record = |it: &Record| format!("G({})={}", coordinates(&it.position), it.nimber);
-            let records = stats.records.iter().take(LISTED).map(record);
-            fact(out, "records", list(records, stats.record_count))?;
-        }
-        let losing = stats.first_zeros.iter().map(|position| match position.len() {
-            1 => coordinates(position),
-            _ => format!("({})", coordinates(position)),
-        });
-        fact(out, "losing", list(losing, stats.zeros))?;
-        if let Some(rare) = &stats.rare {
-            write_rare(rare, out)?;
-        }
+        facts(out, stats.facts())?;
         write_histogram(stats, out)
     }
 
@@ -150,12 +135,6 @@ fn value_name(stats: &Stats) -> &'static str {
     if stats.holds_outcomes { "outcome" } else { "nimber" }
 }
 
-fn coordinates(stats: &Stats, position: &[i64]) -> String {
-    let name =
-        |(column, &it): (_, &i64)| stats.label(column, it).map_or(it.to_string(), String::from);
-    position.iter().enumerate().map(name).collect::<Vec<_>>().join(",")
-}
-
 /// A number or a name where there is one coordinate, and otherwise an array of them.
 fn position(stats: &Stats, coordinates: &[i64]) -> Value {
     let name = |(column, &it): (_, &i64)| stats.label(column, it).map_or(it.into(), Value::from);
@@ -163,14 +142,6 @@ fn position(stats: &Stats, coordinates: &[i64]) -> Value {
         [only] => name((0, only)),
         _ => coordinates.iter().enumerate().map(name).collect(),
     }
-}
-
-fn write_rare(rare: &RareValues, out: &mut dyn Write) -> io::Result<()> {
-    let last = rare.last_heap.map_or(String::new(), |heap| format!(", the last at n = {heap}"));
-    let parity = ["", " + n", " + n + 1"][rare.parity.map_or(0, |parity| 1 + parity as usize % 2)];
-    let rule = format!("popcount(G(n) & {:#b}){parity} is even", rare.mask);
-    fact(out, "rare heaps", format_args!("{}{last}: those where {rule}", rare.heaps))?;
-    fact(out, "rare values", list(rare.values.iter().take(LISTED), rare.values.len() as u64))
 }
 
 /// One bar per value, or per range of values where there are many.

@@ -3,15 +3,26 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use super::{Context, FormatName, Games};
+use super::{Context, FormatName, Games, parse};
+use crate::count::parse_count;
 use crate::drivers::Sweep;
 use crate::error::{Error, Result};
 
+#[derive(clap::Args)]
 pub struct Request {
+    #[command(flatten)]
     pub games: Games,
+    /// Give each game up after this heap [default: 2^14]
+    #[arg(long, alias = "to", value_name = "N", value_parser = parse_count)]
     pub max: Option<u64>,
+    /// Look only at who wins, and not at the nimbers
+    #[arg(long)]
     pub outcomes: bool,
+    /// Add the number of rare heaps, and the last, for each game without a proved period
+    #[arg(long)]
     pub rare: bool,
+    /// Take only part I of N, counted from 0; `merge` joins the parts
+    #[arg(long, value_name = "I/N", value_parser = parse::shard, allow_hyphen_values = true)]
     pub shard: Option<(u64, u64)>,
 }
 

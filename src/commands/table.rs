@@ -3,17 +3,21 @@
 use std::io::Write;
 
 use super::selection::Selection;
-use super::{Command, Context, FormatName, Region, Render, Saves};
+use super::{Command, Context, FormatName, Positions, Render, Saves};
 use crate::drivers::{GenusTable, genus_table, table};
 use crate::error::{Error, Result};
 use crate::export::Format;
 use crate::settings::Settings;
 use crate::table::Table;
 
+#[derive(clap::Args)]
 pub struct Request {
-    pub region: Region,
-    pub filter: Option<String>,
+    #[command(flatten)]
+    pub positions: Positions,
+    /// Give each position's genus, and whether it is tame or wild, in place of its value
+    #[arg(long)]
     pub genus: bool,
+    #[command(flatten)]
     pub checkpoint: Option<Saves>,
 }
 
@@ -39,7 +43,7 @@ impl Command for Request {
     }
 
     fn run(self, context: &mut Context) -> Result<Report> {
-        let selection = self.region.select(self.filter.as_deref(), context)?;
+        let selection = self.positions.select(context)?;
         let Selection { family, filter, bounds, whole_game } = &selection;
         let settings = &context.settings;
         let values = match (&self.checkpoint, whole_game) {

@@ -1,7 +1,6 @@
 //! `verify`: a proof of a claim, a check of it, or its first counterexample.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
 
 use serde::Serialize;
 use serde_json::{Map, Value, json};
@@ -9,29 +8,42 @@ use serde_json::{Map, Value, json};
 use super::answer::{Answer, joined};
 use super::prose::fact;
 use super::status::status_name;
-use super::{Command, Context, Region, Source};
+use super::{Certificate, Command, Context, Region, Source};
 use crate::claim::{self, Claim, Counterexample};
 use crate::drivers::{ClaimStatus, Extent, Verdict, certify, verify};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::game::Family;
-use crate::io::output::OutputFile;
 
 const NO_SUCH_FORM: &str = "MONA checks proofs by induction, and this proof has no such form";
 
+#[derive(clap::Args)]
 pub struct Request {
+    #[command(flatten)]
     pub region: Region,
+    /// A formula in the coordinates, g (the nimber), P (the player to move loses), G(...) (another
+    /// position's nimber), period, preperiod and saltus
+    #[arg(allow_hyphen_values = true)]
     pub claim: String,
-    /// Other games whose nimbers the claim reads, each under a name.
+    /// Let the claim read another game's nimbers as NAME(...)
+    #[arg(long, value_name = "NAME=GAME", value_parser = named_game)]
     pub with: Vec<(String, Source)>,
+    /// Make the claim only where this is true
+    #[arg(long = "where", value_name = "EXPR", allow_hyphen_values = true)]
     pub filter: Option<String>,
-    pub certificate: Option<PathBuf>,
+    #[command(flatten)]
+    pub certificate: Certificate,
+}
+
+fn named_game(text: &str) -> Result<(String, Source)> {
+    let missing = || Error::input(format_args!("--with needs a name and a game, as in H={text}"));
+    let (name, game) = text.split_once('=').ok_or_else(missing)?;
+    Ok((name.to_owned(), game.to_owned().into()))
 }
 
 pub struct Report {
     family: Family,
     claim: Claim,
     pub verdict: Verdict,
-    certificate: Option<OutputFile>,
 }
 
 impl Command for Request {
@@ -46,20 +58,10 @@ impl Command for Request {
         for (name, source) in &self.with {
             claim = claim.with_game(name.trim(), source.game(context)?)?;
         }
-        let certificate = context.certificate_file(self.certificate.as_deref())?;
-        let decide = if certificate.is_some() { certify } else { verify };
-        let verdict = decide(&family, &claim, &self.region.bounds, &context.settings)?;
-        Ok(Report { family, claim, verdict, certificate })
-    }
-
-    fn finish(Report { verdict, certificate, .. }: &Report, context: &Context) -> Result<()> {
-        let Some(file) = certificate else { return Ok(()) };
-        let (program, reason) = match verdict.status {
-            ClaimStatus::False | ClaimStatus::Undecided => return Ok(()),
-            ClaimStatus::Holds => (None, "the claim is not proved"),
-            ClaimStatus::Proved => (verdict.certificate.as_deref(), NO_SUCH_FORM),
-        };
-        context.save_certificate(file, program, reason)
+        context.will_certify(&self.certificate)?;
+        let decide = if context.certificate.is_some() { certify } else { verify };
+        let verdict = decide(&family, &claim, &self.region.bounds(), &context.settings)?;
+        Ok(Report { family, claim, verdict })
     }
 }
 
@@ -161,5 +163,13 @@ impl Answer for Report {
 
     fn rows(&self) -> impl Iterator<Item = Value> {
         std::iter::once(self.summary())
+    }
+
+    fn certificate(&self) -> Option<Result<String, &'static str>> {
+        match self.verdict.status {
+            ClaimStatus::False | ClaimStatus::Undecided => None,
+            ClaimStatus::Holds => Some(Err("the claim is not proved")),
+            ClaimStatus::Proved => Some(self.verdict.certificate.clone().ok_or(NO_SUCH_FORM)),
+        }
     }
 }

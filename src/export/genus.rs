@@ -2,6 +2,7 @@
 
 use std::io::Write;
 
+use super::caption::one_line;
 use super::rows::{Cell, Rows, for_each_row};
 use super::table::Format;
 use super::{csv, json, latex, text};
@@ -13,7 +14,7 @@ impl GenusTable {
     /// Writes the coordinates, `genus` and `class` of each position to `out`, which should be
     /// buffered. The format must be text, CSV, JSON or LaTeX.
     pub fn write(&self, format: Format, out: &mut dyn Write, settings: &Settings) -> Result<()> {
-        let title = format!("Genera of {}", self.subject).replace(char::is_control, " ");
+        let title = format!("Genera of {}", one_line(&self.subject));
         let rows = self.rows(format, settings);
         match format {
             Format::Text => {

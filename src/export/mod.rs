@@ -4,11 +4,11 @@ mod automaton;
 mod bfile;
 mod caption;
 mod csv;
+pub(crate) mod facts;
 mod genus;
 mod grids;
 mod json;
 mod latex;
-mod markup;
 mod npy;
 mod plot;
 mod quotient;
@@ -20,7 +20,8 @@ mod tests;
 mod text;
 mod wrap;
 
-pub use crate::io::sheet::spreadsheet_text;
+#[cfg(feature = "cli")]
+pub(crate) use caption::values_in_words;
 pub use plot::{ImageFormat, Plot, PlotKind};
 pub use report::Report;
 pub use table::{Export, Format};

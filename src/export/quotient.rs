@@ -2,6 +2,9 @@
 
 use std::io::Write;
 
+use itertools::Itertools;
+
+use super::caption::one_line;
 use super::latex::write_cell;
 use super::rows::Cell;
 use crate::drivers::QuotientReport;
@@ -17,21 +20,15 @@ const ROWS_IN_A_TABLE: usize = 30;
 impl QuotientReport {
     /// Writes the presentation, the P-portion, the pretending function and the growth as LaTeX.
     pub fn write_latex(&self, out: &mut dyn Write) -> Result<()> {
-        let game = self.game.replace(char::is_control, " ");
-        writeln!(out, "% Misère quotient of {game}, {}", self.status_in_words())?;
+        writeln!(out, "% Misère quotient of {}, {}", one_line(&self.game), self.status_in_words())?;
         // Each item is a formula of its own, so that lines can break between them.
-        let list =
-            |items: &[String]| items.iter().map(|it| math(it)).collect::<Vec<_>>().join(", ");
-        let (generators, relations) = (&self.presentation.generators, &self.presentation.relations);
+        let list = |items: &[String]| items.iter().map(|it| math(it)).join(", ");
+        let (generators, relations) =
+            (list(&self.presentation.generators), list(&self.presentation.relations));
         let name =
             if self.period.is_some() { String::new() } else { format!("_{{{}}}", self.heap) };
         writeln!(out, r"\begin{{flushleft}}")?;
-        write!(
-            out,
-            r"$\mathcal{{Q}}{name} = \langle$\,{} $\mid$ {}",
-            list(generators),
-            list(relations)
-        )?;
+        write!(out, r"$\mathcal{{Q}}{name} = \langle$\,{generators} $\mid$ {relations}")?;
         writeln!(out, "\\,$\\rangle$, of order {}.\n", self.order)?;
         writeln!(out, "$\\mathcal{{P}} = \\{{$\\,{}\\,$\\}}$.\n", list(&self.p_portion))?;
         if let Some((preperiod, period)) = self.preperiod.zip(self.period) {
@@ -45,16 +42,12 @@ impl QuotientReport {
                 pretending.classes[..self.heaps_to_show() as usize].chunks(width).collect();
             for (table, rows) in rows.chunks(ROWS_IN_A_TABLE).enumerate() {
                 write!(out, "\\medskip\\begin{{tabular}}{{r|*{{{width}}}{{c}}}}\n$\\Phi$ ")?;
-                pretending
-                    .kind
-                    .iter()
-                    .try_for_each(|it| write_cell(out, &Cell::Text(it.into())))?;
+                write_cell(out, &Cell::Text(pretending.kind.as_deref().unwrap_or("").into()))?;
                 (0..width).try_for_each(|offset| write!(out, " & $+{offset}$"))?;
                 writeln!(out, " \\\\\n\\hline")?;
                 for (index, row) in (table * ROWS_IN_A_TABLE..).zip(rows) {
-                    let cells: Vec<_> =
-                        row.iter().map(|it| it.as_deref().map(math).unwrap_or_default()).collect();
-                    writeln!(out, r"{} & {} \\", index * width, cells.join(" & "))?;
+                    let cells = row.iter().map(|it| it.as_deref().map(math).unwrap_or_default());
+                    writeln!(out, r"{} & {} \\", index * width, cells.format(" & "))?;
                 }
                 writeln!(out, "\\end{{tabular}}\n")?;
             }

@@ -2,12 +2,12 @@
 
 use std::io::Write;
 
-use super::caption::Caption;
+use super::caption::{Period, default_title, one_line};
 use super::rows::Rows;
 use super::{bfile, csv, json, latex, npy, text};
 use crate::error::Result;
 use crate::game::Game;
-use crate::laws::Effort;
+use crate::laws::{Effort, table_period};
 use crate::load::built_in_shape;
 use crate::settings::Settings;
 use crate::store::table_file;
@@ -85,20 +85,42 @@ impl<'a> Export<'a> {
         let table = self.table;
         match format {
             Format::Text => {
-                text::write(table, &self.caption(Effort::Glance, settings)?, out, settings)
+                text::write(table, self.write_caption("", out, settings)?, out, settings)
             }
             Format::Csv => csv::write(&Rows::of(table, settings), out),
             Format::Json => json::write(&Rows::of(table, settings), out),
             Format::Bfile => bfile::write(table, out, settings),
             Format::Latex => {
-                latex::write(table, &self.caption(Effort::Glance, settings)?, out, settings)
+                latex::write(table, self.write_caption("% ", out, settings)?, out, settings)
             }
             Format::Npy => npy::write(table, out, settings),
             Format::Nimt => table_file::write(table, built_in_shape, out, settings),
         }
     }
 
-    pub(super) fn caption(&self, effort: Effort, settings: &Settings) -> Result<Caption> {
-        Caption::new(self.table, self.game, self.title.clone(), effort, settings)
+    /// Writes the title and the period, each after `prefix`.
+    fn write_caption(
+        &self,
+        prefix: &str,
+        out: &mut dyn Write,
+        settings: &Settings,
+    ) -> Result<Option<Period>> {
+        let period = self.period(Effort::Glance, settings)?;
+        for line in self.title().into_iter().chain(period.map(|it| it.to_string())) {
+            writeln!(out, "{prefix}{line}")?;
+        }
+        Ok(period)
+    }
+
+    pub(super) fn title(&self) -> Option<String> {
+        let title = self.title.clone().or_else(|| Some(default_title(self.game?, self.table)));
+        title.as_deref().map(one_line)
+    }
+
+    /// `effort` goes into proving it.
+    pub(super) fn period(&self, effort: Effort, settings: &Settings) -> Result<Option<Period>> {
+        let Some(game) = self.game else { return Ok(None) };
+        let found = table_period(game, self.table, effort, settings)?;
+        Ok(found.map(|it| Period::new(it.periodicity, 0, it.is_proved)))
     }
 }

@@ -55,6 +55,16 @@ fn bytes(table: &Table, format: Format) -> Result<Vec<u8>> {
     Export::new(table).write(format, &mut out, &Settings::default()).map(|()| out)
 }
 
+pub(super) fn image(export: &Export, kind: PlotKind, format: ImageFormat) -> Vec<u8> {
+    let mut file = Vec::new();
+    export.plot(kind, format, &mut file, &Settings::default()).unwrap();
+    file
+}
+
+pub(super) fn scramble(n: u64) -> u64 {
+    (0..3).fold(n, |n, _| n.wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(31))
+}
+
 fn text(table: &Table, format: Format) -> String {
     String::from_utf8(bytes(table, format).unwrap()).unwrap()
 }
@@ -81,9 +91,8 @@ fn labels_stay_text() {
 fn a_title_stays_text() {
     let table = sequence(0, 0..5);
     let export = Export::new(&table).with_title("<b>&\n\\bye");
-    let (mut svg, mut latex, settings) = (Vec::new(), Vec::new(), Settings::default());
-    export.plot(PlotKind::Values, ImageFormat::Svg, &mut svg, &settings).unwrap();
-    export.write(Format::Latex, &mut latex, &settings).unwrap();
+    let (svg, mut latex) = (image(&export, PlotKind::Values, ImageFormat::Svg), Vec::new());
+    export.write(Format::Latex, &mut latex, &Settings::default()).unwrap();
     assert!(String::from_utf8(svg).unwrap().contains(r"&lt;b&gt;&amp; \bye"));
     assert!(latex.starts_with(b"% <b>& \\bye\n"));
 }
@@ -117,13 +126,9 @@ fn npy_has_the_narrowest_type() {
 
 #[test]
 fn a_plot_of_noise_stays_under_two_megabytes() {
-    let scramble = |n: u64| n.wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(31);
-    let table = sequence(0, (0..300_000).map(|n| scramble(scramble(scramble(n))) % 250));
+    let table = sequence(0, (0..300_000).map(|n| scramble(n) % 250));
     for format in [ImageFormat::Png, ImageFormat::Svg] {
-        let mut file = Vec::new();
-        Export::new(&table)
-            .plot(PlotKind::Values, format, &mut file, &Settings::default())
-            .unwrap();
+        let file = image(&Export::new(&table), PlotKind::Values, format);
         assert!((50_000..2_000_000).contains(&file.len()), "{} bytes", file.len());
     }
 }

@@ -2,7 +2,9 @@
 
 use std::io::Write;
 
-use super::caption::Caption;
+use itertools::Itertools;
+
+use super::caption::Period;
 use super::grids::Grids;
 use super::rows::{Cell, Rows, value_range};
 use super::wrap::Wrap;
@@ -15,15 +17,12 @@ const WIDEST_GRID: u64 = 256;
 
 pub(super) fn write(
     table: &Table,
-    caption: &Caption,
+    period: Option<Period>,
     out: &mut dyn Write,
     settings: &Settings,
 ) -> Result<()> {
-    for line in caption.lines() {
-        writeln!(out, "{line}")?;
-    }
-    if let Some(wrap) = Wrap::new(table, caption) {
-        return write_wrapped(table, &wrap, out, settings);
+    if let Some(wrap) = Wrap::new(table, period) {
+        return write_wrapped(table, wrap, out, settings);
     }
     match Grids::new(table, WIDEST_GRID, settings)? {
         Some(grids) => write_grids(table, &grids, out, settings),
@@ -42,7 +41,7 @@ fn write_grids(
     let corner = format!("{}/{}", names[0], names[1]);
     let margin = grids.margin.max(corner.chars().count());
     let across = || grids.across.clone().map(Cell::Coordinate);
-    let widest = Cell::of_value(table, *value_range(table, settings)?.end()).width();
+    let widest = widest_value(table, settings)?;
     let width = across().map(|cell| cell.width()).fold(widest, usize::max) + 1;
     let heading: String = across().map(|cell| format!("{cell:>width$} ")).collect();
     writeln!(out, "Rows are {}, columns are {}; brackets mark P-positions", names[0], names[1])?;
@@ -51,10 +50,10 @@ fn write_grids(
         let (label, fixed) = coordinates.split_last().expect("two coordinates");
         if grid.as_deref() != Some(fixed) {
             grid = Some(fixed.iter().map(Cell::owned).collect::<Vec<_>>());
-            let fixed: Vec<_> =
-                leading.iter().zip(fixed).map(|(name, it)| format!("{name} = {it}")).collect();
+            let fixed =
+                leading.iter().zip(fixed).map(|(name, it)| format!("{name} = {it}")).join(", ");
             if !fixed.is_empty() {
-                writeln!(out, "\n{}", fixed.join(", "))?;
+                writeln!(out, "\n{fixed}")?;
             }
             writeln!(out, "{corner:>margin$} | {}", heading.trim_end())?;
             writeln!(out, "{}-+-{}", "-".repeat(margin), "-".repeat(heading.len()))?;
@@ -73,29 +72,30 @@ fn write_grids(
 
 fn write_wrapped(
     table: &Table,
-    wrap: &Wrap,
+    wrap: Wrap,
     out: &mut dyn Write,
     settings: &Settings,
 ) -> Result<()> {
-    let name = Cell::Text(table.columns()[0].as_str().into());
-    let margin = wrap.row_starts().map(|start| Cell::Coordinate(start).width());
-    let margin = margin.into_iter().fold(name.width(), usize::max);
+    let starts = wrap.row_starts().map(Cell::Coordinate);
+    let mut rows = wrap.rows(settings);
+    let (name, offsets) = rows.header.split_first_mut().expect("a coordinate");
     // Offsets lose their sign where it alone would widen every column.
-    let offsets: Vec<_> = match wrap.width {
-        ..=20 => wrap.offsets().collect(),
-        _ => (0..wrap.width).map(Cell::Number).collect(),
-    };
-    let widest = Cell::of_value(table, *value_range(table, settings)?.end()).width();
-    let width = offsets.iter().map(Cell::width).fold(widest, usize::max);
+    if offsets.len() > 20 {
+        offsets.iter_mut().zip(0..).for_each(|(cell, offset)| *cell = Cell::Number(offset));
+    }
+    let margin = starts.iter().map(Cell::width).fold(name.width(), usize::max);
+    let width = offsets.iter().map(Cell::width).fold(widest_value(table, settings)?, usize::max);
+    let rule = format!("{}-+{}\n", "-".repeat(margin), "-".repeat(offsets.len() * (width + 1)));
+    let mut rule = Some(rule);
+    rows.header_and_each(|row| {
+        write!(out, "{:>margin$} |", row[0])?;
+        row[1..].iter().try_for_each(|cell| write!(out, " {cell:>width$}"))?;
+        Ok(write!(out, "\n{}", rule.take().unwrap_or_default())?)
+    })
+}
 
-    let write_row = |out: &mut dyn Write, label: &Cell, cells: &[Cell]| -> Result<()> {
-        write!(out, "{label:>margin$} |")?;
-        cells.iter().try_for_each(|cell| write!(out, " {cell:>width$}"))?;
-        Ok(writeln!(out)?)
-    };
-    write_row(out, &name, &offsets)?;
-    writeln!(out, "{}-+{}", "-".repeat(margin), "-".repeat(offsets.len() * (width + 1)))?;
-    wrap.for_each_row(settings, |start, cells| write_row(out, &Cell::Coordinate(start), cells))
+fn widest_value(table: &Table, settings: &Settings) -> Result<usize> {
+    Ok(Cell::of_value(table, *value_range(table, settings)?.end()).width())
 }
 
 pub(super) fn write_columns(rows: &Rows, out: &mut dyn Write) -> Result<()> {

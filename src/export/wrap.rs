@@ -1,8 +1,7 @@
 //! A sequence laid out in rows, so that its period shows as columns.
 
-use super::caption::Caption;
-use super::rows::{Cell, for_each_block, sequence_axis};
-use crate::error::Result;
+use super::caption::Period;
+use super::rows::{Cell, Rows, for_each_block, sequence_axis};
 use crate::settings::Settings;
 use crate::table::{Axis, Table};
 
@@ -17,24 +16,15 @@ const LONGEST_PERIOD: u64 = 60;
 pub(super) struct Wrap<'a> {
     table: &'a Table,
     axis: Axis,
-    pub(super) width: u64,
+    width: u64,
 }
 
 impl<'a> Wrap<'a> {
     /// `None` unless the table is a sequence.
-    pub(super) fn new(table: &'a Table, caption: &Caption) -> Option<Self> {
-        let width = match caption.periodicity() {
-            Some(pattern) if pattern.period <= LONGEST_PERIOD => {
-                USUAL_WIDTH.next_multiple_of(pattern.period)
-            }
-            _ => USUAL_WIDTH,
-        };
+    pub(super) fn new(table: &'a Table, period: Option<Period>) -> Option<Self> {
+        let period = period.map(|it| it.period).filter(|&period| period <= LONGEST_PERIOD);
+        let width = USUAL_WIDTH.next_multiple_of(period.unwrap_or(1));
         Some(Self { table, axis: sequence_axis(table)?, width })
-    }
-
-    /// The heading of each column.
-    pub(super) fn offsets(&self) -> impl Iterator<Item = Cell<'static>> + use<> {
-        (0..self.width).map(|offset| Cell::Text(format!("+{offset}").into()))
     }
 
     /// The index at which the first row begins, and that of the last.
@@ -43,25 +33,26 @@ impl<'a> Wrap<'a> {
         [self.axis.first, last].map(|index| index - index.rem_euclid(self.width as i64))
     }
 
-    /// Visits each row with the index at which it begins. Cells before the table are empty.
-    pub(super) fn for_each_row(
-        &self,
-        settings: &Settings,
-        mut visit: impl FnMut(i64, &[Cell]) -> Result<()>,
-    ) -> Result<()> {
-        let [mut start, _] = self.row_starts();
-        let mut row: Vec<_> = (start..self.axis.first).map(|_| Cell::Text("".into())).collect();
-        for_each_block::<u64>(self.table, settings, |_, values| {
-            for &value in values {
-                if row.len() as u64 == self.width {
-                    visit(start, &row)?;
-                    start += self.width as i64;
-                    row.clear();
+    /// Each row begins with the index of its first value. Cells before the table are empty.
+    pub(super) fn rows(self, settings: &'a Settings) -> Rows<'a> {
+        let offsets = (0..self.width).map(|offset| Cell::Text(format!("+{offset}").into()));
+        Rows::new(self.table.columns(), offsets, move |visit| {
+            let [mut start, _] = self.row_starts();
+            let mut row = vec![Cell::Coordinate(start)];
+            row.extend((start..self.axis.first).map(|_| Cell::Text("".into())));
+            for_each_block::<u64>(self.table, settings, |_, values| {
+                for &value in values {
+                    if row.len() as u64 > self.width {
+                        visit(&row)?;
+                        start += self.width as i64;
+                        row.clear();
+                        row.push(Cell::Coordinate(start));
+                    }
+                    row.push(Cell::of_value(self.table, value));
                 }
-                row.push(Cell::of_value(self.table, value));
-            }
-            Ok(())
-        })?;
-        visit(start, &row)
+                Ok(())
+            })?;
+            visit(&row)
+        })
     }
 }

@@ -25,8 +25,8 @@ pub(crate) use budget::{Effort, Learning};
 pub(crate) use heap_values::HeapValues;
 pub(crate) use inquiry::{Found, Inquiry, Reason, awaits_a_period, has_heap_theorem, own_target};
 use periods::{PeriodReport, PeriodSearch};
-pub(crate) use table::{TablePeriod, table_by_law, table_period};
 pub use table::{stats, table};
+pub(crate) use table::{table_by_law, table_period};
 
 /// A way to find and prove a law that gives at least the target.
 type Source = fn(&mut Inquiry<'_>, Target, Effort) -> Result<Found>;

@@ -2,7 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use itertools::Itertools;
+
 use crate::pattern::learn::Reading;
+
+/// The characters in a line of a short label.
+const LABEL_WIDTH: usize = 20;
 
 /// A digit for each track, or `None` for any digit.
 type Pattern = Vec<Option<usize>>;
@@ -33,14 +38,16 @@ pub(super) fn words(reading: Reading, letters: &[usize]) -> Vec<String> {
     }
     let separator = if reading.radix() > 10 { "." } else { "" };
     let word = |pattern: &Pattern| {
-        let digits = pattern.iter().map(|digit| digit.map_or("*".to_owned(), |it| it.to_string()));
-        digits.collect::<Vec<_>>().join(separator)
+        pattern
+            .iter()
+            .map(|digit| digit.map_or("*".to_owned(), |it| it.to_string()))
+            .join(separator)
     };
     patterns.iter().map(word).collect()
 }
 
-/// `words` in lines of about `width` characters.
-pub(super) fn lines(words: &[String], width: usize) -> Vec<String> {
-    let longest = words.iter().map(|word| word.chars().count()).max().unwrap_or(1);
-    words.chunks(((width + 2) / (longest + 2)).max(1)).map(|line| line.join(", ")).collect()
+/// The words of `letters` in lines. A long label gets long lines, so that it stays compact.
+pub(super) fn label(reading: Reading, letters: &[usize]) -> String {
+    let text = words(reading, letters).join(", ");
+    textwrap::fill(&text, LABEL_WIDTH.max(2 * text.len().isqrt()))
 }

@@ -1,6 +1,5 @@
 //! A learned automaton as text, as a picture, and as a graph for Graphviz.
 
-mod layout;
 mod letters;
 mod svg;
 #[cfg(test)]
@@ -9,17 +8,16 @@ mod tests;
 use std::fmt;
 use std::io::Write;
 
+use itertools::Itertools;
+
 use crate::error::{Error, Result};
 use crate::laws::automata::{Automaton, Meaning, State};
 use crate::prose::all_of;
-use letters::{lines, words};
+use letters::{label, words};
 pub(super) use svg::draw;
 
 /// The most arrows in a picture. With more, nobody could follow one.
 const MOST_ARROWS: usize = 400;
-
-/// The characters in a line of a label for Graphviz.
-const DOT_LABEL_WIDTH: usize = 24;
 
 impl Automaton {
     /// Writes a picture in SVG. It fails if the automaton is too large to be read that way.
@@ -32,7 +30,7 @@ impl Automaton {
                 self.arrows()
             )));
         }
-        Ok(draw(self, title, out)?)
+        Ok(writeln!(out, "{}", draw(self, title).0)?)
     }
 
     /// Writes a graph in the DOT language of Graphviz.
@@ -56,8 +54,11 @@ impl Automaton {
                 (_, Some(_)) => writeln!(out, "  q{from} [shape=doublecircle];")?,
             }
             for (to, letters) in &state.next {
-                let label = lines(&words(self.reading, letters), DOT_LABEL_WIDTH).join("\n");
-                writeln!(out, "  q{from} -> q{to} [label={}];", quoted(&label))?;
+                writeln!(
+                    out,
+                    "  q{from} -> q{to} [label={}];",
+                    quoted(&label(self.reading, letters))
+                )?;
             }
         }
         Ok(writeln!(out, "}}")?)
@@ -96,8 +97,7 @@ impl fmt::Display for Automaton {
                 Meaning::Nimber => format!("g={output}"),
                 _ => "accepts".to_owned(),
             });
-            let marks: Vec<_> = start.into_iter().chain(gives).collect();
-            format!("q{index} {}", marks.join(", "))
+            format!("q{index} {}", start.into_iter().chain(gives).format(", "))
         };
         let heads: Vec<_> = self.states.iter().enumerate().map(head).collect();
         let width = heads.iter().map(|head| head.chars().count()).max().unwrap_or(0);
@@ -105,8 +105,8 @@ impl fmt::Display for Automaton {
             let arrow = |(to, letters): &(usize, Vec<usize>)| {
                 format!("{} -> q{to}", words(self.reading, letters).join(", "))
             };
-            let arrows: Vec<_> = state.next.iter().map(arrow).collect();
-            writeln!(formatter, "{}", format!("{head:width$}  {}", arrows.join("; ")).trim_end())?;
+            let arrows = state.next.iter().map(arrow).join("; ");
+            writeln!(formatter, "{}", format!("{head:width$}  {arrows}").trim_end())?;
         }
         Ok(())
     }

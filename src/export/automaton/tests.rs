@@ -1,8 +1,9 @@
 use proptest::prelude::*;
 
-use super::layout::{Layout, Room};
 use super::letters::words;
+use super::svg::lay_out;
 use crate::automata::Numeration;
+use crate::laws::automata::{Automaton, Meaning, State};
 use crate::pattern::learn::Reading;
 
 proptest! {
@@ -21,19 +22,22 @@ proptest! {
     }
 
     #[test]
-    fn nothing_in_a_layout_overlaps(arrows in prop::collection::vec((0..12usize, 0..12usize, 0..4u8), 30)) {
-        let (mut layout, depth) = (Layout::default(), |state: usize| (state + 1).ilog2() as usize);
-        (0..12).for_each(|state| layout.add_state(depth(state), Room { width: 38.0, above: 60.0, below: 19.0 }));
-        for (from, to, lines) in arrows.into_iter().filter(|it| it.0 != it.1 && depth(it.1) <= depth(it.0) + 1) {
-            layout.add_transition(from, to, Room { width: 50.0, above: 14.0 * f64::from(lines), below: 0.0 });
+    fn nothing_in_a_layout_overlaps(arrows in prop::collection::btree_map((0..12usize, 0..12usize), 1..27usize, 30)) {
+        let depth = |state: usize| (state + 1).ilog2();
+        let mut states = vec![State { output: None, next: Vec::new() }; 12];
+        (1..12).for_each(|state| states[(state - 1) / 2].next.push((state, vec![0])));
+        for ((from, to), letters) in arrows.into_iter().filter(|((from, to), _)| depth(*to) <= depth(*from) + 1) {
+            states[from].next.push((to, (0..letters).step_by(2).collect()));
         }
-        let (width, height) = layout.arrange();
-        for (index, one) in layout.nodes.iter().enumerate() {
-            prop_assert!(one.y - one.room.above > -0.01 && one.y + one.room.below <= height && one.x <= width);
-            for other in &layout.nodes[..index] {
-                let is_beside = (one.x - other.x).abs() > (one.room.width + other.room.width) / 2.0;
-                let (upper, lower) = if one.y < other.y { (one, other) } else { (other, one) };
-                prop_assert!(is_beside || upper.y + upper.room.below < lower.y - lower.room.above);
+        let (reading, starts) = (Reading::high_first(Numeration::Base(3), 3), vec![(String::new(), 0)]);
+        let automaton = Automaton { reading, meaning: Meaning::Losing, tracks: Vec::new(), starts, states };
+        let (graph, size) = lay_out(&automaton, &mut String::new());
+        let boxes: Vec<_> = graph.iter_nodes().map(|node| graph.pos(node).bbox(false)).collect();
+        for (index, (start, end)) in boxes.iter().enumerate() {
+            prop_assert!(start.x.min(start.y) > -0.01 && end.x <= size.x && end.y <= size.y);
+            for other in &boxes[..index] {
+                let is_beside = end.x < other.0.x || other.1.x < start.x;
+                prop_assert!(is_beside || end.y < other.0.y || other.1.y < start.y);
             }
         }
     }

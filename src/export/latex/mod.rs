@@ -8,7 +8,7 @@ mod text;
 use std::io::Write;
 use std::ops::Range;
 
-use super::caption::Caption;
+use super::caption::Period;
 use super::grids::Grids;
 use super::rows::{Cell, Rows};
 use super::wrap::Wrap;
@@ -34,13 +34,10 @@ const WIDEST_CELL: u64 = 1400;
 
 pub(super) fn write(
     table: &Table,
-    caption: &Caption,
+    period: Option<Period>,
     out: &mut dyn Write,
     settings: &Settings,
 ) -> Result<()> {
-    for line in caption.lines() {
-        writeln!(out, "% {line}")?;
-    }
     if table.columns().len() == 2
         && let Some(grid) = Grids::new(table, WIDEST_GRID, settings)?
     {
@@ -50,23 +47,13 @@ pub(super) fn write(
         };
         let rows = Rows::new(&corner, grid.across.clone().map(Cell::Coordinate), |visit| {
             grid.for_each_row(settings, |label, values| {
-                visit(
-                    &label
-                        .iter()
-                        .map(Cell::owned)
-                        .chain(values.iter().map(cell))
-                        .collect::<Vec<_>>(),
-                )
+                let row = label.iter().map(Cell::owned).chain(values.iter().map(cell));
+                visit(&Vec::from_iter(row))
             })
         });
         write_rows(&rows, out)
-    } else if let Some(wrap) = Wrap::new(table, caption) {
-        let rows = Rows::new(table.columns(), wrap.offsets(), |visit| {
-            wrap.for_each_row(settings, |start, cells| {
-                visit(&[&[Cell::Coordinate(start)], cells].concat())
-            })
-        });
-        write_rows(&rows, out)
+    } else if let Some(wrap) = Wrap::new(table, period) {
+        write_rows(&wrap.rows(settings), out)
     } else {
         write_rows(&Rows::of(table, settings), out)
     }

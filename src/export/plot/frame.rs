@@ -6,7 +6,7 @@ use super::drawing::{Align, Drawing, Mark, Point, Rectangle};
 use super::palette::{self, Colour};
 use super::render::text_width;
 use super::scale::{Scale, grouped};
-use crate::export::markup::one_line;
+use crate::export::caption::one_line;
 
 /// The pixels that hold the data of a chart.
 const CHART: Point = (1000, 500);
@@ -153,14 +153,8 @@ impl Frame {
         let wanted = lines.iter().map(|line| text_width(line.0, line.2)).chain(entries).max();
         let room = wanted.unwrap_or(0).clamp(TEXT_WIDTH.0, TEXT_WIDTH.1).max(x.end - x.start);
         for (text, y, size, colour) in lines.into_iter().filter(|line| !line.0.is_empty()) {
-            let (text, baseline) = (fitted(text, size, room), (x.start, y));
-            self.drawing.marks.push(Mark::Text {
-                text,
-                baseline,
-                align: Align::Left,
-                size,
-                colour,
-            });
+            let (text, baseline, align) = (fitted(text, size, room), (x.start, y), Align::Left);
+            self.drawing.marks.push(Mark::Text { text, baseline, align, size, colour });
         }
         let end = self.draw_legend(x.start..x.start + room);
         self.drawing.size = (self.drawing.size.0.max(x.start + room + MARGIN), end + MARGIN + 4);

@@ -57,7 +57,7 @@ pub(super) fn draw(subject: &Subject) -> Result<Drawing> {
         let gap = (x.len() as i32 / 8).max((x.len() as i32 - BAR) / 2);
         let mut parts: Vec<(u64, Colour)> = counts.iter().copied().zip(colours).collect();
         // The shorter in front.
-        parts.sort_by_cached_key(|&(count, _)| u64::MAX - count);
+        parts.sort_by_key(|&(count, _)| std::cmp::Reverse(count));
         for (count, colour) in parts.into_iter().filter(|&(count, _)| count > 0) {
             let top = frame.y.centre(height(count));
             frame.add(Mark::fill(x.start + gap..x.end - gap, top..floor, colour));
@@ -82,7 +82,8 @@ fn count(subject: &Subject, bins: Bins, largest: u64) -> Result<(Vec<Counts>, St
     let mut bars = vec![Counts::default(); bins.count];
     subject.for_each(|n, value| {
         let is_rare = mask.is_some_and(|mask| mask.is_rare(n as u64, value));
-        bars[bins.index(value.into())][if value == 0 { 0 } else { 2 - usize::from(is_rare) }] += 1;
+        let class = if value == 0 { 0 } else { 2 - usize::from(is_rare) };
+        bars[bins.index(value.into())][class] += 1;
     })?;
     if let Some(RareMask { bits, parity }) = mask {
         let n = subject.index_name();

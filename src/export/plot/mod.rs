@@ -21,8 +21,6 @@ mod wrap;
 
 use std::io::Write;
 
-use strum::{EnumMessage, EnumString, IntoStaticStr, VariantArray};
-
 use super::rows::value_name;
 use super::table::Export;
 use crate::error::{Error, Result};
@@ -37,10 +35,8 @@ pub(super) use subject::Subject;
 ///
 /// The first four read a table that is no sequence in table order. The heatmap and the outcomes
 /// of a sequence are wrapped, and those of three coordinates or more show the first slice.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, EnumMessage, EnumString, IntoStaticStr, VariantArray,
-)]
-#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum PlotKind {
     /// The values against n, with the records, the preperiod and the period.

@@ -3,10 +3,12 @@
 use std::cell::OnceCell;
 use std::ops::Range;
 
+use itertools::Itertools;
+
 use super::frame::{Heading, Side};
 use super::scale::grouped;
 use crate::error::{Error, Result};
-use crate::export::caption::period_in_words;
+use crate::export::caption::{Period, values_in_words};
 use crate::export::rows::{Cell, for_each_block, value_name, value_range};
 use crate::export::table::Export;
 use crate::game::Game;
@@ -22,22 +24,15 @@ const STEP: u64 = 1 << 16;
 /// The legend's words for the value 0.
 pub(super) const LOSES: &str = "0 (player to move loses)";
 
-/// The period of a sequence, whose indices may be negative.
-#[derive(Clone, Copy, Debug)]
-pub(in crate::export) struct Period {
-    pub(super) preperiod: i128,
-    pub(in crate::export) period: u64,
-    pub(in crate::export) saltus: u64,
-}
-
 /// What every kind of plot starts from.
 pub(in crate::export) struct Subject<'a> {
     pub(super) table: &'a Table,
     pub(super) game: Option<&'a Game>,
     pub(super) settings: &'a Settings,
     pub(in crate::export) title: String,
-    /// The period in words.
-    remark: Option<String>,
+    /// The period that the subtitle states. It may be that of a game whose table is filtered.
+    stated_period: Option<Period>,
+    /// Only of a sequence.
     pub(in crate::export) period: Option<Period>,
     /// The least to the largest of each coordinate.
     pub(super) extent: Vec<Range<i128>>,
@@ -52,38 +47,30 @@ impl<'a> Subject<'a> {
         if table.positions() == 0 {
             return Err(Error::input("there is no position to show; widen the bounds or --where"));
         }
-        let caption = export.caption(Effort::Brief, settings)?;
+        let period = export.period(Effort::Brief, settings)?;
         let extent = extent(table, table.positions(), settings)?;
         let mut varying: Vec<_> =
             (0..extent.len()).filter(|&column| length(&extent[column]) > 1).collect();
         if varying.is_empty() {
             varying.push(extent.len() - 1);
         }
-        let untitled = if table.holds_outcomes() { "Outcomes" } else { "Nimbers" };
         let mut subject = Self {
             table,
             game: export.game,
             settings,
-            title: caption.title.clone().unwrap_or(untitled.to_owned()),
-            remark: caption.subtitle(),
-            period: caption.periodicity().map(|it| Period {
-                preperiod: it.preperiod.into(),
-                period: it.period,
-                saltus: it.saltus,
-            }),
+            title: export.title().unwrap_or(values_in_words(false, table).to_owned()),
+            stated_period: period,
+            period: None,
             extent,
             varying,
             lags: OnceCell::new(),
         };
-        if !subject.is_sequence() {
-            subject.period = None;
-        } else if subject.period.is_none()
-            && let Some(observed) = ObservedPeriod::find(&table.values, !table.holds_outcomes())
-        {
-            let found = observed.periodicity();
-            let preperiod = subject.indices().start + i128::from(found.preperiod);
-            subject.remark = Some(period_in_words(preperiod, found.period, found.saltus, false));
-            subject.period = Some(Period { preperiod, period: found.period, saltus: found.saltus });
+        if subject.is_sequence() {
+            subject.period = period.or_else(|| {
+                let observed = ObservedPeriod::find(&table.values, !table.holds_outcomes())?;
+                Some(Period::new(observed.periodicity(), subject.indices().start, false))
+            });
+            subject.stated_period = subject.period;
         }
         Ok(subject)
     }
@@ -172,10 +159,10 @@ impl<'a> Subject<'a> {
             let value = self.coordinate(column, extent[column].start);
             format!("{} = {value}", self.table.columns()[column])
         });
-        let fixed = fixed.collect::<Vec<_>>().join(", ");
-        let slice = (!fixed.is_empty()).then(|| format!("Slice {fixed}"));
-        let parts: Vec<_> = [slice, detail, self.remark.clone()].into_iter().flatten().collect();
-        Heading { title: self.title.clone(), subtitle: parts.join(". ") }
+        let slice = Some(fixed.format(", ").to_string()).filter(|fixed| !fixed.is_empty());
+        let period = self.stated_period.map(|period| period.to_string());
+        let parts = [slice.map(|fixed| format!("Slice {fixed}")), detail, period];
+        Heading { title: self.title.clone(), subtitle: parts.iter().flatten().join(". ") }
     }
 }
 

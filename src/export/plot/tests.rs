@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::drawing::{Align, Mark};
 use super::*;
-use crate::export::tests::{NAMES, sequence};
+use crate::export::tests::{NAMES, image, scramble, sequence};
 use crate::table::{Axis, Bounds, Cuboid, Table};
 use PlotKind::{Diff, Heatmap, Histogram, Lags, Outcomes, Periods, Values, Wrap};
 
@@ -43,10 +43,6 @@ fn assert_says(drawing: &Drawing, words: &str) {
 
 fn cells_of(drawing: &Drawing, colour: palette::Colour) -> usize {
     drawing.cells.iter().filter(|cell| cell.1 == colour).count()
-}
-
-fn scramble(n: u64) -> u64 {
-    (0..3).fold(n, |n, _| n.wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(31))
 }
 
 #[test]
@@ -166,9 +162,8 @@ fn names_stay_text_in_svg() {
     let columns = vec!["kind".to_owned(), "<i>\u{1}".to_owned()];
     let shape = Cuboid::new(columns, vec![Axis { first: 0, len: 3 }, Axis { first: 0, len: 2 }]);
     let shape = shape.unwrap().with_kinds(NAMES.map(String::from).into());
-    let (table, mut svg) = (Table::new(Arc::new(shape), (0..6).collect()), Vec::new());
-    let export = Export::new(&table).with_title(NAMES[0]);
-    export.plot(Heatmap, ImageFormat::Svg, &mut svg, &Settings::default()).unwrap();
+    let table = Table::new(Arc::new(shape), (0..6).collect());
+    let svg = image(&Export::new(&table).with_title(NAMES[0]), Heatmap, ImageFormat::Svg);
     let svg = String::from_utf8(svg).unwrap();
     assert_eq!(svg.matches("&lt;b&gt;&amp;&quot;").count(), 2);
     assert!(svg.contains("=1+1") && svg.contains("50%_x") && svg.contains("&lt;i&gt;"));
@@ -180,8 +175,7 @@ fn a_grid_of_noise_stays_under_two_megabytes() {
     for side in [66, 400] {
         let table = square(side, |rank| scramble(rank) % if side < 100 { 10 } else { 1000 });
         for format in [ImageFormat::Png, ImageFormat::Svg] {
-            let mut file = Vec::new();
-            Export::new(&table).plot(Heatmap, format, &mut file, &Settings::default()).unwrap();
+            let file = image(&Export::new(&table), Heatmap, format);
             assert!((50_000..2_000_000).contains(&file.len()), "{} bytes", file.len());
         }
     }

@@ -5,8 +5,9 @@ use super::drawing::{Drawing, Mark, Point, Rectangle};
 use super::frame::{Frame, Key, Side};
 use super::palette;
 use super::scale::grouped;
-use super::subject::{LOSES, Period, Subject, for_each_position};
+use super::subject::{LOSES, Subject, for_each_position};
 use crate::error::Result;
+use crate::export::caption::Period;
 
 /// Closer rings would merge into a smear, so a record near the last one drawn gets none.
 const RING_GAP: i32 = 9;

@@ -6,8 +6,9 @@ use super::frame::Side;
 use super::raster::{Entry, Raster};
 use super::scale::grouped;
 use super::shading::Meaning;
-use super::subject::{Period, Subject};
+use super::subject::Subject;
 use crate::error::Result;
+use crate::export::caption::Period;
 use crate::export::rows::value_name;
 
 /// If there is no period, the values that differ from the rest of their column are marked, provided

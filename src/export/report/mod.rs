@@ -1,14 +1,15 @@
 //! One HTML page on a game, which needs no network and no other file.
 
-mod facts;
-mod page;
+mod sections;
 #[cfg(test)]
 mod tests;
 mod viewer;
 
 use std::io::{self, Write};
 
-use super::plot::{ImageFormat, Subject};
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+use super::plot::{ImageFormat, PlotKind, Subject};
 use super::table::{Export, Format};
 use crate::drivers::{
     self, GuessReport, LearnReport, PeriodReport, PeriodSearch, PeriodStatus, QuotientReport,
@@ -22,7 +23,7 @@ use crate::pattern::Stats;
 use crate::settings::Settings;
 use crate::table::{Bounds, Table};
 use crate::tabulate::stats::game_stats;
-use page::{Finding, Page};
+use sections::{Finding, section};
 
 /// The least and the most heaps that a default table takes to show a period.
 const PERIODIC_SPAN: (u64, u64) = (200, 1 << 20);
@@ -36,6 +37,10 @@ const GUESSED_POSITIONS: u64 = 1 << 18;
 
 /// The most bytes of the table's text.
 const LISTING: usize = 60_000;
+
+/// This makes the browser refuse anything from outside the file.
+const POLICY: &str =
+    "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
 
 /// What is known of a game, as one web page: its rules, table, period, guesses, statistics and
 /// plots, and a view of the table whose width the reader changes.
@@ -92,16 +97,8 @@ impl Report {
         let quotient = || finding(drivers::quotient(game, &QuotientSearch::default(), settings));
         let quotient = game.is_misere().then(quotient).transpose()?.and_then(Finding::ok);
         let learned = learned(game, &period, &guesses, settings)?;
-        Ok(Self {
-            quotient,
-            game: game.clone(),
-            table,
-            period,
-            guesses,
-            learned,
-            stats,
-            command: None,
-        })
+        let (game, command) = (game.clone(), None);
+        Ok(Self { game, table, period, guesses, learned, stats, quotient, command })
     }
 
     /// Records the command that makes this report, for the foot of the page.
@@ -112,31 +109,49 @@ impl Report {
 
     /// Draws the plots and writes the page. Its size is bounded, however long the table.
     pub fn write(&self, out: &mut dyn Write, settings: &Settings) -> Result<()> {
-        let export = Export::new(&self.table).with_game(&self.game);
+        let Self { game, table, .. } = self;
+        let export = Export::new(table).with_game(game);
         let subject = Subject::new(&export, settings)?;
-
-        let mut page = Page::begin(out, &subject.title)?;
-        page.section("Rules")?;
-        facts::rules(&mut page, &self.game)?;
-        page.finding("Period", &self.period, |page, it| facts::period(page, it, &self.table))?;
-        self.quotient.iter().try_for_each(|quotient| facts::quotient(&mut page, quotient))?;
-        page.finding("Guesses", &self.guesses, facts::guesses)?;
-        page.finding("Automaton", &self.learned, |page, it| facts::learned(page, it, &self.game))?;
-        page.section("Wrap view")?;
-        viewer::write(&mut page, &subject, &self.table)?;
-        page.section("Table")?;
-        write_listing(&mut page, &export, settings)?;
-        page.finding("Statistics", &self.stats, facts::stats)?;
-        page.section("Plots")?;
-        for &kind in subject.suitable_kinds() {
-            page.markup("<figure>")?;
-            subject.write(kind.into(), ImageFormat::Svg, page.out)?;
-            page.markup("</figure>")?;
-        }
-        page.section("Made by")?;
-        page.element("p", concat!("nimbers ", env!("CARGO_PKG_VERSION")))?;
-        self.command.iter().try_for_each(|command| page.element("pre", command))?;
-        Ok(page.end()?)
+        let page = html! {
+            (DOCTYPE)
+            html lang="en" {
+                head {
+                    meta charset="utf-8";
+                    meta name="viewport" content="width=device-width, initial-scale=1";
+                    meta http-equiv="Content-Security-Policy" content=(POLICY);
+                    link rel="icon" href="data:,";
+                    title { (subject.title) }
+                    style { (PreEscaped(include_str!("page.css"))) }
+                }
+                body {
+                    h1 { (subject.title) }
+                    h2 { "Rules" }
+                    p { (game.describe()) }
+                    @if game.is_misere() {
+                        p { "This page is about misère play: the player who cannot move wins." }
+                    }
+                    @if let Some(warning) = game.warning() { p { "Warning: " (warning) } }
+                    (section("Period", &self.period, |it| sections::period(it, table.holds_outcomes())))
+                    @if let Some(quotient) = &self.quotient {
+                        h2 { "Misère quotient" }
+                        (sections::quotient(quotient))
+                    }
+                    (section("Guesses", &self.guesses, sections::guesses))
+                    (section("Automaton", &self.learned, |it| sections::learned(it, game)))
+                    h2 { "Wrap view" }
+                    (viewer::view(&subject, table)?)
+                    h2 { "Table" }
+                    (listing(&export, settings)?)
+                    (section("Statistics", &self.stats, sections::stats))
+                    h2 { "Plots" }
+                    @for &kind in subject.suitable_kinds() { figure { (plot(&subject, kind)?) } }
+                    h2 { "Made by" }
+                    p { "nimbers " (env!("CARGO_PKG_VERSION")) }
+                    @if let Some(command) = &self.command { pre { (command) } }
+                }
+            }
+        };
+        Ok(writeln!(out, "{}", page.0)?)
     }
 }
 
@@ -173,16 +188,24 @@ fn span(found: &PeriodReport) -> u64 {
     if matches!(found.status, PeriodStatus::Proved(_)) { span } else { span.min(found.computed) }
 }
 
+fn plot(subject: &Subject, kind: PlotKind) -> Result<Markup> {
+    let mut svg = Vec::new();
+    subject.write(kind.into(), ImageFormat::Svg, &mut svg)?;
+    Ok(PreEscaped(String::from_utf8_lossy(&svg).into_owned()))
+}
+
 /// The text format, as far as a page has room for it.
-fn write_listing(page: &mut Page, export: &Export, settings: &Settings) -> Result<()> {
+fn listing(export: &Export, settings: &Settings) -> Result<Markup> {
     let mut buffer = vec![0; LISTING];
     let mut cursor = io::Cursor::new(&mut buffer[..]);
     let written = export.write(Format::Text, &mut cursor, settings);
     let len = cursor.position() as usize;
     let text = String::from_utf8_lossy(&buffer[..len]);
     if len < LISTING {
-        return written.and_then(|()| Ok(page.element("pre", text)?));
+        return written.map(|()| html! { pre { (text) } });
     }
-    page.element("p", "These are its first lines; the table command writes them all.")?;
-    Ok(page.element("pre", text.rsplit_once('\n').map_or(&*text, |(lines, _)| lines))?)
+    Ok(html! {
+        p { "These are its first lines; the table command writes them all." }
+        pre { (text.rsplit_once('\n').map_or(&*text, |(lines, _)| lines)) }
+    })
 }

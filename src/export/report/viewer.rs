@@ -1,8 +1,9 @@
 //! The wrap view: the values as data, and the script that draws them at any width.
 
+use itertools::Itertools;
+use maud::{Markup, PreEscaped, html};
 use serde_json::json;
 
-use super::page::Page;
 use crate::error::Result;
 use crate::export::plot::{Subject, colours_for_scripts};
 use crate::export::rows::Cell;
@@ -15,27 +16,19 @@ const MOST_VALUES: u64 = 1 << 20;
 /// each is spelt out.
 const MOST_POSITIONS: u64 = 1 << 16;
 
-pub(super) fn write(page: &mut Page, subject: &Subject, table: &Table) -> Result<()> {
+pub(super) fn view(subject: &Subject, table: &Table) -> Result<Markup> {
     let (len, is_sequence) = (table.positions(), subject.is_sequence());
     // A period shows at the end of a sequence.
     let ranks =
         if is_sequence { len.saturating_sub(MOST_VALUES)..len } else { 0..len.min(MOST_POSITIONS) };
     let count = ranks.end - ranks.start;
-    if count < len {
-        let end = if is_sequence { "last" } else { "first" };
-        page.element("p", format_args!("It holds the {end} {count} of {len} positions."))?;
-    }
-    let mut values = String::new();
-    for rank in ranks.clone() {
-        values += Cell::of_value(table, table.values.get(rank)).as_str(&mut itoa::Buffer::new());
-        values.push(',');
-    }
-    values.pop();
+    let values = ranks.clone().map(|rank| Cell::of_value(table, table.values.get(rank))).join(",");
     let name = |position: Vec<i64>| {
-        let each = table.columns().iter().zip(position).enumerate().map(|(column, (name, it))| {
-            format!("{name} = {}", table.label(column, it).unwrap_or(it.to_string().into()))
-        });
-        each.collect::<Vec<_>>().join(", ")
+        let mut each =
+            table.columns().iter().zip(position).enumerate().map(|(column, (name, it))| {
+                format!("{name} = {}", table.label(column, it).unwrap_or(it.to_string().into()))
+            });
+        each.join(", ")
     };
     let positions = || table.iter_positions().take(count as usize).map(name).collect::<Vec<_>>();
     // Numbers go as text, since a script's own hold only 53 bits.
@@ -49,9 +42,13 @@ pub(super) fn write(page: &mut Page, subject: &Subject, table: &Table) -> Result
         "rise": subject.period.map_or(0.0, |it| it.saltus as f64 / it.period as f64),
         "colours": colours_for_scripts(),
     });
-    page.markup(include_str!("viewer.html"))?;
     // `<` is escaped so that no name in the data can close the script element.
     let data = data.to_string().replace('<', r"\u003c");
-    writeln!(page.out, r#"<script id="wrap-data" type="application/json">{data}</script>"#)?;
-    Ok(page.markup(concat!("<script>\n", include_str!("viewer.js"), "</script>\n"))?)
+    let end = if is_sequence { "last" } else { "first" };
+    Ok(html! {
+        @if count < len { p { "It holds the " (end) " " (count) " of " (len) " positions." } }
+        (PreEscaped(include_str!("viewer.html")))
+        script #wrap-data type="application/json" { (PreEscaped(data)) }
+        script { (PreEscaped(include_str!("viewer.js"))) }
+    })
 }

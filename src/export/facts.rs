@@ -1,0 +1,126 @@
+//! What a report says, as the labelled facts that a command's text and the web page both show.
+
+use std::fmt::Display;
+
+use itertools::Itertools;
+
+use crate::drivers::{PeriodReport, PeriodStatus, QuotientReport, SequenceReport};
+use crate::nimber::Nimber;
+use crate::pattern::{RareValues, Record, Stats};
+
+/// Each is a label and a value.
+pub(crate) type Facts = Vec<(&'static str, String)>;
+
+/// Stands for a space at which no line should break.
+pub(crate) const TIE: &str = "\u{a0}";
+
+/// The most records and rare values that are listed.
+const LISTED: usize = 24;
+
+/// Joins `items`, which are some of `total`, and says how many are left out.
+pub(crate) fn list(items: impl IntoIterator<Item = impl Display>, total: u64) -> String {
+    let items: Vec<_> = items.into_iter().collect();
+    match total - items.len() as u64 {
+        _ if total == 0 => "none".to_owned(),
+        0 => items.iter().join(", "),
+        more => format!("{} and {more} more", items.iter().format(", ")),
+    }
+}
+
+/// The `most` first of `items`, with lines breaking only between them.
+pub(crate) fn tied_list(items: &[String], most: usize) -> String {
+    list(items.iter().take(most).map(|item| item.replace(' ', TIE)), items.len() as u64)
+}
+
+impl PeriodReport {
+    /// An index of this report as the sequence numbers it.
+    pub(crate) fn index(&self, index: u64) -> i64 {
+        self.origin.saturating_add_unsigned(index)
+    }
+
+    /// `flag` is the one that makes the search go further.
+    pub(crate) fn facts(&self, of_outcomes: bool, flag: &str) -> Facts {
+        let status = match &self.status {
+            PeriodStatus::Proved(proved) => format!("proved ({})", proved.theorem()),
+            PeriodStatus::Observed(_) => "observed, not proved: it may break later".to_owned(),
+            PeriodStatus::None => format!("none found; a larger {flag} looks further"),
+        };
+        let mut facts = vec![("status", status)];
+        if let Some(pattern) = self.periodicity() {
+            facts.push(("preperiod", self.index(pattern.preperiod).to_string()));
+            facts.push(("period", pattern.period.to_string()));
+            facts.push(("saltus", pattern.saltus.to_string()));
+        }
+        let [first, last] = [self.first, self.computed].map(|heap| self.index(heap));
+        let indices = if first == 0 { "heaps" } else { "n =" };
+        facts.push(("computed", format!("{indices} {first} to {last}")));
+        let exception = |&(heap, value): &(u64, Nimber)| match (of_outcomes, value) {
+            (false, _) => format!("G({})={value}", self.index(heap)),
+            (true, Nimber(0)) => format!("{}:P", self.index(heap)),
+            (true, _) => format!("{}:N", self.index(heap)),
+        };
+        if let Some(all) = &self.exceptions {
+            facts.push(("exceptions", list(all.iter().map(exception), all.len() as u64)));
+        }
+        if let PeriodStatus::Proved(proved) = &self.status {
+            facts.push(("proof", proved.argument().to_owned()));
+        }
+        facts.extend(self.no_proof.clone().map(|reason| ("no proof", reason)));
+        facts
+    }
+}
+
+impl SequenceReport {
+    pub(crate) fn place(&self) -> String {
+        format!("{} = {}", self.column, self.label.clone().unwrap_or(self.coordinate.to_string()))
+    }
+}
+
+impl QuotientReport {
+    /// Each list has at `most` so many items.
+    pub(crate) fn facts(&self, most: usize) -> Facts {
+        let mut facts = vec![
+            ("status", self.status_in_words()),
+            ("order", self.order.to_string()),
+            ("generators", tied_list(&self.presentation.generators, most)),
+            ("relations", tied_list(&self.presentation.relations, most)),
+            ("P-portion", tied_list(&self.p_portion, most)),
+        ];
+        facts.extend(self.preperiod.map(|preperiod| ("preperiod", preperiod.to_string())));
+        facts.extend(self.period.map(|period| ("period", period.to_string())));
+        let stage = |&(heap, order, p_size)| format!("{order} ({p_size} in P) at heap {heap}");
+        facts.push(("growth", tied_list(&Vec::from_iter(self.growth.iter().map(stage)), most)));
+        facts.push((if self.theorem.is_some() { "proof" } else { "note" }, self.argument.clone()));
+        facts
+    }
+}
+
+impl Stats {
+    /// All but the number of positions and the histogram.
+    pub(crate) fn facts(&self) -> Facts {
+        let name =
+            |(column, &it): (_, &i64)| self.label(column, it).map_or(it.to_string(), String::from);
+        let place = |position: &[i64]| position.iter().enumerate().map(name).join(",");
+        let mut facts = Vec::new();
+        if !self.holds_outcomes {
+            let (columns, max_at) = (self.columns.join(","), place(&self.max_at));
+            facts.push(("largest", format!("{}, first at {columns} = {max_at}", self.max)));
+            let record = |it: &Record| format!("G({})={}", place(&it.position), it.nimber);
+            let records = self.records.iter().take(LISTED).map(record);
+            facts.push(("records", list(records, self.record_count)));
+        }
+        let losing = self.first_zeros.iter().map(|position| match position.len() {
+            1 => place(position),
+            _ => format!("({})", place(position)),
+        });
+        facts.push(("losing", list(losing, self.zeros)));
+        if let Some(RareValues { mask, parity, values, heaps, last_heap }) = &self.rare {
+            let last = last_heap.map_or(String::new(), |heap| format!(", the last at n = {heap}"));
+            let parity = parity.map_or("", |parity| [" + n", " + n + 1"][parity as usize % 2]);
+            let rule = format!("popcount(G(n) & {mask:#b}){parity} is even");
+            facts.push(("rare heaps", format!("{heaps}{last}: those where {rule}")));
+            facts.push(("rare values", list(values.iter().take(LISTED), values.len() as u64)));
+        }
+        facts
+    }
+}
