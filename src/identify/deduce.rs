@@ -16,6 +16,8 @@
 //!
 //! By induction on n, a set of moves has the given values exactly if it passes both tests.
 
+use itertools::iproduct;
+
 use super::cover::covers;
 use crate::prose::commas;
 
@@ -85,12 +87,8 @@ impl Notation {
             Self::Subtraction => (self.reach(last), 1..=1),
             Self::AllBut => (last.max(LEAST_REACH), 1..=1),
         };
-        let mut moves = Vec::new();
-        for removal in 0..=most {
-            let counts = counts.clone().filter(|&heaps| removal > 0 || heaps > 1);
-            moves.extend(counts.map(|heaps| Move { removal, heaps }));
-        }
-        moves
+        let moves = iproduct!(0..=most, counts).map(|(removal, heaps)| Move { removal, heaps });
+        moves.filter(|step| step.removal > 0 || step.heaps > 1).collect()
     }
 
     /// Whether `test` accepts the value of some option that `step` gives the heap after `before`.

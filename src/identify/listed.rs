@@ -1,5 +1,7 @@
 //! The games that are tried one by one, because their rules are not deduced.
 
+use itertools::iproduct;
+
 use crate::games::catalogue;
 use crate::prose::commas;
 use crate::rules::removals::Sequence;
@@ -28,18 +30,18 @@ pub(super) fn turning() -> Vec<String> {
             games.extend(windows.map(|window| format!("turn:{count}C({window})")));
         }
     }
-    for larger in 3..=6 {
-        for smaller in 1..larger - 1 {
-            games.extend(["", "C"].map(|both| format!("turn:{smaller}{both},{larger}{both}")));
-        }
-    }
+    let pairs =
+        iproduct!(3..=6, 1..=4, ["", "C"]).filter(|(larger, smaller, _)| smaller + 1 < *larger);
+    games.extend(
+        pairs.map(|(larger, smaller, both)| format!("turn:{smaller}{both},{larger}{both}")),
+    );
     games
 }
 
 /// Octal codes in which one digit repeats for ever, after at most one other.
 pub(super) fn tails() -> Vec<String> {
-    let code = |digits: u32| format!("{}.{}[{}]", digits / 56 * 4, digits / 7 % 8, digits % 7 + 1);
-    (0..2 * 56).map(code).collect()
+    let codes = iproduct!([0, 4], 0..8, 1..8);
+    codes.map(|(before, digit, repeated)| format!("{before}.{digit}[{repeated}]")).collect()
 }
 
 /// The octal codes of up to `digits` digits, the hexadecimal codes of up to two, and the

@@ -48,7 +48,7 @@ pub(super) struct Located {
 
 /// Ties each block to its place in this file, so that none can be swapped or borrowed.
 #[derive(Default)]
-struct Chain {
+pub(super) struct Chain {
     checksum: u32,
     /// The bytes of the file so far.
     offset: u64,
@@ -161,8 +161,7 @@ pub(super) fn read<T: DeserializeOwned>(
     size: u64,
     settings: &Settings,
 ) -> Result<(T, Vec<Packed>)> {
-    let mut chain = Chain::default();
-    let (contents, located) = header(input, size, &mut chain)?;
+    let (contents, located, mut chain) = read_header(input, size)?;
     settings.require_memory(located.iter().map(|it| it.array.bytes()).sum(), "the saved table")?;
     let array = |Located { array, .. }| {
         Packed::from_bytes(array.len, array.width, |bytes| chain.read(input, bytes))
@@ -174,15 +173,8 @@ pub(super) fn read<T: DeserializeOwned>(
 pub(super) fn read_header<T: DeserializeOwned>(
     input: &mut dyn Read,
     size: u64,
-) -> Result<(T, Vec<Located>)> {
-    header(input, size, &mut Chain::default())
-}
-
-fn header<T: DeserializeOwned>(
-    input: &mut dyn Read,
-    size: u64,
-    chain: &mut Chain,
-) -> Result<(T, Vec<Located>)> {
+) -> Result<(T, Vec<Located>, Chain)> {
+    let mut chain = Chain::default();
     let mut magic = Vec::new();
     input.take(MAGIC.len() as u64).read_to_end(&mut magic)?;
     if !MAGIC.starts_with(&magic) {
@@ -219,7 +211,7 @@ fn header<T: DeserializeOwned>(
     if end < size.into() {
         return Err(damaged(format_args!("it goes on after its end at byte {end}")));
     }
-    Ok((header.contents, located))
+    Ok((header.contents, located, chain))
 }
 
 /// Reads the values of one array in turn, and holds only a block of them.
@@ -315,7 +307,7 @@ mod tests {
         let mut file = tempfile::tempfile().unwrap();
         let bytes = saved(&arrays);
         file.write_all(&bytes).unwrap();
-        let (_, located) = read_header::<Value>(&mut &*bytes, bytes.len() as u64).unwrap();
+        let (_, located, _) = read_header::<Value>(&mut &*bytes, bytes.len() as u64).unwrap();
         for (array, located) in arrays.iter().zip(located).rev() {
             let mut values = Values::new(&file, located).unwrap();
             assert!(std::iter::from_fn(|| values.next().unwrap()).eq(array.iter().copied()));

@@ -18,14 +18,9 @@ pub(crate) fn turned(state: &[i64], coins: &[usize]) -> State {
     row
 }
 
-/// Visits each way to turn `count` heads, which is 1 or 2, to tails.
+/// Visits each way to turn `count` heads to tails.
 pub(crate) fn turn_heads(state: &[i64], count: u64, visit: &mut Visit) -> Visited {
-    heads(state).try_for_each(|first| match count {
-        1 => visit(&turned(state, &[first])),
-        _ => heads(state)
-            .filter(|&second| second > first)
-            .try_for_each(|second| visit(&turned(state, &[first, second]))),
-    })
+    heads(state).combinations(count as usize).try_for_each(|coins| visit(&turned(state, &coins)))
 }
 
 fn sign(&coin: &i64) -> char {

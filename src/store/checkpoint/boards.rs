@@ -123,7 +123,7 @@ impl SearchFile {
 
 impl State {
     fn of(file: &File, checkpoint: &CheckpointFile) -> Result<Self> {
-        let (contents, arrays) =
+        let (contents, arrays, _) =
             archive::read_header(&mut BufReader::new(file), file.metadata()?.len())?;
         let SearchHeader { rules, subjects } = match contents {
             Contents::Search(header) => header,
