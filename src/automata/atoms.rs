@@ -4,10 +4,9 @@ use std::hash::Hash;
 
 use indexmap::IndexSet;
 
-use super::budget::{Budget, Stop};
+use super::budget::{Budget, Reservation, Stop};
 use super::dfa::Dfa;
 use super::diagram::{Diagram, LEAF, Link, MOST_ENTRIES, Map};
-use super::memory::Reservation;
 use super::relation::{Order, Reading, Relation};
 use super::{Bitwise, DigitTable};
 

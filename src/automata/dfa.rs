@@ -1,9 +1,8 @@
 //! Deterministic automata whose transitions are decision diagrams: products, minimisation and
 //! the reordering of levels.
 
-use super::budget::{Budget, Stop};
+use super::budget::{Budget, Reservation, Stop};
 use super::diagram::{BOTTOM, Diagram, LEAF, Link, Memo, Node, key, node_at};
-use super::memory::Reservation;
 
 /// A complete automaton that starts in state 0, and whose states and nodes are all reachable.
 #[derive(Debug)]

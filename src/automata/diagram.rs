@@ -5,8 +5,7 @@
 
 use std::collections::HashMap;
 
-use super::budget::{Budget, Stop};
-use super::memory::Reservation;
+use super::budget::{Budget, Reservation, Stop};
 
 /// The index of a node, or [`LEAF`] plus a state.
 pub(super) type Link = u32;

@@ -13,7 +13,6 @@ mod dfa;
 mod diagram;
 mod digit_table;
 mod formula;
-mod memory;
 mod metallic;
 mod mona;
 mod numeration;

@@ -5,10 +5,9 @@
 
 use std::ops::Range;
 
-use super::budget::{Budget, Stop};
+use super::budget::{Budget, Reservation, Stop};
 use super::dfa::Dfa;
 use super::diagram::{BOTTOM, Diagram, LEAF, Link, MOST_ENTRIES, Map, node_at};
-use super::memory::Reservation;
 use super::relation::Order;
 
 /// What a set of links takes in a map or a list, besides the links.

@@ -3,11 +3,10 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::budget::{Budget, Stop};
+use super::budget::{Budget, Reservation, Stop};
 use super::dfa::Dfa;
 use super::diagram::Map;
 use super::formula::{Constraint, Form};
-use super::memory::Reservation;
 use super::metallic::adder_is_verified;
 use super::relation::{Order, Reading, Relation, sorted};
 use super::{DigitTable, Formula, Numeration, Track};

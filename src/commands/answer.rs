@@ -3,9 +3,10 @@
 use std::io::{self, Write};
 
 use serde::Serialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::{FormatName, Render};
+use crate::drivers::{Automaton, LearnReport};
 use crate::error::Result;
 use crate::io::sheet::spreadsheet_text;
 use crate::settings::Settings;
@@ -80,4 +81,14 @@ pub fn write_csv(
         writer.write_record(row.values().map(cell))?;
     }
     out.write_all(&writer.into_inner().map_err(|failed| failed.into_error())?)
+}
+
+/// What the JSON of `learn` and of `guess` both say of an automaton.
+pub fn learned(report: &LearnReport) -> Value {
+    json!({
+        "status": report.status,
+        "target": if report.is_of_outcomes { "P" } else { "g" },
+        "base": report.automaton.as_ref().map(|automaton| automaton.base().to_string()),
+        "states": report.automaton.as_ref().map(Automaton::states),
+    })
 }

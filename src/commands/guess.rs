@@ -5,10 +5,9 @@ use std::io::{self, Write};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::answer::Answer;
+use super::answer::{Answer, learned};
 use super::prose::fact;
 use super::selection::Selection;
-use super::status::{Learned, status_name};
 use super::{Command, Context, Positions};
 use crate::drivers::{Guess, GuessReport, GuessSearch, guess};
 use crate::error::Result;
@@ -71,7 +70,7 @@ impl Answer for Report {
             "game": self.family.to_string(),
             "positions": self.found.positions,
             "claims": self.rows().collect::<Value>(),
-            "learned": self.found.learned.as_ref().map(Learned::from),
+            "learned": self.found.learned.as_ref().map(learned),
         })
     }
 
@@ -79,7 +78,7 @@ impl Answer for Report {
         self.found.guesses.iter().map(|Guess { claim, verdict, .. }| {
             json!({
                 "claim": claim.to_string(),
-                "status": status_name(verdict),
+                "status": verdict.status,
                 "scope": verdict.scope_in_words(),
                 "checked": verdict.checked,
                 "theorem": verdict.theorem,

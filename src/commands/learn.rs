@@ -4,9 +4,8 @@ use std::io::{self, Write};
 
 use serde_json::{Value, json};
 
-use super::answer::{joined, write_json};
+use super::answer::{joined, learned, write_json};
 use super::prose::{fact, paragraphs};
-use super::status::Learned;
 use super::{Certificate, Command, Context, FormatName, Games, Render};
 use crate::count::parse_count;
 use crate::drivers::{Base, LearnReport, LearnSearch, LearnStatus, learn};
@@ -91,7 +90,7 @@ fn hint(report: &LearnReport) -> &'static str {
 
 fn text(game: &Game, report: &LearnReport, out: &mut dyn Write) -> io::Result<()> {
     fact(out, "game", game)?;
-    fact(out, "target", Learned::from(report).target)?;
+    fact(out, "target", if report.is_of_outcomes { "P" } else { "g" })?;
     fact(out, "status", report.status_in_words())?;
     fact(out, "positions", report.positions)?;
     if let Some(automaton) = &report.automaton {
@@ -120,5 +119,5 @@ fn json(game: &Game, report: &LearnReport) -> Value {
         "argument": report.argument,
         "automaton": report.automaton,
     });
-    joined(joined(json!({"game": game.to_string()}), json!(Learned::from(report))), details)
+    joined(joined(json!({"game": game.to_string()}), learned(report)), details)
 }

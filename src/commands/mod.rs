@@ -20,7 +20,6 @@ pub mod report;
 mod selection;
 pub mod solve;
 pub mod stats;
-mod status;
 pub mod sweep;
 pub mod table;
 pub mod verify;

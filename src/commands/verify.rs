@@ -7,7 +7,6 @@ use serde_json::{Map, Value, json};
 
 use super::answer::{Answer, joined};
 use super::prose::fact;
-use super::status::status_name;
 use super::{Certificate, Command, Context, Region, Source};
 use crate::claim::{self, Claim, Counterexample};
 use crate::drivers::{ClaimStatus, Extent, Verdict, certify, verify};
@@ -71,7 +70,7 @@ impl Report {
         json!({
             "game": self.family.to_string(),
             "claim": self.claim.to_string(),
-            "status": status_name(&self.verdict),
+            "status": self.verdict.status,
             "scope": self.verdict.scope_in_words(),
             "checked": self.verdict.checked,
             "skipped": self.verdict.skipped,

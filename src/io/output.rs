@@ -64,6 +64,7 @@ impl OutputFile {
     }
 
     /// Gives the file what `contents` writes, provided that it succeeds.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only commands write this way"))]
     pub fn write(&self, contents: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
         let write = || match &self.replaces {
             None => fill(&OpenOptions::new().append(true).open(&self.path)?, contents),

@@ -5,7 +5,8 @@ use crate::claim::Counterexample;
 use crate::proof::{ProvedClaim, Theorem};
 
 /// How a claim stands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum ClaimStatus {
     /// True for all positions of each game in the scope, by a theorem whose hypotheses were checked.
     Proved,

@@ -47,7 +47,8 @@ impl LearnSearch {
 }
 
 /// How a learned automaton stands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum LearnStatus {
     /// It is right for all positions, by induction.
