@@ -2,17 +2,17 @@
 
 /// Joins alternatives as in "1, 2 or 3".
 pub(crate) fn one_of(items: &[String]) -> String {
-    match items {
-        [most @ .., last] if !most.is_empty() => format!("{} or {last}", most.join(", ")),
-        _ => items.concat(),
-    }
+    joined(items, "or")
 }
 
 /// Joins items as in "1, 2 and 3".
 pub(crate) fn all_of(items: impl IntoIterator<Item = impl ToString>) -> String {
-    let items: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();
-    match &items[..] {
-        [most @ .., last] if !most.is_empty() => format!("{} and {last}", most.join(", ")),
+    joined(&Vec::from_iter(items.into_iter().map(|item| item.to_string())), "and")
+}
+
+fn joined(items: &[String], word: &str) -> String {
+    match items {
+        [most @ .., last] if !most.is_empty() => format!("{} {word} {last}", most.join(", ")),
         _ => items.concat(),
     }
 }

@@ -29,13 +29,11 @@ impl Periodicity {
         let last = values.len().checked_sub(1)?;
         find_shift(values, window, |period| {
             let saltus = values.get(last).checked_sub(values.get(last - period))?;
-            (with_saltus || saltus == 0)
-                .then(|| Self {
-                    preperiod: least_preperiod(values, period, saltus),
-                    period,
-                    saltus,
-                })
-                .filter(|&pattern| test(pattern))
+            if saltus > 0 && !with_saltus {
+                return None;
+            }
+            let preperiod = least_preperiod(values, period, saltus);
+            Some(Self { preperiod, period, saltus }).filter(|&pattern| test(pattern))
         })
     }
 
@@ -128,11 +126,8 @@ mod tests {
             let last_break = (0..len - period).rfind(|&n| values[n + period] != values[n] + saltus);
             let covered = len - last_break.map_or(0, |n| n + 1);
             let (preperiod, period) = ((len - covered) as u64, period as u64);
-            (2 * covered >= len && covered as u64 >= 3 * period).then_some(Periodicity {
-                preperiod,
-                period,
-                saltus,
-            })
+            let covers_most = 2 * covered >= len && covered as u64 >= 3 * period;
+            covers_most.then_some(Periodicity { preperiod, period, saltus })
         })
     }
 

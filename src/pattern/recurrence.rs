@@ -28,14 +28,8 @@ pub(super) fn find_shift<T>(
     let (len, window) = (values.len(), window.max(1));
     let first = first_possible_shift(values, window, len.checked_sub(window)?)?;
     let wanted = fingerprint(values, len, window);
-    scan(
-        values,
-        len - first,
-        window,
-        |offset, found| {
-            if found == wanted { accept(first + offset) } else { None }
-        },
-    )
+    let offer = |offset, found| if found == wanted { accept(first + offset) } else { None };
+    scan(values, len - first, window, offer)
 }
 
 /// Rules out shifts a stride at a time. If the long window recurs at some shift, then the short

@@ -267,13 +267,8 @@ impl Tally {
             values.extend(last.map(|_| Nimber(value)));
             last_heap = last_heap.max(last);
         }
-        Some(RareValues {
-            mask: mask.bits,
-            parity: mask.parity.map(u64::from),
-            values,
-            heaps,
-            last_heap,
-        })
+        let (mask, parity) = (mask.bits, mask.parity.map(u64::from));
+        Some(RareValues { mask, parity, values, heaps, last_heap })
     }
 
     /// `None` if there were no values.

@@ -45,10 +45,10 @@ impl Scale {
 
     /// Round multiples of `unit`, at least `gap` pixels apart.
     pub(super) fn ticks(&self, gap: i32, unit: i128) -> impl Iterator<Item = i128> + use<> {
-        let steps = (0..).flat_map(|power| [1, 2, 5].map(|lead| lead * unit * 10i128.pow(power)));
-        let mut wide =
-            steps.filter(|step| step * i128::from(self.pixels()) >= self.len * i128::from(gap));
-        let step = wide.next().expect("steps grow without bound");
+        let mut steps =
+            (0..).flat_map(|power| [1, 2, 5].map(|lead| lead * unit * 10i128.pow(power)));
+        let is_wide = |step: &i128| step * i128::from(self.pixels()) >= self.len * i128::from(gap);
+        let step = steps.find(is_wide).expect("steps grow without bound");
         let (start, end) = (self.first + (-self.first).rem_euclid(step), self.first + self.len);
         (0..).map(move |index| start + index * step).take_while(move |&tick| tick < end)
     }

@@ -11,7 +11,7 @@ const KEPT: usize = 1 << 17;
 const NARROW_RANGE: i64 = 16;
 
 /// Some positions of a table or a family.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Sample {
     /// The parameters, then the coordinates.
     names: Vec<String>,
@@ -40,14 +40,7 @@ fn largest(variables: &[i64]) -> i64 {
 impl Sample {
     pub(crate) fn new(parameters: &[String], coordinates: &[String]) -> Self {
         let (names, parameters) = ([parameters, coordinates].concat(), parameters.len());
-        Self {
-            names,
-            parameters,
-            cells: Vec::new(),
-            limit: i64::MAX,
-            truths: false,
-            periods: Vec::new(),
-        }
+        Self { names, parameters, limit: i64::MAX, ..Self::default() }
     }
 
     /// Adds a position, given as its parameters and then its coordinates.
@@ -99,12 +92,8 @@ impl Sample {
 
     /// A sample of the same variables.
     pub(super) fn with<'a>(&self, points: impl IntoIterator<Item = Point<'a>>) -> Self {
-        let mut sample = Self {
-            names: self.names.clone(),
-            cells: Vec::new(),
-            periods: self.periods.clone(),
-            ..*self
-        };
+        let (names, periods) = (self.names.clone(), self.periods.clone());
+        let mut sample = Self { names, periods, cells: Vec::new(), ..*self };
         points.into_iter().for_each(|point| sample.add(point));
         sample
     }
