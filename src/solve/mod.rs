@@ -94,6 +94,10 @@ pub fn solve(positions: &[Position], most_moves: usize, settings: &Settings) -> 
     let mut method = lawful::method(&games, &laws, settings).unwrap_or(direct);
     let outcome = method.outcome(&sum)?;
     let nimber = method.nimber(&sum)?.map(Nimber);
+    if let Some(nimber) = nimber.filter(|_| searches > 0) {
+        // Each first move on a board needs a search too, so the nimber is shown while those run.
+        settings.progress.begin(&format!("positions for the moves; nimber {nimber}"), u64::MAX);
+    }
     let (mut moves, mut seen) = (Vec::new(), HashSet::new());
     let mut bytes = 0;
     let mut note = |part: usize, state: &[i64]| {
