@@ -1,7 +1,13 @@
 //! The Guy–Smith theorem, for codes whose moves remove at most k and leave at most t heaps.
 
+use std::collections::HashMap;
+use std::hash::Hash;
+use std::ops::Range;
+
 use super::period::{Proof, check};
 use super::{Target, Theorem};
+use crate::pattern::Periodicity;
+use crate::rules::heap_kinds::FullSplits;
 use crate::table::Packed;
 
 pub(super) fn prove(values: &Packed, target: Target, k: u64, t: u64) -> Option<Proof> {
@@ -20,4 +26,27 @@ pub(super) fn prove(values: &Packed, target: Target, k: u64, t: u64) -> Option<P
         pattern.period
     );
     Some(Proof { pattern, theorem: Theorem::GuySmith, argument })
+}
+
+/// The same check for several kinds of heap at once. `sizes` has, for each size from 0 on, the values
+/// of all the kinds. Gives the least pattern of them all, and the heaps at which it was checked.
+pub(super) fn check_kinds<T: Eq + Hash>(
+    sizes: impl Iterator<Item = T>,
+    bounds: &FullSplits,
+) -> Option<(Periodicity, Range<u64>)> {
+    let &FullSplits { largest_removal: k, most_heaps: t, free_from, settled, .. } = bounds;
+    // The kinds repeat together where these numbers repeat.
+    let mut numbers = HashMap::new();
+    let number = |values| {
+        let next = numbers.len() as u64;
+        *numbers.entry(values).or_insert(next)
+    };
+    let together: Packed = sizes.map(number).collect();
+    let required = |preperiod: u64, period: u64| {
+        let start = preperiod.max(free_from);
+        start..(t * start + (t - 1) * period + k).max(settled).max(start + 1)
+    };
+    let window = together.len() - together.len().checked_sub(k)? / t;
+    let (pattern, _) = check(&together, Target::Nimbers, window, false, required)?;
+    Some((pattern, required(pattern.preperiod, pattern.period)))
 }

@@ -1,13 +1,11 @@
 //! Guy–Smith for several kinds of heap at once.
 
-use std::collections::HashMap;
-
-use super::period::{Proof, check};
+use super::guy_smith::check_kinds;
+use super::period::{Proof, equality_in_words, least_pattern};
 use super::{FIRST_LENGTH, Growing, ProvedPeriod, Target, Theorem, doubling, grow_until_proved};
 use crate::error::Result;
 use crate::fill;
 use crate::nimber::Convention;
-use crate::pattern::Periodicity;
 use crate::rules::Ruleset;
 use crate::rules::heap_kinds::{FullSplits, HeapKind};
 use crate::settings::Settings;
@@ -110,32 +108,14 @@ fn default_last(kind: &HeapKind) -> u64 {
 /// Proves the period of one kind from the `sequences` of all, which are equally long and start at
 /// heap 0. They hold 0 for the heaps too small to exist.
 fn prove_kind(kinds: &[HeapKind], sequences: &[Packed], kind: usize) -> Option<ProvedPeriod> {
-    let FullSplits { leads_to, largest_removal: k, most_heaps: t, free_from, settled } =
-        FullSplits::reachable(kinds, kind).filter(|it| it.can_fit(sequences[kind].len()))?;
-    // The kinds that play can reach repeat together where these numbers repeat.
-    let (mut numbers, len) = (HashMap::new(), sequences[kind].len());
-    let number = |heap| {
-        let next = numbers.len() as u64;
-        let values: Vec<_> = leads_to.iter().map(|&kind| sequences[kind].get(heap)).collect();
-        *numbers.entry(values).or_insert(next)
-    };
-    let together: Packed = (0..len).map(number).collect();
-    let window = len - len.checked_sub(k)? / t;
-    let (shared, checked) =
-        check(&together, Target::Nimbers, window, false, |preperiod, period| {
-            let start = preperiod.max(free_from);
-            start..(t * start + (t - 1) * period + k).max(settled).max(start + 1)
-        })?;
-
-    let start = shared.preperiod.max(free_from);
-    let continued = |heap: u64| match heap.checked_sub(start) {
-        Some(beyond) => sequences[kind].get(start + beyond % shared.period),
-        None => sequences[kind].get(heap),
-    };
-    let values: Packed = (0..start + 2 * shared.period).map(continued).collect();
-    let lasts =
-        |own: Periodicity| own.preperiod <= start && shared.period.is_multiple_of(own.period);
-    let pattern = Periodicity::find(&values, shared.period, false, lasts)?;
+    let len = sequences[kind].len();
+    let bounds = FullSplits::reachable(kinds, kind).filter(|it| it.can_fit(len))?;
+    let FullSplits { leads_to, largest_removal: k, most_heaps: t, .. } = &bounds;
+    let of_size = |heap| Vec::from_iter(leads_to.iter().map(|&kind| sequences[kind].get(heap)));
+    let (shared, range) = check_kinds((0..len).map(of_size), &bounds)?;
+    let (pattern, values) =
+        least_pattern(range.start, shared.period, |heap| sequences[kind].get(heap));
+    let checked = equality_in_words(Target::Nimbers, shared, range);
     let subject = match leads_to.len() {
         1 => String::new(),
         count => format!(" That is so for each of the {count} kinds that play can reach."),
@@ -160,7 +140,7 @@ mod tests {
     use super::*;
     use crate::game::Game;
     use crate::nimber::Mex;
-    use crate::rules::file::tests::heap_move;
+    use crate::rules::file::tests::heap_file;
     use crate::{PeriodSearch, PeriodStatus};
 
     /// The nimbers of each kind up to heap `last`, for moves that leave only smaller heaps.
@@ -186,13 +166,7 @@ mod tests {
 
     #[test]
     fn every_proved_period_holds_in_a_table_four_times_as_long() {
-        let file = |kinds, domains: &'static [&'static str]| {
-            let moves = prop::collection::vec(heap_move(kinds), 1..4);
-            (prop::sample::select(domains), moves)
-                .prop_map(|(domain, moves)| format!("{domain}\n{}", moves.join("\n")))
-        };
-        let two = &["domain p(n)\ndomain q(n)", "domain p(n) if n > 1\ndomain q(n)"];
-        let files = prop_oneof![file(&[""], &["", "domain (n) if n > 0"]), file(&["p", "q"], two)];
+        let files = heap_file();
         let (mut runner, mut proofs) = (TestRunner::new(crate::testing::seeded(1)), 0);
         for _ in 0..2000 {
             let rules = files.new_tree(&mut runner).unwrap().current();

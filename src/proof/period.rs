@@ -115,10 +115,7 @@ impl ProvedPeriod {
         let (start, length) =
             if saltus == 0 { (preperiod, period) } else { (preperiod + period, 1) };
         let wins = |heap| u64::from(self.nimber(heap) != Some(Nimber(0)));
-        let outcomes: Packed = (0..start + 2 * length).map(wins).collect();
-        let repeats = |pattern: Periodicity| pattern.preperiod <= start;
-        let pattern = Periodicity::find(&outcomes, length, false, repeats);
-        let pattern = pattern.expect("the outcomes repeat after `length` at the latest");
+        let (pattern, outcomes) = least_pattern(start, length, wins);
         let argument = format!(
             "{} The player to move loses exactly where G(n) = 0, so the outcomes repeat too, and \
              one period of the nimbers shows their least period.",
@@ -158,6 +155,19 @@ pub(super) fn check(
     let in_table = |pattern: Periodicity| range(pattern).end + pattern.period <= values.len();
     let pattern = Periodicity::find(values, window, with_saltus, in_table)?;
     Some((pattern, equality_in_words(target, pattern, range(pattern))))
+}
+
+/// The least pattern of a sequence that is known to repeat with `period` from `start` on, and its
+/// values for two such periods. `value` is asked only up to the end of the first.
+pub(super) fn least_pattern(
+    start: u64,
+    period: u64,
+    value: impl Fn(u64) -> u64,
+) -> (Periodicity, Packed) {
+    let values: Packed = (0..start + period).chain(start..start + period).map(value).collect();
+    let lasts = |own: Periodicity| own.preperiod <= start && period.is_multiple_of(own.period);
+    let pattern = Periodicity::find(&values, period, false, lasts);
+    (pattern.expect("the values repeat after `period` at the latest"), values)
 }
 
 pub(super) fn equality_in_words(target: Target, pattern: Periodicity, range: Range<u64>) -> String {

@@ -2,16 +2,15 @@
 
 use std::collections::HashMap;
 
-use super::period::Proof;
+use super::period::{Proof, least_pattern};
 use super::{PeriodProver, ProvedPeriod, Target, Theorem, doubling, grow_until_proved};
 use crate::error::Result;
 use crate::fill;
 use crate::game::{Class, Game};
 use crate::nimber::Convention;
-use crate::pattern::Periodicity;
 use crate::rules::removals::NumberSet;
 use crate::settings::Settings;
-use crate::table::{Bounds, Packed, Table};
+use crate::table::{Bounds, Table};
 
 /// The most moves looked at in search of the rows' periods: about a second.
 const MOST_WORK: u64 = 400_000_000;
@@ -149,11 +148,7 @@ impl RowCycle {
     /// The period, for every height, of the column that has `value(row)` in each row.
     fn prove(self, target: Target, value: impl Fn(u64) -> u64) -> ProvedPeriod {
         let Self { first, again } = self;
-        let (start, length) = (first + 1, again - first);
-        let rows = (0..start).chain(start..=again).chain(start..=again);
-        let values: Packed = rows.map(value).collect();
-        let pattern = Periodicity::find(&values, length, false, |found| found.preperiod <= start);
-        let pattern = pattern.expect("the column repeats after `length` at the latest");
+        let (pattern, values) = least_pattern(first + 1, again - first, value);
         let argument = format!(
             "A row is determined by the leftmost value of the row above. Rows {first} and {again} \
              have the same one, so the rows after them repeat for every height."

@@ -8,12 +8,11 @@ mod verifier;
 
 use std::sync::Arc;
 
-use super::period::Proof;
+use super::period::{Proof, least_pattern};
 use super::{ProvedPeriod, Target, Theorem};
 use crate::fill::quotient::{Candidate, Element, ONE};
 use crate::nimber::Outcome;
-use crate::pattern::Periodicity;
-use crate::table::Packed;
+
 pub(crate) use periodicity::Repeat;
 pub(crate) use prover::QuotientProver;
 
@@ -99,10 +98,7 @@ impl Quotient {
         let (start, period) = (repeat.growing_from(), repeat.pattern.period);
         let of_kind = |kind: usize| {
             let wins = |heap| self.class_of(kind, heap).map_or(0, |it| self.outcome(it) as u64);
-            let outcomes: Packed = (0..start + 2 * period).map(wins).collect();
-            let lasts =
-                |own: Periodicity| own.preperiod <= start && period.is_multiple_of(own.period);
-            let pattern = Periodicity::find(&outcomes, period, false, lasts)?;
+            let (pattern, outcomes) = least_pattern(start, period, wins);
             let least = (0..=start).find(|&heap| self.class_of(kind, heap).is_some())?;
             let argument = format!(
                 "{argument} The player to move loses exactly where Φ(n) is in the P-portion, so \

@@ -1,15 +1,11 @@
 //! The periodicity theorem for misère quotients: Guy–Smith, with classes in the place of nimbers.
 
-use std::collections::HashMap;
-
 use crate::fill::quotient::Element;
 use crate::pattern::Periodicity;
-use crate::proof::Target;
+use crate::proof::guy_smith::check_kinds;
 use crate::proof::hypotheses::Hypotheses;
-use crate::proof::period::check;
 use crate::rules::Ruleset;
 use crate::rules::heap_kinds::FullSplits;
-use crate::table::Packed;
 
 /// The bounds on the moves of all kinds of heap, if the theorem covers `rules`.
 pub(super) fn bounds(rules: &dyn Ruleset) -> Option<FullSplits> {
@@ -56,22 +52,8 @@ impl Repeat {
         kinds: usize,
         bounds: &FullSplits,
     ) -> Option<Self> {
-        let &FullSplits { largest_removal: k, most_heaps: t, free_from, settled, .. } = bounds;
         bounds.can_fit((values.len() / kinds) as u64).then_some(())?;
-        // The kinds repeat together where these numbers repeat.
-        let mut numbers = HashMap::new();
-        let number = |of_one_size| {
-            let next = numbers.len() as u64;
-            *numbers.entry(of_one_size).or_insert(next)
-        };
-        let together: Packed = values.chunks(kinds).map(number).collect();
-        let required = |preperiod: u64, period: u64| {
-            let start = preperiod.max(free_from);
-            start..(t * start + (t - 1) * period + k).max(settled).max(start + 1)
-        };
-        let window = together.len() - together.len().checked_sub(k)? / t;
-        let (pattern, _) = check(&together, Target::Nimbers, window, false, required)?;
-        let checked = required(pattern.preperiod, pattern.period);
+        let (pattern, checked) = check_kinds(values.chunks(kinds), bounds)?;
         Some(Self { pattern, checked, bounds: bounds.clone() })
     }
 

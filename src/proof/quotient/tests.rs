@@ -10,7 +10,8 @@ use super::*;
 use crate::fill::naive::Oracle;
 use crate::fill::quotient::{Budget, CandidateSearch, Heaps};
 use crate::game::Game;
-use crate::rules::file::tests::heap_move;
+use crate::pattern::Periodicity;
+use crate::rules::file::tests::heap_file;
 use crate::settings::Settings;
 use crate::testing::seeded;
 
@@ -43,15 +44,9 @@ fn codes(count: usize) -> Vec<Game> {
 
 /// Rule files with one or two kinds of heap, in which play ends.
 fn rule_files(count: usize) -> Vec<Game> {
-    let file = |kinds, domains: &'static [&'static str]| {
-        let moves = prop::collection::vec(heap_move(kinds), 1..4);
-        (prop::sample::select(domains), moves)
-            .prop_map(|(domain, moves)| format!("{domain}\n{}", moves.join("\n")))
-    };
-    let two = &["domain p(n)\ndomain q(n)", "domain p(n) if n > 1\ndomain q(n)"];
-    let files = prop_oneof![file(&[""], &["", "domain (n) if n > 0"]), file(&["p", "q"], two)];
-    let games =
-        sample(files, count).into_iter().map(|text| Game::from_rules("test.game", &text).unwrap());
+    let games = sample(heap_file(), count)
+        .into_iter()
+        .map(|text| Game::from_rules("test.game", &text).unwrap());
     let ends =
         |game: &Game| crate::table(game, &crate::Bounds::up_to(20), &Settings::default()).is_ok();
     games.filter(ends).collect()

@@ -26,6 +26,17 @@ pub(crate) fn with_numbers(line: String, numbers: [(char, i32); 3]) -> String {
     numbers.iter().fold(line, |line, (name, value)| line.replace(*name, &value.to_string()))
 }
 
+/// A rule file with one or two kinds of heap.
+pub(crate) fn heap_file() -> impl Strategy<Value = String> {
+    let file = |kinds, domains: &'static [&'static str]| {
+        let moves = prop::collection::vec(heap_move(kinds), 1..4);
+        (prop::sample::select(domains), moves)
+            .prop_map(|(domain, moves)| format!("{domain}\n{}", moves.join("\n")))
+    };
+    let two = &["domain p(n)\ndomain q(n)", "domain p(n) if n > 1\ndomain q(n)"];
+    prop_oneof![file(&[""], &["", "domain (n) if n > 0"]), file(&["p", "q"], two)]
+}
+
 /// A move between heaps of these kinds. Many have a shape that a theorem covers, and many just miss.
 pub(crate) fn heap_move(kinds: &'static [&'static str]) -> impl Strategy<Value = String> {
     const MOVES: [&str; 21] = [
