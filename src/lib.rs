@@ -106,3 +106,5 @@ pub use proof::{Law, ProvedPeriod};
 pub use settings::Settings;
 pub use solve::{Opponent, Solution, solve};
 pub use table::{Bounds, Table};
+#[doc(hidden)]
+pub use tabulate::table as table_by_kernel;

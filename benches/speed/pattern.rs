@@ -22,4 +22,8 @@ pub fn stats(criterion: &mut Criterion) {
     criterion.bench_function("stats/kayles", |bencher| {
         bencher.iter(|| nimbers::stats(&game, &bounds, &settings).unwrap());
     });
+    criterion.bench_function("stats/kayles from its table", |bencher| {
+        let table = || nimbers::table_by_kernel(&game, &bounds, &settings).unwrap();
+        bencher.iter(|| nimbers::table_stats(&table(), &settings).unwrap());
+    });
 }

@@ -2,10 +2,10 @@
 //! a ratio of times taken in one run.
 
 use criterion::Criterion;
-use nimbers::{Nimber, Settings, Table};
+use nimbers::{Bounds, Nimber, Settings, Table};
 
+use crate::game;
 use crate::tables::{report, timed};
-use crate::{game, table};
 
 /// Each code with its digits, the heap up to which the plain loop runs, and a larger one.
 const CODES: [(&str, &[u8], u64, u64); 3] = [
@@ -43,7 +43,9 @@ pub fn ratios(_: &mut Criterion) {
 
 fn on_threads(threads: usize, notation: &str, last: u64) -> (f64, Table) {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-    timed(|| pool.install(|| table(&game(notation), last, &Settings::default())))
+    let fill =
+        || nimbers::table_by_kernel(&game(notation), &Bounds::up_to(last), &Settings::default());
+    timed(|| pool.install(fill).unwrap())
 }
 
 fn nimbers(table: &Table) -> impl Iterator<Item = usize> {

@@ -205,6 +205,13 @@ impl<'a> Inquiry<'a> {
             let last = self.last.filter(|&last| last <= SHORT_TABLE || self.has_theorem());
             return observe(&last.into_iter().fold(search, PeriodSearch::with_max));
         };
+        // Most periods show at a glance, which is quicker than to read a long table.
+        if values.len() > Effort::Glance.budget().heaps.len
+            && let Some(report) = observe(&PeriodSearch::of(search.target, Effort::Glance))?
+            && report.is_proved()
+        {
+            return Ok(Some(report));
+        }
         if would_prove_period(rules, values, search.target) {
             return observe(&search.with_max(values.len() - 1));
         }

@@ -28,8 +28,9 @@ const SEARCHED_FRACTION: u64 = 8;
 /// Heaps copied from a period between two progress reports.
 const COPY_STEP: u64 = 1 << 22;
 
-/// The value of every position within `bounds`.
-pub(crate) fn table(game: &Game, bounds: &Bounds, settings: &Settings) -> Result<Table> {
+/// The value of every position within `bounds`. It is public only so that benchmarks can time the
+/// kernels on games that have a law.
+pub fn table(game: &Game, bounds: &Bounds, settings: &Settings) -> Result<Table> {
     if game.holds_outcomes()
         && let Some(table) = outcomes::table(game, bounds, settings)?
     {

@@ -184,12 +184,18 @@ impl<'a> RowFiller<'a> {
         let Self { engine, lines, advances, pending, .. } = self;
         let stride = self.strides[self.strides.len() - 1];
         let (mut rank, mut slot) = (self.row_rank + places.start * stride, None);
-        engine.sets.settle_along((lines, advances), (places.end - places.start) as usize, |value| {
-            let here = slot.or_else(|| engine.job.memo.slot_at(rank as u64)).expect("it exists");
-            engine.keep(pending, here, value);
-            // Neighbours in the table's own order have consecutive slots.
-            (rank, slot) = (rank + stride, (stride == 1).then_some(here + 1));
-        })
+        engine.sets.settle_along(
+            (lines, advances),
+            (places.end - places.start) as usize,
+            #[inline(always)]
+            |value| {
+                let here =
+                    slot.or_else(|| engine.job.memo.slot_at(rank as u64)).expect("it exists");
+                engine.keep(pending, here, value);
+                // Neighbours in the table's own order have consecutive slots.
+                (rank, slot) = (rank + stride, (stride == 1).then_some(here + 1));
+            },
+        )
     }
 
     fn fill_any(&mut self, places: Range<i64>, is_regular: bool) -> Result<()> {
