@@ -71,7 +71,7 @@ impl<const WORDS: usize> LineSets<WORDS> {
     /// Values `count` positions that have no options but those on their lines, and passes each value
     /// to `keep`. The first lies on `lines`, and from one to the next each line's number rises by its
     /// entry in `advances`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn settle_along(
         &self,
         (lines, advances): (&mut [usize], &[usize]),
@@ -87,6 +87,8 @@ impl<const WORDS: usize> LineSets<WORDS> {
         }
     }
 
+    /// Inlined, so that the lines and the state of `keep` stay in registers.
+    #[inline(always)]
     fn settle(
         &self,
         mut lines: impl AsMut<[usize]>,
