@@ -67,12 +67,12 @@ pub(crate) trait Judge {
 const MOST_TRIES: u64 = 200_000_000;
 
 /// Bounds a search through moves, of which one position can have 10^18.
-pub(crate) struct Effort<'a> {
+pub(crate) struct MoveBudget<'a> {
     tries: u64,
     settings: &'a Settings,
 }
 
-impl<'a> Effort<'a> {
+impl<'a> MoveBudget<'a> {
     pub(crate) fn new(settings: &'a Settings) -> Self {
         Self { tries: 0, settings }
     }

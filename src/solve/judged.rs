@@ -2,7 +2,7 @@
 
 use crate::error::Result;
 use crate::game::notation::State;
-use crate::game::strategy::{Effort, Judge, Method, VisitMove, outcome_of};
+use crate::game::strategy::{Judge, Method, MoveBudget, VisitMove, outcome_of};
 use crate::game::{Game, Move};
 use crate::nimber::Outcome;
 use crate::rules::Visited;
@@ -39,9 +39,9 @@ impl Method for Judged<'_> {
         if let Some(visited) = self.judge.winning_moves(&sum[0], &mut |state| visit(0, state)) {
             return visited;
         }
-        let mut effort = Effort::new(self.settings);
+        let mut budget = MoveBudget::new(self.settings);
         self.game.notation().moves(&sum[0], &mut |state| {
-            effort.spend()?;
+            budget.spend()?;
             if self.judge.wins(state)? { Ok(()) } else { visit(0, state) }
         })
     }

@@ -6,7 +6,7 @@ use super::{ByQuotient, Judged, conclusion};
 use crate::error::Result;
 use crate::fill::{MisereSums, PositionSearch, reach};
 use crate::game::notation::State;
-use crate::game::strategy::{Effort, Judge, Method, VisitMove};
+use crate::game::strategy::{Judge, Method, MoveBudget, VisitMove};
 use crate::game::{Game, Move};
 use crate::nimber::Outcome;
 use crate::proof::Quotient;
@@ -118,11 +118,11 @@ impl Method for Searched<'_> {
     }
 
     fn winning_moves(&mut self, sum: &[State], visit: &mut VisitMove) -> Visited {
-        let mut effort = Effort::new(self.settings);
+        let mut budget = MoveBudget::new(self.settings);
         (0..sum.len()).try_for_each(|part| {
             let (game, mut after) = (self.parts[part].0, sum.to_vec());
             game.notation().moves(&sum[part], &mut |state| {
-                effort.spend()?;
+                budget.spend()?;
                 after[part] = state.to_vec();
                 if self.outcome(&after)? == Outcome::P { visit(part, state) } else { Ok(()) }
             })

@@ -6,7 +6,7 @@ use super::misere::{Searched, piece_rules};
 use crate::error::Result;
 use crate::fill::quotient::{Element, Names, ONE};
 use crate::game::notation::{State, replaced};
-use crate::game::strategy::{Effort, Method, VisitMove};
+use crate::game::strategy::{Method, MoveBudget, VisitMove};
 use crate::game::{Game, Move};
 use crate::nimber::Outcome;
 use crate::pattern::Periodicity;
@@ -112,7 +112,7 @@ impl<'a> ByQuotient<'a> {
     ) -> Result<bool, Halt> {
         let quotient = self.quotient.as_ref().expect("the sum has a class");
         let (notation, width) = (self.games[part].notation(), self.rules.dimension());
-        let mut effort = Effort::new(self.settings);
+        let mut budget = MoveBudget::new(self.settings);
         let wins = |heaps: &[i64], others: Element| {
             let class = quotient.product(heaps.chunks(width)).expect("the quotient is closed");
             quotient.outcome(quotient.monoid().monoid.times(class, others)) == Outcome::P
@@ -120,7 +120,7 @@ impl<'a> ByQuotient<'a> {
         let Some(repeat) = quotient.repeat().filter(|_| self.games[part].rules.pieces().is_none())
         else {
             notation.moves(state, &mut |after| {
-                effort.spend()?;
+                budget.spend()?;
                 if wins(&self.heaps(part, after)?, others) { visit(part, after) } else { Ok(()) }
             })?;
             return Ok(true);
@@ -134,7 +134,7 @@ impl<'a> ByQuotient<'a> {
             smaller[width - 1] = repeat.stand_in(heap[width - 1] as u64, LISTED_OPTIONS) as i64;
             let removed = heap[width - 1] - smaller[width - 1];
             notation.moves(&smaller, &mut |left| {
-                effort.spend()?;
+                budget.spend()?;
                 if !wins(left, others) {
                     return Ok(());
                 }

@@ -9,7 +9,7 @@
 //! parts once a whole period of sizes has failed, since the later sizes only repeat those values.
 
 use super::notation::after;
-use crate::game::strategy::Effort;
+use crate::game::strategy::MoveBudget;
 use crate::games::prelude::*;
 use crate::laws::HeapValues;
 use crate::pattern::Periodicity;
@@ -60,10 +60,10 @@ impl Evaluator for Heaps<'_> {
     }
 
     fn moves_changing(&mut self, state: &[i64], change: u64, visit: &mut Visit) -> Visited {
-        let (rules, effort) = (self.rules, Effort::new(self.settings));
+        let (rules, budget) = (self.rules, MoveBudget::new(self.settings));
         let values = self.values(state)?;
         let pattern = values.period().map(|proved| proved.periodicity());
-        let mut search = MoveSearch { values, pattern, effort, left: Vec::new() };
+        let mut search = MoveSearch { values, pattern, budget, left: Vec::new() };
         // The highest bit of the change is cleared in some heap, which is sure to have a move.
         let mut order: Vec<_> = (0..state.len()).collect();
         order.sort_by_cached_key(|&index| !values.get(state[index] as u64) >> change.ilog2() & 1);
@@ -92,7 +92,7 @@ impl Evaluator for Heaps<'_> {
 struct MoveSearch<'a> {
     values: &'a HeapValues,
     pattern: Option<Periodicity>,
-    effort: Effort<'a>,
+    budget: MoveBudget<'a>,
     /// The heaps chosen so far, ascending.
     left: Vec<i64>,
 }
@@ -117,7 +117,7 @@ impl MoveSearch<'_> {
                 lefts.try_for_each(|left| visit(&[left as i64]))
             }
             _ => rules.options(&[heap as i64], &mut |left| {
-                self.effort.spend()?;
+                self.budget.spend()?;
                 if self.values.get(left[0] as u64) == target { visit(left) } else { Ok(()) }
             }),
         }
@@ -158,7 +158,7 @@ impl MoveSearch<'_> {
             if cycle.is_some_and(|it| size >= failing_since.max(it.preperiod) + it.period) {
                 break;
             }
-            self.effort.spend()?;
+            self.budget.spend()?;
             self.left.push(size as i64);
             let hit =
                 self.split(digit, rest - size, count - 1, target ^ self.values.get(size), visit);

@@ -16,7 +16,7 @@ use bitvec::vec::BitVec;
 use super::kernel::{misere_wins, nimbers};
 use super::notation::{heads, turned};
 use super::rules::{Choice, Turning, coins_of, row_bits};
-use crate::game::strategy::Effort;
+use crate::game::strategy::MoveBudget;
 use crate::games::prelude::*;
 
 /// A turning game, as the sum of its heads.
@@ -44,7 +44,7 @@ impl Evaluator for HeadSum<'_> {
     }
 
     fn moves_changing(&mut self, state: &[i64], change: u64, visit: &mut Visit) -> Visited {
-        let (rules, mut effort) = (self.rules, Effort::new(self.settings));
+        let (rules, mut budget) = (self.rules, MoveBudget::new(self.settings));
         let values = self.values(state)?;
         let xor = |coins: &[usize]| coins.iter().fold(0, |sum, &coin| sum ^ values[coin]);
         let mut search = |choice: &Choice| {
@@ -63,7 +63,7 @@ impl Evaluator for HeadSum<'_> {
             let may_succeed =
                 |coins: &[usize], groups| outside(&basis, groups, xor(coins) ^ change) == 0;
             choice.each(&may_succeed, &mut |coins| {
-                effort.spend()?;
+                budget.spend()?;
                 if xor(coins) == change { visit(&turned(state, coins)) } else { Ok(()) }
             })
         };
