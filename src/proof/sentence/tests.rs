@@ -1,4 +1,7 @@
+use std::cell::Cell;
+
 use proptest::prelude::*;
+use proptest::test_runner::TestRunner;
 
 use super::translate::Evaluation;
 use super::*;
@@ -7,14 +10,14 @@ use crate::expr::{Expr, NoTables, Scope, Source, Vocabulary};
 use crate::settings::Settings;
 use crate::testing::seeded;
 
-/// Compares the translation of `text`, in a and b, with the evaluator at each of `points`.
-fn compare(text: &str, numeration: Numeration, points: &[[i64; 2]]) -> Decided<()> {
+/// Compares the translation of `text`, in a and b, with the evaluator at each of `points`. The
+/// result is `false` if `text` does not compile, since a constant part of it has a fault.
+fn compare(text: &str, numeration: Numeration, points: &[[i64; 2]]) -> Decided<bool> {
     let source = Source::new("test", text);
     let (scope, mut expr) = (Scope::of(["a", "b"]), Expr::parse(&source).unwrap());
     let expanded = scope.expand(&mut expr, Vocabulary::default(), &source);
-    // A constant part may have a fault.
     let Ok(program) = expanded.and_then(|()| scope.compile(&expr, &source)) else {
-        return Ok(());
+        return Ok(false);
     };
     let mut arithmetic = Arithmetic::new(numeration, 3);
     let Evaluation { value, fault, .. } =
@@ -36,7 +39,7 @@ fn compare(text: &str, numeration: Numeration, points: &[[i64; 2]]) -> Decided<(
         assert_eq!(negated, expected.filter(|&it| it <= 0).map(|it| -it), "{text} at {point:?}");
         assert_eq!(fault.least(2, &at).is_some(), expected.is_none(), "{text} at {point:?}");
     }
-    Ok(())
+    Ok(true)
 }
 
 fn expression() -> impl Strategy<Value = String> {
@@ -100,18 +103,21 @@ fn expression() -> impl Strategy<Value = String> {
     })
 }
 
-proptest! {
-    #![proptest_config(seeded(std::env::var("NIMBERS_EXPRESSIONS").map_or(150, |it| it.parse().unwrap())))]
-
-    #[test]
-    fn the_translation_agrees_with_the_evaluator(
-        text in expression(),
-        base in prop::sample::select(&[2, 2, 2, 3][..]),
-        far in prop::collection::vec([0..200i64, 0..200], 12),
-    ) {
-        let near = (0..36).map(|index| [index / 6, index % 6]);
-        let _ = compare(&text, Numeration::Base(base), &near.chain(far).collect::<Vec<_>>());
-    }
+#[test]
+fn the_translation_agrees_with_the_evaluator() {
+    let count = std::env::var("NIMBERS_EXPRESSIONS").map_or(150, |it| it.parse().unwrap());
+    let compared = Cell::new(0);
+    let test = |(text, base, far): (String, u32, Vec<[i64; 2]>)| {
+        let points: Vec<_> = (0..36).map(|index| [index / 6, index % 6]).chain(far).collect();
+        if compare(&text, Numeration::Base(base), &points) == Ok(true) {
+            compared.set(compared.get() + 1);
+        }
+        Ok(())
+    };
+    let bases = prop::sample::select(&[2, 2, 2, 3][..]);
+    let cases = (expression(), bases, prop::collection::vec([0..200i64, 0..200], 12));
+    TestRunner::new(seeded(count)).run(&cases, test).unwrap();
+    assert!(2 * compared.get() > count, "only {compared:?} of {count} were translated");
 }
 
 #[test]
@@ -127,7 +133,7 @@ fn terms_are_exact_in_the_metallic_numerations() {
         ("all(a != 2 * i and 6 // (i != 9) for i in b..a % 2 + 9)", 1),
         ("isqrt(9 * (a - b)**2)", 1),
     ] {
-        assert_eq!(compare(text, Numeration::Metallic(a), &points), Ok(()), "{text}");
+        assert_eq!(compare(text, Numeration::Metallic(a), &points), Ok(true), "{text}");
     }
 }
 
