@@ -1,6 +1,5 @@
 //! The limits that a user, the system or a batch scheduler sets.
 
-use std::fs;
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -8,8 +7,8 @@ use std::time::Duration;
 
 use assert_cmd::assert::OutputAssertExt;
 
-use crate::signals::stop;
 use crate::{command, fails, file_names, json, run_in};
+use crate::{folder_with, signals::stop};
 
 /// `nimbers` with the arguments of `line`, started by a shell that has run `setup`.
 fn after(setup: &str, line: &str, folder: &Path) -> Command {
@@ -17,12 +16,6 @@ fn after(setup: &str, line: &str, folder: &Path) -> Command {
     shell.args(["-c", &format!("{setup}; exec \"$0\" {line}"), env!("CARGO_BIN_EXE_nimbers")]);
     shell.current_dir(folder);
     shell
-}
-
-fn folder_with(rules: &str) -> tempfile::TempDir {
-    let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("my.game"), rules).unwrap();
-    folder
 }
 
 #[test]

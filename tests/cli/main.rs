@@ -80,3 +80,18 @@ fn file_names(folder: &Path) -> Vec<String> {
     names.sort();
     names
 }
+
+/// A new folder in which `my.game` holds the `rules`.
+fn folder_with(rules: &str) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("my.game"), rules).unwrap();
+    folder
+}
+
+/// The JSON of a run in `folder` that must exit with `code`. Each of `more` is one argument.
+#[track_caller]
+fn answer(folder: &Path, line: &str, more: &[&str], code: i32) -> serde_json::Value {
+    let mut command = command(&format!("{line} --json --quiet"));
+    let done = command.args(more).current_dir(folder).assert().code(code);
+    serde_json::from_slice(&done.get_output().stdout).unwrap()
+}

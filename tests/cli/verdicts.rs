@@ -3,23 +3,9 @@
 use std::fs;
 use std::path::Path;
 
-use assert_cmd::assert::OutputAssertExt;
 use serde_json::{Value, json};
 
-use crate::command;
-
-fn folder_with(rules: &str) -> tempfile::TempDir {
-    let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("my.game"), rules).unwrap();
-    folder
-}
-
-#[track_caller]
-fn answer(folder: &Path, line: &str, more: &[&str], code: i32) -> Value {
-    let mut command = command(&format!("{line} --json --quiet"));
-    let done = command.args(more).current_dir(folder).assert().code(code);
-    serde_json::from_slice(&done.get_output().stdout).unwrap()
-}
+use crate::{answer, command, folder_with};
 
 #[track_caller]
 fn verdict(line: &str, claim: &str, code: i32) -> Value {
