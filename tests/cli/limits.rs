@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use assert_cmd::assert::OutputAssertExt;
 
-use crate::{command, fails, file_names, json, run_in};
-use crate::{folder_with, signals::stop};
+use crate::signals::stop;
+use crate::{command, fails, file_names, folder_with, json, run_in};
 
 /// `nimbers` with the arguments of `line`, started by a shell that has run `setup`.
 fn after(setup: &str, line: &str, folder: &Path) -> Command {
