@@ -65,7 +65,7 @@ impl Reading {
         budget: &mut Budget,
     ) -> Result<Relation, Stop> {
         if coefficients.iter().any(|it| it.unsigned_abs() > LARGEST_COEFFICIENT) {
-            return Err(Stop::OutOfSteps);
+            return Err(Stop::TooComplex);
         }
         if self.order == Order::HighFirst {
             let coefficients: Vec<_> = coefficients.iter().map(|&it| it as i64).collect();
@@ -208,7 +208,7 @@ impl<S: Clone + Eq + Hash, F: Fn(&S, usize, usize) -> S> Explorer<'_, S, F> {
             return Ok(link);
         }
         if self.memo.len() > MOST_ENTRIES / 4 {
-            return Err(Stop::OutOfSteps);
+            return Err(Stop::TooComplex);
         }
         self.budget.spend(2)?;
         // A map that has just grown is half empty, and its old table is still there.

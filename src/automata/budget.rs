@@ -13,6 +13,10 @@ const POLL: u64 = 1 << 16;
 pub(crate) enum Stop {
     OutOfSteps,
     OutOfMemory,
+    /// A formula or an automaton is past a fixed limit, which more steps would not raise.
+    TooComplex,
+    /// What no change of coordinates lets automata compute, as the object of a sentence.
+    Inexpressible(&'static str),
     /// A constant or a solution has more than 120 bits.
     TooLarge,
     Cancelled,

@@ -118,7 +118,7 @@ impl Memo {
 
     fn grow(&mut self) -> Result<(), Stop> {
         if self.len > MOST_ENTRIES {
-            return Err(Stop::OutOfSteps);
+            return Err(Stop::TooComplex);
         }
         // The old slots stay reserved until they are copied.
         let mut memory = self.memory.another();

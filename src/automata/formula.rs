@@ -24,6 +24,8 @@ struct Shared {
     /// Ascending.
     free: Vec<Track>,
     depth: usize,
+    /// Whether it has no [`Form::Division`] and no [`Form::Power`], so that it has an automaton.
+    is_automatic: bool,
 }
 
 #[derive(Debug)]
@@ -35,6 +37,10 @@ pub(super) enum Form {
     Bitwise(Bitwise, [Track; 3]),
     /// The table has this output on these tracks.
     Table(Arc<DigitTable>, Vec<Track>, u64),
+    /// The first track is the second times the modulus, plus the third, which is below the modulus.
+    Division(Modulus, [Track; 3]),
+    /// The second track is 2 to the power of the first. Only in base 2.
+    Power([Track; 2]),
     Not(Formula),
     All(Vec<Formula>),
     Any(Vec<Formula>),
@@ -48,6 +54,19 @@ pub(super) struct Constraint {
     pub(super) coefficients: Vec<i128>,
     pub(super) bound: i128,
     pub(super) is_equality: bool,
+}
+
+/// The absolute value of Σ coefficient·track + constant, or 1 where that is 0.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Modulus {
+    pub(crate) terms: Vec<(Track, i128)>,
+    pub(crate) constant: i128,
+}
+
+impl Modulus {
+    pub(super) fn tracks(&self) -> impl Iterator<Item = Track> + '_ {
+        self.terms.iter().map(|term| term.0)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -67,37 +86,46 @@ impl Bitwise {
     }
 }
 
-/// A named formula in the tracks 0, 1, …, which is turned into an automaton only once.
+/// A named formula, which is turned into an automaton only once.
 #[derive(Clone, Debug)]
 pub(crate) struct Predicate {
     pub(super) name: &'static str,
     /// What it says, for the reader of a certificate.
     pub(super) meaning: Arc<str>,
-    pub(super) arity: usize,
+    /// The tracks of the body that stand for the arguments, ascending.
+    pub(super) formals: Arc<[Track]>,
     pub(super) body: Formula,
 }
 
 impl Predicate {
+    /// `body` reads the arguments on the tracks 0 to `arity` − 1.
     pub(crate) fn new(name: &'static str, meaning: &str, arity: usize, body: Formula) -> Self {
         assert!(body.free().iter().all(|&track| (track as usize) < arity), "a stray variable");
-        Self { name, meaning: meaning.into(), arity, body }
+        Self { name, meaning: meaning.into(), formals: (0..arity as Track).collect(), body }
     }
 
     /// The formula that says it of `arguments`.
     pub(crate) fn of(&self, arguments: &[Track]) -> Formula {
-        assert_eq!(arguments.len(), self.arity);
+        assert_eq!(arguments.len(), self.formals.len());
         if self.body.truth().is_some() {
             return self.body.clone();
         }
         let free = arguments.iter().copied();
         Formula::new(Form::Call(self.clone(), arguments.to_vec()), sorted(free))
     }
+
+    /// The one of `arguments` that stands in the place of the body's track `formal`.
+    pub(super) fn argument(&self, arguments: &[Track], formal: Track) -> Track {
+        arguments[self.formals.binary_search(&formal).expect("a formal argument")]
+    }
 }
 
 impl Formula {
     fn new(form: Form, free: Vec<Track>) -> Self {
         let depth = form.parts().iter().map(|part| part.0.depth + 1).max().unwrap_or(0);
-        Self(Arc::new(Shared { form, free, depth }))
+        let is_automatic = !matches!(form, Form::Division(..) | Form::Power(_))
+            && form.parts().iter().all(Self::is_automatic);
+        Self(Arc::new(Shared { form, free, depth, is_automatic }))
     }
 
     pub(crate) fn constant(truth: bool) -> Self {
@@ -144,6 +172,22 @@ impl Formula {
     /// `result` is `operator` of `a` and `b`. Only in base 2.
     pub(crate) fn bitwise(operator: Bitwise, a: Track, b: Track, result: Track) -> Self {
         Self::new(Form::Bitwise(operator, [a, b, result]), sorted([a, b, result].into_iter()))
+    }
+
+    /// `dividend` = `quotient`·`modulus` + `remainder`, and the remainder is below the modulus.
+    pub(crate) fn division(
+        modulus: &Modulus,
+        dividend: Track,
+        quotient: Track,
+        remainder: Track,
+    ) -> Self {
+        let tracks = [dividend, quotient, remainder];
+        Self::new(Form::Division(modulus.clone(), tracks), sorted(modulus.tracks().chain(tracks)))
+    }
+
+    /// `power` = 2^`exponent`. Only in base 2.
+    pub(crate) fn power(exponent: Track, power: Track) -> Self {
+        Self::new(Form::Power([exponent, power]), sorted([exponent, power].into_iter()))
     }
 
     /// `table` gives `output` on `tracks`. The solver must have the table's numeration.
@@ -239,6 +283,26 @@ impl Formula {
     /// Whether the parts nest too deeply to be decided.
     pub(crate) fn is_too_deep(&self) -> bool {
         self.0.depth > DEEPEST
+    }
+
+    /// Whether it has an automaton as it stands, without a change of coordinates.
+    pub(crate) fn is_automatic(&self) -> bool {
+        self.0.is_automatic
+    }
+
+    /// This negation, conjunction or disjunction, with `change` of each of its parts. `None` for any
+    /// other formula.
+    pub(super) fn with_parts<E>(
+        &self,
+        change: impl FnMut(&Self) -> Result<Self, E>,
+    ) -> Option<Result<Self, E>> {
+        let join: fn(Vec<Self>) -> Self = match self.form() {
+            Form::Not(_) => |parts| !&parts[0],
+            Form::All(_) => Self::all,
+            Form::Any(_) => Self::any,
+            _ => return None,
+        };
+        Some(self.form().parts().iter().map(change).collect::<Result<_, _>>().map(join))
     }
 
     pub(super) fn form(&self) -> &Form {

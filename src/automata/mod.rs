@@ -18,6 +18,7 @@ mod mona;
 mod numeration;
 mod patterns;
 mod project;
+mod recoding;
 mod relation;
 mod solutions;
 mod solver;
@@ -26,7 +27,7 @@ mod tests;
 
 pub(crate) use budget::Stop;
 pub(crate) use digit_table::{DigitTable, breadth_first};
-pub(crate) use formula::{Bitwise, Formula, Predicate, Track};
+pub(crate) use formula::{Bitwise, Formula, Modulus, Predicate, Track};
 pub(crate) use mona::certificate;
 pub(crate) use numeration::{LARGEST_BASE, LARGEST_METALLIC, Numeration};
 pub(crate) use relation::{Order, Relation};

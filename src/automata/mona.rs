@@ -11,6 +11,7 @@ use itertools::Itertools;
 
 use super::formula::{Constraint, Form};
 use super::metallic::laws_of_addition;
+use super::recoding::{Recoder, track_name};
 use super::relation::sorted;
 use super::{Bitwise, DigitTable, Formula, Numeration, Solver, Track};
 use crate::settings::Settings;
@@ -39,8 +40,12 @@ pub(crate) fn certificate(
     let (uses, names, tables, multiples) = Default::default();
     let mut writer =
         Writer { numeration, width, text: String::new(), uses, names, tables, multiples };
-    let mut sentences = sentences.to_vec();
-    writer.text = comment(heading);
+    let mut recoder = Recoder::default();
+    let recoded = |(meaning, sentence): &(String, Formula)| {
+        Some((meaning.clone(), recoder.automatic(sentence).ok()?))
+    };
+    let mut sentences: Vec<_> = sentences.iter().map(recoded).collect::<Option<_>>()?;
+    writer.text = comment(heading) + &comment(&recoder.in_words());
     writer.text += "# `mona -q FILE` checks it, and must print \"Formula is valid\".\nws1s;\n\n";
     if numeration == Numeration::BINARY {
         writer.text += "# A number is the set of the places of its binary ones.\n";
@@ -103,7 +108,7 @@ impl Writer {
     }
 
     fn tracks(&self, tracks: impl IntoIterator<Item = Track>) -> String {
-        tracks.into_iter().map(|track| self.sets(&format!("X{track}"))).join(", ")
+        tracks.into_iter().map(|track| self.sets(&track_name(track))).join(", ")
     }
 
     fn literal(&self, number: u128) -> Option<String> {
@@ -310,11 +315,14 @@ impl Writer {
         Some(match formula.form() {
             Form::Constant(truth) => truth.to_string(),
             Form::Linear(constraint) => self.linear(constraint, formula.free())?,
-            Form::Bitwise(operator, [a, b, result]) => match operator {
-                Bitwise::Xor => format!("(X{result} = (X{a} \\ X{b}) union (X{b} \\ X{a}))"),
-                Bitwise::And => format!("(X{result} = X{a} inter X{b})"),
-                Bitwise::Or => format!("(X{result} = X{a} union X{b})"),
-            },
+            Form::Bitwise(operator, tracks) => {
+                let [a, b, result] = tracks.map(track_name);
+                match operator {
+                    Bitwise::Xor => format!("({result} = ({a} \\ {b}) union ({b} \\ {a}))"),
+                    Bitwise::And => format!("({result} = {a} inter {b})"),
+                    Bitwise::Or => format!("({result} = {a} union {b})"),
+                }
+            }
             Form::Table(table, tracks, output) => {
                 let key = (Arc::as_ptr(table) as usize, *output);
                 if !self.tables.contains_key(&key) {
@@ -325,6 +333,7 @@ impl Writer {
                 }
                 format!("{}({})", self.tables[&key], self.tracks(tracks.iter().copied()))
             }
+            Form::Division(..) | Form::Power(_) => unreachable!("the sentences are recoded"),
             Form::Not(inner) => format!("~{}", self.formula(inner)?),
             Form::All(parts) => self.joined(parts, " & ")?,
             Form::Any(parts) => self.joined(parts, "\n  | ")?,
@@ -335,7 +344,7 @@ impl Writer {
                 if !self.names.contains_key(&key) {
                     let body = self.spelt_out(&predicate.body)?;
                     let name = format!("{}{}", predicate.name, self.names.len());
-                    let parameters = self.tracks(0..predicate.arity as Track);
+                    let parameters = self.tracks(predicate.formals.iter().copied());
                     self.define(&predicate.meaning, &name, &parameters, &body);
                     self.names.insert(key, name);
                 }

@@ -130,7 +130,7 @@ impl Subsets<'_> {
             return Ok(link);
         }
         if self.memo.len() > MOST_ENTRIES / 2 {
-            return Err(Stop::OutOfSteps);
+            return Err(Stop::TooComplex);
         }
         self.budget.spend(2)?;
         let level = links.iter().map(|&link| node_at(nodes, link).level).min().unwrap_or(BOTTOM);

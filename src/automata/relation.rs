@@ -7,6 +7,7 @@ use itertools::Itertools;
 use super::budget::{Budget, Stop};
 use super::dfa::Dfa;
 use super::diagram::BOTTOM;
+use super::recoding::Layout;
 use super::{Numeration, Track};
 
 /// Which end of the numbers is read first. One order can need exponentially more states.
@@ -37,7 +38,7 @@ impl Reading {
         let levels: Vec<_> = places
             .flat_map(|place| (0..width).map(move |bit| place as u32 * width + bit))
             .collect();
-        if levels.iter().any(|&level| level >= BOTTOM) { Err(Stop::OutOfSteps) } else { Ok(levels) }
+        if levels.iter().any(|&level| level >= BOTTOM) { Err(Stop::TooComplex) } else { Ok(levels) }
     }
 }
 
@@ -48,6 +49,8 @@ pub(crate) struct Relation {
     /// Ascending. A variable that is not among them may have any value.
     pub(super) tracks: Vec<Track>,
     pub(super) dfa: Arc<Dfa>,
+    /// How the tracks hold the variables of the formula that the solver was given.
+    pub(super) layout: Layout,
 }
 
 impl Relation {
@@ -60,7 +63,7 @@ impl Relation {
         if dfa.roots.len() == 1 {
             tracks.clear();
         }
-        Self { reading, tracks, dfa: Arc::new(dfa) }
+        Self { reading, tracks, dfa: Arc::new(dfa), layout: Layout::default() }
     }
 
     pub(crate) fn is_empty(&self) -> bool {
@@ -99,7 +102,16 @@ impl Relation {
 
     /// With `arguments[t]` in the place of each track t.
     pub(super) fn applied(&self, arguments: &[Track], budget: &mut Budget) -> Result<Self, Stop> {
-        let renamed: Vec<_> = self.tracks.iter().map(|&track| arguments[track as usize]).collect();
+        self.renamed(|track| arguments[track as usize], budget)
+    }
+
+    /// With `name(t)` in the place of each track t.
+    pub(super) fn renamed(
+        &self,
+        name: impl Fn(Track) -> Track,
+        budget: &mut Budget,
+    ) -> Result<Self, Stop> {
+        let renamed: Vec<_> = self.tracks.iter().copied().map(name).collect();
         let tracks = sorted(renamed.iter().copied());
         if tracks == renamed {
             return Ok(Self { tracks, ..self.clone() });

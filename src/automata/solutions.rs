@@ -1,5 +1,9 @@
 //! Reading numbers out of an automaton. Only those below 2^120 are found.
 
+use std::collections::BTreeMap;
+
+use itertools::iproduct;
+
 use super::diagram::{LEAF, Link, node_at};
 use super::relation::{Order, Relation};
 use super::{DigitTable, Track};
@@ -31,40 +35,58 @@ impl Relation {
 
     /// The least value of `track` in a solution in which each other track t is `given[t]`.
     pub(crate) fn least(&self, track: Track, given: &[i128]) -> Option<i128> {
+        let known = self.layout.encoded(given)?;
+        let least = self.least_sum(&self.layout.weights(track, &known)?, &known)?;
+        Some(self.layout.decoded_sum(track, least))
+    }
+
+    /// Whether it is a solution that each track t is `given[t]`.
+    pub(crate) fn accepts(&self, given: &[i128]) -> bool {
+        self.layout.encoded(given).and_then(|known| self.least_sum(&[], &known)).is_some()
+    }
+
+    /// The least sum of the `unknown` tracks, each times its weight, in a solution in which the
+    /// others are as `known`.
+    fn least_sum(&self, unknown: &[(Track, i128)], known: &BTreeMap<Track, i128>) -> Option<i128> {
         let numeration = self.reading.numeration;
         let weights = numeration.weights();
-        let digits = |&number: &i128| {
+        let digits = |track: &Track| {
+            let number = known.get(track).copied().unwrap_or(0);
             let number = u128::try_from(number).ok().filter(|number| number >> 120 == 0)?;
             Some(numeration.digits(number))
         };
-        let given: Vec<_> = given.iter().map(digits).collect::<Option<_>>()?;
+        let given: Vec<_> = self.tracks.iter().map(digits).collect::<Option<_>>()?;
         let longest = given.iter().map(Vec::len).max().unwrap_or(0);
         let dead = self.dfa.sink(false);
         let within = |length: usize| {
-            // The least value so far with which each state is reached.
-            let mut reached = vec![(0, 0)];
+            // The least sum so far with which each link is reached.
+            let (mut reached, mut next) = (vec![(LEAF, 0i128)], Vec::new());
             for step in 0..length {
                 let place = self.place_at(step, length);
-                let digit = |track: Track| {
-                    given[track as usize].iter().rev().nth(place).map_or(0, |&it| it.into())
-                };
-                let mut next = Vec::new();
-                for (state, value) in reached {
-                    for own in 0..numeration.radix() {
-                        let state =
-                            self.after(state, |it| if it == track { own } else { digit(it) });
-                        if LEAF + state as Link != dead {
-                            next.push((state, value + own as i128 * weights[place] as i128));
-                        }
+                reached.iter_mut().for_each(|it| it.0 = self.dfa.roots[(it.0 - LEAF) as usize]);
+                for (index, (track, digits)) in self.tracks.iter().zip(&given).enumerate() {
+                    let Some((_, weight)) = unknown.iter().find(|it| it.0 == *track) else {
+                        let digit = digits.iter().rev().nth(place).map_or(0, |&it| it.into());
+                        reached.iter_mut().for_each(|it| it.0 = self.follow(it.0, index, digit));
+                        continue;
+                    };
+                    let unit = weight.saturating_mul(weights[place] as i128);
+                    for ((link, sum), digit) in iproduct!(reached.drain(..), 0..numeration.radix())
+                    {
+                        let sum = sum.saturating_add(unit.saturating_mul(digit as i128));
+                        next.push((self.follow(link, index, digit), sum));
                     }
+                    std::mem::swap(&mut reached, &mut next);
                 }
-                next.sort_unstable();
-                next.dedup_by_key(|entry| entry.0);
-                reached = next;
+                reached.retain(|it| it.0 != dead);
+                reached.sort_unstable();
+                reached.dedup_by_key(|entry| entry.0);
             }
-            reached.into_iter().filter(|it| self.dfa.accepting[it.0]).map(|it| it.1).min()
+            let ends = reached.into_iter().filter(|it| self.dfa.accepting[(it.0 - LEAF) as usize]);
+            ends.map(|it| it.1).min().filter(|sum| sum >> 120 == 0)
         };
-        within((longest + 4).min(weights.len())).or_else(|| within(weights.len()))
+        let short = within((longest + 4).min(weights.len()));
+        if unknown.is_empty() { short } else { short.or_else(|| within(weights.len())) }
     }
 
     /// The values of `tracks` in one of the solutions with the fewest digits.
@@ -97,8 +119,10 @@ impl Relation {
             && let Some((read, link, values)) = pending.pop()
         {
             if read == live.len() * self.tracks.len() {
-                let value = |track| self.tracks.binary_search(track).map_or(0, |at| values[at]);
-                found.push(tracks.iter().map(value).collect());
+                let values = self.tracks.iter().copied().zip(values).collect();
+                // A caller that gets no solution of a relation that has one knows it to be too large.
+                let Some(solution) = self.layout.decoded(values, tracks) else { return Vec::new() };
+                found.push(solution);
                 continue;
             }
             let (step, place) = (read / self.tracks.len(), read % self.tracks.len());

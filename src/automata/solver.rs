@@ -1,5 +1,6 @@
 //! Turning a formula into its automaton, within a budget.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
@@ -8,9 +9,10 @@ use super::dfa::Dfa;
 use super::diagram::Map;
 use super::formula::{Constraint, Form};
 use super::metallic::adder_is_verified;
+use super::recoding::Recoder;
 use super::relation::{Order, Reading, Relation, sorted};
 use super::{DigitTable, Formula, Numeration, Track};
-use crate::settings::Settings;
+use crate::settings::{PROOF_STEPS, Settings};
 
 /// The steps of the first try at a formula. Each further try has four times as many.
 const FIRST_TRY: u64 = 1 << 17;
@@ -30,8 +32,15 @@ const LARGEST_PLAIN_BOUND: u128 = 64;
 pub(crate) struct Solver {
     /// The order that last succeeded comes first.
     compilers: Vec<Compiler>,
+    recoder: Recoder,
     budget: Budget,
     steps: u64,
+}
+
+/// The same share of the budget in `settings` as `steps` are of the default one.
+fn within_budget(steps: u64, settings: &Settings) -> u64 {
+    let scaled = u128::from(steps) * u128::from(settings.proof_steps) / u128::from(PROOF_STEPS);
+    scaled.try_into().unwrap_or(u64::MAX)
 }
 
 impl fmt::Debug for Solver {
@@ -41,7 +50,7 @@ impl fmt::Debug for Solver {
 }
 
 impl Solver {
-    /// A solver that may take `steps` steps in all.
+    /// A solver that may take `steps` steps in all, unless `settings` have another budget.
     pub(crate) fn new(numeration: Numeration, steps: u64, settings: &Settings) -> Self {
         if let Numeration::Metallic(a) = numeration {
             assert!(adder_is_verified(a), "the adder of {numeration} does not add");
@@ -57,14 +66,16 @@ impl Solver {
         let compilers = orders.iter().map(|&order| Compiler::new(Reading { numeration, order }));
         let memory = Reservation::within(settings.memory / MEMORY_SHARE);
         let budget = Budget { spent: 0, limit: 0, progress: settings.progress.clone(), memory };
-        Self { compilers: compilers.collect(), budget, steps }
+        let (compilers, recoder) = (compilers.collect(), Recoder::default());
+        Self { compilers, recoder, budget, steps: within_budget(steps, settings) }
     }
 
     /// A solver that knows what this one knows, and shares its memory, with steps of its own.
     pub(crate) fn renewed(&self, steps: u64, settings: &Settings) -> Self {
         let (progress, memory) = (settings.progress.clone(), self.budget.memory.another());
         let budget = Budget { spent: 0, limit: 0, progress, memory };
-        Self { compilers: self.compilers.clone(), budget, steps }
+        let (compilers, recoder) = (self.compilers.clone(), self.recoder.clone());
+        Self { compilers, recoder, budget, steps: within_budget(steps, settings) }
     }
 
     /// Starts from the high end of the numbers, as suits formulas that are mostly tables.
@@ -83,19 +94,27 @@ impl Solver {
     }
 
     pub(crate) fn relation(&mut self, formula: &Formula) -> Result<Relation, Stop> {
+        let (formula, layout) = self.recoder.recoded(formula)?;
+        Ok(Relation { layout, ..self.compile(&formula)? })
+    }
+
+    fn compile(&mut self, formula: &Formula) -> Result<Relation, Stop> {
         if formula.is_too_deep() {
-            return Err(Stop::OutOfSteps);
+            return Err(Stop::TooComplex);
         }
         let mut allowance = if self.compilers.len() == 1 { self.steps } else { FIRST_TRY };
-        // An order that is out of memory drops out, and another may still do with less.
-        let mut orders: Vec<_> = (0..self.compilers.len()).collect();
+        // An order that meets a limit drops out, and another may still keep within it.
+        let (mut orders, mut lacks_memory) = (Vec::from_iter(0..self.compilers.len()), false);
         loop {
             for index in orders.clone() {
                 let share = allowance >> (2 * index);
                 self.budget.limit = self.steps.min(self.budget.spent.saturating_add(share));
                 match self.compilers[index].compile(formula, &mut self.budget) {
                     Err(Stop::OutOfSteps) if self.budget.spent < self.steps => {}
-                    Err(Stop::OutOfMemory) if orders.len() > 1 => orders.retain(|&it| it != index),
+                    Err(limit @ (Stop::OutOfMemory | Stop::TooComplex)) if orders.len() > 1 => {
+                        orders.retain(|&it| it != index);
+                        lacks_memory = limit == Stop::OutOfMemory;
+                    }
                     result => {
                         self.compilers.swap(0, index);
                         return result;
@@ -103,7 +122,6 @@ impl Solver {
                 }
             }
             if allowance >= self.steps {
-                let lacks_memory = orders.len() < self.compilers.len();
                 return Err(if lacks_memory { Stop::OutOfMemory } else { Stop::OutOfSteps });
             }
             allowance = allowance.saturating_mul(4);
@@ -123,23 +141,26 @@ impl Solver {
         Ok(!self.relation(formula)?.is_empty())
     }
 
-    /// The values of `tracks` in the solution that comes first in their dictionary order.
+    /// The values of `tracks` in the solution that comes first in their dictionary order. If the
+    /// formula has a modulus, it is only the first of those with the same parameters.
     pub(crate) fn least(
         &mut self,
         formula: &Formula,
         tracks: &[Track],
     ) -> Result<Option<Vec<i128>>, Stop> {
-        if !self.is_satisfiable(formula)? {
+        let (formula, layout) = self.recoder.recoded(formula)?;
+        if self.compile(&formula)?.is_empty() {
             return Ok(None);
         }
-        let (mut rest, mut values) = (formula.only(tracks), Vec::new());
-        for &track in tracks {
-            let least = self.relation(&rest.only(&[track]))?.least(track, &[]);
+        let held = layout.holding(tracks);
+        let (mut rest, mut values) = (formula.only(&held), BTreeMap::new());
+        for track in held {
+            let least = self.compile(&rest.only(&[track]))?.least(track, &[]);
             let least = least.ok_or(Stop::TooLarge)?;
             rest = Formula::is(track, least).and(&rest).exists([track]);
-            values.push(least);
+            values.insert(track, least);
         }
-        Ok(Some(values))
+        layout.decoded(values, tracks).map(Some).ok_or(Stop::TooLarge)
     }
 }
 
@@ -179,7 +200,8 @@ impl Compiler {
             Form::Any(parts) => self.union(parts, budget),
             Form::Exists(hidden, body) => self.exists(hidden, body, budget),
             Form::Call(predicate, arguments) => {
-                self.compile(&predicate.body, budget)?.applied(arguments, budget)
+                let argument = |formal| predicate.argument(arguments, formal);
+                self.compile(&predicate.body, budget)?.renamed(argument, budget)
             }
             _ => self.atom(formula, budget),
         }?;
@@ -206,7 +228,8 @@ impl Compiler {
                 }
                 self.tables[&key].1.applied(tracks, budget)
             }
-            _ => Ok(self.constant(formula.truth().expect("the last kind of atom"))),
+            Form::Constant(truth) => Ok(self.constant(*truth)),
+            _ => Err(Stop::Inexpressible("a power or a division by a parameter here")),
         }
     }
 

@@ -10,12 +10,17 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::progress::{Progress, Quiet, Silent};
 use facts::FactStore;
 
-/// The memory limit and progress receiver of a job. No setting changes a value.
+/// The default budget of a proof: two or three seconds if it is all spent.
+pub(crate) const PROOF_STEPS: u64 = 30_000_000;
+
+/// The memory limit, the budget of proofs and the progress receiver of a job. No setting changes a
+/// value.
 ///
 /// Threads come from the current [rayon](https://docs.rs/rayon) pool.
 #[derive(Clone)]
 pub struct Settings {
     pub(crate) memory: u64,
+    pub(crate) proof_steps: u64,
     pub(crate) progress: Arc<dyn Progress>,
     pub(crate) vectors: fearless_simd::Level,
     /// The checkpoint of the searches on boards.
@@ -29,6 +34,7 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             memory: machine::memory() / 4 * 3,
+            proof_steps: PROOF_STEPS,
             progress: Arc::new(Silent),
             vectors: fearless_simd::Level::new(),
             facts: None,
@@ -42,6 +48,13 @@ impl Settings {
     #[must_use]
     pub fn with_memory(self, bytes: u64) -> Self {
         Self { memory: bytes, ..self }
+    }
+
+    /// Lets a proof by induction take so many `steps`, in the place of 3·10⁷. The quicker attempts
+    /// that go before it keep their shares of that.
+    #[must_use]
+    pub fn with_proof_budget(self, steps: u64) -> Self {
+        Self { proof_steps: steps, ..self }
     }
 
     /// The most bytes that a job may use.

@@ -214,7 +214,10 @@ impl<'a, 'g> Learner<'a, 'g> {
             Attempt::Open(reason) => {
                 if matches!(
                     reason,
-                    Unproved::OutOfSteps | Unproved::OutOfMemory | Unproved::TooLarge
+                    Unproved::OutOfSteps
+                        | Unproved::TooComplex
+                        | Unproved::OutOfMemory
+                        | Unproved::TooLarge
                 ) {
                     spent = steps;
                 }
@@ -252,7 +255,7 @@ fn within_domain(
     settings: &Settings,
 ) -> std::result::Result<Vec<Machine>, Unproved> {
     let within = |(machine, outside): (&Machine, Option<DigitTable>)| match outside {
-        Some(outside) => machine.without(&outside).ok_or(Unproved::OutOfSteps),
+        Some(outside) => machine.without(&outside).ok_or(Unproved::TooComplex),
         None => Ok(machine.clone()),
     };
     machines.iter().zip(law.outside(settings)?).map(within).collect()

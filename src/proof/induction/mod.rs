@@ -24,6 +24,7 @@ use crate::automata::{Numeration, Solver};
 use crate::error::Result;
 use crate::game::Game;
 use crate::rules::Ruleset;
+pub(crate) use crate::settings::PROOF_STEPS;
 use crate::settings::Settings;
 pub(crate) use candidate::{Candidate, Describe};
 pub(crate) use law::InductiveLaw;
@@ -31,9 +32,6 @@ use law::Proof;
 use moves::{Moves, Rules};
 pub(crate) use periods::Periodic;
 use termination::Descent;
-
-/// The default budget of a proof: two or three seconds if it is all spent.
-pub(crate) const PROOF_STEPS: u64 = 30_000_000;
 
 /// What came of a candidate for the law.
 #[derive(Debug)]

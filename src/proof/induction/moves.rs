@@ -179,28 +179,15 @@ impl Walk {
                 let kept: Vec<_> = self.position.iter().chain(parts).copied().collect();
                 found.push(Move { guard: branch.guard().only(&kept), parts: branch.parts });
             }
-            return if found.len() > MOST_MOVES { Err(Unproved::OutOfSteps) } else { Ok(()) };
+            return if found.len() > MOST_MOVES { Err(Unproved::TooComplex) } else { Ok(()) };
         };
         for (first, last) in &outer.ranges {
             let (mut branch, mut variable) = (branch.clone(), self.value(&branch, first)?);
             if let Some(last) = last {
-                let (first, last) = (variable, self.value(&branch, last)?);
-                variable = Term::track(self.arithmetic.fresh());
-                if first.bounds().0.is_none_or(|low| low < 0) {
-                    variable = self.arithmetic.plus(&first, 1, &variable)?;
-                } else {
-                    branch.conditions.push(self.arithmetic.compare(
-                        &first,
-                        Comparison::AtMost,
-                        &variable,
-                    )?);
-                }
-                branch.conditions.push(self.arithmetic.compare(
-                    &variable,
-                    Comparison::AtMost,
-                    &last,
-                )?);
-                variable = variable.within(first.bounds().0, last.bounds().1);
+                let (last, track) = (self.value(&branch, last)?, self.arithmetic.fresh());
+                let in_range;
+                (variable, in_range) = self.arithmetic.loop_variable(track, &variable, &last)?;
+                branch.conditions.push(in_range);
             }
             branch.variables.push(variable);
             let passes = self.passes(&branch, &outer.conditions)?;

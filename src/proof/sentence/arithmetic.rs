@@ -10,6 +10,9 @@ use crate::expr::Comparison;
 /// A term with at most this many values can be taken one value at a time.
 pub(super) const FEW_VALUES: usize = 256;
 
+/// See [`Arithmetic::in_cases`].
+const SEPARATE_VALUES: usize = 8;
+
 /// Beyond this many pairs of cases, an operand that is not constant in each gets a track instead.
 const FEW_PAIRS: usize = 6;
 
@@ -31,6 +34,10 @@ pub(crate) struct Arithmetic {
     definitions: Vec<Option<Formula>>,
     quotients: HashMap<(Linear, i128), Track>,
     pub(super) beatty: Option<Predicate>,
+    /// So many tracks, from 0 on, are parameters. A term in those alone can be a factor or a divisor.
+    pub(crate) parameters: usize,
+    /// Whether some formula may need a change of coordinates.
+    pub(super) recodes: bool,
     pieces: usize,
 }
 
@@ -38,12 +45,18 @@ impl Arithmetic {
     /// The tracks below `reserved` are the caller's.
     pub(crate) fn new(numeration: Numeration, reserved: usize) -> Self {
         let definitions = vec![None; reserved];
-        Self { numeration, definitions, quotients: HashMap::new(), beatty: None, pieces: 0 }
+        let (quotients, beatty, parameters, recodes, pieces) = Default::default();
+        Self { numeration, definitions, quotients, beatty, parameters, recodes, pieces }
+    }
+
+    /// With the first so many tracks as `parameters`.
+    pub(crate) fn with_parameters(self, parameters: usize) -> Self {
+        Self { parameters, recodes: parameters > 0, ..self }
     }
 
     pub(crate) fn spend(&mut self, pieces: usize) -> Decided<()> {
         self.pieces += pieces;
-        if self.pieces > MOST_PIECES { Err(Unproved::OutOfSteps) } else { Ok(()) }
+        if self.pieces > MOST_PIECES { Err(Unproved::TooComplex) } else { Ok(()) }
     }
 
     /// A track that nothing constrains yet.
@@ -70,7 +83,7 @@ impl Arithmetic {
     /// `formula`, with its defined tracks hidden.
     pub(super) fn closed(&self, formula: Formula) -> Decided<Formula> {
         if formula.is_too_deep() {
-            return Err(Unproved::OutOfSteps);
+            return Err(Unproved::TooComplex);
         }
         let defined: Vec<_> =
             formula.free().iter().copied().filter(|&it| self.is_defined(it)).collect();
@@ -85,7 +98,7 @@ impl Arithmetic {
 
     /// The two terms, with few enough cases to be combined in pairs.
     fn operands(&mut self, a: &Term, b: &Term) -> Decided<[Term; 2]> {
-        let mut operands = [a.clone(), b.clone()];
+        let mut operands = [self.in_cases(a, b)?, self.in_cases(b, a)?];
         let pairs = |[a, b]: &[Term; 2]| a.cases.len() * b.cases.len();
         for most in [FEW_PAIRS, MOST_PAIRS] {
             for index in 0..2 {
@@ -101,6 +114,17 @@ impl Arithmetic {
         }
         self.spend(pairs(&operands))?;
         Ok(operands)
+    }
+
+    /// `term` with a case for each of its values, if they are few and it is to meet an `other` that may
+    /// change its coordinates. The tracks from which it is computed can then keep theirs.
+    fn in_cases(&mut self, term: &Term, other: &Term) -> Decided<Term> {
+        let varies = |term: &Term| term.cases.iter().any(|case| case.as_constant().is_none());
+        if !(self.recodes && term.count() <= SEPARATE_VALUES && varies(term) && varies(other)) {
+            return Ok(term.clone());
+        }
+        let by_value = self.by_value(term, |_, value, _| Ok(Term::constant(value)))?;
+        Ok(by_value.unwrap_or_else(|| term.clone()))
     }
 
     /// `a` plus `factor` times `b`.
@@ -226,8 +250,12 @@ impl Arithmetic {
 
     pub(super) fn times(&mut self, a: &Term, b: &Term) -> Decided<Term> {
         let (few, other) = if a.count() <= b.count() { (a, b) } else { (b, a) };
-        let product = self.by_value(few, |_, factor, _| other.affine(factor, 0))?;
-        product.ok_or_else(|| Unproved::NotDefinable("a product of two unbounded terms".to_owned()))
+        match self.by_value(few, |_, factor, _| other.affine(factor, 0))? {
+            Some(product) => Ok(product),
+            None if self.is_parametric(b) => self.times_parameters(a, b),
+            None if self.is_parametric(a) => self.times_parameters(b, a),
+            None => Err(Unproved::NotDefinable("a product of two unbounded terms".to_owned())),
+        }
     }
 
     /// The quotient, rounded down, and the remainder, which has the sign of the divisor.

@@ -87,6 +87,23 @@ impl Arithmetic {
         Ok(Term::track(image?))
     }
 
+    /// The number of binary digits of a `term` that is not negative.
+    pub(super) fn bitlen(&mut self, term: &Term) -> Decided<Term> {
+        let power = self.image("`bitlen`", DigitTable::power_above(), term)?;
+        let power = self.magnitude(&power)?;
+        self.recodes = true;
+        self.define(|_, length| Ok(Formula::power(length, power))).map(Term::track)
+    }
+
+    /// 2 to the power of an `exponent` that is not negative.
+    pub(super) fn two_to_the(&mut self, exponent: &Term) -> Decided<Term> {
+        self.require(Numeration::BINARY, "a power of 2")?;
+        let exponent = self.magnitude(exponent)?;
+        self.recodes = true;
+        let power = self.define(|_, power| Ok(Formula::power(exponent, power)))?;
+        Ok(Term::track(power).within(Some(1), None))
+    }
+
     /// The output of `table` on a term that is not negative.
     pub(super) fn output(
         &mut self,

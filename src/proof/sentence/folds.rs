@@ -1,12 +1,31 @@
 //! The terms of `all`, `any`, `sum` and `xor` over a range.
 
 use super::translate::{Evaluation, Translator};
-use super::{Decided, Term, Unproved};
-use crate::automata::{Bitwise, Formula};
+use super::{Arithmetic, Decided, Term, Unproved};
+use crate::automata::{Bitwise, Formula, Track};
 use crate::expr::{Comparison, Fold, FoldNode};
 
 /// A sum or a nim-sum is written out if it never has more terms than this.
 const MOST_TERMS: i128 = 16;
+
+impl Arithmetic {
+    /// The variable of a loop from `first` to `last`, which rises with the fresh `track`, and the
+    /// condition that it is in its range.
+    pub(crate) fn loop_variable(
+        &mut self,
+        track: Track,
+        first: &Term,
+        last: &Term,
+    ) -> Decided<(Term, Formula)> {
+        let (mut variable, mut has_begun) = (Term::track(track), Formula::constant(true));
+        match first.bounds().0 {
+            Some(0..) => has_begun = self.compare(first, Comparison::AtMost, &variable)?,
+            _ => variable = self.plus(first, 1, &variable)?,
+        }
+        let in_range = has_begun.and(&self.compare(&variable, Comparison::AtMost, last)?);
+        Ok((variable.within(first.bounds().0, last.bounds().1), in_range))
+    }
+}
 
 impl Translator<'_> {
     pub(super) fn fold(&mut self, fold: &FoldNode) -> Decided<Term> {
@@ -48,9 +67,8 @@ impl Translator<'_> {
     /// so a fault counts only if nothing stops the loop before it.
     fn quantified(&mut self, fold: &FoldNode, first: &Term, last: &Term) -> Decided<Term> {
         let (later, step) = (self.arithmetic.fresh(), self.arithmetic.fresh());
-        let variable = self.arithmetic.plus(first, 1, &Term::track(step))?;
-        let in_range = self.arithmetic.compare(&variable, Comparison::AtMost, last)?;
-        self.bound.push((fold.slot, variable.within(None, last.bounds().1)));
+        let (variable, in_range) = self.arithmetic.loop_variable(step, first, last)?;
+        self.bound.push((fold.slot, variable));
         let Evaluation { value, fault, outside } = self.apart(&fold.body)?;
         self.bound.pop();
         let decides = if fold.operation == Fold::Any { value } else { !value };

@@ -7,6 +7,7 @@ mod arithmetic;
 mod digits;
 mod folds;
 mod operators;
+mod parameters;
 mod term;
 #[cfg(test)]
 mod tests;

@@ -6,10 +6,14 @@
 use std::fmt::Debug;
 
 use super::arithmetic::{Arithmetic, FEW_VALUES};
+use super::parameters::Part;
 use super::translate::Translator;
 use super::{Decided, Term, Unproved};
 use crate::automata::{Bitwise, DigitTable, Formula, Numeration};
 use crate::expr::{Binary, Comparison, Node, Unary, Undefined};
+
+/// A binary digit below this place is found by division, which works in every numeration.
+const HIGH_PLACE: i128 = 6;
 
 impl Translator<'_> {
     pub(super) fn unary(&mut self, operator: Unary, operand: &Node) -> Decided<Term> {
@@ -41,6 +45,11 @@ impl Translator<'_> {
                     DigitTable::lowest_term(Numeration::BINARY),
                     &size,
                 )
+            }
+            Unary::Bitlen if term.count() > FEW_VALUES => {
+                let is_negative = self.arithmetic.is_negative(&term)?;
+                self.fault_where(is_negative)?;
+                self.arithmetic.bitlen(&term)
             }
             _ => self.by_value(&term, operator, |_, value| exactly(operator.exact(narrow(value)?))),
         }
@@ -96,6 +105,23 @@ impl Translator<'_> {
                 self.fault_where(is_negative)?;
                 parity.affine(-2, 1)
             }
+            Binary::Power if a.as_constant() == Some(2) && b.count() > FEW_VALUES => {
+                self.two_to_the(&b)
+            }
+            Binary::ShiftLeft if a.count() <= FEW_VALUES && b.count() > FEW_VALUES => {
+                let power = self.two_to_the(&b)?;
+                self.arithmetic.times(&a, &power)
+            }
+            Binary::Divide | Binary::Modulo
+                if b.count() > FEW_VALUES && arithmetic.is_parametric(&b) =>
+            {
+                let part =
+                    if operator == Binary::Divide { Part::Quotient } else { Part::Remainder };
+                let (is_zero, result) =
+                    (arithmetic.is_zero(&b)?, arithmetic.divided_by_parameters(&a, &b, part)?);
+                self.fault_where(is_zero)?;
+                Ok(result)
+            }
             Binary::Gcd if a.count() < b.count() => self.by_right_value(operator, &b, &a),
             _ => self.by_right_value(operator, &a, &b),
         }
@@ -131,6 +157,23 @@ impl Translator<'_> {
         })?;
         self.fault_where(Formula::any(faults))?;
         Ok(result)
+    }
+
+    fn two_to_the(&mut self, exponent: &Term) -> Decided<Term> {
+        let is_negative = self.arithmetic.is_negative(exponent)?;
+        self.fault_where(is_negative)?;
+        self.arithmetic.two_to_the(exponent)
+    }
+
+    /// The binary digit of `number` at `place`. It is found by a mask, since a division by 2^place
+    /// would take that many states.
+    fn digit(&mut self, number: &Term, place: &Term) -> Decided<Term> {
+        let mask = match place.count() > FEW_VALUES {
+            true => self.two_to_the(place)?,
+            false => self.by_right_value(Binary::ShiftLeft, &Term::constant(1), place)?,
+        };
+        let masked = self.arithmetic.bitwise(Bitwise::And, number, &mask)?;
+        Ok(Term::truth(&!self.arithmetic.is_zero(&masked)?))
     }
 
     /// The argument of a function that has no value on negative numbers.
@@ -172,6 +215,14 @@ impl Translator<'_> {
                 let base = self.arithmetic.remainder(&base, modulus)?;
                 let power = |base| (0..exponent).fold(1, |power, _| power * base % modulus);
                 self.by_value(&base, Binary::Power, |_, base| Ok(Some(Term::constant(power(base)))))
+            }
+            Node::Binary(Binary::ShiftRight, operands, _) if modulus == 2 => {
+                let (number, place) = (self.term(&operands[0])?, self.term(&operands[1])?);
+                let is_low = place.bounds().1.is_some_and(|high| high < HIGH_PLACE);
+                match is_low || number.count() <= FEW_VALUES && place.count() <= FEW_VALUES {
+                    true => self.by_right_value(Binary::ShiftRight, &number, &place),
+                    false => self.digit(&number, &place),
+                }
             }
             Node::Unary(Unary::Negate, operand, _) => inner(operand)?.affine(-1, 0),
             Node::Unary(Unary::Popcount, operand, _) => {

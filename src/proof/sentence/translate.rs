@@ -117,7 +117,7 @@ impl<'a> Translator<'a> {
     pub(super) fn nested<T>(&mut self, visit: impl FnOnce(&mut Self) -> Decided<T>) -> Decided<T> {
         self.arithmetic.spend(1)?;
         self.depth += 1;
-        let result = if self.depth > DEEPEST { Err(Unproved::OutOfSteps) } else { visit(self) };
+        let result = if self.depth > DEEPEST { Err(Unproved::TooComplex) } else { visit(self) };
         self.depth -= 1;
         result
     }

@@ -14,6 +14,8 @@ pub(crate) enum Unproved {
     /// What only automata in this other numeration can compute.
     OtherNumeration(&'static str, Numeration),
     OutOfSteps,
+    /// Past a fixed limit, which a larger budget would not raise.
+    TooComplex,
     OutOfMemory,
     NoEnd,
     /// A position from which the moves have no value.
@@ -31,6 +33,8 @@ impl From<Stop> for Unproved {
     fn from(stop: Stop) -> Self {
         match stop {
             Stop::OutOfSteps | Stop::Cancelled => Self::OutOfSteps,
+            Stop::TooComplex => Self::TooComplex,
+            Stop::Inexpressible(what) => Self::NotDefinable(what.to_owned()),
             Stop::OutOfMemory => Self::OutOfMemory,
             Stop::TooLarge => Self::TooLarge,
         }
@@ -49,8 +53,13 @@ impl fmt::Display for Unproved {
                 numeration.in_words()
             ),
             Self::OutOfSteps => {
-                "The automata for a proof by induction outgrew their budget of states.".to_owned()
+                "The automata for a proof by induction outgrew their budget. A larger \
+                                 --budget may help."
+                    .to_owned()
             }
+            Self::TooComplex => "The automata for a proof by induction would be too large for any \
+                                 budget."
+                .to_owned(),
             Self::OutOfMemory => {
                 "The automata for a proof need more memory than the limit; raise --memory."
                     .to_owned()

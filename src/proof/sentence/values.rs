@@ -65,7 +65,7 @@ impl KindValues {
     pub(crate) fn of_period(numeration: Numeration, proved: &ProvedPeriod) -> Decided<Self> {
         let Periodicity { preperiod, period, .. } = proved.periodicity();
         if preperiod + period > LONGEST_PATTERN {
-            return Err(Unproved::OutOfSteps);
+            return Err(Unproved::TooComplex);
         }
         let early = (0..preperiod + period).map(|heap| Some(proved.nimber(heap)?.0));
         let early: Vec<_> = early.collect::<Option<_>>().ok_or(Unproved::TooLarge)?;

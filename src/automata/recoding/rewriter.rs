@@ -1,0 +1,269 @@
+//! One change of coordinates, carried through the quantifiers and predicates of a formula.
+//!
+//! A number that is divided, or is an exponent, must be coded, and so must each number that shares a
+//! comparison with a coded one, unless it is small. That choice only has to be good: each atom is
+//! rewritten exactly for the sorts that its tracks have been given, or else is refused.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::bounds::{Bound, BoundFinder, Bounds};
+use super::quotients::{Atoms, is_within};
+use super::{Change, Code, powers, quotients, terms};
+use crate::automata::budget::Stop;
+use crate::automata::diagram::Map;
+use crate::automata::formula::Form;
+use crate::automata::{Formula, Predicate, Track};
+
+/// How a track holds its number. A track without a sort holds any number, as it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Sort {
+    /// As it is, and within this bound.
+    Small(Bound),
+    Coded,
+}
+
+pub(super) type Sorts = BTreeMap<Track, Sort>;
+
+/// Disjoint sets of tracks, in each of which all are coded or none is.
+#[derive(Clone, Default)]
+struct Classes(Vec<BTreeSet<Track>>);
+
+/// Stands in the class that must be coded.
+const CODED: Track = Track::MAX;
+
+impl Classes {
+    fn join(&mut self, tracks: impl IntoIterator<Item = Track>) {
+        let mut class: BTreeSet<_> = tracks.into_iter().collect();
+        let (meeting, others) =
+            self.0.drain(..).partition::<Vec<_>, _>(|it| !it.is_disjoint(&class));
+        class.extend(meeting.into_iter().flatten());
+        self.0 = others;
+        self.0.push(class);
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct Rewriter {
+    change: Change,
+    pub(super) has_succeeded: bool,
+    /// Only a modulus makes numbers small.
+    finder: Option<BoundFinder>,
+    /// These three are by identity. The formula is kept so that no other can take its address.
+    classes: Map<(usize, Bounds), (Formula, Classes)>,
+    rewritten: Map<(usize, Sorts), (Formula, Formula)>,
+    predicates: Map<usize, Predicate>,
+}
+
+impl Rewriter {
+    pub(super) fn new(change: Change) -> Self {
+        let finder = match &change.code {
+            Code::Quotients(modulus) => Some(BoundFinder::new(modulus)),
+            Code::Powers => None,
+        };
+        let (classes, rewritten, predicates) = Default::default();
+        Self { change, has_succeeded: false, finder, classes, rewritten, predicates }
+    }
+
+    /// `formula` in the new coordinates, and those of its free tracks that are coded. If the code has
+    /// a modulus, that gets a free track too.
+    pub(super) fn whole(&mut self, formula: &Formula) -> Result<(Formula, Vec<Track>), Stop> {
+        let (mut body, mut sorts) = (formula.clone(), Sorts::new());
+        if let Code::Quotients(modulus) = &self.change.code {
+            let track = self.change.stage.modulus();
+            body = modulus.is_on(track).and(formula);
+            sorts.insert(track, Sort::Small(Bound::MODULUS));
+        }
+        let (whole, coded) = self.with_sorts_for(formula.free(), &body, sorts)?;
+        self.has_succeeded = true;
+        Ok((whole, coded))
+    }
+
+    /// Gives a sort to each of `tracks`, beside the `sorts` of the other tracks of `body`. Returns
+    /// `body` in the new coordinates, restricted to what the sorts allow, and the coded ones of `tracks`.
+    fn with_sorts_for(
+        &mut self,
+        tracks: &[Track],
+        body: &Formula,
+        mut sorts: Sorts,
+    ) -> Result<(Formula, Vec<Track>), Stop> {
+        let bounds = self.with_bounds_for(tracks, body, small(&sorts));
+        let is_coded = |track: &Track| *track == CODED || sorts.get(track) == Some(&Sort::Coded);
+        let classes = self.classes(body, &bounds).0.into_iter();
+        let classes = classes.filter(|class| class.iter().any(is_coded));
+        let coded: Vec<_> = classes.flatten().filter(|track| tracks.contains(track)).collect();
+        let (stage, mut ranges) = (self.change.stage, Vec::new());
+        for &track in tracks {
+            if let Some(&bound) = bounds.get(&track) {
+                sorts.insert(track, Sort::Small(bound));
+                ranges.push(is_within(stage, track, bound));
+            } else if coded.contains(&track) {
+                sorts.insert(track, Sort::Coded);
+                ranges.push(match self.change.code {
+                    Code::Quotients(_) => is_within(stage, track, Bound::REMAINDER),
+                    Code::Powers => powers::is_power(track),
+                });
+            }
+        }
+        ranges.push(self.rewrite(body, &sorts)?);
+        Ok((Formula::all(ranges), coded))
+    }
+
+    /// `bounds`, and those on `tracks` that `body` implies.
+    fn with_bounds_for(&mut self, tracks: &[Track], body: &Formula, mut bounds: Bounds) -> Bounds {
+        let implied = self.finder.as_mut().map(|finder| finder.implied(body, &bounds));
+        bounds.extend(implied.into_iter().flatten().filter(|it| tracks.contains(&it.0)));
+        bounds
+    }
+
+    /// The classes of the free tracks of `formula` that have no `bounds`.
+    fn classes(&mut self, formula: &Formula, bounds: &Bounds) -> Classes {
+        let key = (formula.identity(), of_free(formula, bounds));
+        if let Some((_, classes)) = self.classes.get(&key) {
+            return classes.clone();
+        }
+        let (bounds, mut classes) = (&key.1, Classes::default());
+        let is_large = |track: &Track| !bounds.contains_key(track);
+        match (formula.form(), &self.change.code) {
+            (Form::Linear(_), _) => classes.join(formula.free().iter().copied().filter(is_large)),
+            (Form::Division(modulus, [dividend, ..]), Code::Quotients(own)) if modulus == own => {
+                classes.join([*dividend, CODED].into_iter().filter(is_large));
+            }
+            (Form::Power([exponent, _]), Code::Powers) => classes.join([*exponent, CODED]),
+            (Form::Exists(hidden, body), _) => {
+                let bounds = self.with_bounds_for(hidden, body, bounds.clone());
+                classes = self.classes(body, &bounds);
+                classes.0.iter_mut().for_each(|class| class.retain(|it| !hidden.contains(it)));
+            }
+            (Form::Call(predicate, arguments), _) => {
+                let outer = |it| if it == CODED { it } else { predicate.argument(arguments, it) };
+                for class in self.classes(&predicate.body, &passed(predicate, arguments, bounds)).0
+                {
+                    classes.join(class.into_iter().map(outer));
+                }
+            }
+            (form, _) => {
+                for part in form.parts() {
+                    self.classes(part, bounds).0.into_iter().for_each(|class| classes.join(class));
+                }
+            }
+        }
+        classes.0.retain(|class| class.len() > 1);
+        self.classes.insert(key, (formula.clone(), classes.clone()));
+        classes
+    }
+
+    /// A formula that agrees with `formula` wherever the tracks hold what their `sorts` allow.
+    fn rewrite(&mut self, formula: &Formula, sorts: &Sorts) -> Result<Formula, Stop> {
+        let key = (formula.identity(), of_free(formula, sorts));
+        if formula.is_automatic() && !key.1.values().any(|&sort| sort == Sort::Coded) {
+            return Ok(formula.clone());
+        }
+        if let Some((_, rewritten)) = self.rewritten.get(&key) {
+            return Ok(rewritten.clone());
+        }
+        let sorts = &key.1;
+        let rewritten = match formula.form() {
+            Form::Exists(hidden, body) => {
+                self.keep_modulus(body, |track| !hidden.contains(&track))?;
+                let (body, coded) = self.with_sorts_for(hidden, body, sorts.clone())?;
+                let quotients = coded.into_iter().map(|track| self.change.stage.quotient(track));
+                body.exists(hidden.iter().copied().chain(quotients))
+            }
+            Form::Call(predicate, arguments) => self.call(predicate, arguments, sorts)?,
+            _ => match formula.with_parts(|part| self.rewrite(part, sorts)) {
+                Some(joined) => joined?,
+                None => self.atom(formula, sorts)?,
+            },
+        };
+        self.rewritten.insert(key, (formula.clone(), rewritten.clone()));
+        Ok(rewritten)
+    }
+
+    /// Fails unless the modulus means the same in `inner` as around it, given which tracks do.
+    fn keep_modulus(&self, inner: &Formula, is_same: impl Fn(Track) -> bool) -> Result<(), Stop> {
+        let Code::Quotients(modulus) = &self.change.code else { return Ok(()) };
+        let mut read = modulus.tracks().filter(|track| inner.free().contains(track));
+        if inner.is_automatic() || read.all(is_same) {
+            Ok(())
+        } else {
+            Err(quotients::OUT_OF_REACH)
+        }
+    }
+
+    fn call(
+        &mut self,
+        predicate: &Predicate,
+        arguments: &[Track],
+        sorts: &Sorts,
+    ) -> Result<Formula, Stop> {
+        let Predicate { name, meaning, body, .. } = predicate;
+        let outer = |formal| predicate.argument(arguments, formal);
+        self.keep_modulus(body, |formal| outer(formal) == formal)?;
+        let inner = of_free(body, &passed(predicate, arguments, sorts));
+        let rewritten = self.rewrite(body, &inner)?;
+        // A certificate tells predicates apart by the address of their meaning.
+        let made = || Predicate {
+            name,
+            meaning: (**meaning).into(),
+            formals: rewritten.free().into(),
+            body: rewritten.clone(),
+        };
+        let changed = self.predicates.entry(rewritten.identity()).or_insert_with(made);
+        let stage = self.change.stage;
+        let argument = |&formal: &Track| match stage.dividend(formal) {
+            Some(dividend) => stage.quotient(outer(dividend)),
+            None if formal == stage.modulus() => formal,
+            None => outer(formal),
+        };
+        Ok(changed.of(&Vec::from_iter(changed.formals.iter().map(argument))))
+    }
+
+    fn atom(&self, formula: &Formula, sorts: &Sorts) -> Result<Formula, Stop> {
+        let Change { code, stage, fixed } = &self.change;
+        let is_coded = |track: &Track| sorts.get(track) == Some(&Sort::Coded);
+        let atoms = Atoms { stage: *stage, fixed: *fixed, sorts };
+        match (formula.form(), code) {
+            (Form::Linear(constraint), Code::Quotients(_)) => {
+                let terms = terms(formula, &constraint.coefficients);
+                atoms.linear(Vec::new(), terms, constraint.bound, constraint.is_equality)
+            }
+            (Form::Linear(constraint), Code::Powers) if formula.free().iter().all(is_coded) => {
+                powers::linear(constraint, formula.free())
+            }
+            (Form::Division(modulus, tracks), Code::Quotients(own)) if modulus == own => {
+                atoms.division(*tracks)
+            }
+            (Form::Power([exponent, power]), Code::Powers) => {
+                let is_apt = is_coded(exponent) && !is_coded(power);
+                let same = Formula::linear([(*exponent, 1), (*power, -1)], 0, true);
+                is_apt.then_some(same).ok_or(powers::OUT_OF_REACH)
+            }
+            _ if !formula.free().iter().any(is_coded) => Ok(formula.clone()),
+            (_, Code::Quotients(_)) => Err(quotients::OUT_OF_REACH),
+            (_, Code::Powers) => Err(powers::OUT_OF_REACH),
+        }
+    }
+}
+
+fn small(sorts: &Sorts) -> Bounds {
+    let bound = |(&track, sort): (&Track, &Sort)| match *sort {
+        Sort::Small(bound) => Some((track, bound)),
+        Sort::Coded => None,
+    };
+    sorts.iter().filter_map(bound).collect()
+}
+
+/// What is `known` of the free tracks of `formula`.
+fn of_free<T: Copy>(formula: &Formula, known: &BTreeMap<Track, T>) -> BTreeMap<Track, T> {
+    formula.free().iter().filter_map(|track| Some((*track, *known.get(track)?))).collect()
+}
+
+/// What is `known` of the `arguments`, by the tracks that they have inside `predicate`.
+fn passed<T: Copy>(
+    predicate: &Predicate,
+    arguments: &[Track],
+    known: &BTreeMap<Track, T>,
+) -> BTreeMap<Track, T> {
+    let pairs = predicate.formals.iter().zip(arguments);
+    pairs.filter_map(|(&formal, argument)| Some((formal, *known.get(argument)?))).collect()
+}
