@@ -185,6 +185,7 @@ def verify(
     outcomes: bool = False,
     with_: Mapping[str, GameLike] | Iterable[str] | None = None,
     where: str | None = None,
+    budget: Count | None = None,
     certificate: StrPath | None = None,
     output: StrPath | None = None,
     format: str | None = None,
@@ -197,6 +198,7 @@ def verify(
     A false claim is no exception: its `status` is "false".
 
     with_: other games whose nimbers the claim reads, such as {"H": "0.36"}
+    budget: give up a proof by induction after so many steps; 3e7 take about 2 s
     """
     return VerifyResult(run("verify", locals()))
 

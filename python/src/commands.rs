@@ -72,6 +72,7 @@ pub fn run(py: Python<'_>, name: &str, keywords: Bound<'_, PyDict>) -> PyResult<
                 region: given.region()?,
                 claim: given.take("claim")?,
                 filter: given.take("where")?,
+                budget: given.count("budget")?,
                 certificate: Certificate { path: given.take("certificate")? },
             };
             answer(py, request, given)

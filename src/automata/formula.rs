@@ -104,6 +104,11 @@ impl Predicate {
         Self { name, meaning: meaning.into(), formals: (0..arity as Track).collect(), body }
     }
 
+    /// As [`Formula::is_automatic`].
+    pub(crate) fn is_automatic(&self) -> bool {
+        self.body.is_automatic()
+    }
+
     /// The formula that says it of `arguments`.
     pub(crate) fn of(&self, arguments: &[Track]) -> Formula {
         assert_eq!(arguments.len(), self.formals.len());

@@ -18,6 +18,7 @@ mod mona;
 mod numeration;
 mod patterns;
 mod project;
+mod propositional;
 mod recoding;
 mod relation;
 mod solutions;

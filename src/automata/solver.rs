@@ -9,7 +9,7 @@ use super::dfa::Dfa;
 use super::diagram::Map;
 use super::formula::{Constraint, Form};
 use super::metallic::adder_is_verified;
-use super::recoding::Recoder;
+use super::recoding::{Layout, Recoder};
 use super::relation::{Order, Reading, Relation, sorted};
 use super::{DigitTable, Formula, Numeration, Track};
 use crate::settings::{PROOF_STEPS, Settings};
@@ -93,16 +93,24 @@ impl Solver {
         self.budget.spent
     }
 
-    pub(crate) fn relation(&mut self, formula: &Formula) -> Result<Relation, Stop> {
-        let (formula, layout) = self.recoder.recoded(formula)?;
-        Ok(Relation { layout, ..self.compile(&formula)? })
+    /// Counts work that was done outside the automata.
+    pub(super) fn spend(&mut self, steps: usize) -> Result<(), Stop> {
+        self.budget.limit = self.steps;
+        self.budget.spend(steps)
     }
 
-    fn compile(&mut self, formula: &Formula) -> Result<Relation, Stop> {
+    pub(crate) fn relation(&mut self, formula: &Formula) -> Result<Relation, Stop> {
+        let (formula, layout) = self.recoder.recoded(formula)?;
+        Ok(Relation { layout: layout.clone(), ..self.compile(&formula, &layout)? })
+    }
+
+    fn compile(&mut self, formula: &Formula, layout: &Layout) -> Result<Relation, Stop> {
         if formula.is_too_deep() {
             return Err(Stop::TooComplex);
         }
-        let mut allowance = if self.compilers.len() == 1 { self.steps } else { FIRST_TRY };
+        // Each change of coordinates makes the automata several times as large.
+        let first_try = FIRST_TRY << (3 * layout.changes_made());
+        let mut allowance = if self.compilers.len() == 1 { self.steps } else { first_try };
         // An order that meets a limit drops out, and another may still keep within it.
         let (mut orders, mut lacks_memory) = (Vec::from_iter(0..self.compilers.len()), false);
         loop {
@@ -149,13 +157,13 @@ impl Solver {
         tracks: &[Track],
     ) -> Result<Option<Vec<i128>>, Stop> {
         let (formula, layout) = self.recoder.recoded(formula)?;
-        if self.compile(&formula)?.is_empty() {
+        if self.compile(&formula, &layout)?.is_empty() {
             return Ok(None);
         }
         let held = layout.holding(tracks);
         let (mut rest, mut values) = (formula.only(&held), BTreeMap::new());
         for track in held {
-            let least = self.compile(&rest.only(&[track]))?.least(track, &[]);
+            let least = self.compile(&rest.only(&[track]), &layout)?.least(track, &[]);
             let least = least.ok_or(Stop::TooLarge)?;
             rest = Formula::is(track, least).and(&rest).exists([track]);
             values.insert(track, least);

@@ -205,7 +205,7 @@ impl Reader<'_> {
         let variables: Vec<_> = lanes.columns(self).iter().map(|column| column.get(0)).collect();
         let evaluate = |program: &Program| Some(program.evaluate(&variables, self).ok()??.into());
         let value = table.values.get(rank).into();
-        Ok(self.statement.counterexample(position, value, table.holds_outcomes(), &evaluate))
+        Ok(self.statement.counterexample(position, value, true, &evaluate))
     }
 }
 
@@ -229,7 +229,7 @@ impl Lanes {
         for (lanes, variable) in self.derived.iter_mut().zip(&statement.variables) {
             lanes.clear();
             match *variable {
-                None | Some(Variable::Coordinate(_)) => {}
+                None | Some(Variable::Parameter(_) | Variable::Coordinate(_)) => {}
                 Some(Variable::Nimber) => {
                     lanes.extend(self.values.iter().map(|&value| value as i64))
                 }

@@ -2,15 +2,18 @@
 
 mod check;
 mod names;
+mod parts;
 mod sum;
 mod witness;
 
 use std::fmt;
 use std::str::FromStr;
+use std::sync::Arc;
 
 use crate::error::{Error, Result};
 use crate::expr::{Binding, Expr, Kind, Source};
-use crate::game::Game;
+use crate::game::family::Template;
+use crate::game::{Family, Game, Member};
 pub(crate) use check::Tables;
 pub(crate) use names::{Function, Statement, Variable, period_figure};
 pub(crate) use witness::in_words;
@@ -19,14 +22,14 @@ pub use witness::{Counterexample, Value};
 /// A statement about each position of a game, such as `g == n % 3`.
 ///
 /// It may use the coordinates, `g`, `P`, `G(...)`, the kinds of position as functions, `rows` and
-/// `cols` on a grid, and `period`, `preperiod` and `saltus`.
+/// `cols` on a grid, a rule file's parameters and functions, and `period`, `preperiod` and `saltus`.
 #[derive(Clone, Debug)]
 pub struct Claim {
     text: Text,
     /// The claim is made only where this is true.
     filter: Option<Text>,
     /// Other games, by the names that call them.
-    pub(crate) others: Vec<(String, Game)>,
+    pub(crate) others: Vec<(String, Arc<dyn Template>)>,
 }
 
 #[derive(Clone, Debug)]
@@ -67,20 +70,59 @@ impl Claim {
     }
 
     /// Lets the claim read the nimbers of another `game` as `name(...)`.
-    pub fn with_game(mut self, name: &str, game: Game) -> Result<Self> {
+    pub fn with_game(self, name: &str, game: Game) -> Result<Self> {
+        self.with_family(name, game.into())
+    }
+
+    /// As [`Self::with_game`], for the member of `family` in which each name has the value that it has
+    /// in the game that the claim is about. Only the names of its ranges matter.
+    pub fn with_family(self, name: &str, family: Family) -> Result<Self> {
+        let first = family.first()?.game;
+        if first.holds_outcomes() {
+            return Err(has_only_outcomes(name, &first));
+        }
+        self.with_template(name, family.template)
+    }
+
+    pub(crate) fn with_template(mut self, name: &str, games: Arc<dyn Template>) -> Result<Self> {
         let call = Text::parse("", &format!("{name}()")).map(|text| text.expr.kind);
         if !matches!(call, Ok(Kind::Call(called, _)) if called == name) {
             return Err(Error::input(format_args!(
                 "`{name}` cannot name a game; use a new word, such as H"
             )));
         }
-        if game.holds_outcomes() {
-            return Err(Error::input(format_args!(
-                "{name} needs nimbers, and {game} has only outcomes"
-            )));
+        if games.variants() > 1 {
+            return Err(Error::input(format_args!("{name} is one game, so its code has no `x`")));
         }
-        self.others.push((name.to_owned(), game));
+        self.others.push((name.to_owned(), games));
         Ok(self)
+    }
+
+    /// The other games that the claim reads, where it is about `member`.
+    pub(crate) fn other_games(&self, member: &Member) -> Result<Vec<Game>> {
+        let game = |(name, games): &(String, Arc<dyn Template>)| match games
+            .make(&member.bindings, 0)?
+        {
+            None => Err(Error::input(format_args!("{name} has an empty set, and so is no game"))),
+            Some(game) if game.holds_outcomes() => Err(has_only_outcomes(name, &game)),
+            Some(game) => Ok(game),
+        };
+        self.others.iter().map(game).collect()
+    }
+
+    /// Whether the other games are the same for every member of a family.
+    pub(crate) fn has_fixed_others(&self) -> bool {
+        self.others.iter().all(|(_, games)| games.only_game().is_some())
+    }
+
+    /// Conditions that hold wherever the claim says anything.
+    pub(crate) fn conditions(&self) -> Vec<Expr> {
+        parts::stated(&self.text.expr, self.filter.as_ref().map(|filter| &filter.expr))
+    }
+
+    /// The conditions that `and` joins in this claim.
+    pub(crate) fn conjuncts(&self) -> Vec<Expr> {
+        self.text.expr.conjuncts()
     }
 
     /// This claim, with the values of `bindings` in the place of a family's names.
@@ -120,6 +162,10 @@ impl Claim {
     fn texts(&self) -> impl Iterator<Item = &Text> {
         [&self.text].into_iter().chain(&self.filter)
     }
+}
+
+fn has_only_outcomes(name: &str, game: &Game) -> Error {
+    Error::input(format_args!("{name} needs nimbers, and {game} has only outcomes"))
 }
 
 impl FromStr for Claim {

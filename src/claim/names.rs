@@ -1,17 +1,24 @@
 //! What a claim's names mean for one game.
 
+use std::sync::Arc;
+
+use itertools::{Itertools, chain};
+
 use super::{Claim, Text};
 use crate::error::{Error, Result};
-use crate::expr::{Expr, Kind, Program, Room, Scope, Vocabulary, limit_sieves};
-use crate::game::Member;
+use crate::expr::{Expr, Kind, Program, Room, Scope, Source, Vocabulary, limit_sieves};
+use crate::game::{Game, Member};
 use crate::pattern::Periodicity;
+use crate::rules::file::Parameters;
 use crate::settings::Settings;
-use crate::table::Shape;
+use crate::table::{Shape, Table};
 
 pub(crate) const PERIOD_NAMES: [&str; 3] = ["period", "preperiod", "saltus"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Variable {
+    /// An open parameter. A table is that of one game, so only a proof meets one.
+    Parameter(usize),
     Coordinate(usize),
     Nimber,
     Loses,
@@ -28,21 +35,40 @@ pub(crate) enum Function {
     Other(usize),
 }
 
+impl Function {
+    /// Which game it reads, counted from the claim's own, and the kind that goes before its arguments.
+    pub(crate) fn target(self) -> (usize, Option<i64>) {
+        match self {
+            Self::Own => (0, None),
+            Self::Kind(code) => (0, Some(code)),
+            Self::Other(index) => (index + 1, None),
+        }
+    }
+}
+
 /// A claim with its names resolved.
 pub(crate) struct Statement {
+    /// As the user wrote it, with the values of the names that have one.
+    written: Claim,
     /// As compiled: expanded, and with the kind filled in wherever `G` left it out.
     pub(crate) text: Text,
     pub(crate) filter_text: Option<Text>,
     /// The name that calls each other game, and that game's own name.
     pub(crate) others: Vec<(String, String)>,
     pub(crate) constants: Vec<(String, i64)>,
+    pub(crate) parameters: Parameters,
+    /// True of the open parameters where they are in their scope.
+    pub(crate) in_scope: Program,
     pub(crate) scope: Scope,
     pub(crate) claim: Program,
     pub(crate) filter: Option<Program>,
-    /// What each variable means, by its index in the scope, or `None` if neither program reads it.
+    /// What each variable means, by its index in the scope, or `None` if no program reads it.
     pub(crate) variables: Vec<Option<Variable>>,
     pub(crate) functions: Vec<Function>,
+    /// It names the coordinates and their values.
+    pub(crate) shape: Arc<dyn Shape>,
     pub(crate) has_kinds: bool,
+    pub(crate) holds_outcomes: bool,
 }
 
 impl Statement {
@@ -50,21 +76,56 @@ impl Statement {
     pub(crate) fn new(
         claim: &Claim,
         member: &Member,
-        shape: &dyn Shape,
+        shape: &Arc<dyn Shape>,
         holds_outcomes: bool,
         settings: &Settings,
     ) -> Result<Self> {
+        let games = [vec![member.game.clone()], claim.other_games(member)?].concat();
+        let parameters = Parameters::all_bound(&member.bindings);
+        Self::resolve(claim, parameters, &games, (shape, holds_outcomes), settings)
+    }
+
+    /// `claim` as it reads for all values of the open `parameters`. The `games` are the claim's own and
+    /// then the others, each in general, and `table` is that of some member.
+    pub(crate) fn general(
+        claim: &Claim,
+        parameters: &Parameters,
+        games: &[Game],
+        table: &Table,
+        settings: &Settings,
+    ) -> Result<Self> {
+        let form = (&table.shape, table.holds_outcomes());
+        Self::resolve(claim, parameters.clone(), games, form, settings)
+    }
+
+    fn resolve(
+        claim: &Claim,
+        parameters: Parameters,
+        games: &[Game],
+        (shape, holds_outcomes): (&Arc<dyn Shape>, bool),
+        settings: &Settings,
+    ) -> Result<Self> {
         limit_sieves(settings);
-        let (mut claim, rules) = (claim.substitute(&member.bindings), &member.game.rules);
-        // The family's names are substituted away, and listed only for the hint after a misspelling.
-        let names = member.bindings.iter().map(|(name, _)| (name.clone(), 0));
+        let (rules, columns, kinds) = (&games[0].rules, shape.columns(), kind_names(&**shape));
+        let has_kinds = !kinds.is_empty();
+        let (mut bindings, mut formulas) = (parameters.bound.clone(), Vec::new());
+        if let Some(file) = rules.rule_file() {
+            let is_free = |name: &String| {
+                !["g", "P", "kind"].iter().chain(&PERIOD_NAMES).any(|own| own == name)
+                    && !kinds.contains(name)
+            };
+            bindings.extend(file.parameters.iter().filter(|it| is_free(&it.0)).cloned());
+            formulas.extend(file.formulas.iter().filter(|it| is_free(&it.name)).cloned());
+        }
+        let written = claim.substitute(&bindings);
+        // These names are substituted away, and listed only for the hint after a misspelling.
+        let names = bindings.iter().map(|(name, _)| (name.clone(), 0)).unique();
         let constants: Vec<_> = rules.constants().into_iter().chain(names).collect();
         let definitions = rules.rule_file().map_or(&[][..], |file| &file.definitions);
-        let (columns, kinds) = (shape.columns(), kind_names(shape));
-        let has_kinds = !kinds.is_empty();
 
-        let mut variables: Vec<_> =
-            (0..).map(Variable::Coordinate).zip(columns.iter().map(String::as_str)).collect();
+        let open = (0..).map(Variable::Parameter).zip(&parameters.open);
+        let variables = chain(open, (0..).map(Variable::Coordinate).zip(columns));
+        let mut variables: Vec<_> = variables.map(|(it, name)| (it, name.as_str())).collect();
         variables.push((Variable::Loses, "P"));
         let mut functions = Vec::new();
         if !holds_outcomes {
@@ -76,14 +137,16 @@ impl Statement {
             functions.extend((0..).zip(&kinds).map(kind));
         }
         variables.extend((0..).map(Variable::Period).zip(PERIOD_NAMES));
-        for (index, (name, game)) in claim.others.iter().enumerate() {
+        let others = claim.others.iter().map(|other| &other.0).zip(&games[1..]);
+        for (index, (name, game)) in others.clone().enumerate() {
             let is_defined = definitions.iter().any(|definition| definition.name == *name);
             if is_defined || functions.iter().any(|(_, (taken, _))| taken == name) {
                 return Err(Error::input(format_args!(
                     "`{name}` is taken; give {game} another name"
                 )));
             }
-            functions.push((Function::Other(index), (name.clone(), game.rules.dimension())));
+            let arguments = game.rules.dimension() - game.open_parameters();
+            functions.push((Function::Other(index), (name.clone(), arguments)));
         }
 
         let mut scope = Scope::of(variables.iter().map(|variable| variable.1));
@@ -92,7 +155,8 @@ impl Statement {
         scope.functions = names;
         let coordinates = &columns[usize::from(has_kinds)..];
         let room = Some(&Room::new(settings.memory));
-        let vocabulary = Vocabulary { coordinates, definitions, room };
+        let vocabulary = Vocabulary { coordinates, formulas: &formulas, definitions, room };
+        let mut claim = written.clone();
         for text in [&mut claim.text].into_iter().chain(&mut claim.filter) {
             scope.expand(&mut text.expr, vocabulary, &text.source)?;
             if holds_outcomes {
@@ -102,22 +166,37 @@ impl Statement {
             }
         }
         let compile = |text: &Text| scope.compile(&text.expr, &text.source);
-        let is_read = |name| claim.texts().any(|text| text.expr.mentions(name));
+        let if_read = |&(variable, name): &(Variable, &str)| {
+            let is_read = claim.texts().any(|text| text.expr.mentions(name));
+            (is_read || matches!(variable, Variable::Parameter(_))).then_some(variable)
+        };
         Ok(Self {
             claim: compile(&claim.text)?,
             filter: claim.filter.as_ref().map(compile).transpose()?,
-            variables: variables
-                .iter()
-                .map(|&(variable, name)| is_read(name).then_some(variable))
-                .collect(),
-            others: claim.others.iter().map(|it| (it.0.clone(), it.1.to_string())).collect(),
+            in_scope: scope.compile(&Expr::all(parameters.scope.clone()), &Source::default())?,
+            variables: variables.iter().map(if_read).collect(),
+            others: others.map(|(name, game)| (name.clone(), game.to_string())).collect(),
             constants,
+            parameters,
+            written,
             text: claim.text,
             filter_text: claim.filter,
             scope,
             functions,
+            shape: shape.clone(),
             has_kinds,
+            holds_outcomes,
         })
+    }
+
+    /// How many open parameters there are. They go before the position in a *point*.
+    pub(crate) fn open(&self) -> usize {
+        self.parameters.open.len()
+    }
+
+    /// The claim as it was written, and then its filter.
+    pub(crate) fn as_written(&self) -> (&Expr, Option<&Expr>) {
+        (&self.written.text.expr, self.written.filter.as_ref().map(|filter| &filter.expr))
     }
 
     /// The claim, and its filter if it has one.
@@ -128,11 +207,6 @@ impl Statement {
     /// Whether the claim or its filter reads another position or another game.
     pub(crate) fn has_lookups(&self) -> bool {
         self.texts().any(|text| text.expr.contains(&|part| matches!(part.kind, Kind::Call(..))))
-    }
-
-    /// Whether the claim or its filter asks for more than who wins.
-    pub(crate) fn reads_nimbers(&self) -> bool {
-        self.variables.contains(&Some(Variable::Nimber)) || self.has_lookups()
     }
 }
 

@@ -44,7 +44,7 @@ impl fmt::Display for Value {
 pub struct Counterexample {
     /// The family's names, then the coordinates.
     pub position: Vec<(String, Value)>,
-    /// The position's nimber. `None` where a game has only outcomes.
+    /// The position's nimber. `None` where a game has only outcomes, or a proof did not need it.
     pub nimber: Option<u128>,
     /// Whether the player to move loses there.
     pub loses: bool,
@@ -66,12 +66,21 @@ pub(crate) fn in_words(position: &[(String, Value)]) -> String {
 }
 
 impl Statement {
-    /// `evaluate` gives a program's value at `position`, where the table has `value`.
+    /// The names and values of a point: the open parameters, and then a position.
+    pub(crate) fn named(&self, point: &[i128]) -> Vec<(String, Value)> {
+        let (parameters, position) = point.split_at(self.open());
+        let parameters = parameters.iter().copied().map(Value::Number);
+        let parameters = self.parameters.open.iter().cloned().zip(parameters);
+        parameters.chain(Value::of_position(&*self.shape, position.iter().copied())).collect()
+    }
+
+    /// `evaluate` gives a program's value at `position`, whose nimber is `value` if that `is_exact`
+    /// and otherwise no less.
     pub(crate) fn counterexample(
         &self,
         position: Vec<(String, Value)>,
         value: u128,
-        holds_outcomes: bool,
+        is_exact: bool,
         evaluate: &dyn Fn(&Program) -> Option<i128>,
     ) -> Counterexample {
         let source = &self.text.source;
@@ -84,7 +93,7 @@ impl Statement {
             Some((text, of(expr)?))
         };
         let sides = culprits(&self.text.expr, &of).into_iter().filter_map(side).collect();
-        let nimber = (!holds_outcomes).then_some(value);
+        let nimber = (is_exact && !self.holds_outcomes).then_some(value);
         Counterexample { position, nimber, loses: value == 0, sides, is_first: true }
     }
 }

@@ -1,11 +1,15 @@
 //! The games and positions that a request is about, and the reading of them.
 
+use std::sync::Arc;
+
 use super::{Context, parse};
 use crate::claim::Claim;
 use crate::drivers::family_table;
 use crate::error::{Error, Result};
 use crate::export::{Export, values_in_words};
+use crate::game::family::Template;
 use crate::game::{Family, Game, Position};
+use crate::load::{rule_text, template};
 use crate::nimber::Convention;
 use crate::settings::Settings;
 use crate::table::{Bounds, Table};
@@ -39,6 +43,23 @@ impl Source {
         }
     }
 
+    /// The games that go with the members of `family`, whose names they may use.
+    pub(super) fn template(
+        &self,
+        family: &Family,
+        context: &mut Context,
+    ) -> Result<Arc<dyn Template>> {
+        let names: Vec<_> = family.names().collect();
+        match self {
+            Self::Notation(notation) => {
+                Game::file_in(notation).map_or(Ok(()), |path| context.will_read(path))?;
+                template::parse(notation.trim(), &names, &context.settings)
+            }
+            Self::Rules { name, text } => template::of_rules(rule_text(name, text)?, &names),
+            Self::Game(game) => Ok(Arc::new(game.clone())),
+        }
+    }
+
     /// A single game, in which an `x` is no wildcard.
     pub(super) fn game(&self, context: &mut Context) -> Result<Game> {
         match self {
@@ -55,7 +76,7 @@ impl Source {
 /// How games are played.
 #[derive(Clone, clap::Args)]
 pub struct Play {
-    /// Let a name in GAME range over values, such as a=1..30 or 'S=subsets(1..9)'; repeat to nest
+    /// Let a name in GAME range over values, such as a=1..30 or 'S=subsets(1..9)', and in verify and guess k=1..; repeat to nest
     #[arg(long = "for", value_name = "NAME=VALUES")]
     pub ranges: Vec<String>,
     /// The player who cannot move wins; gives outcomes, P or N, in place of nimbers

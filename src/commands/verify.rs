@@ -9,9 +9,11 @@ use super::answer::{Answer, joined};
 use super::prose::fact;
 use super::{Certificate, Command, Context, Region, Source};
 use crate::claim::{self, Claim, Counterexample};
+use crate::count::parse_count;
 use crate::drivers::{ClaimStatus, Extent, Verdict, certify, verify};
 use crate::error::{Error, Result};
 use crate::game::Family;
+use crate::settings::Settings;
 
 const NO_SUCH_FORM: &str = "MONA checks proofs by induction, and this proof has no such form";
 
@@ -23,12 +25,15 @@ pub struct Request {
     /// position's nimber), period, preperiod and saltus
     #[arg(allow_hyphen_values = true)]
     pub claim: String,
-    /// Let the claim read another game's nimbers as NAME(...)
+    /// Let the claim read another game's nimbers as NAME(...); --for reaches that game too
     #[arg(long, value_name = "NAME=GAME", value_parser = named_game)]
     pub with: Vec<(String, Source)>,
     /// Make the claim only where this is true
     #[arg(long = "where", value_name = "EXPR", allow_hyphen_values = true)]
     pub filter: Option<String>,
+    /// Give up a proof by induction after so many steps; 3e7 take about 2 s [default: 3e7]
+    #[arg(long, value_name = "STEPS", value_parser = parse_count)]
+    pub budget: Option<u64>,
     #[command(flatten)]
     pub certificate: Certificate,
 }
@@ -55,11 +60,13 @@ impl Command for Request {
             claim = claim.only_where(condition)?;
         }
         for (name, source) in &self.with {
-            claim = claim.with_game(name.trim(), source.game(context)?)?;
+            claim = claim.with_template(name.trim(), source.template(&family, context)?)?;
         }
         context.will_certify(&self.certificate)?;
         let decide = if context.certificate.is_some() { certify } else { verify };
-        let verdict = decide(&family, &claim, &self.region.bounds(), &context.settings)?;
+        let settings =
+            self.budget.into_iter().fold(context.settings.clone(), Settings::with_proof_budget);
+        let verdict = decide(&family, &claim, &self.region.bounds(), &settings)?;
         Ok(Report { family, claim, verdict })
     }
 }
@@ -128,6 +135,7 @@ impl Answer for Report {
             let extent = match extent {
                 Extent::All => json!("all"),
                 Extent::From(first) => json!([first, null]),
+                Extent::Onward => json!([self.verdict.first_of(name), null]),
                 Extent::Range(first, last) => json!([first, last]),
                 _ => json!("listed"),
             };

@@ -56,12 +56,11 @@ pub fn stats_with_sum(
     // A mistake in the term is reported before any table is filled.
     let first = family.first()?;
     let shape = first.game.rules.shape(&first.game.bounds(bounds))?;
-    Statement::new(&term, &first, &*shape, first.game.holds_outcomes(), settings)?;
+    Statement::new(&term, &first, &shape, first.game.holds_outcomes(), settings)?;
 
     let table = family_table(family, filter, bounds, settings)?;
     let sum_over = |member: &Member, chosen: &Table| {
-        let term =
-            Statement::new(&term, member, &*chosen.shape, chosen.holds_outcomes(), settings)?;
+        let term = Statement::new(&term, member, &chosen.shape, chosen.holds_outcomes(), settings)?;
         // A term such as G(n - 1) reads positions that the filter may have left out.
         let needs_all = filter.is_some() && term.has_lookups();
         let all = needs_all.then(|| super::table(&member.game, bounds, settings)).transpose()?;

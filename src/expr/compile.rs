@@ -37,7 +37,7 @@ impl Scope {
     }
 
     /// The value of `expr`, if it has one and reads no variable, table or loop.
-    pub(super) fn constant(&self, expr: &Expr) -> Option<i64> {
+    pub(crate) fn constant(&self, expr: &Expr) -> Option<i64> {
         let varies = |part: &Expr| match &part.kind {
             Kind::Name(name) => self.constants.iter().all(|constant| constant.0 != *name),
             kind => matches!(kind, Kind::Set(_) | Kind::Call(..) | Kind::Fold(_)),

@@ -34,7 +34,7 @@ const TALLEST_TREE: usize = 1050;
 pub(crate) struct Definition {
     pub(crate) name: String,
     pub(crate) parameters: Vec<String>,
-    /// Already expanded, with no names but the parameters.
+    /// Already expanded, with no names but the parameters and the open ones of the file.
     pub(crate) body: Arc<Expr>,
 }
 
@@ -43,6 +43,8 @@ pub(crate) struct Definition {
 pub(crate) struct Vocabulary<'a> {
     /// What `h(1)`, `h(2)` and so on stand for.
     pub(crate) coordinates: &'a [String],
+    /// Names that stand for a formula. They take no arguments.
+    pub(crate) formulas: &'a [Definition],
     pub(crate) definitions: &'a [Definition],
     /// Without one, only the size of each expression is limited.
     pub(crate) room: Option<&'a Room>,
@@ -185,6 +187,9 @@ impl<'a> Expander<'a> {
     fn local(&mut self, expr: &mut Expr) -> Result<()> {
         let (Kind::Name(name) | Kind::Set(name)) = &expr.kind else { return Ok(()) };
         let Some((_, value)) = self.locals.iter().rfind(|local| local.0 == *name) else {
+            if let Some(formula) = self.vocabulary.formulas.iter().find(|it| it.name == *name) {
+                expr.kind = self.call(formula, Vec::new(), expr.span)?;
+            }
             return Ok(());
         };
         if let Kind::Set(_) = expr.kind {

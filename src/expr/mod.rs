@@ -35,3 +35,4 @@ pub(crate) use program::{Fault, Lookup, NoTables, Node, Program};
 pub(crate) use sets::{Facts, NamedSet};
 pub(crate) use source::{LARGEST_SOURCE, Source, Span};
 pub(crate) use syntax::{Binding, Expr, Kind, Members};
+pub(crate) use token::numbers_in;

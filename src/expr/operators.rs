@@ -215,6 +215,18 @@ pub(crate) enum Comparison {
 }
 
 impl Comparison {
+    /// The one that holds exactly where this one does not.
+    pub(crate) fn opposite(self) -> Self {
+        match self {
+            Self::Equal => Self::Unequal,
+            Self::Unequal => Self::Equal,
+            Self::Less => Self::AtLeast,
+            Self::AtLeast => Self::Less,
+            Self::AtMost => Self::Greater,
+            Self::Greater => Self::AtMost,
+        }
+    }
+
     pub(super) const ALL: [Self; 6] =
         [Self::Equal, Self::Unequal, Self::Less, Self::AtMost, Self::Greater, Self::AtLeast];
 

@@ -175,6 +175,13 @@ impl<'a> Parser<'a> {
         Ok((first, last))
     }
 
+    /// The first number of a range without an end, such as `a + 1..`.
+    pub(crate) fn open_range(&mut self) -> Result<Expr> {
+        let first = self.operand(Precedence::BitOr)?;
+        self.expect("..", "a range without an end stands alone, as in k=1..")?;
+        Ok(first)
+    }
+
     fn separated<T>(&mut self, close: &str, item: fn(&mut Self) -> Result<T>) -> Result<Vec<T>> {
         let mut items = Vec::new();
         while !self.take(close) {

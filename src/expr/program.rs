@@ -133,20 +133,30 @@ impl Node {
 
     /// Whether it is sure to read no variables but those whose index is `allowed`.
     pub(crate) fn reads_only(&self, allowed: &impl Fn(usize) -> bool) -> bool {
-        let all = |nodes: &[Self]| nodes.iter().all(|node| node.reads_only(allowed));
-        match self {
-            Self::Constant(_) => true,
-            Self::Variable(index) => allowed(*index),
-            Self::Unary(_, operand, _) => operand.reads_only(allowed),
-            Self::Binary(_, operands, _) => all(&operands[..]),
-            Self::Compare(first, links) => {
-                first.reads_only(allowed) && links.iter().all(|link| link.1.reads_only(allowed))
+        !self.contains(&|node| match node {
+            Self::Variable(index) => !allowed(*index),
+            _ => matches!(node, Self::Lookup(..) | Self::Fold(_)),
+        })
+    }
+
+    /// Whether `test` holds for this node or any inside it.
+    pub(crate) fn contains(&self, test: &impl Fn(&Self) -> bool) -> bool {
+        let any = |nodes: &[Self]| nodes.iter().any(|node| node.contains(test));
+        test(self)
+            || match self {
+                Self::Constant(_) | Self::Variable(_) => false,
+                Self::Unary(_, operand, _) => operand.contains(test),
+                Self::Binary(_, operands, _) => any(&operands[..]),
+                Self::Compare(first, links) => {
+                    first.contains(test) || links.iter().any(|link| link.1.contains(test))
+                }
+                Self::In(sought, _, others) => sought.contains(test) || any(others),
+                Self::Until(_, parts) | Self::Lookup(_, parts) => any(parts),
+                Self::If(parts) => any(&parts[..]),
+                Self::Fold(fold) => {
+                    [&fold.first, &fold.last, &fold.body].iter().any(|it| it.contains(test))
+                }
             }
-            Self::In(sought, _, others) => sought.reads_only(allowed) && all(others),
-            Self::Until(_, parts) => all(parts),
-            Self::If(parts) => all(&parts[..]),
-            Self::Lookup(..) | Self::Fold(_) => false,
-        }
     }
 
     /// The value for these `variables`, unless it has a fault or looks up a table.

@@ -84,6 +84,24 @@ impl Expr {
         Self { span, kind: Kind::Compare(left.into(), vec![(comparison, right)]) }
     }
 
+    /// True where all `conditions` are.
+    pub(crate) fn all(conditions: Vec<Self>) -> Self {
+        Self::joined(conditions, Kind::And, 1)
+    }
+
+    /// True where any of the `conditions` is.
+    pub(crate) fn any(conditions: Vec<Self>) -> Self {
+        Self::joined(conditions, Kind::Or, 0)
+    }
+
+    fn joined(mut parts: Vec<Self>, join: fn(Vec<Self>) -> Kind, empty: i64) -> Self {
+        if parts.len() > 1 {
+            join(parts).into()
+        } else {
+            parts.pop().unwrap_or(Self::number(empty))
+        }
+    }
+
     /// `then if condition else otherwise`.
     pub(crate) fn conditional(then: Self, condition: Self, otherwise: Self) -> Self {
         let span = then.span.to(otherwise.span);
@@ -169,6 +187,19 @@ impl Expr {
     /// Whether the variable `name` occurs.
     pub(crate) fn mentions(&self, name: &str) -> bool {
         self.contains(&|expr| matches!(&expr.kind, Kind::Name(found) if found == name))
+    }
+
+    /// Whether `name` occurs, as a number or as a set.
+    pub(crate) fn uses(&self, name: &str) -> bool {
+        self.contains(&|expr| matches!(&expr.kind, Kind::Name(it) | Kind::Set(it) if it == name))
+    }
+
+    /// The conditions that `and` joins in this one, or else this one alone.
+    pub(crate) fn conjuncts(&self) -> Vec<Self> {
+        match &self.kind {
+            Kind::And(parts) => parts.iter().flat_map(Self::conjuncts).collect(),
+            _ => vec![self.clone()],
+        }
     }
 
     /// The members, if this is the name of a bound set.

@@ -57,6 +57,14 @@ pub(super) fn tokens(source: &Source, span: Span) -> Result<Vec<(Token<'_>, Span
     }
 }
 
+/// Each number that is written in `source`, which has no comments.
+pub(crate) fn numbers_in(source: &Source) -> Result<Vec<(i64, Span)>> {
+    let tokens = tokens(source, Span { start: 0, end: source.text().len() })?.into_iter();
+    let number =
+        |(token, span)| if let Token::Number(it) = token { Some((it, span)) } else { None };
+    Ok(tokens.filter_map(number).collect())
+}
+
 /// The token that `text` starts with, or a hint, and its length.
 fn first_token(text: &str) -> (Result<Token<'_>, &'static str>, usize) {
     let word_length = |text: &str| {

@@ -18,6 +18,7 @@ use crate::nimber::Convention;
 use crate::table::{Bounds, Table};
 pub(crate) use class::{Class, LoneHeads};
 use coordinates::Coordinates;
+pub(crate) use family::Subfamily;
 pub use family::{Family, Member};
 pub use first_moves::FirstMoves;
 pub(crate) use first_moves::Square;

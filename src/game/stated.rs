@@ -5,7 +5,7 @@ use textwrap::{Options, WordSplitter};
 use super::Game;
 use crate::error::{Error, Result};
 use crate::expr::Source;
-use crate::rules::file::{RuleFile, RuleText};
+use crate::rules::file::{Restatement, RuleFile, RuleText};
 
 /// The width to which the comment above the moves is wrapped.
 const COMMENT_WIDTH: usize = 99;
@@ -62,6 +62,25 @@ impl Game {
         }
         let text = self.rules.rule_text().filter(|_| self.rules.rule_text_is_exact())?;
         self.compile(&text).ok().map(|file| Stated::Compiled(Box::new(file)))
+    }
+
+    pub(crate) fn of_file(rules: RuleFile) -> Self {
+        Self { name: rules.name().into(), ..Self::new(rules) }
+    }
+
+    /// This game after a `change` to how its rule file is restated, if it has one that allows that.
+    pub(crate) fn restated(&self, change: impl FnOnce(&mut Restatement)) -> Option<Self> {
+        Some(self.played_alike(&Self::of_file(self.rule_file()?.restated(change).ok()?)))
+    }
+
+    /// How the game differs from its rule file, unless it does not.
+    pub(crate) fn restatement(&self) -> Option<&Restatement> {
+        Some(&self.rules.rule_file()?.restatement).filter(|it| !it.is_plain())
+    }
+
+    /// How many of the coordinates, from the first on, are open parameters.
+    pub(crate) fn open_parameters(&self) -> usize {
+        self.restatement().map_or(0, |it| it.parameters.open.len())
     }
 
     fn compile(&self, text: &str) -> Result<RuleFile> {

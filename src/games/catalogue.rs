@@ -211,7 +211,7 @@ pub(crate) fn may_name_a_file(text: &str) -> bool {
 }
 
 /// Reads `Dawson's Chess` and `dawson_chess` as `dawson-chess`.
-fn plain_name(text: &str) -> String {
+pub(super) fn plain_name(text: &str) -> String {
     let text = text.to_lowercase().replace('’', "'").replace("'s", "").replace('_', " ");
     text.split_whitespace().collect::<Vec<_>>().join("-")
 }

@@ -5,6 +5,7 @@ mod by_size;
 mod catalogue;
 mod chomp;
 mod coins;
+mod general;
 mod graph;
 mod grid;
 mod heaps;
@@ -29,5 +30,6 @@ pub(crate) use catalogue::{
     read_with,
 };
 pub use catalogue::{CatalogueEntry, catalogue};
+pub(crate) use general::{PLACE, general_rules};
 pub use numbered::NumberedRules;
 pub(crate) use recorded::Recorded;

@@ -7,8 +7,7 @@ use crate::rules::file::{RuleFile, RuleText};
 impl RuleText {
     /// The game, with `bindings` in the place of the defaults of the parameters that they name.
     pub(crate) fn game(&self, bindings: &[(String, Binding)]) -> Result<Game> {
-        let rules = self.compile(bindings)?;
-        Ok(Game { name: rules.name().into(), ..Game::new(rules) })
+        self.compile(bindings).map(Game::of_file)
     }
 }
 

@@ -12,7 +12,7 @@ use crate::tabulate;
 
 /// The longest preperiod and period, together, that are tried as a law. Longer ones give automata
 /// that no budget reaches.
-const LONGEST_PATTERN: u64 = 1 << 12;
+pub(super) const LONGEST_PATTERN: u64 = 1 << 12;
 
 /// A saltus in a shorter table of a code gets the least budget. Such patterns mostly break, and
 /// moves that leave three heaps make the attempt slow.
@@ -79,5 +79,5 @@ fn candidate(
         };
         (*pattern, (0..end(pattern)).map(value).collect())
     };
-    Ok(Periodic { kinds: (0..).zip(patterns).map(with_values).collect(), target })
+    Ok(Periodic { lines: (0..).zip(patterns).map(with_values).collect(), across: None, target })
 }

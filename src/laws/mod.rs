@@ -11,6 +11,8 @@ pub(crate) mod formulas;
 mod heap_values;
 mod inquiry;
 mod ladder;
+mod large;
+mod lines;
 pub(crate) mod periods;
 mod table;
 #[cfg(test)]
@@ -24,6 +26,7 @@ use crate::settings::Settings;
 pub(crate) use budget::{Effort, Learning};
 pub(crate) use heap_values::HeapValues;
 pub(crate) use inquiry::{Found, Inquiry, Reason, awaits_a_period, has_heap_theorem, own_target};
+pub(crate) use large::{by_family, has_huge_constant};
 use periods::{PeriodReport, PeriodSearch};
 pub use table::{stats, table};
 pub(crate) use table::{table_by_law, table_period};
@@ -32,7 +35,7 @@ pub(crate) use table::{table_by_law, table_period};
 type Source = fn(&mut Inquiry<'_>, Target, Effort) -> Result<Found>;
 
 /// The sources of laws, the cheapest first. All but the first prove their law by induction.
-const SOURCES: [Source; 4] = [theorems::law, continued::law, by_formulas, by_automata];
+const SOURCES: [Source; 5] = [theorems::law, continued::law, lines::law, by_formulas, by_automata];
 
 impl Inquiry<'_> {
     /// A law from any source.
@@ -162,6 +165,9 @@ pub(crate) fn concluded(
         false => None,
     };
     let mut report = inquiry.into_periods();
+    if needs_induction && law.is_none() && effort >= Effort::Brief {
+        lines::prove_first(game, &mut report, settings)?;
+    }
     report.law = law.or_else(|| report.as_law(game, None));
     Ok(report)
 }

@@ -1,6 +1,8 @@
 //! Tables and statistics from a law, where one is quicker to find than the table is to fill.
 
-use super::{Effort, Found, Inquiry, Reason, awaits_a_period, own_target};
+use super::{
+    Effort, Found, Inquiry, Reason, awaits_a_period, by_family, has_huge_constant, own_target,
+};
 use crate::error::{Error, ErrorKind, Result};
 use crate::fill::{table_steps, work_per_heap};
 use crate::game::{Class, Game};
@@ -127,6 +129,10 @@ impl SlowTable {
         };
         let (mut inquiry, effort) = (Inquiry::new(game, settings), effort.min(most));
         if u128::from(self.positions) * AUTOMATON_WORK < self.work {
+            let is_worth_a_family = most >= Effort::Brief && has_huge_constant(game);
+            if is_worth_a_family && let Some(law) = by_family(game, own_target(game), settings)? {
+                return Ok(Found::Proved(law.into()));
+            }
             return inquiry.law(own_target(game), effort);
         }
         inquiry.by_periods(effort)

@@ -3,7 +3,7 @@
 mod merge;
 mod path;
 mod saved;
-mod template;
+pub(crate) mod template;
 
 use std::path::Path;
 use std::str::FromStr;
@@ -95,7 +95,7 @@ impl FromStr for Game {
 
 impl Family {
     /// Reads a game's notation and its `ranges`, outermost first, such as `a=1..30`, `b=a+1..60`
-    /// or `S=subsets(1..9)`. In a code, each `x` ranges over the octal digits.
+    /// `S=subsets(1..9)` or, for [`verify`](crate::verify) and [`guess`](crate::guess), `k=1..`. In a code, each `x` ranges over the octal digits.
     pub fn parse(notation: &str, ranges: impl IntoIterator<Item: AsRef<str>>) -> Result<Self> {
         Self::parse_with(notation, ranges, &DEFAULT_SETTINGS)
     }
@@ -124,7 +124,7 @@ impl Family {
     }
 }
 
-fn rule_text(name: &str, rules: &str) -> Result<RuleText> {
+pub(crate) fn rule_text(name: &str, rules: &str) -> Result<RuleText> {
     let source = Source::new(name, &text::tidy(rules.to_owned())?);
     Ok(RuleText::parse(source)?.within(&DEFAULT_SETTINGS))
 }

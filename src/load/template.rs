@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 
 use crate::error::{Error, Result};
 use crate::expr::{Binding, Members, Parser, Scope, Source, Span};
 use crate::game::Game;
 use crate::game::family::Template;
-use crate::games::{Arguments, arguments_of, looks_like_code};
-use crate::rules::file::RuleText;
+use crate::games::{Arguments, PLACE, arguments_of, general_rules, looks_like_code};
+use crate::rules::file::{Parameters, Restatement, RuleText};
 use crate::settings::Settings;
 
 /// The most `x` digits in a code. With more, the codes could not be numbered in 64 bits.
@@ -23,12 +23,12 @@ struct OpenCode(String, Vec<(usize, &'static [u8])>);
 #[derive(Debug)]
 struct OpenNotation(Source, Vec<(Span, Members)>);
 
-pub(super) fn of_rules(text: RuleText, names: &[&str]) -> Result<Arc<dyn Template>> {
+pub(crate) fn of_rules(text: RuleText, names: &[&str]) -> Result<Arc<dyn Template>> {
     let is_open = text.parameters().any(|parameter| names.contains(&parameter));
     Ok(if is_open { Arc::new(text) } else { Arc::new(text.game(&[])?) })
 }
 
-pub(super) fn parse(text: &str, names: &[&str], settings: &Settings) -> Result<Arc<dyn Template>> {
+pub(crate) fn parse(text: &str, names: &[&str], settings: &Settings) -> Result<Arc<dyn Template>> {
     if let Some(rules) = RuleText::open(text, settings).transpose()? {
         return of_rules(rules, names);
     }
@@ -63,6 +63,14 @@ impl Template for RuleText {
     fn make(&self, bindings: &[(String, Binding)], _: u64) -> Result<Option<Game>> {
         self.game(bindings).map(Some)
     }
+
+    fn general(&self, parameters: &Parameters) -> Result<Game> {
+        if self.parameters().all(|name| parameters.open.iter().all(|open| open != name)) {
+            return self.game(&parameters.bound);
+        }
+        let parameters = parameters.clone();
+        self.restate(Restatement { parameters, ..Restatement::default() }).map(Game::of_file)
+    }
 }
 
 impl Template for OpenCode {
@@ -77,6 +85,10 @@ impl Template for OpenCode {
             rest /= choices.len();
         }
         Game::parse(&String::from_utf8_lossy(&text)).map(Some)
+    }
+
+    fn general(&self, _: &Parameters) -> Result<Game> {
+        Err(Error::limit("the digits for `x` give many codes"))
     }
 }
 
@@ -93,6 +105,25 @@ impl Template for OpenNotation {
         }
         let is_empty = text.trim_end_matches([',', ' ', '{', '}']).ends_with(':');
         if is_empty { Ok(None) } else { Game::parse(&text).map(Some) }
+    }
+
+    fn general(&self, parameters: &Parameters) -> Result<Game> {
+        let (Self(source, places), mut text) = (self, self.0.text().to_owned());
+        let ends = places.iter().flat_map(|place| &place.1).flat_map(|it| chain([&it.0], &it.1));
+        if !ends.cartesian_product(&parameters.open).any(|(end, name)| end.uses(name)) {
+            let game = self.make(&parameters.bound, 0)?;
+            return game.ok_or_else(|| Error::limit("the set is empty"));
+        }
+        places.iter().rev().for_each(|(span, _)| text.replace_range(span.start..span.end, PLACE));
+        let places: Vec<_> = places.iter().map(|place| place.1[0].clone()).collect();
+        let rules = general_rules(&text, &places, parameters)
+            .ok_or_else(|| Error::input(format_args!(
+                "no one rule file states the moves of all the games {}; give each range of --for an end",
+                source.text()
+            )))?;
+        let game = RuleText::parse(Source::new(source.text(), &rules))
+            .and_then(|it| it.general(parameters));
+        game.map_err(|_| Error::limit("these names do not fit into one rule file"))
     }
 }
 

@@ -151,6 +151,9 @@ impl Law {
     /// The law as predicates for automata in `numeration`.
     pub(super) fn values(&self, numeration: Numeration) -> Decided<Values> {
         match (&self.inductive, self.periods()) {
+            (Some(law), _) if law.is_of_a_member() => {
+                Err(Unproved::NotDefinable("the law of one member of a family".to_owned()))
+            }
             (Some(law), _) if law.numeration() == numeration => Ok(law.values().clone()),
             (Some(law), []) => {
                 Err(Unproved::OtherNumeration("the other game's law", law.numeration()))
@@ -160,7 +163,14 @@ impl Law {
                 let of_kind = |proved| KindValues::of_period(numeration, proved);
                 let kinds = periods.iter().map(of_kind).collect::<Decided<_>>()?;
                 let has_kinds = matches!(self.repeats, Some(Repeats::Kinds(_)));
-                Ok(Values { has_kinds, has_nimbers: true, width: 1, kinds })
+                Ok(Values {
+                    has_kinds,
+                    has_nimbers: true,
+                    width: 1,
+                    parameters: 0,
+                    heap: None,
+                    kinds,
+                })
             }
         }
     }

@@ -24,12 +24,14 @@ pub(crate) mod window;
 
 #[cfg(test)]
 pub(crate) use claims::Ruling;
-pub(crate) use claims::{Inducted, ProvedClaim, Settled};
+pub(crate) use claims::{Inducted, Proposal, ProvedClaim, Settled};
 pub(crate) use grow::{FIRST_LENGTH, Growing, Reach, by_eighths, doubling, grow_until_proved};
 pub(crate) use hypotheses::{has_period_theorem, has_provable_periods_only, would_prove_period};
+#[cfg(test)]
+pub(crate) use induction::random_tests;
 pub(crate) use induction::{
-    Attempt, Candidate, Describe, Induction, InductiveLaw, PROOF_STEPS, Periodic, Refutation,
-    in_a_numeration,
+    Attempt, Candidate, Describe, Induction, InductiveLaw, Local, PROOF_STEPS, Periodic,
+    Refutation, Spot, in_a_numeration,
 };
 pub(crate) use kinds::KindProver;
 pub use law::Law;

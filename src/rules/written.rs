@@ -38,3 +38,12 @@ pub(crate) fn lowering_each(names: &[String], floor: impl Fn(usize) -> String) -
     };
     names.iter().enumerate().map(lowering).collect()
 }
+
+/// `name`, with as many underscores after it as make it differ from all that are `taken`.
+pub(crate) fn unused_name(name: &str, taken: &[String]) -> String {
+    let mut name = name.to_owned();
+    while taken.contains(&name) {
+        name.push('_');
+    }
+    name
+}

@@ -13,7 +13,7 @@ use crate::game::Game;
 use crate::game::coordinates::Coordinates;
 use crate::game::notation::{State, no_move, replaced};
 use crate::game::strategy::{Evaluator, Judge, Method, Term};
-use crate::laws::{Effort, Inquiry, awaits_a_period};
+use crate::laws::{Effort, Inquiry, awaits_a_period, by_family, has_huge_constant};
 use crate::proof::{InductiveLaw, Target};
 use crate::rules::file::Scratch;
 use crate::rules::{Halt, Ruleset, Visit, Visited};
@@ -26,6 +26,9 @@ const STEPS_WORTH_A_LAW: u128 = 1 << 30;
 /// Who wins one position that never splits is found without its nimber, and so much sooner. A law
 /// pays there only beyond this many positions below it, or beyond this many steps for the nimber.
 const WINNER_WORTH_A_LAW: (u128, u128) = (1 << 28, 1 << 40);
+
+/// A smaller heap of a game that awaits a period is tabulated sooner than the law of its family is found.
+const HEAP_WORTH_A_FAMILY: i64 = 1 << 26;
 
 /// The options that are visited to see whether play from a position reaches only a few others.
 const PROBED_OPTIONS: u64 = 200_000;
@@ -56,11 +59,31 @@ pub(super) fn laws<'a>(
         let needs_nimbers = !is_alone || game.rules.splits();
         let each = state.chunks(game.rules.dimension());
         let steps = each.filter_map(|position| steps_if_far(game, position, needs_nimbers)).max();
-        let law = steps.map(|steps| find(game, needs_nimbers, steps, settings));
-        let law = law.transpose()?.flatten();
+        let is_large_heap =
+            awaits_a_period(game) && state.iter().any(|&heap| heap > HEAP_WORTH_A_FAMILY);
+        let mut law = None;
+        if (steps.is_some() || is_large_heap) && has_huge_constant(game) {
+            law = of_family(game, needs_nimbers, settings)?;
+        }
+        if let Some(steps) = steps.filter(|_| law.is_none()) {
+            law = find(game, needs_nimbers, steps, settings)?;
+        }
         Ok(law.map(|law| Lawful { game, law, settings }))
     };
     games.iter().zip(sum).map(of_part).collect()
+}
+
+/// The law of a game with huge constants, from that of its family.
+fn of_family(
+    game: &Game,
+    needs_nimbers: bool,
+    settings: &Settings,
+) -> Result<Option<InductiveLaw>> {
+    let game = &game.clone().with_outcomes(false);
+    match by_family(game, Target::Nimbers, settings)? {
+        None if !needs_nimbers => by_family(game, Target::Outcomes, settings),
+        law => Ok(law),
+    }
 }
 
 /// A law by induction for a position whose table would take so many `steps`. A game for which a theorem

@@ -95,9 +95,14 @@ impl BoundFinder {
                 }
             }
             Form::Division(modulus, [dividend, quotient, remainder]) => {
-                let parts = bounds.get(dividend).map(|&it| [(*quotient, it), (*remainder, it)]);
-                let own = (*modulus == self.modulus).then_some((*remainder, Bound::REMAINDER));
-                tighten(bounds, parts.into_iter().flatten().chain(own));
+                let size = bounds.get(dividend).copied();
+                tighten(bounds, size.map(|it| (*remainder, it)));
+                // A quotient by another modulus gets no bound, which would tie it to this one.
+                if *modulus == self.modulus {
+                    let most = size.map(|it| Bound::constant(it.moduli + it.constant.max(-1)));
+                    tighten(bounds, most.map(|it| (*quotient, it)));
+                    tighten(bounds, [(*remainder, Bound::REMAINDER)]);
+                }
             }
             Form::All(parts) => {
                 for _ in 0..ROUNDS {

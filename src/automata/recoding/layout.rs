@@ -59,6 +59,10 @@ impl Layout {
         self
     }
 
+    pub(in crate::automata) fn changes_made(&self) -> usize {
+        self.0.len()
+    }
+
     pub(super) fn changes(&self, track: Track) -> bool {
         self.0.iter().any(|(_, coded)| coded.contains(&track))
     }

@@ -25,6 +25,9 @@ const TOO_MANY_CASES: Stop = Stop::Inexpressible(
 /// The most values of B that one comparison is split into.
 const MOST_CASES: i128 = 128;
 
+/// A larger constant is split by the modulus too, where that has one value.
+const LARGEST_PLAIN: u128 = 16;
+
 impl Modulus {
     /// Its value, given that of each track.
     pub(super) fn at(&self, value: impl Fn(Track) -> Option<i128>) -> Option<i128> {
@@ -112,7 +115,8 @@ impl Atoms<'_> {
     ) -> Result<Formula, Stop> {
         // The atom is m·B + A ⋈ 0, with B = Σ multiples − whole and A = Σ terms − rest. These are
         // upper bounds on A and on −A.
-        let (whole, rest, mut above, mut below) = match self.fixed {
+        let is_large = bound.unsigned_abs() > LARGEST_PLAIN;
+        let (whole, rest, mut above, mut below) = match self.fixed.filter(|_| is_large) {
             Some(modulus) => (
                 bound.div_euclid(modulus),
                 bound.rem_euclid(modulus),

@@ -46,33 +46,47 @@ impl Classes {
 pub(super) struct Rewriter {
     change: Change,
     pub(super) has_succeeded: bool,
+    /// Whether the tracks of the modulus mean what they do in the whole formula, where it is now rewritten.
+    has_parameters: bool,
+    /// Says what the track of the modulus holds, if there is one.
+    definition: Formula,
     /// Only a modulus makes numbers small.
     finder: Option<BoundFinder>,
     /// These three are by identity. The formula is kept so that no other can take its address.
     classes: Map<(usize, Bounds), (Formula, Classes)>,
-    rewritten: Map<(usize, Sorts), (Formula, Formula)>,
+    rewritten: Map<(usize, Sorts, bool), (Formula, Formula)>,
     predicates: Map<usize, Predicate>,
 }
 
 impl Rewriter {
     pub(super) fn new(change: Change) -> Self {
-        let finder = match &change.code {
-            Code::Quotients(modulus) => Some(BoundFinder::new(modulus)),
-            Code::Powers => None,
+        let (finder, definition) = match &change.code {
+            Code::Quotients(modulus) => {
+                (Some(BoundFinder::new(modulus)), modulus.is_on(change.stage.modulus()))
+            }
+            Code::Powers => (None, Formula::constant(true)),
         };
         let (classes, rewritten, predicates) = Default::default();
-        Self { change, has_succeeded: false, finder, classes, rewritten, predicates }
+        Self {
+            change,
+            has_succeeded: false,
+            has_parameters: true,
+            definition,
+            finder,
+            classes,
+            rewritten,
+            predicates,
+        }
     }
 
     /// `formula` in the new coordinates, and those of its free tracks that are coded. If the code has
     /// a modulus, that gets a free track too.
     pub(super) fn whole(&mut self, formula: &Formula) -> Result<(Formula, Vec<Track>), Stop> {
-        let (mut body, mut sorts) = (formula.clone(), Sorts::new());
-        if let Code::Quotients(modulus) = &self.change.code {
-            let track = self.change.stage.modulus();
-            body = modulus.is_on(track).and(formula);
-            sorts.insert(track, Sort::Small(Bound::MODULUS));
-        }
+        let modulus = self
+            .finder
+            .is_some()
+            .then(|| (self.change.stage.modulus(), Sort::Small(Bound::MODULUS)));
+        let (body, sorts) = (self.definition.and(formula), Sorts::from_iter(modulus));
         let (whole, coded) = self.with_sorts_for(formula.free(), &body, sorts)?;
         self.has_succeeded = true;
         Ok((whole, coded))
@@ -91,21 +105,31 @@ impl Rewriter {
         let classes = self.classes(body, &bounds).0.into_iter();
         let classes = classes.filter(|class| class.iter().any(is_coded));
         let coded: Vec<_> = classes.flatten().filter(|track| tracks.contains(track)).collect();
-        let (stage, mut ranges) = (self.change.stage, Vec::new());
-        for &track in tracks {
-            if let Some(&bound) = bounds.get(&track) {
-                sorts.insert(track, Sort::Small(bound));
-                ranges.push(is_within(stage, track, bound));
-            } else if coded.contains(&track) {
-                sorts.insert(track, Sort::Coded);
-                ranges.push(match self.change.code {
-                    Code::Quotients(_) => is_within(stage, track, Bound::REMAINDER),
-                    Code::Powers => powers::is_power(track),
-                });
-            }
+        sorts.extend(coded.iter().map(|&track| (track, Sort::Coded)));
+        sorts.extend(tracks.iter().filter_map(|&it| Some((it, Sort::Small(*bounds.get(&it)?)))));
+        let rewritten = self.rewrite(body, &sorts)?;
+        // The other tracks are within their sorts wherever the result matters. To say so here keeps the
+        // automata from working out what follows elsewhere.
+        let mut ranges = Vec::new();
+        let is_read = |track: &Track| rewritten.free().contains(track);
+        if let Code::Quotients(modulus) = &self.change.code
+            && self.has_parameters
+            && modulus.tracks().chain([self.change.stage.modulus()]).all(|it| is_read(&it))
+        {
+            ranges.push(self.rewrite(&self.definition.clone(), &sorts)?);
         }
-        ranges.push(self.rewrite(body, &sorts)?);
-        Ok((Formula::all(ranges), coded))
+        let own = sorts.iter().filter(|(track, _)| tracks.contains(track) || is_read(track));
+        ranges.extend(own.map(|(&track, &sort)| self.range(track, sort)));
+        Ok((Formula::all(ranges).and(&rewritten), coded))
+    }
+
+    /// Says that `track` holds what its `sort` allows.
+    fn range(&self, track: Track, sort: Sort) -> Formula {
+        match (sort, &self.change.code) {
+            (Sort::Small(bound), _) => is_within(self.change.stage, track, bound),
+            (_, Code::Quotients(_)) => is_within(self.change.stage, track, Bound::REMAINDER),
+            (_, Code::Powers) => powers::is_power(track),
+        }
     }
 
     /// `bounds`, and those on `tracks` that `body` implies.
@@ -154,7 +178,7 @@ impl Rewriter {
 
     /// A formula that agrees with `formula` wherever the tracks hold what their `sorts` allow.
     fn rewrite(&mut self, formula: &Formula, sorts: &Sorts) -> Result<Formula, Stop> {
-        let key = (formula.identity(), of_free(formula, sorts));
+        let key = (formula.identity(), of_free(formula, sorts), self.has_parameters);
         if formula.is_automatic() && !key.1.values().any(|&sort| sort == Sort::Coded) {
             return Ok(formula.clone());
         }
@@ -164,8 +188,9 @@ impl Rewriter {
         let sorts = &key.1;
         let rewritten = match formula.form() {
             Form::Exists(hidden, body) => {
-                self.keep_modulus(body, |track| !hidden.contains(&track))?;
-                let (body, coded) = self.with_sorts_for(hidden, body, sorts.clone())?;
+                let is_same = |track| !hidden.contains(&track);
+                let (body, coded) = self
+                    .inside(body, is_same, |it| it.with_sorts_for(hidden, body, sorts.clone()))?;
                 let quotients = coded.into_iter().map(|track| self.change.stage.quotient(track));
                 body.exists(hidden.iter().copied().chain(quotients))
             }
@@ -179,15 +204,21 @@ impl Rewriter {
         Ok(rewritten)
     }
 
-    /// Fails unless the modulus means the same in `inner` as around it, given which tracks do.
-    fn keep_modulus(&self, inner: &Formula, is_same: impl Fn(Track) -> bool) -> Result<(), Stop> {
-        let Code::Quotients(modulus) = &self.change.code else { return Ok(()) };
-        let mut read = modulus.tracks().filter(|track| inner.free().contains(track));
-        if inner.is_automatic() || read.all(is_same) {
-            Ok(())
-        } else {
-            Err(quotients::OUT_OF_REACH)
+    /// Does some `work` on `inner`, given which of its tracks mean the same as around it.
+    fn inside<T>(
+        &mut self,
+        inner: &Formula,
+        is_same: impl Fn(Track) -> bool,
+        work: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let outer = self.has_parameters;
+        if let Code::Quotients(modulus) = &self.change.code {
+            self.has_parameters &=
+                modulus.tracks().filter(|it| inner.free().contains(it)).all(is_same);
         }
+        let result = work(self);
+        self.has_parameters = outer;
+        result
     }
 
     fn call(
@@ -198,9 +229,9 @@ impl Rewriter {
     ) -> Result<Formula, Stop> {
         let Predicate { name, meaning, body, .. } = predicate;
         let outer = |formal| predicate.argument(arguments, formal);
-        self.keep_modulus(body, |formal| outer(formal) == formal)?;
+
         let inner = of_free(body, &passed(predicate, arguments, sorts));
-        let rewritten = self.rewrite(body, &inner)?;
+        let rewritten = self.inside(body, |it| outer(it) == it, |it| it.rewrite(body, &inner))?;
         // A certificate tells predicates apart by the address of their meaning.
         let made = || Predicate {
             name,
@@ -231,7 +262,11 @@ impl Rewriter {
                 powers::linear(constraint, formula.free())
             }
             (Form::Division(modulus, tracks), Code::Quotients(own)) if modulus == own => {
-                atoms.division(*tracks)
+                if self.has_parameters {
+                    atoms.division(*tracks)
+                } else {
+                    Err(quotients::OUT_OF_REACH)
+                }
             }
             (Form::Power([exponent, power]), Code::Powers) => {
                 let is_apt = is_coded(exponent) && !is_coded(power);

@@ -86,7 +86,7 @@ impl Choice<'_> {
         let statement = Statement::new(
             self.filter,
             self.member,
-            &*table.shape,
+            &table.shape,
             table.holds_outcomes(),
             settings,
         )?;

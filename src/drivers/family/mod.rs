@@ -57,6 +57,7 @@ pub(super) fn revalued_table(
     if filter.is_some_and(Claim::needs_period) {
         return Err(Error::input("--where cannot use a period; `verify` and `period` can"));
     }
+    family.require_an_end()?;
     let first = family.first()?;
     let holds_outcomes = first.game.holds_outcomes();
     // Only the columns are needed here, and a rule file's domain is costly to try on a large box.
@@ -65,12 +66,12 @@ pub(super) fn revalued_table(
     let shape = shape.map_or_else(|| first.game.rules.shape(bounds), Ok)?;
     if let Some(filter) = filter {
         // A mistake in it is reported before any table is filled.
-        Statement::new(filter, &first, &*shape, holds_outcomes, settings)?;
+        Statement::new(filter, &first, &shape, holds_outcomes, settings)?;
     }
-    let others = filter.iter().flat_map(|filter| &filter.others);
-    let others = others
-        .map(|(_, game)| super::table(game, &Bounds::default().with_to(bounds.end()), settings));
-    let job = Job { filter, bounds, revalue, others: others.collect::<Result<_>>()? };
+    let mut job = Job { filter, bounds, revalue, others: None };
+    if filter.is_none_or(Claim::has_fixed_others) {
+        job.others = Some(job.other_tables(&first, settings)?);
+    }
     let mut columns: Vec<_> = family.names().map(String::from).collect();
     columns.extend(family.has_free_digits().then(|| "game".to_owned()));
     if columns.is_empty() {
@@ -128,8 +129,8 @@ struct Job<'a> {
     filter: Option<&'a Claim>,
     bounds: &'a Bounds,
     revalue: Option<&'a Revalue<'a>>,
-    /// Of the other games that the filter reads.
-    others: Vec<Table>,
+    /// Of the other games that the filter reads, if they are the same for all members.
+    others: Option<Vec<Table>>,
 }
 
 impl Job<'_> {
@@ -147,6 +148,16 @@ impl Job<'_> {
         let Some(filter) = self.filter else {
             return super::table(&member.game, self.bounds, settings);
         };
-        Choice { member, filter, others: &self.others }.table(self.bounds, settings)
+        let others = match &self.others {
+            Some(shared) => shared,
+            None => &self.other_tables(member, settings)?,
+        };
+        Choice { member, filter, others }.table(self.bounds, settings)
+    }
+
+    fn other_tables(&self, member: &Member, settings: &Settings) -> Result<Vec<Table>> {
+        let games = self.filter.map_or(Ok(Vec::new()), |filter| filter.other_games(member))?;
+        let bounds = Bounds::default().with_to(self.bounds.end());
+        games.iter().map(|game| super::table(game, &bounds, settings)).collect()
     }
 }

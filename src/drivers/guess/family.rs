@@ -4,9 +4,8 @@ use crate::claim::Claim;
 use crate::drivers::family::{family_table, for_each_member};
 use crate::error::{Error, Result};
 use crate::game::{Family, Member};
-use crate::laws::formulas::{Evidence, parameters};
-use crate::laws::{Effort, table_period};
-use crate::pattern::guess::{Guesser, Sample};
+use crate::laws::formulas::{Evidence, proved_period};
+use crate::pattern::guess::Guesser;
 use crate::settings::Settings;
 use crate::table::Bounds;
 
@@ -51,24 +50,15 @@ pub(super) fn gather(
     if family.only_game()?.is_some() {
         return Ok(Evidence::of_table(&first, &chosen(&first, settings)?));
     }
-    let mut evidence = Evidence::with_columns(first.game.rules.shape(bounds)?.columns());
-    let mut periods = filter.is_none().then(|| Sample::new(&[], &parameters(&first).0));
+    let mut evidence = Evidence::of_family(&first, first.game.rules.shape(bounds)?.columns());
     let study = |member: &Member, settings: &Settings| {
         let table = chosen(member, settings)?;
-        let period = || table_period(&member.game, &table, Effort::Member, settings);
-        let period = filter.is_none().then(period).transpose()?.flatten();
-        Ok((table, period.filter(|period| period.is_proved)))
+        let period = filter.is_none().then(|| proved_period(&member.game, &table, settings));
+        Ok((period.transpose()?.flatten(), table))
     };
-    for_each_member(family, 1, settings, study, |member, (table, period)| {
-        evidence.add(member, &table);
-        match (&mut periods, period) {
-            (Some(periods), Some(it)) => {
-                periods.push(&parameters(member).1, it.periodicity.period as i64)
-            }
-            (periods, _) => *periods = None,
-        }
+    for_each_member(family, 1, settings, study, |member, (period, table)| {
+        evidence.add_member(member, &table, period);
         Ok(())
     })?;
-    let period = periods.and_then(|periods| Guesser::thorough(settings).values(&periods));
-    Ok(evidence.prepared(period))
+    Ok(evidence.with_period(Guesser::thorough(settings)))
 }

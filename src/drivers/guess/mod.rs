@@ -93,6 +93,11 @@ pub fn guess(
 ) -> Result<GuessReport> {
     let GuessSearch { bounds, filter } = search.into();
     settings.require_memory(guess::SEARCH_MEMORY, "the search for a formula")?;
+    let family = match filter.as_ref().filter(|_| family.is_open()) {
+        Some(filter) => &family.restricted(&filter.conjuncts()),
+        None => family,
+    };
+    family.require_formulas(&*family.template)?;
     require_coordinates(family, &bounds)?;
     let bounds = reach::bounds(family, &bounds, settings)?;
     if filter.is_some() || family.only_game()?.is_none() {

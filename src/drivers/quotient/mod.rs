@@ -130,6 +130,7 @@ pub fn family_quotients(
     if search.checkpoint.is_some() {
         return Err(Error::input("a checkpoint holds one game; drop it, or name one game"));
     }
+    family.require_an_end()?;
     if family.count_up_to(MOST_GAMES + 1)? > MOST_GAMES {
         return Err(Error::limit("one run takes at most 2^16 games; narrow the family"));
     }

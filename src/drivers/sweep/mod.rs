@@ -84,6 +84,7 @@ impl Sweep {
 
     /// Writes the header and the rows to `out`.
     pub fn write(&self, out: &mut (dyn Write + Send), settings: &Settings) -> Result<()> {
+        self.family.require_an_end()?;
         out.write_all(&self.header())?;
         self.rows(0, settings, |row| Ok(out.write_all(row)?))
     }
@@ -91,6 +92,7 @@ impl Sweep {
     /// Writes the rows to `path` and a manifest beside it, resuming if both are there already.
     /// Any other file at `path` is refused and kept.
     pub fn save(&self, path: impl AsRef<Path>, settings: &Settings) -> Result<()> {
+        self.family.require_an_end()?;
         let path = path.as_ref();
         let rows_fit = |manifest: &Manifest| self.fits(&manifest.lines(path)?, settings);
         let mut file = SweepFile::open(path, self.job()?, self.shard, &self.header(), rows_fit)?;

@@ -5,13 +5,13 @@ use super::{ClaimStatus, Verdict};
 use crate::claim::{Claim, Statement, Tables};
 use crate::error::Result;
 use crate::game::Member;
-use crate::proof::{Inducted, Induction, Law, Settled, Theorem, Unproved};
+use crate::proof::{Inducted, Induction, Law, Local, Proposal, Settled, Theorem, Unproved};
 use crate::settings::Settings;
 use crate::table::{Bounds, Table};
 
 /// A claim that has been checked on a game's table. Laws may then decide it for all positions.
 pub(super) struct Case<'a> {
-    statement: Statement,
+    pub(super) statement: Statement,
     table: &'a Table,
     /// For each column, the least value about which the claim is made.
     from: Vec<i64>,
@@ -29,18 +29,10 @@ impl<'a> Case<'a> {
     ) -> Result<Self> {
         let table = tables.own;
         let statement =
-            Statement::new(claim, member, &*table.shape, table.holds_outcomes(), settings)?;
-        let mut verdict = Verdict {
-            status: ClaimStatus::Undecided,
-            scope: table.columns().iter().cloned().zip(scope::extents(&*table.shape)).collect(),
-            checked: 0,
-            skipped: 0,
-            counterexample: None,
-            theorem: None,
-            argument: String::new(),
-            certificate: None,
-            listings: Vec::new(),
-        };
+            Statement::new(claim, member, &table.shape, table.holds_outcomes(), settings)?;
+        let mut case = Self::new(statement, table, bounds);
+        let Self { statement, verdict, .. } = &mut case;
+        verdict.status = ClaimStatus::Undecided;
         if !(claim.needs_period() && tables.periods.is_empty()) {
             let checked = statement.check(tables, settings)?;
             let is_false = checked.counterexample.is_some();
@@ -48,11 +40,18 @@ impl<'a> Case<'a> {
             (verdict.checked, verdict.skipped) = (checked.checked, checked.skipped);
             verdict.counterexample = checked.counterexample;
         }
+        Ok(case)
+    }
+
+    /// A `statement` that is taken to hold on the `table`, which lies within `bounds`.
+    pub(super) fn new(statement: Statement, table: &'a Table, bounds: &Bounds) -> Self {
+        let scope = table.columns().iter().cloned().zip(scope::extents(&*table.shape)).collect();
+        let verdict = Verdict { scope, ..Verdict::unproved(String::new()) };
         // The bounds have no entry for a position's kind.
-        let has_kinds = usize::from(!member.game.rules.kinds().is_empty());
+        let has_kinds = usize::from(statement.has_kinds);
         let start = |column: usize| column.checked_sub(has_kinds).map_or(0, |it| bounds.start(it));
         let from = (0..table.columns().len()).map(|column| start(column) as i64).collect();
-        Ok(Self { statement, table, from, verdict })
+        Self { statement, table, from, verdict }
     }
 
     /// Whether the claim holds on the table, and nothing is known beyond it.
@@ -65,9 +64,21 @@ impl<'a> Case<'a> {
         self.is_open() || self.verdict.counterexample.as_ref().is_some_and(|it| !it.is_first)
     }
 
-    /// Whether the claim asks for more than who wins.
-    pub(super) fn reads_nimbers(&self) -> bool {
-        self.statement.reads_nimbers()
+    /// The orders of the coordinates that keep the table's values, if the claim is made only in places.
+    pub(super) fn symmetries(&self) -> Vec<Vec<usize>> {
+        let is_partial = !self.statement.conditions().is_empty();
+        if is_partial { self.statement.symmetries(self.table) } else { Vec::new() }
+    }
+
+    /// Makes a further `attempt`. Why that fails is mostly of less interest than the reason so far, unless
+    /// more steps might help.
+    pub(super) fn quietly(&mut self, attempt: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        let reason = self.verdict.argument.clone();
+        attempt(self)?;
+        if self.is_open() && self.verdict.argument != Unproved::OutOfSteps.to_string() {
+            self.explain(reason);
+        }
+        Ok(())
     }
 
     /// Gives the reason why the claim is not proved.
@@ -78,14 +89,17 @@ impl<'a> Case<'a> {
     }
 
     /// Takes the claim itself for a description of all values, and tries to prove that. Returns the
-    /// law, against which the claim must still be decided.
+    /// law, against which the claim must still be decided. See [`Proposal`] for what else it is given.
     pub(super) fn induct(
         &mut self,
         induction: &Induction,
+        (symmetries, known, others): (&[Vec<usize>], Option<&Law>, &[&Law]),
         steps: u64,
         settings: &Settings,
     ) -> Result<Result<Option<Law>, Unproved>> {
-        Ok(match self.statement.induct(induction, self.table, &self.from, steps, settings)? {
+        let proposal =
+            Proposal { statement: &self.statement, from: &self.from, symmetries, known, others };
+        Ok(match proposal.induct(induction, steps, settings)? {
             Inducted::Law(law) => Ok(Some(law.into())),
             Inducted::False(counterexample, argument) => {
                 self.verdict.refute(counterexample, (Theorem::Induction, argument));
@@ -95,9 +109,27 @@ impl<'a> Case<'a> {
         })
     }
 
+    /// Tries to prove the claim as a relation in its `games`. See [`Statement::relate`].
+    pub(super) fn relate(
+        &mut self,
+        games: &[Local],
+        asked: (u64, bool),
+        settings: &Settings,
+    ) -> Result<()> {
+        match self.statement.relate(games, &self.from, asked, settings)? {
+            Ok((proof, certificate)) => {
+                self.verdict.prove(&proof, &self.from);
+                self.verdict.certificate = certificate;
+            }
+            Err(reason @ Unproved::OutOfSteps) => self.explain(reason),
+            Err(_) => {}
+        }
+        Ok(())
+    }
+
     /// Decides the claim from the game's `law` and those of the `others`, or says why it cannot.
     pub(super) fn decide(&mut self, law: &Law, others: &[&Law], settings: &Settings) -> Result<()> {
-        let settled = self.statement.settle(self.table, law, others, &self.from, settings)?;
+        let settled = self.statement.settle(law, others, &self.from, settings)?;
         // A counterexample that is known gives way only to the very first.
         if !self.is_open() && !matches!(&settled, Settled::False(found) if found.is_first) {
             return Ok(());

@@ -1,17 +1,17 @@
-//! The verdict on one game: first its table, then a theorem on periods, and then induction.
+//! The verdict on one game: first its table, then a proof, and failing that a larger table.
 
 use std::sync::OnceLock;
 
+use super::attempt::Attempt;
 use super::case::Case;
+use super::others::Others;
 use super::{ClaimStatus, Verdict};
 use crate::claim::{Claim, Tables};
 use crate::error::Result;
 use crate::game::{Class, Family, Game, Member};
 use crate::laws::formulas::reach;
-use crate::laws::{
-    self, Effort, Found, Inquiry, Reason, awaits_a_period, has_heap_theorem, own_target,
-};
-use crate::proof::{Law, Target, Unproved};
+use crate::laws::{self, Effort, Found, Inquiry, Reason, own_target};
+use crate::proof::Law;
 use crate::settings::Settings;
 use crate::table::{Bounds, Table};
 use crate::tabulate::unless_too_large;
@@ -41,47 +41,42 @@ pub(in crate::drivers) fn default_table(
 
 /// What all the games of one call share.
 pub(super) struct Job<'a> {
-    family: &'a Family,
-    claim: &'a Claim,
+    pub(super) family: &'a Family,
+    pub(super) claim: &'a Claim,
     pub(super) bounds: &'a Bounds,
-    /// Whether a proof should come with its sentence for MONA.
-    certifies: bool,
+    /// Whether a proof is sought for each member, and whether it should come with a certificate.
+    pub(super) proves: bool,
+    pub(super) certifies: bool,
     is_alone: bool,
-    /// Of the other games that the claim reads.
-    tables: Vec<Table>,
-    laws: Vec<Found>,
+    /// The other games that the claim reads, if they are the same for all members.
+    others: Option<Others>,
     /// The bounds within which `guess` would look, once some game has needed them.
     reach: OnceLock<Bounds>,
 }
 
 impl<'a> Job<'a> {
-    /// Studies the other games that `claim` reads. `game` is one that the claim is about.
     pub(super) fn new(
         family: &'a Family,
-        game: &Game,
         claim: &'a Claim,
         bounds: &'a Bounds,
         certifies: bool,
         settings: &Settings,
     ) -> Result<Self> {
-        let (is_alone, (tables, laws, reach)) = (family.only_game()?.is_some(), Default::default());
-        let mut job = Self { family, claim, bounds, certifies, is_alone, tables, laws, reach };
-        for (_, other) in &claim.others {
-            let own = if other.rules.dimension() == game.rules.dimension() {
-                bounds.clone()
-            } else {
-                Bounds::default().with_to(bounds.end())
-            };
-            let table = default_table(other, &own, true, settings)?;
-            let mut inquiry = Inquiry::new(other, settings).having_seen(&table, &own);
-            let certified = certifies.then(|| inquiry.by_induction(Target::Nimbers, Effort::Full));
-            job.laws.push(match certified.transpose()? {
-                Some(found @ Found::Proved(_)) => found,
-                _ => inquiry.law(Target::Nimbers, Effort::Full)?,
-            });
-            job.tables.push(table);
+        let (is_alone, (others, reach)) = (family.only_game()?.is_some(), Default::default());
+        let mut job =
+            Self { family, claim, bounds, proves: true, certifies, is_alone, others, reach };
+        if claim.has_fixed_others() {
+            job.others = Some(job.others(&family.first()?, Effort::Full, settings)?);
         }
         Ok(job)
+    }
+
+    fn others(&self, member: &Member, effort: Effort, settings: &Settings) -> Result<Others> {
+        Others::new(self.claim.other_games(member)?, effort).tabulated(
+            &member.game,
+            self.bounds,
+            settings,
+        )
     }
 
     /// The verdict on one member, whose scope has the coordinates alone.
@@ -92,6 +87,10 @@ impl<'a> Job<'a> {
         settings: &Settings,
     ) -> Result<Verdict> {
         let game = &member.game;
+        let others = match &self.others {
+            Some(shared) => shared,
+            None => &self.others(member, effort, settings)?,
+        };
         let table = default_table(game, self.bounds, self.is_alone, settings)?;
         let mut inquiry = Inquiry::new(game, settings).having_seen(&table, self.bounds);
         let periodic = self.claim.needs_period().then(|| inquiry.law(own_target(game), effort));
@@ -101,26 +100,16 @@ impl<'a> Job<'a> {
             None => (None, Reason::OutOfSteps),
         };
         let periods = periodic.as_ref().map(Law::periodicities).unwrap_or_default();
-        let tables = Tables { own: &table, others: &self.tables, periods: &periods };
+        let tables = Tables { own: &table, others: &others.tables, periods: &periods };
         let mut case = Case::check(member, self.claim, self.bounds, tables, settings)?;
         if case.verdict.status == ClaimStatus::Undecided {
             case.explain(format!("The claim speaks of a period. {}", reason.in_words(game)));
         }
-        if !case.needs_a_law() {
+        if !self.proves || !case.needs_a_law() {
             return Ok(case.verdict);
         }
-        let mut others = Vec::new();
-        for ((_, other), found) in self.claim.others.iter().zip(&self.laws) {
-            match found {
-                Found::Proved(law) => others.push(law),
-                Found::Open(reason) => {
-                    case.explain(reason.in_words(other));
-                    return Ok(case.verdict);
-                }
-            }
-        }
-        let mut attempt = Attempt { job: self, game, inquiry, others, effort, settings };
-        attempt.decide(&mut case, periodic)?;
+        let attempt = Attempt { game, others, effort, certifies: self.certifies, settings };
+        attempt.decide(&mut case, inquiry, periodic)?;
         let wider = if case.is_open() { self.wider_table(game, &table, settings)? } else { None };
         let Some(wider) = wider else { return Ok(case.verdict) };
         let tables = Tables { own: &wider, others: &[], periods: &periods };
@@ -151,106 +140,5 @@ impl<'a> Job<'a> {
             return Ok(None);
         }
         unless_too_large(laws::table(game, bounds, settings))
-    }
-}
-
-/// The attempt to decide a claim about one game beyond its table.
-struct Attempt<'a> {
-    job: &'a Job<'a>,
-    game: &'a Game,
-    inquiry: Inquiry<'a>,
-    /// The laws of the other games that the claim reads.
-    others: Vec<&'a Law>,
-    effort: Effort,
-    settings: &'a Settings,
-}
-
-impl Attempt<'_> {
-    /// Tries one law after another. The claim may have needed a `periodic` law for its table already.
-    fn decide(&mut self, case: &mut Case, periodic: Option<Law>) -> Result<()> {
-        // Only induction has a certificate. Otherwise a theorem goes first.
-        if self.job.certifies && case.is_open() {
-            self.induct(case, true)?;
-        }
-        if !case.needs_a_law() {
-            return Ok(());
-        }
-        // Where there may be a law that no theorem gives, the claim is tried before a long search.
-        let effort = match awaits_a_period(self.game) || self.inquiry.induction().is_none() {
-            true => self.effort,
-            false => self.effort.min(Effort::Member),
-        };
-        match periodic
-            .map_or_else(|| self.inquiry.by_theorem(effort), |it| Ok(Found::Proved(it)))?
-        {
-            Found::Proved(law) => {
-                case.decide(&law, &self.others, self.settings)?;
-                // Automata have tried the claim against a law of periods, but cannot read any other.
-                if case.is_open() && law.periods().is_empty() && !self.job.certifies {
-                    let reason = case.verdict.argument.clone();
-                    self.induct(case, true)?;
-                    if case.is_open() {
-                        case.explain(reason);
-                    }
-                }
-            }
-            Found::Open(reason @ Reason::OutOfMemory(_)) if effort == self.effort => {
-                case.explain(reason.in_words(self.game));
-            }
-            Found::Open(_) if case.is_open() => self.induct(case, false)?,
-            Found::Open(_) => {}
-        }
-        Ok(())
-    }
-
-    /// Takes the claim itself for the law if it describes every value, and otherwise looks for one. That
-    /// may be by a theorem unless it is `only_by_induction`.
-    fn induct(&mut self, case: &mut Case, only_by_induction: bool) -> Result<()> {
-        let (game, settings) = (self.game, self.settings);
-        let no_law = Reason::OutOfSteps.in_words(game);
-        let has_theorem = has_heap_theorem(game);
-        let attempt = match self.inquiry.induction() {
-            Some(induction) => {
-                Some(case.induct(&induction, self.effort.budget().proof, settings)?)
-            }
-            None => None,
-        };
-        let own = attempt.clone().and_then(Result::ok).flatten();
-        match attempt {
-            Some(Ok(_)) => {}
-            None => case.explain(no_law),
-            Some(Err(Unproved::NotWhole)) if has_theorem => case.explain(no_law),
-            Some(Err(reason)) if has_theorem || reason == Unproved::NotWhole => {
-                case.explain(format!("{no_law} {reason}"));
-            }
-            Some(Err(reason)) => case.explain(reason),
-        }
-        let target = if case.reads_nimbers() { Target::Nimbers } else { Target::Outcomes };
-        if let Some(law) = &own {
-            self.try_law(case, law)?;
-        }
-        // A claim can fix who wins everywhere and still say more about some nimbers.
-        let may_gain = own.is_none_or(|law| target == Target::Nimbers && !law.has_nimbers());
-        if !may_gain || !case.needs_a_law() {
-            return Ok(());
-        }
-        let found = match only_by_induction {
-            true => self.inquiry.by_induction(target, self.effort)?,
-            false => self.inquiry.law(target, self.effort)?,
-        };
-        match found {
-            Found::Proved(law) => self.try_law(case, &law)?,
-            Found::Open(reason @ Reason::OutOfMemory(_)) => case.explain(reason.in_words(game)),
-            Found::Open(Reason::OutOfSteps) => {}
-        }
-        Ok(())
-    }
-
-    fn try_law(&self, case: &mut Case, law: &Law) -> Result<()> {
-        case.decide(law, &self.others, self.settings)?;
-        if self.job.certifies {
-            case.certify(law, &self.others);
-        }
-        Ok(())
     }
 }

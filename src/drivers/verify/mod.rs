@@ -1,7 +1,12 @@
 //! Whether a claim is true of a game, or of each game of a family.
 
+mod attempt;
 mod case;
 mod job;
+mod open;
+mod others;
+#[cfg(test)]
+mod random_tests;
 mod scope;
 #[cfg(test)]
 mod tests;
@@ -11,7 +16,7 @@ use rayon::prelude::*;
 
 use crate::claim::{Claim, Statement, Tables, Value};
 use crate::error::{Error, Result};
-use crate::expr::Binding;
+
 use crate::game::{Family, Member};
 use crate::laws::Effort;
 use crate::proof::Law;
@@ -37,7 +42,8 @@ const BATCH: (usize, usize) = (2, 128);
 ///
 /// The bounds limit the computing and not the claim, so a proof or a counterexample may reach
 /// beyond them. A claim about a family is proved if it is proved for each member, and
-/// [`Verdict::scope`] then names those members. A claim that speaks of no position is an error.
+/// [`Verdict::scope`] then names those members. Where a range has no end, its first members are
+/// tabulated, and one proof must cover all. A claim that speaks of no position is an error.
 ///
 /// ```
 /// use nimbers::{Bounds, ClaimStatus, Game, Settings};
@@ -47,6 +53,10 @@ const BATCH: (usize, usize) = (2, 128);
 /// assert_eq!(verdict.status, ClaimStatus::Proved);
 /// let verdict = nimbers::verify(&kayles, &"n < 10**12 or g == 0".parse()?, &bounds, &settings)?;
 /// assert_eq!(verdict.counterexample.unwrap().to_string(), "n=1000000000000");
+///
+/// let family = nimbers::Family::parse("sub:1..k", ["k=1.."])?;
+/// let verdict = nimbers::verify(&family, &"g == n % (k + 1)".parse()?, &bounds, &settings)?;
+/// assert_eq!(verdict.scope_in_words(), "all k from 1 on; all n");
 /// # Ok::<(), nimbers::Error>(())
 /// ```
 pub fn verify(
@@ -66,9 +76,9 @@ pub fn certify(
     bounds: &Bounds,
     settings: &Settings,
 ) -> Result<Verdict> {
-    if family.only_game()?.is_none() {
+    if family.only_game()?.is_none() && !family.is_open() {
         return Err(Error::limit(
-            "a certificate proves a claim about one game; give each --for one value",
+            "a certificate holds one proof; give each --for one value, or no end",
         ));
     }
     decide(family, claim, bounds, true, settings)
@@ -86,19 +96,26 @@ fn decide(
             "--for {name} hides a claim's `{name}`; choose another name"
         )));
     }
+    // A member that the claim leaves out need not even be a game in which play ends.
+    let family = if family.is_open() { &family.restricted(&claim.conditions()) } else { family };
+    let mut templates = [&family.template].into_iter().chain(claim.others.iter().map(|it| &it.1));
+    templates.try_for_each(|template| family.require_formulas(&**template))?;
     let first = family.first()?;
     // A mistake in the claim is reported before any table is filled.
     let shape = first.game.rules.shape(bounds)?;
-    Statement::new(claim, &first, &*shape, first.game.holds_outcomes(), settings)?;
+    Statement::new(claim, &first, &shape, first.game.holds_outcomes(), settings)?;
 
-    let job = Job::new(family, &first.game, claim, bounds, certifies, settings)?;
+    let job = Job::new(family, claim, bounds, certifies, settings)?;
+    if family.is_open() {
+        return open::of_open_family(job, settings);
+    }
     let mut coverage = Coverage::new(family);
     let verdict = if family.only_game()?.is_some() {
-        let verdict = of_member(&job, family, &first, Effort::Full, settings)?;
+        let verdict = of_member(&job, &first, Effort::Full, settings)?;
         coverage.add(&first, &verdict.scope, bounds);
         verdict
     } else {
-        of_family(&job, family, &mut coverage, settings)?
+        of_family(&job, &mut coverage, settings)?
     };
     finish(verdict, coverage)
 }
@@ -145,13 +162,8 @@ fn finish(mut verdict: Verdict, coverage: Coverage) -> Result<Verdict> {
     Ok(verdict)
 }
 
-fn of_family(
-    job: &Job,
-    family: &Family,
-    coverage: &mut Coverage,
-    settings: &Settings,
-) -> Result<Verdict> {
-    let each = settings.shared_by(rayon::current_num_threads());
+fn of_family(job: &Job, coverage: &mut Coverage, settings: &Settings) -> Result<Verdict> {
+    let (family, each) = (job.family, settings.shared_by(rayon::current_num_threads()));
     // Counting a huge family in full would delay the answer.
     let count = family.members().take(1 << 16).count();
     settings.progress.begin("games", count as u64);
@@ -163,11 +175,11 @@ fn of_family(
             return Ok(conclude(total.expect("a family has a member"), done, &theorems));
         }
         let all_proved = total.as_ref().is_none_or(|it| it.status == ClaimStatus::Proved);
-        let effort =
-            if all_proved || count <= SMALL_FAMILY { Effort::Brief } else { Effort::Member };
+        let may_be_proved = (all_proved || count <= SMALL_FAMILY) && !family.is_open();
+        let effort = if may_be_proved { Effort::Brief } else { Effort::Member };
         let verdict = |member: Result<Member>| {
             let member = member?;
-            match of_member(job, family, &member, effort, &each) {
+            match of_member(job, &member, effort, &each) {
                 Ok(verdict) => Ok((member, verdict)),
                 Err(error) => Err(error.within(format_args!("for {member}"))),
             }
@@ -190,21 +202,12 @@ fn of_family(
 }
 
 /// The verdict on one member, whose counterexample names that member.
-fn of_member(
-    job: &Job,
-    family: &Family,
-    member: &Member,
-    effort: Effort,
-    settings: &Settings,
-) -> Result<Verdict> {
+fn of_member(job: &Job, member: &Member, effort: Effort, settings: &Settings) -> Result<Verdict> {
     let mut verdict = job.verdict(member, effort, settings)?;
     if let Some(counterexample) = &mut verdict.counterexample {
-        let names = member.bindings.iter().map(|(name, value)| match *value {
-            Binding::Number(number) => (name.clone(), Value::Number(number.into())),
-            Binding::Set(_) => (name.clone(), Value::Name(value.to_string())),
-        });
+        let names = open::named(&member.bindings);
         let game = || ("game".to_owned(), Value::Name(member.game.to_string()));
-        counterexample.position.splice(..0, names.chain(family.has_free_digits().then(game)));
+        counterexample.position.splice(..0, names.chain(job.family.has_free_digits().then(game)));
     }
     Ok(verdict)
 }

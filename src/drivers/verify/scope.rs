@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use rayon::prelude::*;
 
-use crate::expr::Binding;
+use super::Verdict;
+use crate::expr::{Binding, Scope};
 use crate::game::{Family, Game, Member};
 use crate::table::{Bounds, Shape};
 
@@ -16,7 +17,7 @@ const LISTED_STRETCHES: usize = 12;
 /// Follows a scope that has gaps where the claim asked for a position that was not there.
 pub(super) const LESS_SKIPPED: &str = ", less the skipped positions";
 
-/// The values of one variable that a [`Verdict`](super::Verdict) covers.
+/// The values of one variable that a [`Verdict`] covers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Extent {
@@ -27,10 +28,13 @@ pub enum Extent {
     /// Every value from this one on, less the positions at which the claim asks for one that does
     /// not exist.
     Unskipped(i64),
+    /// Every value from one that depends on another name, as in `b=a+1..`, which
+    /// [`Verdict::listing`] gives.
+    Onward,
     /// Values from the first to the last, both included.
     Range(i64, i64),
     /// Some values that make no one range: sets, boards, numbers with gaps between them, or numbers
-    /// that depend on another name. [`Verdict::listing`](super::Verdict::listing) may say which.
+    /// that depend on another name. [`Verdict::listing`] may say which.
     Listed,
 }
 
@@ -42,6 +46,8 @@ pub(super) struct Coverage<'a> {
     coordinates: Vec<Coordinate>,
     /// Whether every member's table holds all its positions within the widest of the ranges.
     has_every_position: bool,
+    /// Whether a proof covers every value of the ranges that have no end.
+    has_every_member: bool,
 }
 
 struct Coordinate {
@@ -55,7 +61,14 @@ struct Coordinate {
 impl<'a> Coverage<'a> {
     pub(super) fn new(family: &'a Family) -> Self {
         let numbers = family.names().map(|_| BTreeSet::new()).collect();
-        Self { family, numbers, coordinates: Vec::new(), has_every_position: true }
+        let (has_every_position, has_every_member) = (true, false);
+        Self { family, numbers, coordinates: Vec::new(), has_every_position, has_every_member }
+    }
+
+    /// Takes the `proofs` for all members in the place of the tables of the first.
+    pub(super) fn extend_to_all<'b>(&mut self, proofs: impl Iterator<Item = &'b Verdict>) {
+        (self.coordinates, self.has_every_member) = (Vec::new(), true);
+        proofs.for_each(|proof| self.add_coordinates(&proof.scope));
     }
 
     /// Adds a `member`, whose `coordinates` were covered so far with a table within `bounds`.
@@ -70,9 +83,17 @@ impl<'a> Coverage<'a> {
                 numbers.insert(*number);
             }
         }
-        let last = |extent| if let Extent::Range(_, last) = extent { Some(last) } else { None };
+        self.add_coordinates(coordinates);
+        // A given end is the same for every member, and a default end need not be.
+        if self.has_every_position && bounds.end().is_none() {
+            let largest = coordinates.iter().filter_map(|it| it.1.last()).max();
+            self.has_every_position = largest.is_none_or(|it| ends_at(&member.game, bounds, it));
+        }
+    }
+
+    fn add_coordinates(&mut self, coordinates: &[(String, Extent)]) {
         for &(ref name, extent) in coordinates {
-            let last = last(extent).unwrap_or(i64::MAX);
+            let last = extent.last().unwrap_or(i64::MAX);
             match self.coordinates.iter_mut().find(|known| known.name == *name) {
                 Some(known) => {
                     known.widest = known.widest.joined(extent);
@@ -83,11 +104,6 @@ impl<'a> Coverage<'a> {
                     self.coordinates.push(Coordinate { name, widest: extent, shared_last: last });
                 }
             }
-        }
-        // A given end is the same for every member, and a default end need not be.
-        if self.has_every_position && bounds.end().is_none() {
-            let largest = coordinates.iter().filter_map(|it| last(it.1)).max();
-            self.has_every_position = largest.is_none_or(|it| ends_at(&member.game, bounds, it));
         }
     }
 
@@ -118,6 +134,13 @@ impl<'a> Coverage<'a> {
     }
 
     fn of_name(&self, index: usize) -> (Extent, Option<String>) {
+        let (first, written) = (self.family.open_from(index), self.family.written_values(index));
+        if let Some(first) = first.filter(|_| self.has_every_member) {
+            return match Scope::default().constant(first) {
+                Some(first) => (Extent::From(first), None),
+                None => (Extent::Onward, Some(written.to_owned())),
+            };
+        }
         let mut stretches: Vec<(i64, i64)> = Vec::new();
         for &number in &self.numbers[index] {
             match stretches.last_mut() {
@@ -137,7 +160,8 @@ impl<'a> Coverage<'a> {
                 };
                 format!("{{{}}}", stretches.iter().map(stretch).collect::<Vec<_>>().join(", "))
             }
-            _ => self.family.written_values(index).to_owned(),
+            _ if first.is_some() => format!("the first {} of {written}", self.family.sampled()),
+            _ => written.to_owned(),
         };
         (Extent::Listed, Some(listing))
     }
@@ -153,6 +177,10 @@ fn ends_at(game: &Game, bounds: &Bounds, largest: i64) -> bool {
 }
 
 impl Extent {
+    fn last(self) -> Option<i64> {
+        if let Self::Range(_, last) = self { Some(last) } else { None }
+    }
+
     /// The extent for two members of a family. It is bounded if either is.
     fn joined(self, other: Self) -> Self {
         match (self, other) {

@@ -24,7 +24,7 @@ fn study(game: &Game, bounds: &Bounds) -> (Table, Option<Law>) {
 }
 
 fn statement(claim: &Claim, game: &Game, table: &Table) -> Statement {
-    Statement::new(claim, &game.clone().into(), &*table.shape, false, &Settings::default()).unwrap()
+    Statement::new(claim, &game.clone().into(), &table.shape, false, &Settings::default()).unwrap()
 }
 
 /// The status, or the counterexample.
@@ -158,7 +158,7 @@ fn compare(claim: &Claim, game: &Game, law: &Law, wide: &Table, from: &[i64]) ->
             .map(|(_, value)| value.to_string().parse().unwrap_or(i64::MAX))
             .collect()
     };
-    match (statement.decide(wide, law, &[], from).unwrap(), checked.counterexample) {
+    match (statement.decide(law, &[], from).unwrap(), checked.counterexample) {
         (Ruling::True { .. }, brute) => {
             assert_eq!(brute, None, "{claim} was proved");
             return true;
@@ -233,7 +233,7 @@ fn a_proof_and_a_check_find_a_term_undefined_at_the_same_heap() {
         let claim = Claim::parse(&format!("n > 250 or {term} * 0 == 0")).unwrap();
         let statement = statement(&claim, &game, &table);
         let checked = statement.check(Tables { own: &table, others: &[], periods: &[] }, &settings);
-        match (statement.decide(&table, &law, &[], &[0]), checked) {
+        match (statement.decide(&law, &[], &[0]), checked) {
             (Ok(Ruling::True { .. }), Ok(_)) => {}
             (Err(decided), Err(checked)) => {
                 assert_eq!(decided.to_string(), checked.to_string());

@@ -46,6 +46,21 @@ pub struct Verdict {
 }
 
 impl Verdict {
+    /// The verdict on a claim that has not been checked anywhere, and has no proof for this `reason`.
+    pub(super) fn unproved(reason: String) -> Self {
+        Self {
+            status: ClaimStatus::Holds,
+            scope: Vec::new(),
+            checked: 0,
+            skipped: 0,
+            counterexample: None,
+            theorem: None,
+            argument: reason,
+            certificate: None,
+            listings: Vec::new(),
+        }
+    }
+
     /// Makes this the verdict of a `proof` for all positions `from` these coordinates on. Nothing else
     /// gives the status [`ClaimStatus::Proved`].
     pub(super) fn prove(&mut self, proof: &ProvedClaim, from: &[i64]) {
@@ -66,10 +81,15 @@ impl Verdict {
         (self.theorem, self.argument) = (Some(grounds.0.to_string()), grounds.1);
     }
 
-    /// The values that were covered of a `name` whose extent is [`Extent::Listed`] or
+    /// The values that were covered of a `name` whose extent is [`Extent::Listed`], [`Extent::Onward`] or
     /// [`Extent::Unskipped`], such as `{3, 5, 99}` or `a+1..20`.
     pub fn listing(&self, name: &str) -> Option<&str> {
         self.listings.iter().find(|listing| listing.0 == name).map(|listing| listing.1.as_str())
+    }
+
+    /// The first value of a `name` whose extent is [`Extent::Onward`], as it was written.
+    pub(crate) fn first_of(&self, name: &str) -> &str {
+        self.listing(name).unwrap_or_default().trim_end_matches(['.', ' '])
     }
 
     /// The scope for people, such as "all n from 71 on".
@@ -79,6 +99,7 @@ impl Verdict {
             Extent::From(first) | Extent::Unskipped(first) => format!("all {name} from {first} on"),
             Extent::Range(first, last) if first == last => format!("{name}={first} only"),
             Extent::Range(first, last) => format!("{name} from {first} to {last} only"),
+            Extent::Onward => format!("all {name} from {} on", self.first_of(name)),
             Extent::Listed => match self.listing(name) {
                 Some(values) => format!("{name} in {values} only"),
                 None => format!("{name} as listed"),

@@ -1,5 +1,7 @@
 //! Families of games: a notation with names in it, and the values that the names range over.
 
+mod odometer;
+mod open;
 mod ranges;
 #[cfg(test)]
 mod tests;
@@ -14,8 +16,11 @@ use super::Game;
 use crate::error::{Error, Result};
 use crate::expr::Binding;
 use crate::nimber::Convention;
+use crate::rules::file::Parameters;
 use crate::table::Bounds;
-use ranges::{Range, Values};
+use odometer::Odometer;
+pub(crate) use open::Subfamily;
+use ranges::Range;
 
 /// Games that differ in some numbers or sets. It displays as its notation.
 ///
@@ -28,7 +33,7 @@ use ranges::{Range, Values};
 #[derive(Clone, Debug)]
 pub struct Family {
     notation: String,
-    template: Arc<dyn Template>,
+    pub(crate) template: Arc<dyn Template>,
     ranges: Vec<Range>,
     /// The ranges as they were written, less their spaces.
     spelling: Vec<String>,
@@ -50,12 +55,27 @@ pub(crate) trait Template: Any + fmt::Debug + Send + Sync {
 
     /// `None` where an empty set leaves a list of the notation with nothing in it.
     fn make(&self, bindings: &[(String, Binding)], variant: u64) -> Result<Option<Game>>;
+
+    /// The game whose first coordinates are the open `parameters`, or else the one game that all their
+    /// values give. An error says why there is neither: one of the input if no open range suits the games.
+    fn general(&self, parameters: &Parameters) -> Result<Game>;
+}
+
+impl dyn Template {
+    /// The game, if no name enters it.
+    pub(crate) fn only_game(&self) -> Option<&Game> {
+        (self as &dyn Any).downcast_ref()
+    }
 }
 
 /// One game, whatever the names' values are.
 impl Template for Game {
     fn make(&self, _: &[(String, Binding)], _: u64) -> Result<Option<Game>> {
         Ok(Some(self.clone()))
+    }
+
+    fn general(&self, _: &Parameters) -> Result<Game> {
+        Ok(self.clone())
     }
 }
 
@@ -89,8 +109,7 @@ impl Family {
         let names: Vec<_> = parsed.iter().map(|range| range.name.as_str()).collect();
         let template = read_template(notation, &names)?;
         parsed.iter_mut().filter(|it| template.takes_set(&it.name)).for_each(Range::take_as_set);
-        let only_game = (&*template as &dyn Any).downcast_ref::<Game>();
-        let notation = only_game.map_or(notation, |game| &game.name).to_owned();
+        let notation = template.only_game().map_or(notation, |game| &game.name).to_owned();
         let (convention, only_outcomes) = (Convention::Normal, false);
         let family =
             Self { notation, template, ranges: parsed, spelling, convention, only_outcomes };
@@ -153,7 +172,8 @@ impl Family {
     }
 
     /// The members, one at a time and always in the same order: lexicographic in the names'
-    /// values, and then in the digits for `x`. An error ends the list.
+    /// values, and then in the digits for `x`. An error ends the list. A range without an end gives only
+    /// its first values.
     pub fn members(&self) -> impl Iterator<Item = Result<Member>> + Send + '_ {
         let made =
             self.recipes().filter_map(|recipe| recipe.and_then(|it| self.make(it)).transpose());
@@ -178,16 +198,18 @@ impl Family {
     pub(crate) fn make(&self, Recipe { bindings, variant }: Recipe) -> Result<Option<Member>> {
         let game = self.template.make(&bindings, variant);
         let game = game.map_err(|error| for_bindings(error, &bindings))?;
-        let game =
-            game.map(|it| it.with_convention(self.convention).with_outcomes(self.only_outcomes));
-        Ok(game.map(|game| Member { bindings, game }))
+        Ok(game.map(|game| Member { bindings, game: self.played(game) }))
+    }
+
+    fn played(&self, game: Game) -> Game {
+        game.with_convention(self.convention).with_outcomes(self.only_outcomes)
     }
 
     /// The game, if the family has one member and no more.
     pub fn only_game(&self) -> Result<Option<Game>> {
         let mut members = self.members();
         let first = members.next().transpose()?;
-        Ok(first.filter(|_| members.next().is_none()).map(|member| member.game))
+        Ok(first.filter(|_| members.next().is_none() && !self.is_open()).map(|member| member.game))
     }
 
     pub(crate) fn first(&self) -> Result<Member> {
@@ -256,40 +278,6 @@ impl fmt::Display for Member {
 
 fn in_words(bindings: &[(String, Binding)]) -> String {
     bindings.iter().map(|(name, value)| format!("{name}={value}")).join(", ")
-}
-
-/// Outer values in a row that may lead to no member before the family is taken for a mistake.
-const MOST_DEAD_ENDS: u32 = 1 << 22;
-
-/// Goes through the values of nested ranges.
-#[derive(Default)]
-struct Odometer {
-    /// The values still to come of each range that is open.
-    levels: Vec<Values>,
-    bindings: Vec<(String, Binding)>,
-    has_begun: bool,
-}
-
-impl Odometer {
-    /// Moves to the next full set of bindings, and says whether there is one.
-    fn turn(&mut self, ranges: &[Range]) -> Result<bool> {
-        let mut descend = !std::mem::replace(&mut self.has_begun, true);
-        for _ in 0..MOST_DEAD_ENDS {
-            if descend {
-                let Some(range) = ranges.get(self.levels.len()) else { return Ok(true) };
-                self.levels.push(range.values(&self.bindings)?);
-            }
-            let Some(depth) = self.levels.len().checked_sub(1) else { return Ok(false) };
-            self.bindings.truncate(depth);
-            let value = self.levels[depth].next();
-            descend = value.is_some();
-            match value {
-                Some(value) => self.bindings.push((ranges[depth].name.clone(), value)),
-                None => self.levels.truncate(depth),
-            }
-        }
-        Err(Error::limit("millions of values of --for lead to no game; narrow the outer ranges"))
-    }
 }
 
 fn for_bindings(error: Error, bindings: &[(String, Binding)]) -> Error {

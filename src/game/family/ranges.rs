@@ -2,8 +2,8 @@
 
 use std::slice;
 
-use crate::error::Result;
-use crate::expr::{Binding, Expr, Kind, Members, Parser, Scope, Source, Span};
+use crate::error::{Error, Result};
+use crate::expr::{Binding, Comparison, Expr, Kind, Members, Parser, Scope, Source, Span};
 
 const FORM: &str = "write it as in a=1..30, a={1,2,5} or S=subsets(1..9)";
 
@@ -24,11 +24,16 @@ pub(super) struct Range {
     /// What follows the `=`.
     values_span: Span,
     takes: Takes,
+    /// Conditions on this name and the outer ones, and whether a value at which one is false is left out.
+    pub(super) conditions: Vec<Expr>,
+    filters_values: bool,
 }
 
 #[derive(Clone, Debug)]
 enum Takes {
     Numbers(Members),
+    /// Every number from this one on.
+    From(Expr),
     /// The subsets of these numbers, perhaps of one size.
     Subsets(Members, Option<Expr>),
     /// These sets, in the order written.
@@ -50,7 +55,9 @@ impl Range {
             parser.expect("=", FORM)?;
         }
         let start = parser.here();
-        let takes = if parser.sees(1, "(") && parser.take("subsets") {
+        let takes = if ["..", "…"].iter().any(|dots| text.trim_end().ends_with(dots)) {
+            Takes::From(parser.open_range()?)
+        } else if parser.sees(1, "(") && parser.take("subsets") {
             parser.take("(");
             let members = parser.members()?;
             let size = parser.take(",").then(|| parser.expression()).transpose()?;
@@ -69,7 +76,13 @@ impl Range {
         };
         let values_span = parser.since(start);
         parser.finish()?;
-        Ok(Self { name: name.to_owned(), name_span, values_span, source: source.clone(), takes })
+        let (name, source, conditions) = (name.to_owned(), source.clone(), Vec::new());
+        Ok(Self { name, name_span, values_span, source, takes, conditions, filters_values: true })
+    }
+
+    /// This range, which keeps every value.
+    pub(super) fn unfiltered(&self) -> Self {
+        Self { filters_values: false, ..self.clone() }
     }
 
     /// Reads a list of numbers as one set, for a name that has to be a set.
@@ -77,6 +90,47 @@ impl Range {
         if let Takes::Numbers(members) = &mut self.takes {
             self.takes = Takes::Sets(vec![std::mem::take(members)]);
         }
+    }
+
+    /// The first value, if there is no last.
+    pub(super) fn open_from(&self) -> Option<&Expr> {
+        if let Takes::From(first) = &self.takes { Some(first) } else { None }
+    }
+
+    /// Each stretch of the numbers that the name takes: its first, and the condition that the name
+    /// lies in it. `None` if it takes sets.
+    pub(super) fn stretches(&self, bindings: &[(String, Binding)]) -> Option<Vec<(Expr, Expr)>> {
+        let stretch = |first: &Expr, last: Option<&Expr>| {
+            let ends = [Some(Expr::name(&self.name)), last.map(|it| it.substitute(bindings))];
+            let links = ends.into_iter().flatten().map(|end| (Comparison::AtMost, end)).collect();
+            let first = first.substitute(bindings);
+            (first.clone(), Kind::Compare(first.into(), links).into())
+        };
+        let of_member = |(first, last): &(Expr, Option<Expr>)| match first.as_set(bindings) {
+            Some(set) => {
+                set.iter().map(|&it| stretch(&Expr::number(it), Some(&Expr::number(it)))).collect()
+            }
+            None => vec![stretch(first, last.as_ref().or(Some(first)))],
+        };
+        match &self.takes {
+            Takes::From(first) => Some(vec![stretch(first, None)]),
+            Takes::Numbers(members) => Some(members.iter().flat_map(of_member).collect()),
+            Takes::Subsets(..) | Takes::Sets(_) => None,
+        }
+    }
+
+    /// Whether no condition is false, where this name and the outer ones have these `bindings`.
+    pub(super) fn admits(&self, bindings: &[(String, Binding)]) -> bool {
+        let truth = |condition| Scope::value(condition, bindings, &Source::default());
+        let is_false = |condition| truth(condition).is_ok_and(|truth| truth == 0);
+        !(self.filters_values && self.conditions.iter().any(is_false))
+    }
+
+    /// The error for a command that cannot take a range without an end.
+    pub(super) fn needs_an_end(&self) -> Error {
+        let message = "only `verify` and `guess` take a range without an end";
+        let hint = format!("give it one, as in {}={}30", self.name, self.written_values());
+        self.source.error(self.values_span, message, hint)
     }
 
     /// The values as they were written.
@@ -88,14 +142,13 @@ impl Range {
     pub(super) fn uses(&self, name: &str) -> bool {
         let (sets, size) = match &self.takes {
             Takes::Numbers(members) => (slice::from_ref(members), None),
+            Takes::From(first) => (&[][..], Some(first)),
             Takes::Subsets(members, size) => (slice::from_ref(members), size.as_ref()),
             Takes::Sets(sets) => (&sets[..], None),
         };
         let members = sets.iter().flatten();
         let ends = members.flat_map(|(first, last)| [first].into_iter().chain(last));
-        let is_name =
-            |expr: &Expr| matches!(&expr.kind, Kind::Name(it) | Kind::Set(it) if it == name);
-        ends.chain(size).any(|expr| expr.contains(&is_name))
+        ends.chain(size).any(|expr| expr.uses(name))
     }
 
     pub(super) fn refuse_hiding(&self, coordinates: &[String]) -> Result<()> {
@@ -114,6 +167,10 @@ impl Range {
         };
         let (members, size) = match &self.takes {
             Takes::Numbers(members) => return Ok(Box::new(numbers(members)?.map(Binding::Number))),
+            Takes::From(first) => {
+                let first = Scope::value(first, bindings, &self.source)?;
+                return Ok(Box::new((first..=i64::MAX).map(Binding::Number)));
+            }
             Takes::Sets(sets) => {
                 let sets = sets.iter().map(|members| self.set(numbers(members)?));
                 return Ok(Box::new(sets.collect::<Result<Vec<_>>>()?.into_iter()));

@@ -8,6 +8,8 @@ use crate::rules::plan::{LONGEST_RUN, Run};
 /// Wide enough to show several periods of the usual steps.
 const DEFAULT_SPAN: u64 = 40;
 
+pub(super) const DOMAIN: &str = "domain (cols, row, col) if col < cols\n";
+
 /// A position is the grid's width, then the token's row and column. No move looks down, so the
 /// height does not matter.
 #[derive(Clone, Debug)]
@@ -46,8 +48,7 @@ impl Ruleset for AllGrids {
     }
 
     fn rule_text(&self) -> Option<String> {
-        let moves = self.steps.rule_text("cols, ", "cols");
-        Some(format!("domain (cols, row, col) if col < cols\n{moves}"))
+        Some(DOMAIN.to_owned() + &self.steps.rule_text("cols, ", "cols"))
     }
 
     fn shape(&self, bounds: &Bounds) -> Result<Arc<dyn Shape>> {

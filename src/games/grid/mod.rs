@@ -4,6 +4,8 @@ mod all_grids;
 mod strategy;
 mod widths;
 
+use std::fmt::Display;
+
 use crate::count::parse_count;
 use crate::games::prelude::*;
 use crate::rules::heap_text;
@@ -19,13 +21,51 @@ pub(super) fn game(text: &str) -> Result<Game> {
     if size.trim().eq_ignore_ascii_case("all") {
         return Ok(Game::new(AllGrids { steps: Steps::parse(steps.trim())? }));
     }
-    let (rows, cols) = size.split_once(['x', 'X', '×', ',']).ok_or_else(form)?;
+    let (rows, cols) = size.split_once(TIMES).ok_or_else(form)?;
     let side = |text: &str| match parse_count(text)? {
         0 => Err(Error::input("a grid has at least one row and one column")),
         side if i64::try_from(side).is_err() => Err(Error::input("a side stays below 2^63")),
         side => Ok(side),
     };
     Ok(Game::new(Grid { rows: side(rows)?, cols: side(cols)?, steps: Steps::parse(steps.trim())? }))
+}
+
+/// What may stand between the rows and the columns.
+pub(super) const TIMES: [char; 4] = ['x', 'X', '×', ','];
+
+/// The names of the coordinates, and the rules, of a grid with these rows and columns or of all grids.
+/// Without `steps`, any is allowed. The loop is called `step`, and the `names` are parameters.
+pub(super) fn general_rules(
+    sides: Option<[String; 2]>,
+    steps: Option<String>,
+    step: &str,
+    names: &[String],
+) -> (&'static str, String) {
+    let steps = steps.map(|members| format!("{{{members}}}"));
+    let Some([rows, cols]) = sides else {
+        return (
+            "cols, row, col",
+            all_grids::DOMAIN.to_owned() + &lines(steps, step, "cols, ", "cols"),
+        );
+    };
+    // A claim may speak of the rows and the columns by those names.
+    let named = [("rows", &rows), ("cols", &cols)].into_iter();
+    let named = named.filter(|side| names.iter().all(|name| name != side.0));
+    let named: String = named.map(|(name, side)| format!("param {name} = {side}\n")).collect();
+    ("row, col", named + &domain(&rows, &cols) + &lines(steps, step, "", &cols))
+}
+
+fn domain(rows: impl Display, cols: impl Display) -> String {
+    format!("domain (row, col) if row < {rows} and col < {cols}\n")
+}
+
+/// The moves as lines of a rule file, whose positions have `before` ahead of the row.
+fn lines(steps: Option<String>, step: &str, before: &str, cols: &str) -> String {
+    let steps = steps.unwrap_or(format!("1..{cols} - 1 - col"));
+    format!(
+        "({before}row, col) -> ({before}row, col + {step})  for {step} in {steps}\n\
+         ({before}row, col) -> ({before}row - 1, 0)\n"
+    )
 }
 
 const COLUMNS: [&str; 2] = ["row", "col"];
@@ -66,13 +106,8 @@ impl Steps {
         format!("move the token right by {distance}, or to the leftmost square of the row above.")
     }
 
-    /// The moves as lines of a rule file, whose positions have `before` ahead of the row.
     fn rule_text(&self, before: &str, cols: &str) -> String {
-        let steps = self.0.as_ref().map_or(format!("1..{cols} - 1 - col"), heap_text::members);
-        format!(
-            "({before}row, col) -> ({before}row, col + k)  for k in {steps}\n\
-             ({before}row, col) -> ({before}row - 1, 0)\n"
-        )
+        lines(self.0.as_ref().map(heap_text::members), "k", before, cols)
     }
 
     /// Visits the row and column after each move from `square`, on a grid `cols` wide.
@@ -117,8 +152,7 @@ impl Ruleset for Grid {
     }
 
     fn rule_text(&self) -> Option<String> {
-        let domain = format!("domain (row, col) if row < {} and col < {}\n", self.rows, self.cols);
-        Some(domain + &self.steps.rule_text("", &self.cols.to_string()))
+        Some(domain(self.rows, self.cols) + &self.steps.rule_text("", &self.cols.to_string()))
     }
 
     fn shape(&self, bounds: &Bounds) -> Result<Arc<dyn Shape>> {

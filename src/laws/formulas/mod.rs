@@ -13,7 +13,7 @@ use crate::settings::Settings;
 use crate::table::Table;
 use crate::tabulate;
 pub(crate) use classes::{Formulas, Rules};
-pub(crate) use evidence::{Evidence, parameters};
+pub(crate) use evidence::{Evidence, proved_period};
 
 /// The law of what the tables of `game` hold, if a quick search finds formulas for it.
 pub(super) fn law(
@@ -22,11 +22,16 @@ pub(super) fn law(
     settings: &Settings,
 ) -> Result<Result<InductiveLaw, Unproved>> {
     let target = if game.holds_outcomes() { Target::Outcomes } else { Target::Nimbers };
-    let table = tabulate::table(game, &reach::brief(game), settings)?;
-    let evidence = Evidence::of_table(&game.clone().into(), &table);
+    let guesser = Guesser::linear(settings);
+    let evidence = match game.open_parameters() {
+        0 => Evidence::of_table(
+            &game.clone().into(),
+            &tabulate::table(game, &reach::brief(game), settings)?,
+        ),
+        _ => Evidence::of_general(game, guesser)?,
+    };
     let rules = Rules { induction, kinds: &game.rules.kinds(), bindings: &[] };
-    let proof =
-        Formulas::new(&evidence).guess_and_prove(target, Guesser::linear(settings), rules)?;
+    let proof = Formulas::new(&evidence).guess_and_prove(target, guesser, rules)?;
     settings.check_cancelled()?;
     Ok(proof)
 }

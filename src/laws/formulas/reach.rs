@@ -64,6 +64,11 @@ pub(super) fn brief(game: &Game) -> Bounds {
     affordable(game, &Bounds::default(), true, BRIEF_SHARE, BRIEF_SIDE)
 }
 
+/// The same for each of so many `members` of a family, of which `last` is the largest.
+pub(super) fn of_members(last: &Game, members: u64) -> Bounds {
+    affordable(last, &Bounds::default(), false, BRIEF_SHARE * members, BRIEF_SIDE)
+}
+
 /// Enough heaps for half of them to show the period, if one can be proved.
 fn heaps(rules: &HeapRules, settings: &Settings) -> Result<u64> {
     let mut prover = PeriodProver::heaps(rules);

@@ -116,17 +116,6 @@ pub(super) fn among(value: Expr, members: &[i64]) -> Expr {
     }
 }
 
-pub(super) fn opposite(comparison: Comparison) -> Comparison {
-    match comparison {
-        Comparison::Equal => Comparison::Unequal,
-        Comparison::Unequal => Comparison::Equal,
-        Comparison::Less => Comparison::AtLeast,
-        Comparison::AtLeast => Comparison::Less,
-        Comparison::AtMost => Comparison::Greater,
-        Comparison::Greater => Comparison::AtMost,
-    }
-}
-
 pub(super) fn not(condition: Expr) -> Expr {
     match condition.kind {
         Kind::Number(truth) => i64::from(truth == 0).into(),
@@ -138,7 +127,7 @@ pub(super) fn not(condition: Expr) -> Expr {
                 (Comparison::Equal, &Kind::Number(bit @ 0..=1)) if is_parity => {
                     equal(*left, 1 - bit)
                 }
-                _ => Expr::compare(*left, opposite(comparison), right),
+                _ => Expr::compare(*left, comparison.opposite(), right),
             }
         }
         Kind::And(parts) => Kind::Or(parts.into_iter().map(not).collect()).into(),
@@ -153,7 +142,7 @@ pub(super) fn and(left: Expr, right: Expr) -> Expr {
         Kind::Number(1) => Vec::new(),
         _ => vec![part],
     });
-    joined(parts.collect(), Kind::And, 1)
+    Expr::all(parts.collect())
 }
 
 pub(super) fn or(left: Expr, right: Expr) -> Expr {
@@ -162,11 +151,7 @@ pub(super) fn or(left: Expr, right: Expr) -> Expr {
         Kind::Number(0) => Vec::new(),
         _ => vec![part],
     });
-    joined(parts.collect(), Kind::Or, 0)
-}
-
-fn joined(mut parts: Vec<Expr>, join: fn(Vec<Expr>) -> Kind, empty: i64) -> Expr {
-    if parts.len() > 1 { join(parts).into() } else { parts.pop().unwrap_or(empty.into()) }
+    Expr::any(parts.collect())
 }
 
 /// `then if condition else otherwise`. Between `truths` it uses `and` and `or` where it can.

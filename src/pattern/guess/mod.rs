@@ -54,7 +54,7 @@ const LONGEST_CASES: usize = 240;
 pub(crate) struct Guesser<'a> {
     /// Whether to go on to the long search, which takes most of the time where nothing fits.
     pub(crate) is_thorough: bool,
-    /// Whether to keep to what an induction can decide: no product or quotient of two variables, and
+    /// Whether to keep to what an induction can decide: no product or quotient of two coordinates, and
     /// no function such as `bitlen` that automata cannot follow.
     pub(crate) is_linear: bool,
     pub(crate) settings: &'a Settings,

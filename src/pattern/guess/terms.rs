@@ -67,6 +67,8 @@ pub(super) struct Terms<'a> {
     /// Whether terms are kept to those that an induction can decide.
     is_linear: bool,
     atoms: &'a [Atom],
+    /// For each atom, whether it reads no coordinate.
+    are_parametric: Vec<bool>,
     pub(super) lanes: Vec<Lanes>,
     /// Ascending.
     pub(super) costs: Vec<usize>,
@@ -147,10 +149,13 @@ impl<'a> Terms<'a> {
         is_linear: bool,
         room: usize,
     ) -> Self {
+        let coordinates = probe.coordinates();
+        let is_parametric = |atom: &Atom| !atom.formula.contains(&|it| coordinates.contains(it));
         let mut terms = Self {
             vocabulary,
             is_linear,
             atoms,
+            are_parametric: atoms.iter().map(is_parametric).collect(),
             lanes: Vec::with_capacity(room),
             costs: Vec::new(),
             recipes: Vec::new(),
@@ -231,12 +236,28 @@ impl<'a> Terms<'a> {
 
     /// Whether an allowed `operator` may have these two terms as its operands.
     pub(super) fn may_join(&self, operator: Binary, left: usize, right: usize) -> bool {
-        use Binary::{Add, BitAnd, BitOr, Max, Min, Multiply, Subtract, Xor};
+        use Binary::{Add, BitAnd, BitOr, Divide, Max, Min, Modulo, Multiply, Subtract, Xor};
         match operator {
             _ if !self.is_linear => true,
             Add | Subtract | Min | Max | Xor | BitAnd | BitOr => true,
-            Multiply => self.is_number(left) || self.is_number(right),
+            Multiply => self.is_parametric(left) || self.is_parametric(right),
+            Divide | Modulo => self.is_parametric(right),
             _ => self.is_number(right),
+        }
+    }
+
+    /// Whether `term` is linear in the parameters, and reads no coordinate.
+    fn is_parametric(&self, term: usize) -> bool {
+        match self.recipes[term] {
+            Recipe::Number(_) => true,
+            Recipe::Atom(index) => self.are_parametric[index],
+            Recipe::Binary(Binary::Add | Binary::Subtract, left, right) => {
+                self.is_parametric(left) && self.is_parametric(right)
+            }
+            Recipe::Binary(Binary::Multiply, left, right) => [(left, right), (right, left)]
+                .iter()
+                .any(|it| self.is_number(it.0) && self.is_parametric(it.1)),
+            _ => false,
         }
     }
 

@@ -2,6 +2,7 @@
 
 use crate::automata::{Formula, certificate};
 use crate::claim::Statement;
+use crate::expr::Expr;
 use crate::proof::Law;
 use crate::prose::all_of;
 
@@ -10,10 +11,7 @@ impl Statement {
     pub(crate) fn certificate(&self, law: &Law, others: &[&Law], from: &[i64]) -> Option<String> {
         let (own, claim) = (law.inductive()?, self.in_full(from));
         let numeration = own.numeration();
-        let mut heading = format!("A proof of {claim}, by induction.\n");
-        if self.has_lookups() {
-            heading += "The claim is not made where it asks for a position that does not exist.\n";
-        }
+        let mut heading = self.heading(from);
         heading += &own.heading();
         let (mut sentences, mut values) = (own.sentences()?, vec![own.values().clone()]);
         for ((name, game), other) in self.others.iter().zip(others) {
@@ -29,13 +27,28 @@ impl Statement {
         certificate(numeration, &heading, &sentences)
     }
 
+    /// The first lines of a certificate.
+    pub(super) fn heading(&self, from: &[i64]) -> String {
+        let mut heading = format!("A proof of {}, by induction.\n", self.in_full(from));
+        if self.has_lookups() {
+            heading += "The claim is not made where it asks for a position that does not exist.\n";
+        }
+        heading
+    }
+
     /// The claim with all that restricts it, and the values of the game's constants that it names.
     fn in_full(&self, from: &[i64]) -> String {
-        let mut words = format!("the claim `{}`", self.text.expr);
-        if let Some(filter) = &self.filter_text {
-            words += &format!(" where `{}`", filter.expr);
+        let (claim, filter) = self.as_written();
+        let mut words = format!("the claim `{claim}`");
+        if let Some(filter) = filter {
+            words += &format!(" where `{filter}`");
         }
-        let starts = self.scope.variables.iter().zip(from).filter(|(_, from)| **from != 0);
+        if self.open() > 0 {
+            let (names, scope) =
+                (all_of(&self.parameters.open), Expr::all(self.parameters.scope.clone()));
+            words += &format!(", for all {names} with `{scope}`");
+        }
+        let starts = self.shape.columns().iter().zip(from).filter(|(_, from)| **from != 0);
         let starts = all_of(starts.map(|(name, from)| format!("{name} >= {from}")));
         if !starts.is_empty() {
             words += &format!(", for {starts}");

@@ -3,13 +3,12 @@
 use super::cases::{Gap, Place, Question, decide};
 use super::linear::{Names, truth, value};
 use super::piece::{Exact, Linear, Obstacle, Piece};
-use crate::claim::{Counterexample, Function, Statement, Value, Variable, in_words, period_figure};
+use crate::claim::{Counterexample, Function, Statement, Variable, in_words, period_figure};
 use crate::error::Result;
 use crate::expr::Program;
 use crate::pattern::Periodicity;
 use crate::proof::law::Repeats;
 use crate::proof::{GridRows, Law, ProvedPeriod};
-use crate::table::Table;
 
 /// The cases allowed for the claim's own thresholds and moduli: about a second.
 const CLAIM_CASES: u64 = 1 << 22;
@@ -82,14 +81,8 @@ pub(crate) enum Ruling {
 
 impl Statement {
     /// Decides the claim for all positions whose coordinates are at least `from`. `law` is that of
-    /// `table`'s game, and `others` are those of the other games.
-    pub(crate) fn decide(
-        &self,
-        table: &Table,
-        law: &Law,
-        others: &[&Law],
-        from: &[i64],
-    ) -> Result<Ruling> {
+    /// its own game, and `others` are those of the other games.
+    pub(crate) fn decide(&self, law: &Law, others: &[&Law], from: &[i64]) -> Result<Ruling> {
         let others: Option<Vec<_>> = others.iter().map(|other| other.repeats.as_ref()).collect();
         let (Some(law), Some(others)) = (&law.repeats, &others) else {
             return Ok(Ruling::Open(Gap::NotPeriodic));
@@ -113,7 +106,7 @@ impl Statement {
             let decision = decide(&trial, whole, CLAIM_CASES + CASES_PER_HEAP * heaps);
             if let Some((place, corner)) = decision.failure {
                 let is_first = open.is_none() && decision.gap.is_none_or(|(gap, _)| place < gap);
-                let found = trial.explain(table, place, &corner)?;
+                let found = trial.explain(place, &corner)?;
                 return Ok(found.map_or(Ruling::Open(Gap::Overflow), |found| {
                     Ruling::False(Counterexample { is_first, ..found })
                 }));
@@ -143,14 +136,9 @@ impl Trial<'_> {
     }
 
     /// `None` if the position's own value is too large to state.
-    fn explain(
-        &self,
-        table: &Table,
-        place: Place,
-        corner: &Piece,
-    ) -> Result<Option<Counterexample>> {
+    fn explain(&self, place: Place, corner: &Piece) -> Result<Option<Counterexample>> {
         let Ok(names) = self.on(corner) else { return Ok(None) };
-        let position = Value::of_position(&*table.shape, place.into_iter());
+        let position = self.statement.named(&place);
         for program in self.statement.filter.iter().chain([&self.statement.claim]) {
             if let Err(Obstacle::Undefined(fault)) = value(&program.root, &names) {
                 return Err(program.error(fault, in_words(&position)));
@@ -158,12 +146,7 @@ impl Trial<'_> {
         }
         let evaluate = |program: &Program| value(&program.root, &names).ok()?.as_constant();
         Ok(self.law.value_on(corner, &names.position).ok().map(|own| {
-            self.statement.counterexample(
-                position,
-                own.at_corner() as u128,
-                table.holds_outcomes(),
-                &evaluate,
-            )
+            self.statement.counterexample(position, own.at_corner() as u128, true, &evaluate)
         }))
     }
 }
@@ -201,6 +184,7 @@ impl Names for OnPiece<'_> {
         let Trial { statement, law, .. } = self.trial;
         let nimber = || law.value_on(self.piece, &self.position);
         match statement.variables[index].expect("a variable that the claim reads") {
+            Variable::Parameter(_) => Err(Obstacle::Overflow),
             Variable::Coordinate(column) => Ok(self.position[column]),
             Variable::Nimber => nimber(),
             Variable::Loses => Ok(Linear::constant(self.piece.is_zero(nimber()?)?)),

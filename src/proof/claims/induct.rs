@@ -1,166 +1,212 @@
 //! Takes a candidate for the law from the claim itself, and has induction prove it.
+//!
+//! The candidate is only a guess, so nothing here has to be right for a proof to be. The claim is still
+//! to be decided against the law that comes of it.
 
-use crate::automata::{Formula, Track};
-use crate::claim::{Counterexample, Function, Statement, Value, Variable, in_words};
+use super::evaluate::Evaluated;
+use super::sentence::Nimbers;
+use crate::automata::{Formula, Numeration, Predicate, Track};
+use crate::claim::{Counterexample, Statement, Variable, in_words};
 use crate::error::Result;
-use crate::expr::{Lookup, Program};
-use crate::proof::sentence::{Arithmetic, Decided, Names, Term, is_limit};
-use crate::proof::{Attempt, Describe, Induction, InductiveLaw, Refutation, Unproved};
+use crate::proof::sentence::{Arithmetic, Decided, Term};
+use crate::proof::{Attempt, Describe, Induction, InductiveLaw, Law, Refutation, Unproved};
 use crate::settings::Settings;
-use crate::table::Table;
 
 /// What came of a claim as the law of its game.
 #[derive(Debug)]
 pub(crate) enum Inducted {
-    /// The claim itself is still to be decided against this law.
     Law(InductiveLaw),
     /// With the argument in whole sentences.
     False(Counterexample, String),
     Open(Unproved),
 }
 
-impl Statement {
-    /// Tries the claim as a description of every nimber or every outcome, whatever its filter and
-    /// `from` say. Those two decide only whether a position that refutes it is a counterexample.
+/// A claim as a description of every value. It allows a position each with which it would be true there.
+#[derive(Clone, Copy)]
+pub(crate) struct Proposal<'a> {
+    pub(crate) statement: &'a Statement,
+    /// The claim is made only where the coordinates are at least these.
+    pub(crate) from: &'a [i64],
+    /// Without any, the claim is taken to be true wherever it is not made, too. Otherwise it is taken to
+    /// be true in each of these orders of the coordinates, as far as it is made in that order.
+    pub(crate) symmetries: &'a [Vec<usize>],
+    /// A law of who wins, to which the claim adds.
+    pub(crate) known: Option<&'a Law>,
+    /// The laws of the other games that the claim reads.
+    pub(crate) others: &'a [&'a Law],
+}
+
+impl Proposal<'_> {
+    /// Tries it on the game of `induction`, which may be a region of the claim's game, or have a Nim heap
+    /// beside it.
     pub(crate) fn induct(
-        &self,
+        self,
         induction: &Induction,
-        table: &Table,
-        from: &[i64],
         steps: u64,
         settings: &Settings,
     ) -> Result<Inducted> {
-        Ok(match induction.prove_described(self, steps, settings)? {
+        // A law of one game says nothing of parameters that only the claim has.
+        let has_period = |it: &Option<Variable>| matches!(it, Some(Variable::Period(_)));
+        if induction.has_parameters() != (self.statement.open() > 0)
+            || self.statement.variables.iter().any(has_period)
+        {
+            return Ok(Inducted::Open(Unproved::NotWhole));
+        }
+        Ok(match induction.prove_described(&self.candidate(induction), steps, settings)? {
             Attempt::Proved(law) => Inducted::Law(law),
-            Attempt::Refuted(refutation) => self.refuted(&refutation, table, from)?,
+            Attempt::Refuted(refutation) => self.refuted(refutation, induction.heap())?,
             Attempt::Open(reason) => Inducted::Open(reason),
         })
     }
 
-    /// The evaluator has the last word on whether the claim is false at the position.
-    fn refuted(&self, refutation: &Refutation, table: &Table, from: &[i64]) -> Result<Inducted> {
-        let position = Value::of_position(&*table.shape, refutation.position.iter().copied());
-        let open = Inducted::Open(Unproved::Elsewhere(in_words(&position)));
-        let narrow = refutation.position.iter().map(|&it| i64::try_from(it).ok());
-        let (Some(at), Ok(value)) =
-            (narrow.collect::<Option<Vec<_>>>(), refutation.value.try_into())
+    pub(in crate::proof) fn candidate(self, induction: &Induction) -> impl Describe {
+        Proposed { proposal: self, has_heap: induction.heap().is_some() }
+    }
+
+    /// A position that refutes the candidate is a counterexample if the claim is made there, and is false
+    /// for every nimber that the position may have.
+    fn refuted(self, refutation: Refutation, largest_heap: Option<i64>) -> Result<Inducted> {
+        let Self { statement, from, .. } = self;
+        let Refutation { position: mut point, value, has_nimbers, is_first } = refutation;
+        // The candidate is right about who wins beside each smaller heap, and it allows one nimber.
+        let heap = largest_heap.and_then(|_| point.pop()).unwrap_or(0);
+        let (least, is_exact) = (heap + value as i128, has_nimbers || value == 0);
+        // In a point, the parameters go before the kind.
+        point[..statement.open() + usize::from(statement.has_kinds)]
+            .rotate_left(statement.has_kinds.into());
+        let position = &point[statement.open()..];
+        let elsewhere = Ok(Inducted::Open(Unproved::Elsewhere(in_words(&statement.named(&point)))));
+        let is_admitted = position.iter().zip(from).all(|(at, &from)| *at >= from.into());
+        let level = statement.level(0);
+        let Some(last) =
+            (if is_exact { Some(least) } else { level.map(|it| least.max(i128::from(it) + 1)) })
         else {
-            return Ok(open);
+            return elsewhere;
         };
-        let knows_nimber = refutation.has_nimbers || value == 0;
-        let is_admitted =
-            at.iter().zip(from).skip(self.has_kinds.into()).all(|(at, from)| at >= from);
-        if !is_admitted || !knows_nimber && self.reads_nimbers() {
-            return Ok(open);
-        }
-        let Some(variables) = self.variables_at(&at, value, &[]) else { return Ok(open) };
-        let own =
-            OnePosition { statement: self, position: &at, nimber: knows_nimber.then_some(value) };
-        for (program, wanted) in
-            self.filter.iter().map(|it| (it, true)).chain([(&self.claim, false)])
-        {
-            let truth = program.evaluate(&variables, &own);
-            if truth.is_err_and(|fault| is_limit(fault.cause)) {
-                return Ok(open);
-            }
-            let truth = truth.map_err(|fault| program.error(fault, in_words(&position)))?;
-            if truth.map(|truth| truth != 0) != Some(wanted) {
-                return Ok(open);
+        let mut found = None;
+        for nimber in (least..=last).rev().filter(|_| is_admitted) {
+            let read =
+                |game, at: &[i128]| (game == 0 && at == position).then_some((nimber, is_exact));
+            match statement.evaluate(&point, &read, &[])? {
+                Evaluated::False(counterexample) => found = Some(counterexample),
+                _ => return elsewhere,
             }
         }
-        let evaluate = |program: &Program| Some(program.evaluate(&variables, &own).ok()??.into());
-        let has_no_nimber = table.holds_outcomes() || !knows_nimber;
-        let found = self.counterexample(position, refutation.value, has_no_nimber, &evaluate);
+        let Some(found) = found else { return elsewhere };
         let argument = format!(
             "Induction on the rules proves that the claim gives the right {} at every position \
              that play can reach from this one, and this one's value follows from its options.",
-            if refutation.has_nimbers { "nimber" } else { "winner" }
+            if has_nimbers || largest_heap.is_some() { "nimber" } else { "winner" }
         );
-        // At an earlier position the claim can still be false in what it says of a nimber, if it
-        // fixes only who wins, and in how it compares kinds.
-        let says_more =
-            !refutation.has_nimbers && self.reads_nimbers() || self.has_kinds && self.has_lookups();
-        let is_first = refutation.is_first && !says_more;
-        Ok(Inducted::False(Counterexample { is_first, ..found }, argument))
+        // At an earlier position the claim can still be false in what it says of a nimber that the
+        // candidate does not fix, and in how it compares kinds or games.
+        let says_more = !has_nimbers && level != Some(0)
+            || (statement.has_kinds || !self.others.is_empty()) && statement.has_lookups();
+        Ok(Inducted::False(Counterexample { is_first: is_first && !says_more, ..found }, argument))
     }
 }
 
-/// A table with one entry.
-struct OnePosition<'a> {
-    statement: &'a Statement,
-    position: &'a [i64],
-    nimber: Option<i64>,
+struct Proposed<'a> {
+    proposal: Proposal<'a>,
+    /// Whether the last coordinate is a Nim heap beside the claim's game.
+    has_heap: bool,
 }
 
-impl Lookup for OnePosition<'_> {
-    fn get(&self, function: usize, arguments: &[i64]) -> Option<i64> {
-        let is_own = match self.statement.functions[function] {
-            Function::Own => arguments == self.position,
-            Function::Kind(code) => self.position.split_first() == Some((&code, arguments)),
-            Function::Other(_) => false,
-        };
-        self.nimber.filter(|_| is_own)
-    }
-}
-
-/// A claim allows a position each value with which it would be true there.
-impl Describe for Statement {
+impl Describe for Proposed<'_> {
     fn allows(&self, arithmetic: &mut Arithmetic, kind: usize, width: usize) -> Decided<Formula> {
-        let kinds = self.functions.iter().filter(|it| matches!(it, Function::Kind(_))).count();
-        let value = |code| if code == kind { width as Track } else { arithmetic.fresh() };
-        let values = (0..kinds.max(kind + 1)).map(value).collect();
-        let claim =
-            arithmetic.test(&self.claim, &Supposed { statement: self, kind, width, values })?;
-        Ok(claim.value.and(&!claim.fault))
+        let Proposal { statement, from, symmetries, known, others } = self.proposal;
+        let (mut tracks, position) = (statement.tracks(), statement.position(kind));
+        let next = tracks.len() as Track;
+        let supposed = Supposed { statement, position: &position, nimber: next, others };
+        let at = statement.at(arithmetic, &supposed, &position)?;
+        let is_true = if symmetries.is_empty() {
+            let claim = arithmetic.test(&statement.claim, &at)?;
+            claim.outside.or(&claim.value.and(&!claim.fault))
+        } else {
+            !at.sentence(arithmetic, from)?.fails
+        };
+        tracks.push(next);
+        let meaning = format!("The claim is true of a position whose nimber is X{next}.");
+        let is_true = Predicate::new("claim", &meaning, tracks.len(), is_true.only(&tracks));
+        let nimber = if self.has_heap { arithmetic.fresh() } else { next };
+        tracks[next as usize] = nimber;
+        let in_order = |order: &Vec<usize>| {
+            let (mut tracks, first) = (tracks.clone(), statement.open());
+            order
+                .iter()
+                .enumerate()
+                .for_each(|(to, from)| tracks[first + to] = (first + from) as Track);
+            is_true.of(&tracks)
+        };
+        let mut allows = vec![is_true.of(&tracks)];
+        allows.extend(symmetries.iter().skip(1).map(in_order));
+        if let Some(known) = known {
+            let (known, _) = known.values(arithmetic.numeration)?.at(arithmetic, &position)?;
+            allows.push(arithmetic.equal(&Term::track(nimber), &known)?);
+        }
+        if self.has_heap {
+            let is_heap = arithmetic.equal(&Term::track(nimber), &Term::track(next))?;
+            allows.push(!is_heap.differs_from(&Formula::is(width as Track, 0)));
+        }
+        Ok(Formula::all(allows))
     }
 
     fn has_nimbers(&self) -> Option<bool> {
-        (!self.reads_nimbers()).then_some(false)
+        let statement = self.proposal.statement;
+        let reads_nimbers =
+            statement.variables.contains(&Some(Variable::Nimber)) || statement.has_lookups();
+        (self.has_heap || !reads_nimbers).then_some(false)
+    }
+
+    fn numeration(&self) -> Option<Numeration> {
+        let mut laws = self.proposal.known.iter().chain(self.proposal.others);
+        laws.find_map(|law| Some(law.inductive()?.numeration()))
     }
 
     fn in_words(&self) -> String {
-        format!("`{}`", self.text.expr)
+        let Proposal { statement, symmetries, known, .. } = self.proposal;
+        let (claim, filter) = statement.as_written();
+        let mut words = format!("`{claim}`");
+        if let Some(filter) = filter.filter(|_| !symmetries.is_empty()) {
+            words += &format!(" where `{filter}`");
+        }
+        if symmetries.len() > 1 {
+            words += &format!(", in {} orders of the coordinates", symmetries.len());
+        }
+        if known.is_some() {
+            words += ", together with a law of who wins";
+        }
+        words
     }
 }
 
-/// The names at a position whose value, and those of the other kinds with its coordinates, are
-/// tracks.
+/// The nimbers of a claim that is about one position of its own game.
 struct Supposed<'a> {
     statement: &'a Statement,
-    kind: usize,
-    width: usize,
-    /// By kind.
-    values: Vec<Track>,
+    position: &'a [Term],
+    nimber: Track,
+    others: &'a [&'a Law],
 }
 
-impl Names for Supposed<'_> {
-    fn variable(&self, _: &mut Arithmetic, index: usize) -> Decided<Term> {
-        let value = self.values[self.kind];
-        Ok(match self.statement.variables[index].expect("a variable that the claim reads") {
-            Variable::Coordinate(column) => self.statement.coordinate(self.kind, column),
-            Variable::Nimber => Term::track(value),
-            Variable::Loses => Term::truth(&Formula::is(value, 0)),
-            Variable::Period(_) => return Err(Unproved::NotWhole),
-        })
-    }
-
-    fn call(
+impl Nimbers for Supposed<'_> {
+    fn at(
         &self,
-        _: &mut Arithmetic,
-        function: usize,
-        arguments: &[Term],
+        arithmetic: &mut Arithmetic,
+        game: usize,
+        position: &[Term],
     ) -> Decided<(Term, Formula)> {
-        let (code, coordinates) = match self.statement.functions[function] {
-            Function::Own if self.statement.has_kinds => {
-                (arguments[0].as_constant(), &arguments[1..])
-            }
-            Function::Own => (Some(0), arguments),
-            Function::Kind(code) => (Some(code.into()), arguments),
-            Function::Other(_) => return Err(Unproved::NotWhole),
-        };
-        let are_own = coordinates.iter().map(Term::as_track).eq((0..self.width as Track).map(Some));
-        let value = code.and_then(|code| self.values.get(usize::try_from(code).ok()?));
-        let &value = value.filter(|_| are_own).ok_or(Unproved::NotWhole)?;
-        Ok((Term::track(value), Formula::constant(false)))
+        if let Some(other) = game.checked_sub(1) {
+            let law = self.others.get(other).ok_or(Unproved::NotWhole)?;
+            return law.values(arithmetic.numeration)?.at(arithmetic, position);
+        }
+        let mut are_same =
+            position.iter().zip(self.position).map(|(given, own)| given.is_same(own));
+        let is_own_kind = !self.statement.has_kinds || are_same.next() == Some(true);
+        if !are_same.all(|is_same| is_same) {
+            return Err(Unproved::NotWhole);
+        }
+        // Another kind with the same coordinates is taken to have a nimber that suits the claim.
+        let nimber = if is_own_kind { self.nimber } else { arithmetic.fresh() };
+        Ok((Term::track(nimber), Formula::constant(false)))
     }
 }

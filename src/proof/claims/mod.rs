@@ -4,13 +4,16 @@
 mod cases;
 mod certificate;
 mod decide;
+mod evaluate;
 mod induct;
 mod linear;
 mod piece;
 mod probe;
+mod relation;
+mod sentence;
 mod settle;
 
 #[cfg(test)]
 pub(crate) use decide::Ruling;
-pub(crate) use induct::Inducted;
+pub(crate) use induct::{Inducted, Proposal};
 pub(crate) use settle::{ProvedClaim, Settled};

@@ -6,16 +6,17 @@
 
 use super::cases::Gap;
 use super::decide::Ruling;
+use super::evaluate::Evaluated;
 use super::probe::scattered;
-use crate::automata::{Formula, Numeration, Relation, Solver, Track};
-use crate::claim::{Counterexample, Function, Statement, Value, Variable, in_words, period_figure};
+use super::sentence::{Laws, Sentence};
+use crate::automata::{Numeration, Relation, Solver};
+use crate::claim::{Counterexample, Statement, in_words};
 use crate::error::Result;
-use crate::expr::{Kind, Lookup, Program};
+use crate::expr::Kind;
 use crate::pattern::Periodicity;
-use crate::proof::sentence::{Arithmetic, Decided, Names, Term, Values, is_limit};
+use crate::proof::sentence::{Decided, Values};
 use crate::proof::{InductiveLaw, Law, PROOF_STEPS, Theorem, Unproved, in_a_numeration};
 use crate::settings::Settings;
-use crate::table::Table;
 
 /// What the laws say of a claim.
 #[derive(Debug)]
@@ -28,7 +29,7 @@ pub(crate) enum Settled {
     Open(String),
 }
 
-/// The evidence that a claim is true for all positions. Only [`Statement::settle`] makes one.
+/// The evidence that a claim is true for all positions. Only this module's provers make one.
 #[derive(Clone, Debug)]
 pub(crate) struct ProvedClaim {
     theorem: Theorem,
@@ -37,6 +38,23 @@ pub(crate) struct ProvedClaim {
 }
 
 impl ProvedClaim {
+    /// The `argument` says nothing of the points at which the claim asks for a position that does not
+    /// exist, of which `skipped` is one.
+    pub(super) fn new(
+        statement: &Statement,
+        (theorem, mut argument): (Theorem, String),
+        skipped: Option<&[i128]>,
+    ) -> Self {
+        if let Some(at) = skipped {
+            argument += &format!(
+                " Nothing is proved where the claim asks for a position that does not exist, as it \
+                 does at {}.",
+                in_words(&statement.named(at))
+            );
+        }
+        Self { theorem, argument, skips_positions: skipped.is_some() }
+    }
+
     pub(crate) fn theorem(&self) -> Theorem {
         self.theorem
     }
@@ -55,52 +73,37 @@ impl ProvedClaim {
 /// A law with the automaton of each kind, from which single values are read.
 type ReadLaw = (Values, Vec<Relation>);
 
-/// A claim about the positions of one kind, as formulas in their coordinates.
-pub(super) struct Sentence {
-    /// Where the claim is made and has a value.
-    speaks: Formula,
-    /// Where it is false, or it or its filter has a fault.
-    pub(super) fails: Formula,
-    /// Where it or its filter asks for a position that does not exist.
-    skips: Formula,
-}
-
 /// What automata found.
 enum Finding {
-    /// With the first position that is skipped.
+    /// With the first point that is skipped.
     True(Numeration, Option<Vec<i128>>),
     Vacuous,
-    /// With the first position.
-    Fails(Vec<i128>, Vec<ReadLaw>),
+    /// With a point, and whether it is the first.
+    Fails(Vec<i128>, bool, Vec<ReadLaw>),
 }
 
 impl Statement {
-    /// Decides the claim for all positions whose coordinates are at least `from`. `law` is that of
-    /// `table`'s game, and `others` are those of the other games.
+    /// Decides the claim for all positions whose coordinates are at least `from`. `law` is that of its own
+    /// game, or of a part of that, and `others` are those of the other games.
     pub(crate) fn settle(
         &self,
-        table: &Table,
         law: &Law,
         others: &[&Law],
         from: &[i64],
         settings: &Settings,
     ) -> Result<Settled> {
-        let laws = [&[law], others].concat();
+        let (laws, periods) = ([&[law], others].concat(), law.periodicities());
         let (mut gap, mut steps) = (None, PROOF_STEPS);
         let conclusion = |conclusion: String, skipped: Option<&[i128]>| {
             let (theorem, grounds) = self.grounds(law, others);
-            let mut argument = format!("{grounds} {conclusion}");
-            if let Some(at) = skipped {
-                argument += &format!(
-                    " Nothing is proved where the claim asks for a position that does not exist, \
-                     as it does at {}.",
-                    in_words(&Value::of_position(&*table.shape, at.iter().copied()))
-                );
-            }
-            Settled::True(ProvedClaim { theorem, argument, skips_positions: skipped.is_some() })
+            Settled::True(ProvedClaim::new(
+                self,
+                (theorem, format!("{grounds} {conclusion}")),
+                skipped,
+            ))
         };
-        if laws.iter().all(|law| law.repeats.is_some()) {
-            match self.decide(table, law, others, from)? {
+        if self.open() == 0 && laws.iter().all(|law| law.repeats.is_some()) {
+            match self.decide(law, others, from)? {
                 Ruling::True { cases: 0, .. } => return Ok(Settled::Vacuous),
                 Ruling::True { cases, skipped } => {
                     return Ok(conclusion(by_cases(cases), skipped.as_ref().map(|at| &at[..])));
@@ -118,9 +121,9 @@ impl Statement {
         settings.check_cancelled()?;
         let reason = match finding {
             Ok(Finding::True(numeration, skipped)) => {
-                let argument = match gap {
-                    None => "The same method shows that the claim follows.".to_owned(),
-                    Some(_) => format!(
+                let argument = match (gap, inductive) {
+                    (None, Some(_)) => "The same method shows that the claim follows.".to_owned(),
+                    _ => format!(
                         "With these values the claim is a first-order sentence, and finite \
                          automata that read digits in {} decide that it is true.",
                         numeration.in_words()
@@ -129,15 +132,18 @@ impl Statement {
                 return Ok(conclusion(argument, skipped.as_deref()));
             }
             Ok(Finding::Vacuous) => return Ok(Settled::Vacuous),
-            Ok(Finding::Fails(position, laws)) => {
-                return self.explain(table, law, &position, &laws);
+            Ok(Finding::Fails(point, is_first, laws)) => {
+                match self.by_laws(&point, &laws, &periods)? {
+                    Evaluated::False(found) => {
+                        return Ok(Settled::False(Counterexample { is_first, ..found }));
+                    }
+                    Evaluated::Stands => unreachable!("the evaluator and the automata agree"),
+                    Evaluated::Unknown => return Ok(Settled::Open(Unproved::TooLarge.to_string())),
+                }
             }
             Err(reason) => reason,
         };
-        if let Some(inductive) = inductive
-            && let Some((position, laws)) = self.probe(&laws, inductive, from, settings)
-            && let Settled::False(found) = self.explain(table, law, &position, &laws)?
-        {
+        if let Some(found) = inductive.and_then(|it| self.probe(&laws, it, from, settings)) {
             return Ok(Settled::False(Counterexample { is_first: false, ..found }));
         }
         Ok(Settled::Open(match gap {
@@ -163,69 +169,75 @@ impl Statement {
         mut solver: Solver,
     ) -> Decided<Finding> {
         let values = laws.iter().map(|law| law.values(numeration)).collect::<Decided<Vec<_>>>()?;
-        let position: Vec<_> = (0..values[0].width as Track).collect();
+        let tracks = self.tracks();
         let (mut speaks, mut skipped) = (false, None);
-        for (kind, sentence) in (0..).zip(self.sentences(laws[0], &values, numeration, from)?) {
-            let with_kind = |at| self.has_kinds.then_some(kind).into_iter().chain(at).collect();
-            let Some(first) = solver.least(&sentence.fails, &position)? else {
+        for (kind, sentence) in
+            self.sentences(laws[0], &values, numeration, from)?.into_iter().enumerate()
+        {
+            if !solver.is_satisfiable(&sentence.fails)? {
                 speaks = speaks || solver.is_satisfiable(&sentence.speaks)?;
                 if skipped.is_none() {
-                    skipped = solver.least(&sentence.skips, &position)?.map(with_kind);
+                    skipped =
+                        solver.least(&sentence.skips, &tracks)?.map(|it| self.point(kind, it));
                 }
                 continue;
-            };
-            // Any further track is a nimber of which a law says only that it is not 0.
-            if sentence.fails.free().iter().any(|track| !position.contains(track)) {
-                return Err(Unproved::NeedsNimbers);
             }
-            return Ok(Finding::Fails(with_kind(first), with_automata(values, &mut solver)?));
+            // Any further track is a nimber that the laws do not fix, so a counterexample must be one
+            // whatever that is.
+            let is_sure = sentence.fails.free().iter().all(|track| tracks.contains(track));
+            let surely = !(!&sentence.fails).only(&tracks);
+            let first = solver.least(&surely, &tracks)?.ok_or(Unproved::NeedsNimbers)?;
+            let is_first = self.open() == 0
+                && (is_sure || solver.least(&sentence.fails, &tracks)?.as_ref() == Some(&first));
+            return Ok(Finding::Fails(
+                self.point(kind, first),
+                is_first,
+                with_automata(values, &mut solver)?,
+            ));
         }
         Ok(if speaks { Finding::True(numeration, skipped) } else { Finding::Vacuous })
     }
 
-    /// One of some [scattered] positions at which the claim is false by the `laws`, of which
-    /// `inductive` is one.
+    /// The point of this `kind` whose [tracks](Self::tracks) hold these `numbers`.
+    pub(super) fn point(&self, kind: usize, mut numbers: Vec<i128>) -> Vec<i128> {
+        numbers.splice(self.open()..self.open(), self.has_kinds.then_some(kind as i128));
+        numbers
+    }
+
+    /// The claim's failure at one of some [scattered] positions by the `laws`, of which `inductive` is one.
     fn probe(
         &self,
         laws: &[&Law],
         inductive: &InductiveLaw,
         from: &[i64],
         settings: &Settings,
-    ) -> Option<(Vec<i128>, Vec<ReadLaw>)> {
+    ) -> Option<Counterexample> {
         // A loop could take millions of steps at each position.
-        if self.texts().any(|text| text.expr.contains(&|it| matches!(it.kind, Kind::Fold(_)))) {
+        let has_loop =
+            self.texts().any(|text| text.expr.contains(&|it| matches!(it.kind, Kind::Fold(_))));
+        let is_enough =
+            |(game, law): (usize, &&Law)| law.has_nimbers() || self.level(game) == Some(0);
+        let has_all = laws.iter().enumerate().all(is_enough);
+        if has_loop || self.open() > 0 || !has_all && self.has_lookups() {
             return None;
         }
         let periods = laws[0].periodicities();
         let values = laws.iter().map(|law| law.values(inductive.numeration()).ok());
         let laws =
             with_automata(values.collect::<Option<_>>()?, &mut inductive.solver(settings)).ok()?;
-        let ((own, automata), reader) = (&laws[0], ByAutomata { statement: self, laws: &laws });
-        let has_nimbers = laws.iter().all(|law| law.0.has_nimbers);
-        let refutes = |at: &[i64]| {
-            let wide: Vec<_> = at.iter().copied().map(i128::from).collect();
-            let value = own.read(automata, &wide)?.try_into().ok()?;
-            let is_known =
-                has_nimbers || !self.reads_nimbers() || value == 0 && !self.has_lookups();
-            let variables = self.variables_at(at, value, &periods).filter(|_| is_known)?;
-            let truth = |program: &Program| Some(program.evaluate(&variables, &reader).ok()?? != 0);
-            let is_chosen = self.filter.as_ref().map_or(Some(true), truth)?;
-            (is_chosen && !truth(&self.claim)?).then_some(wide)
-        };
         let starts = &from[self.has_kinds.into()..];
-        let found = scattered(own.width).find_map(|point| {
-            (0..own.kinds.len() as i64).find_map(|kind| {
-                let coordinates =
-                    point.iter().zip(starts).map(|(at, from)| from.saturating_add(*at));
-                refutes(&Vec::from_iter(
-                    self.has_kinds.then_some(kind).into_iter().chain(coordinates),
-                ))
+        scattered(self.width()).find_map(|offsets| {
+            let at = offsets.iter().zip(starts).map(|(at, from)| from.saturating_add(*at).into());
+            (0..laws[0].0.kinds.len()).find_map(|kind| {
+                match self.by_laws(&self.point(kind, at.clone().collect()), &laws, &periods) {
+                    Ok(Evaluated::False(found)) if has_all || found.nimber.is_some() => Some(found),
+                    _ => None,
+                }
             })
-        });
-        Some((found?, laws))
+        })
     }
 
-    /// By kind. Where a law has only outcomes, they cover every nimber that those allow.
+    /// By kind. Where a law does not fix a nimber, they cover every one that it allows.
     pub(super) fn sentences(
         &self,
         law: &Law,
@@ -233,87 +245,25 @@ impl Statement {
         numeration: Numeration,
         from: &[i64],
     ) -> Decided<Vec<Sentence>> {
-        let (own, periods) = (&values[0], law.periodicities());
-        let tracks: Vec<_> = (0..own.width as Track).collect();
+        let laws = Laws(values, law.periodicities());
         let sentence = |kind: usize| {
-            let arithmetic = &mut Arithmetic::new(numeration, own.width);
-            let position: Vec<_> =
-                (0..from.len()).map(|column| self.coordinate(kind, column)).collect();
-            let (nimber, _) = own.at(arithmetic, &position)?;
-            let losing = own.kinds[kind].losing.of(&tracks);
-            let names =
-                ByLaw { statement: self, values, kind, nimber, losing, period: periods.get(kind) };
-            let bounds = tracks.iter().zip(&from[self.has_kinds.into()..]);
-            let bounds = bounds
-                .map(|(&track, &from)| Formula::linear([(track, -1)], -i128::from(from), false));
-            let mut chosen = own.kinds[kind].domain.of(&tracks).and(&Formula::all(bounds));
-            let (mut fails, mut skips) = (Formula::constant(false), Formula::constant(false));
-            if let Some(filter) = &self.filter {
-                let filter = arithmetic.test(filter, &names)?;
-                (fails, skips) = (chosen.and(&filter.fault), chosen.and(&filter.outside));
-                chosen = Formula::all([chosen, !filter.outside, filter.value]);
-            }
-            let claim = arithmetic.test(&self.claim, &names)?;
-            let speaks = chosen.and(&!&claim.outside);
-            let fails = fails.or(&speaks.and(&claim.fault.or(&!claim.value)));
-            Ok(Sentence { speaks, fails, skips: skips.or(&chosen.and(&claim.outside)) })
+            let (arithmetic, position) = (&mut self.arithmetic(numeration), self.position(kind));
+            self.at(arithmetic, &laws, &position)?.sentence(arithmetic, from)
         };
-        (0..own.kinds.len()).map(sentence).collect()
+        (0..values[0].kinds.len()).map(sentence).collect()
     }
 
-    /// Evaluates the claim at a position where its sentence fails.
-    fn explain(&self, table: &Table, law: &Law, at: &[i128], laws: &[ReadLaw]) -> Result<Settled> {
-        let too_large = || Ok(Settled::Open(Unproved::TooLarge.to_string()));
-        let (own, automata) = &laws[0];
-        let Some(value) = own.read(automata, at) else { return too_large() };
-        let position = Value::of_position(&*table.shape, at.iter().copied());
-        let narrow = at.iter().map(|&it| i64::try_from(it).ok()).collect::<Option<Vec<_>>>();
-        let variables = narrow.zip(i64::try_from(value).ok());
-        let variables =
-            variables.and_then(|(at, value)| self.variables_at(&at, value, &law.periodicities()));
-        let Some(variables) = variables else { return too_large() };
-        let reader = ByAutomata { statement: self, laws };
-        for (program, wanted) in
-            self.filter.iter().map(|it| (it, true)).chain([(&self.claim, false)])
-        {
-            match program.evaluate(&variables, &reader) {
-                Ok(Some(truth)) if (truth != 0) == wanted => {}
-                Ok(Some(_)) => unreachable!("the evaluator and the automata agree"),
-                Ok(None) => return too_large(),
-                Err(fault) if is_limit(fault.cause) => return too_large(),
-                Err(fault) => return Err(program.error(fault, in_words(&position))),
-            }
-        }
-        let is_exact = !self.reads_nimbers() || laws.iter().all(|law| law.0.has_nimbers);
-        let evaluate = |program: &Program| {
-            Some(program.evaluate(&variables, &reader).ok()?.filter(|_| is_exact)?.into())
-        };
-        let has_no_nimber = table.holds_outcomes() || !own.has_nimbers && value != 0;
-        Ok(Settled::False(self.counterexample(position, value as u128, has_no_nimber, &evaluate)))
-    }
-
-    /// A column of a position of this kind, whose coordinates are the first tracks.
-    pub(super) fn coordinate(&self, kind: usize, column: usize) -> Term {
-        let track = column.checked_sub(self.has_kinds.into());
-        track.map_or_else(|| Term::constant(kind as i128), |track| Term::track(track as Track))
-    }
-
-    /// The evaluator's variables at a position with this value. `None` if a period is lacking.
-    pub(super) fn variables_at(
+    fn by_laws(
         &self,
-        position: &[i64],
-        value: i64,
+        point: &[i128],
+        laws: &[ReadLaw],
         periods: &[Periodicity],
-    ) -> Option<Vec<i64>> {
-        let kind = if self.has_kinds { position[0] as usize } else { 0 };
-        let variable = |variable: &Option<Variable>| match *variable {
-            None => Some(0),
-            Some(Variable::Coordinate(column)) => Some(position[column]),
-            Some(Variable::Nimber) => Some(value),
-            Some(Variable::Loses) => Some((value == 0).into()),
-            Some(Variable::Period(figure)) => Some(period_figure(*periods.get(kind)?, figure)),
+    ) -> Result<Evaluated> {
+        let read = |game: usize, position: &[i128]| {
+            let (values, automata) = &laws[game];
+            values.nimber(automata, &point[..self.open()], position)
         };
-        self.variables.iter().map(variable).collect()
+        self.evaluate(point, &read, periods)
     }
 }
 
@@ -337,67 +287,5 @@ impl Gap {
             Self::Overflow => "the claim's numbers grow too large",
         };
         format!("The game's values are known for all positions, but {reason}.")
-    }
-}
-
-/// The names at a position of one kind. `values` has the game's own law first.
-struct ByLaw<'a> {
-    statement: &'a Statement,
-    values: &'a [Values],
-    kind: usize,
-    nimber: Term,
-    losing: Formula,
-    period: Option<&'a Periodicity>,
-}
-
-impl Names for ByLaw<'_> {
-    fn variable(&self, _: &mut Arithmetic, index: usize) -> Decided<Term> {
-        Ok(match self.statement.variables[index].expect("a variable that the claim reads") {
-            Variable::Coordinate(column) => self.statement.coordinate(self.kind, column),
-            Variable::Nimber => self.nimber.clone(),
-            Variable::Loses => Term::truth(&self.losing),
-            Variable::Period(figure) => {
-                let unknown = || Unproved::NotDefinable("a period that is not known".to_owned());
-                Term::constant(period_figure(*self.period.ok_or_else(unknown)?, figure).into())
-            }
-        })
-    }
-
-    fn call(
-        &self,
-        arithmetic: &mut Arithmetic,
-        function: usize,
-        arguments: &[Term],
-    ) -> Decided<(Term, Formula)> {
-        let (law, code) = self.statement.functions[function].target();
-        let code = code.map(|code| Term::constant(code.into()));
-        self.values[law]
-            .at(arithmetic, &code.into_iter().chain(arguments.to_vec()).collect::<Vec<_>>())
-    }
-}
-
-struct ByAutomata<'a> {
-    statement: &'a Statement,
-    laws: &'a [ReadLaw],
-}
-
-impl Lookup for ByAutomata<'_> {
-    fn get(&self, function: usize, arguments: &[i64]) -> Option<i64> {
-        let (law, code) = self.statement.functions[function].target();
-        let position: Vec<_> = code.iter().chain(arguments).map(|&it| it.into()).collect();
-        let (values, automata) = &self.laws[law];
-        values.read(automata, &position)?.try_into().ok()
-    }
-}
-
-impl Function {
-    /// Which law it reads, counted from the game's own, and the kind that goes before its
-    /// arguments.
-    fn target(self) -> (usize, Option<i64>) {
-        match self {
-            Self::Own => (0, None),
-            Self::Kind(code) => (0, Some(code)),
-            Self::Other(index) => (index + 1, None),
-        }
     }
 }

@@ -1,11 +1,18 @@
 //! A proof by induction written out: in sentences for people, and in formulas for MONA.
 
+use std::ops::Range;
+
 use super::law::{InductiveLaw, Proof};
-use super::moves::Rules;
-use super::termination::{Measure, Quantity};
+use super::moves::{Moves, Rules};
+use super::termination::{Descent, Measure, Quantity};
 use crate::automata::{Formula, certificate};
+use crate::expr::Expr;
 use crate::nimber::Convention;
 use crate::prose::all_of;
+use crate::rules::file::Restatement;
+
+/// A region whose conditions are longer has had its functions written out, and is not quoted.
+const LONGEST_REGION: usize = 200;
 
 impl InductiveLaw {
     /// The proof in whole sentences.
@@ -33,41 +40,34 @@ impl InductiveLaw {
                  play, by induction."
             ),
         };
+        let method = match values.kinds.iter().all(|kind| kind.value.is_automatic()) {
+            true => "",
+            false => {
+                " A number that meets a modulus is read as its quotient and its remainder, and an \
+                 exponent i as 2^i."
+            }
+        };
+        let member = rules.restatement.parameters.open.iter().zip(&self.1);
+        let member = match all_of(member.map(|(name, value)| format!("{name} = {value}"))) {
+            values if values.is_empty() => values,
+            values => format!(
+                "This is the game `{}` with {values}. ",
+                rules.text.trim().replace('\n', "; ")
+            ),
+        };
         format!(
-            "{} {step} These conditions are first-order sentences about the coordinates, and \
-             finite automata that read their digits in {} decide them for all positions.",
-            self.ending(),
+            "{member}{}{} {step} These conditions are first-order sentences about the coordinates, and \
+             finite automata that read their digits in {} decide them for all positions.{method}",
+            rules.reductions(),
+            self.0.descent.in_words(rules),
             self.numeration().in_words()
         )
-    }
-
-    /// Why play ends, as a sentence.
-    fn ending(&self) -> String {
-        let Proof { rules, descent, .. } = &*self.0;
-        let spell = |(measure, floor): &(Measure, i128)| measure.in_words(rules, *floor);
-        let subject =
-            if rules.has_sums { "every part of an option has" } else { "every option has" };
-        match &descent.0.iter().map(spell).collect::<Vec<_>>()[..] {
-            [] => "Play ends, because every move finishes the game.".to_owned(),
-            [only] => format!("Play ends, because {subject} a smaller value of {only}."),
-            several => format!(
-                "Play ends, because {subject} a smaller value of ({}) in dictionary order.",
-                several.join("; ")
-            ),
-        }
     }
 
     /// The sentences that make up the proof, each with its meaning.
     pub(crate) fn sentences(&self) -> Option<Vec<(String, Formula)>> {
         let Proof { rules, moves, descent, steps, .. } = &*self.0;
-        let faults = Formula::any(moves.faults.iter().map(Formula::for_some_values));
-        let mut sentences = vec![
-            (
-                "Every expression in the rules has a value wherever it is evaluated.".to_owned(),
-                !faults,
-            ),
-            (self.ending(), !descent.violation(&mut moves.clone()).ok()?),
-        ];
+        let mut sentences = grounds(rules, moves, descent)?;
         for (kind, step) in rules.kinds.iter().zip(steps) {
             let kind =
                 if rules.has_kinds { format!("Kind {}: ", kind.name) } else { String::new() };
@@ -84,11 +84,12 @@ impl InductiveLaw {
         let Proof { rules, values, stated, .. } = &*self.0;
         let subject = if values.has_nimbers { "nimbers" } else { "P-positions" };
         let play = rules.convention;
-        let lines: String = rules.text.lines().map(|line| format!("    {line}\n")).collect();
         let tracks = (0..).zip(&rules.columns).map(|(track, name)| format!("X{track} is {name}"));
         format!(
-            "In {play} play, the {subject} of the game\n{lines}are given by {stated}.\n\
-             In a predicate on positions, {}.",
+            "In {play} play, the {subject} of the game\n{}are given by {stated}.\n\
+             {}In a predicate on positions, {}.",
+            rules.listing(),
+            rules.reductions(),
             all_of(tracks)
         )
     }
@@ -99,14 +100,80 @@ impl InductiveLaw {
     }
 }
 
+/// The sentences by which every position has a value that its options decide.
+pub(super) fn grounds(
+    rules: &Rules,
+    moves: &Moves,
+    descent: &Descent,
+) -> Option<Vec<(String, Formula)>> {
+    let faults = Formula::any(moves.faults.iter().map(Formula::for_some_values));
+    let has_value = "Every expression in the rules has a value wherever it is evaluated.";
+    let mut sentences = vec![(has_value.to_owned(), !faults)];
+    if !rules.restatement.region.is_empty() {
+        let leaves = moves.leaves(&moves.domains, &moves.domains);
+        sentences.push(("No move leaves the region.".to_owned(), !leaves));
+    }
+    sentences.push((descent.in_words(rules), !descent.violation(&mut moves.clone()).ok()?));
+    Some(sentences)
+}
+
+impl Rules {
+    /// The lines of the rule file, indented.
+    pub(super) fn listing(&self) -> String {
+        self.text.lines().map(|line| format!("    {line}\n")).collect()
+    }
+
+    /// How the game differs from its rule file, in sentences that each end in a space.
+    fn reductions(&self) -> String {
+        let (Restatement { parameters, region, heap }, mut words) =
+            (&self.restatement, String::new());
+        if !parameters.open.is_empty() {
+            let (names, scope) = (all_of(&parameters.open), Expr::all(parameters.scope.clone()));
+            let role = if parameters.open.len() == 1 { "a coordinate" } else { "coordinates" };
+            words += &format!("Take {names}, where `{scope}`, for {role} that no move changes. ");
+        }
+        if !region.is_empty() {
+            let region = match Expr::all(region.clone()).to_string() {
+                text if text.len() <= LONGEST_REGION => format!("where `{text}`"),
+                _ => "of some conditions of the claim".to_owned(),
+            };
+            words += &format!("No move leaves the region {region}, so only its positions matter. ");
+        }
+        if let (Some(largest), Some(name)) = (heap, self.columns.last()) {
+            words += &format!(
+                "The nimber is v exactly when the position is lost beside a Nim heap of v, so play \
+                 the game beside `{name}`, a Nim heap of at most {largest}. "
+            );
+        }
+        words
+    }
+}
+
+impl Descent {
+    /// Why play ends, as a sentence.
+    pub(super) fn in_words(&self, rules: &Rules) -> String {
+        let spell = |(measure, floor): &(Measure, i128)| measure.in_words(rules, *floor);
+        let subject =
+            if rules.has_sums { "every part of an option has" } else { "every option has" };
+        match &self.0.iter().map(spell).collect::<Vec<_>>()[..] {
+            [] => "Play ends, because every move finishes the game.".to_owned(),
+            [only] => format!("Play ends, because {subject} a smaller value of {only}."),
+            several => format!(
+                "Play ends, because {subject} a smaller value of ({}) in dictionary order.",
+                several.join("; ")
+            ),
+        }
+    }
+}
+
 impl Measure {
     fn in_words(&self, rules: &Rules, floor: i128) -> String {
-        let columns = rules.columns.join(", ");
+        let names = |columns: &Range<usize>| &rules.columns[columns.clone()];
         let mut text = match &self.quantity {
-            Quantity::Largest => format!("max({columns})"),
-            Quantity::Smallest => format!("min({columns})"),
-            Quantity::Spread => {
-                format!("the sum of the distances between {}", all_of(&rules.columns))
+            Quantity::Largest(columns) => format!("max({})", names(columns).join(", ")),
+            Quantity::Smallest(columns) => format!("min({})", names(columns).join(", ")),
+            Quantity::Spread(columns) => {
+                format!("the sum of the distances between {}", all_of(names(columns)))
             }
             Quantity::Weighted(weights) => {
                 let mut terms: Vec<_> =

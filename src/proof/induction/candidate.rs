@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::moves::Rules;
 use crate::automata::{DigitTable, Formula, Numeration, Track};
 use crate::error::Result;
-use crate::expr::{Expr, Program, Scope, Source};
+use crate::expr::{Expr, Program, Source};
 use crate::proof::sentence::{Arithmetic, Decided, Term};
 
 /// Each list has an entry for each kind, or one for all. A table reads the coordinates.
@@ -49,10 +49,7 @@ pub(super) struct Compiled<'a> {
 impl Candidate {
     pub(super) fn compile(&self, rules: &Rules) -> Result<Compiled<'_>> {
         let kinds: Vec<_> = rules.kinds.iter().map(|kind| kind.name.clone()).collect();
-        let kind = rules.has_kinds.then(|| "kind".to_owned());
-        let mut scope = Scope::of(rules.columns.iter().cloned().chain(kind));
-        scope.constants =
-            rules.constants.iter().cloned().chain(kinds.iter().cloned().zip(0..)).collect();
+        let scope = rules.scope();
         let count = self.formulas().len() + self.tables().len();
         assert!(count == 1 || count == kinds.len(), "one entry for each kind, or one for all");
         let programs = self.formulas().iter().map(|expr| scope.compile(expr, &Source::default()));

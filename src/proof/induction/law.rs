@@ -2,19 +2,25 @@
 
 use std::sync::Arc;
 
+use itertools::chain;
+
 use super::PROOF_STEPS;
 use super::moves::{Move, Moves, Rules};
 use super::step::Step;
 use super::termination::Descent;
 use crate::automata::{DigitTable, Formula, Numeration, Predicate, Relation, Solver, Track};
 use crate::error::{Error, Result};
+use crate::expr::{Expr, Scope, Source};
 use crate::proof::sentence::{Decided, Unproved, Values, at_point};
 use crate::settings::Settings;
 
 /// The nimbers or the outcomes of all positions of a game. Positions have their kind first, if
 /// they have one.
+///
+/// The law of one member of a family is the proof for all members, and that member's parameters. Its
+/// positions leave those out.
 #[derive(Clone)]
-pub(crate) struct InductiveLaw(pub(super) Arc<Proof>);
+pub(crate) struct InductiveLaw(pub(super) Arc<Proof>, pub(super) Vec<i64>);
 
 pub(super) struct Proof {
     pub(super) rules: Arc<Rules>,
@@ -41,6 +47,27 @@ impl InductiveLaw {
         self.0.values.has_nimbers
     }
 
+    /// The law of the member in which the open parameters have these `values`, if it is in their scope.
+    pub(crate) fn of_member(&self, values: &[i64]) -> Option<Self> {
+        let parameters = &self.0.rules.restatement.parameters;
+        assert_eq!(values.len(), parameters.open.len());
+        let scope = Expr::all(parameters.scope.clone());
+        let is_within =
+            Scope::value(&scope, &parameters.bindings(values), &Source::default()).ok()?;
+        (is_within != 0).then(|| Self(self.0.clone(), values.to_vec()))
+    }
+
+    pub(crate) fn is_of_a_member(&self) -> bool {
+        !self.1.is_empty()
+    }
+
+    /// `position` as the proof has it, with the member's parameters after its kind.
+    fn in_general(&self, position: &[i64]) -> Vec<i128> {
+        let (code, coordinates) =
+            position.split_at(position.len().min(self.0.values.has_kinds.into()));
+        chain!(code, &self.1, coordinates).map(|&it| it.into()).collect()
+    }
+
     pub(crate) fn numeration(&self) -> Numeration {
         self.0.moves.arithmetic.numeration
     }
@@ -56,8 +83,7 @@ impl InductiveLaw {
 
     /// The nimber, or else 0 for P and 1 for N. `None` if this is no position.
     pub(crate) fn value(&self, position: &[i64]) -> Option<u128> {
-        let position: Vec<_> = position.iter().copied().map(i128::from).collect();
-        self.0.values.read(&self.0.automata, &position).map(|value| value as u128)
+        self.0.values.read(&self.0.automata, &self.in_general(position)).map(|value| value as u128)
     }
 
     /// For each kind, a table that gives 1 where the coordinates are no position. `None` for a kind
@@ -123,7 +149,7 @@ impl InductiveLaw {
                 let mut option = Vec::new();
                 for (part, coordinates) in rule.parts.iter().zip(solution.chunks(values.width)) {
                     option.extend(values.has_kinds.then_some(part.kind as i64));
-                    for &coordinate in coordinates {
+                    for &coordinate in &coordinates[self.1.len()..] {
                         option.push(coordinate.try_into().map_err(|_| Unproved::TooLarge)?);
                     }
                 }
@@ -146,22 +172,20 @@ impl InductiveLaw {
         settings: &Settings,
     ) -> Result<bool> {
         let values = &self.0.values;
-        let typed: Vec<_> = option.chunks(values.width + usize::from(values.has_kinds)).collect();
+        let typed: Vec<_> =
+            option.chunks(position.len()).map(|part| self.in_general(part)).collect();
         let (here, forms) = self.moves_from(position);
         let leaves = |rule: &Move| {
             // Two lists are equal up to order if each entry of one is as often in the other.
-            let is = |index: usize, part: &[i64]| {
+            let is = |index: usize, part: &[i128]| {
                 let (own, (code, coordinates)) =
                     (&rule.parts[index], part.split_at(values.has_kinds.into()));
-                let same = own
-                    .tracks
-                    .iter()
-                    .zip(coordinates)
-                    .map(|(&track, &at)| Formula::is(track, at.into()));
-                Formula::constant(code.iter().all(|&code| code == own.kind as i64))
+                let same =
+                    own.tracks.iter().zip(coordinates).map(|(&track, &at)| Formula::is(track, at));
+                Formula::constant(code.iter().all(|&code| code == own.kind as i128))
                     .and(&Formula::all(same))
             };
-            let is_there = |part: &&[i64]| {
+            let is_there = |part: &Vec<i128>| {
                 // The entry at n says that at least n of the parts so far are this one.
                 let mut at_least = vec![
                     Formula::constant(false);
@@ -187,10 +211,10 @@ impl InductiveLaw {
 
     /// The formula that fixes the coordinates of `position`, and the moves of its kind.
     fn moves_from(&self, position: &[i64]) -> (Formula, &[Move]) {
+        let position = self.in_general(position);
         let (code, coordinates) = position.split_at(self.0.values.has_kinds.into());
         let moves = self.0.moves.moves.get(code.first().map_or(0, |&code| code as usize));
-        let coordinates: Vec<_> = coordinates.iter().copied().map(i128::from).collect();
-        (at_point(&coordinates), moves.map_or(&[], Vec::as_slice))
+        (at_point(coordinates), moves.map_or(&[], Vec::as_slice))
     }
 }
 

@@ -8,10 +8,12 @@
 mod argument;
 mod candidate;
 mod law;
+mod local;
 mod moves;
 mod periods;
 #[cfg(test)]
-mod random_tests;
+pub(crate) mod random_tests;
+mod region;
 mod step;
 mod termination;
 #[cfg(test)]
@@ -23,12 +25,14 @@ use super::sentence::{Decided, Unproved};
 use crate::automata::{Numeration, Solver};
 use crate::error::Result;
 use crate::game::Game;
+use crate::nimber::Convention;
 use crate::rules::Ruleset;
 pub(crate) use crate::settings::PROOF_STEPS;
 use crate::settings::Settings;
 pub(crate) use candidate::{Candidate, Describe};
 pub(crate) use law::InductiveLaw;
 use law::Proof;
+pub(crate) use local::{Local, Spot};
 use moves::{Moves, Rules};
 pub(crate) use periods::Periodic;
 use termination::Descent;
@@ -68,6 +72,8 @@ impl Induction {
         let file = game.rule_file()?;
         let names = file.kinds.iter().map(|kind| &kind.name).filter(|_| file.has_kinds());
         assert!(names.eq(&game.rules.kinds()), "the rule text has other kinds");
+        let is_plain = game.convention == Convention::Normal && !file.splits();
+        assert!(is_plain || file.restatement.heap.is_none(), "a heap beside the wrong game");
         let rules = Rules {
             text: file.rule_text().unwrap_or_default(),
             columns: file.columns.clone(),
@@ -76,6 +82,7 @@ impl Induction {
             has_sums: file.splits(),
             constants: game.rules.constants(),
             convention: game.convention,
+            restatement: file.restatement.clone(),
         };
         Some(Self { rules: Arc::new(rules), descent: OnceLock::new() })
     }
@@ -83,6 +90,16 @@ impl Induction {
     /// Whether a move can leave a sum of games, so that only the nimbers can be proved.
     pub(crate) fn has_sums(&self) -> bool {
         self.rules.has_sums
+    }
+
+    /// Whether the first coordinates are open parameters.
+    pub(crate) fn has_parameters(&self) -> bool {
+        self.rules.parameters() > 0
+    }
+
+    /// The largest size of the Nim heap beside the game, if it has one.
+    pub(crate) fn heap(&self) -> Option<i64> {
+        self.rules.restatement.heap
     }
 
     /// Why no candidate at all can be proved.
@@ -101,7 +118,11 @@ impl Induction {
             let mut moves = Moves::new(&self.rules, numeration)?;
             let mut solver = Solver::new(numeration, PROOF_STEPS, settings);
             moves.require_no_fault(&self.rules, &mut solver)?;
-            Descent::find(&mut moves, &mut solver)
+            let has_region = !self.rules.restatement.region.is_empty();
+            if has_region && solver.is_satisfiable(&moves.leaves(&moves.domains, &moves.domains))? {
+                return Err(Unproved::LeavesRegion);
+            }
+            Descent::find(&mut moves, self.rules.own_columns(), &mut solver)
         });
         settings.check_cancelled()?;
         Ok(self.descent.get_or_init(|| descent))

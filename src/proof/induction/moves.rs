@@ -1,9 +1,12 @@
 //! The moves of a rule file as formulas, which follow the walk that lists its options.
 
+use std::ops::Range;
+
 use crate::automata::{Formula, Numeration, Predicate, Solver, Track};
-use crate::expr::{Comparison, Program};
+use crate::expr::{Comparison, Program, Scope};
 use crate::nimber::Convention;
 use crate::proof::sentence::{Arithmetic, Decided, Term, Unproved};
+use crate::rules::file::Restatement;
 use crate::rules::file::options::{self, KindRules, Loop, Part};
 
 /// The most terms that one loop of a `sum(…)` of positions may have.
@@ -23,9 +26,29 @@ pub(super) struct Rules {
     pub(super) has_sums: bool,
     pub(super) constants: Vec<(String, i64)>,
     pub(super) convention: Convention,
+    pub(super) restatement: Restatement,
 }
 
 impl Rules {
+    /// How many of the coordinates, from the first on, are open parameters.
+    pub(super) fn parameters(&self) -> usize {
+        self.restatement.parameters.open.len()
+    }
+
+    /// The coordinates that are neither parameters nor a heap beside the game.
+    pub(super) fn own_columns(&self) -> Range<usize> {
+        self.parameters()..self.columns.len() - usize::from(self.restatement.heap.is_some())
+    }
+
+    /// The names of a formula about a position. Its variables are the coordinates and then the kind.
+    pub(super) fn scope(&self) -> Scope {
+        let kind = self.has_kinds.then(|| "kind".to_owned());
+        let mut scope = Scope::of(self.columns.iter().cloned().chain(kind));
+        let kinds = self.kinds.iter().map(|kind| kind.name.clone()).zip(0..);
+        scope.constants = self.constants.iter().cloned().chain(kinds).collect();
+        scope
+    }
+
     /// Such as "kind=row, n=5".
     pub(super) fn in_words(&self, kind: usize, coordinates: &[i128]) -> String {
         let kind = self.has_kinds.then(|| format!("kind={}", self.kinds[kind].name));
@@ -55,8 +78,9 @@ pub(super) struct Move {
 pub(super) struct Moves {
     pub(super) arithmetic: Arithmetic,
     pub(super) position: Vec<Track>,
-    /// These three are by kind.
+    /// These four are by kind. The domains lie within the region, if there is one.
     pub(super) domains: Vec<Predicate>,
+    pub(super) whole_domains: Vec<Predicate>,
     pub(super) moves: Vec<Vec<Move>>,
     /// The positions at which the domain or some move has no value.
     pub(super) faults: Vec<Formula>,
@@ -68,19 +92,28 @@ impl Moves {
         let position: Vec<_> = (0..width as Track).collect();
         let variables = position.iter().copied().map(Term::track).collect();
         let start = Branch { conditions: Vec::new(), variables, parts: Vec::new() };
-        let arithmetic = Arithmetic::new(numeration, width + 2);
+        let arithmetic = Arithmetic::new(numeration, width + 2).with_parameters(rules.parameters());
         let mut walk = Walk { arithmetic, position, domains: Vec::new(), faults: Vec::new() };
-        let mut faults = Vec::new();
+        let (mut domains, mut faults) = (Vec::new(), Vec::new());
         for kind in &rules.kinds {
-            let domain = walk.passes(&start, &kind.domain)?;
-            let meaning = format!("{}({}) is a position.", kind.name, rules.columns.join(", "));
-            walk.domains.push(Predicate::new("position", &meaning, width, domain));
+            let (whole, region) =
+                kind.domain.split_at(kind.domain.len() - rules.restatement.region.len());
+            let name = format!("{}({})", kind.name, rules.columns.join(", "));
+            let exists = walk.passes(&start, whole)?;
+            let whole =
+                Predicate::new("position", &format!("{name} is a position."), width, exists);
+            let exists = whole.of(&walk.position);
+            let within = exists.and(&walk.passes(&start.with(exists.clone()), region)?);
+            domains.push(match region {
+                [] => whole.clone(),
+                _ => Predicate::new("region", &format!("{name} is in the region."), width, within),
+            });
+            walk.domains.push(whole);
             faults.push(Formula::any(walk.faults.drain(..)));
         }
         let mut moves = Vec::new();
         for (index, kind) in rules.kinds.iter().enumerate() {
-            let (start, mut found) =
-                (start.with(walk.domains[index].of(&walk.position)), Vec::new());
+            let (start, mut found) = (start.with(domains[index].of(&walk.position)), Vec::new());
             for rule in &kind.moves {
                 let passes = walk.passes(&start, &rule.conditions)?;
                 walk.options(start.with(passes), rule, &rule.loops, &mut found)?;
@@ -88,8 +121,21 @@ impl Moves {
             faults[index] = faults[index].or(&Formula::any(walk.faults.drain(..)));
             moves.push(found);
         }
-        let Walk { arithmetic, position, domains, .. } = walk;
-        Ok(Self { arithmetic, position, domains, moves, faults })
+        let Walk { arithmetic, position, domains: whole_domains, .. } = walk;
+        Ok(Self { arithmetic, position, domains, whole_domains, moves, faults })
+    }
+
+    /// The sentence that from some position at which `from` holds, a move leaves a part at which `to`
+    /// does not. Each has a predicate for each kind.
+    pub(super) fn leaves(&self, from: &[Predicate], to: &[Predicate]) -> Formula {
+        let each = self.moves.iter().zip(from).flat_map(|(moves, from)| {
+            let parts = moves.iter().flat_map(|rule| rule.parts.iter().map(move |it| (rule, it)));
+            parts.map(|(rule, part)| {
+                let is_outside = !to[part.kind].of(&part.tracks);
+                Formula::all([from.of(&self.position), rule.guard.clone(), is_outside])
+            })
+        });
+        Formula::any(each.map(|leaves| leaves.for_some_values()))
     }
 
     pub(super) fn require_no_fault(&self, rules: &Rules, solver: &mut Solver) -> Decided<()> {

@@ -12,21 +12,32 @@ use crate::proof::sentence::{Arithmetic, Decided, KindValues};
 use crate::proof::{ProvedPeriod, Target, Theorem};
 use crate::settings::Settings;
 
-/// The candidate that each kind of heap repeats.
+/// The candidate that each kind of heap repeats, or each line of a game with two coordinates.
 pub(crate) struct Periodic {
-    /// For each kind, the pattern and the values from heap 0 to the end of its first period.
-    pub(crate) kinds: Vec<(Periodicity, Vec<u64>)>,
+    /// For each kind or line, the pattern and the values from 0 to the end of its first period.
+    pub(crate) lines: Vec<(Periodicity, Vec<u64>)>,
+    /// Which of two coordinates numbers the lines.
+    pub(crate) across: Option<usize>,
     pub(crate) target: Target,
 }
 
 impl Describe for Periodic {
-    fn allows(&self, arithmetic: &mut Arithmetic, kind: usize, _: usize) -> Decided<Formula> {
-        let (pattern, early) = &self.kinds[kind];
-        let values = KindValues::of_pattern(arithmetic.numeration, 0, *pattern, early)?;
-        Ok(match self.target {
-            Target::Nimbers => values.value.of(&[0, 1]),
-            Target::Outcomes => !values.losing.of(&[0]).differs_from(&Formula::is(1, 0)),
-        })
+    fn allows(&self, arithmetic: &mut Arithmetic, kind: usize, width: usize) -> Decided<Formula> {
+        let (value, along) = (width as Track, Track::from(self.across == Some(0)));
+        let on_line = |(pattern, early): &(Periodicity, Vec<u64>)| {
+            let values = KindValues::of_pattern(arithmetic.numeration, 0, *pattern, early)?;
+            Ok(match self.target {
+                Target::Nimbers => values.value.of(&[along, value]),
+                Target::Outcomes => {
+                    !values.losing.of(&[along]).differs_from(&Formula::is(value, 0))
+                }
+            })
+        };
+        let Some(across) = self.across else { return on_line(&self.lines[kind]) };
+        let each = (0..)
+            .zip(&self.lines)
+            .map(|(at, line)| Ok(Formula::is(across as Track, at).and(&on_line(line)?)));
+        each.collect::<Decided<Vec<_>>>().map(Formula::any)
     }
 
     fn has_nimbers(&self) -> Option<bool> {
@@ -34,10 +45,12 @@ impl Describe for Periodic {
     }
 
     fn in_words(&self) -> String {
-        match self.kinds[..] {
-            [_] => "the periodic continuation of the table".to_owned(),
-            _ => "the periodic continuation of each kind's table".to_owned(),
-        }
+        let sequence = match self.lines[..] {
+            _ if self.across.is_some() => "each line of the table",
+            [_] => "the table",
+            _ => "each kind's table",
+        };
+        format!("the periodic continuation of {sequence}")
     }
 }
 
@@ -51,7 +64,7 @@ impl InductiveLaw {
         target: Target,
         settings: &Settings,
     ) -> Result<Option<ProvedPeriod>> {
-        if target == Target::Nimbers && !self.has_nimbers() {
+        if target == Target::Nimbers && !self.has_nimbers() || self.is_of_a_member() {
             return Ok(None);
         }
         let breaks = self.breaks(start, column, pattern, target);

@@ -56,7 +56,7 @@ impl Proof {
                 return refute(moves, descent, values, steps, solver).map(Attempt::Refuted);
             }
         }
-        Ok(Attempt::Proved(InductiveLaw(Arc::new(self))))
+        Ok(Attempt::Proved(InductiveLaw(Arc::new(self), Vec::new())))
     }
 }
 
@@ -102,7 +102,7 @@ fn described(
         return Err(Unproved::NeedsNimbers);
     }
     let (mut kinds, mut undefined) = (Vec::new(), Vec::new());
-    for mut kind in allowed {
+    for (mut kind, whole) in allowed.into_iter().zip(&moves.whole_domains) {
         let has_value = kind.value.of(&with(value));
         undefined.push(kind.domain.of(&position).and(&!has_value.exists([value])));
         if has_nimbers {
@@ -113,9 +113,12 @@ fn described(
             kind =
                 KindValues::of_outcomes(&kind.domain, width, &kind.losing.of(&position), meaning);
         }
+        kind.whole = (!rules.restatement.region.is_empty()).then(|| whole.clone());
         kinds.push(kind);
     }
-    Ok((Values { has_kinds: rules.has_kinds, has_nimbers, width, kinds }, undefined))
+    let (has_kinds, parameters, heap) =
+        (rules.has_kinds, rules.parameters(), rules.restatement.heap);
+    Ok((Values { has_kinds, has_nimbers, width, parameters, heap, kinds }, undefined))
 }
 
 impl Move {
@@ -216,10 +219,20 @@ fn refute(
 ) -> Decided<Refutation> {
     let table_order = Descent::table_order(steps.len(), values.width);
     let is_first = !solver.is_satisfiable(&table_order.violation(moves)?)?;
+    let of_kind =
+        |step: &Step| Formula::any(step.failures.iter().map(|it| it.1.only(&moves.position)));
+    let failures: Vec<_> = steps.iter().map(of_kind).collect();
+    // Play keeps the parameters, so it is enough to look at one member.
+    let member = match &moves.position[..values.parameters] {
+        [] => Vec::new(),
+        parameters => {
+            solver.least(&Formula::any(failures.clone()), parameters)?.expect("a failure")
+        }
+    };
     let mut least = None;
-    for (kind, step) in steps.iter().enumerate() {
+    for (kind, fails) in failures.iter().enumerate() {
         let place = Place { kind, tracks: moves.position.clone() };
-        let mut fails = Formula::any(step.failures.iter().map(|it| it.1.only(&place.tracks)));
+        let mut fails = at_point(&member).and(fails);
         if !solver.is_satisfiable(&fails)? {
             continue;
         }
@@ -241,5 +254,6 @@ fn refute(
     let value = solver.least(&open, &[values.width as Track])?.ok_or(Unproved::TooLarge)?[0];
     let position =
         values.has_kinds.then_some(kind as i128).into_iter().chain(coordinates).collect();
+    let is_first = is_first && member.is_empty();
     Ok(Refutation { position, value: value as u128, has_nimbers: values.has_nimbers, is_first })
 }

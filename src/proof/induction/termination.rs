@@ -4,6 +4,11 @@
 //! below where such moves start. No move leaves them all unchanged. The search tries quantities on
 //! sample moves first, and a move on which one rises becomes a further sample.
 
+use std::ops::Range;
+
+use itertools::Itertools;
+
+use super::Spot;
 use super::moves::{Moves, Place};
 use crate::automata::{Formula, Solver, Track};
 use crate::expr::Comparison;
@@ -21,10 +26,11 @@ const RETRIES: usize = 4;
 pub(super) enum Quantity {
     /// A weighted sum of the coordinates.
     Weighted(Vec<i128>),
-    Largest,
-    Smallest,
-    /// The sum of the distances between any two coordinates, which falls as heaps are evened out.
-    Spread,
+    /// The largest of these coordinates, and the smallest.
+    Largest(Range<usize>),
+    Smallest(Range<usize>),
+    /// The sum of the distances between any two of these, which falls as heaps are evened out.
+    Spread(Range<usize>),
 }
 
 /// A quantity, with an amount added for each kind.
@@ -49,19 +55,35 @@ struct Edge {
 
 impl Quantity {
     fn at(&self, coordinates: &[i128]) -> i128 {
-        let each = coordinates.iter().copied();
+        let of = |columns: &Range<usize>| coordinates[columns.clone()].iter().copied();
         match self {
-            Self::Weighted(weights) => each.zip(weights).map(|(at, weight)| at * weight).sum(),
-            Self::Largest => each.max().unwrap_or(0),
-            Self::Smallest => each.min().unwrap_or(0),
-            Self::Spread => {
-                each.flat_map(|a| coordinates.iter().map(move |b| (a - b).max(0))).sum()
+            Self::Weighted(weights) => {
+                coordinates.iter().zip(weights).map(|(at, it)| at * it).sum()
+            }
+            Self::Largest(columns) => of(columns).max().unwrap_or(0),
+            Self::Smallest(columns) => of(columns).min().unwrap_or(0),
+            Self::Spread(columns) => {
+                of(columns).flat_map(|a| of(columns).map(move |b| (a - b).max(0))).sum()
             }
         }
     }
 
-    /// All that are tried, the simplest first.
-    fn all(width: usize) -> Vec<Self> {
+    /// All that are tried, the simplest first. The coordinates before the game's `own` are parameters.
+    fn all(own: Range<usize>, width: usize) -> Vec<Self> {
+        // No move changes a parameter, but one can keep a sum with a negative weight from falling for ever.
+        let with_parameters = |weights: Vec<i128>| {
+            let debt: i128 = weights.iter().map(|&weight| (-weight).max(0)).sum();
+            let factors = [0, 1, 4].into_iter().take(if debt > 0 && own.start > 0 { 3 } else { 1 });
+            factors
+                .map(move |it| Self::Weighted([&vec![it * debt; own.start], &weights[..]].concat()))
+        };
+        let weighted = Self::weights(width - own.start).into_iter().flat_map(with_parameters);
+        weighted
+            .chain([Self::Largest, Self::Smallest, Self::Spread].map(|it| it(own.clone())))
+            .collect()
+    }
+
+    fn weights(width: usize) -> Vec<Vec<i128>> {
         let range = [-1..=1, -4..=6, -3..=4, -2..=3].get(width - 1).cloned().unwrap_or(-1..=2);
         let mut weights = vec![Vec::new()];
         for _ in 0..width.min(6) {
@@ -79,29 +101,43 @@ impl Quantity {
             .into_iter()
             .chain(powers);
         let ramps = ramps.flat_map(|ramp| [ramp.iter().rev().copied().collect(), ramp]);
-        let weighted = [vec![1; width]].into_iter().chain(weights).chain(ramps).map(Self::Weighted);
-        weighted.chain([Self::Largest, Self::Smallest, Self::Spread]).collect()
+        [vec![1; width]].into_iter().chain(weights).chain(ramps).collect()
+    }
+}
+
+impl Place {
+    fn spot(&self) -> Spot {
+        Spot {
+            kind: self.kind,
+            coordinates: self.tracks.iter().copied().map(Term::track).collect(),
+        }
     }
 }
 
 impl Measure {
-    fn term(&self, arithmetic: &mut Arithmetic, place: &Place) -> Decided<Term> {
-        let terms: Vec<_> = place.tracks.iter().copied().map(Term::track).collect();
-        let is_extreme = matches!(self.quantity, Quantity::Largest | Quantity::Smallest);
-        let mut total = if is_extreme { terms[0].clone() } else { Term::constant(0) };
-        for (index, term) in terms.iter().enumerate() {
-            total = match &self.quantity {
-                Quantity::Weighted(weights) => arithmetic.plus(&total, weights[index], term)?,
-                Quantity::Largest => arithmetic.extreme(&total, Comparison::AtLeast, term)?,
-                Quantity::Smallest => arithmetic.extreme(&total, Comparison::AtMost, term)?,
-                Quantity::Spread => terms[..index].iter().try_fold(total, |total, other| {
-                    let difference = arithmetic.plus(term, -1, other)?;
+    /// Its value at `spot`, whose coordinates include the parameters.
+    fn term(&self, arithmetic: &mut Arithmetic, spot: &Spot) -> Decided<Term> {
+        let (terms, zero) = (&spot.coordinates, Term::constant(0));
+        let mut extreme = |columns: &Range<usize>, comparison| {
+            let (first, rest) =
+                (terms[columns.start].clone(), &terms[columns.start + 1..columns.end]);
+            rest.iter().try_fold(first, |total, term| arithmetic.extreme(&total, comparison, term))
+        };
+        let total = match &self.quantity {
+            Quantity::Largest(columns) => extreme(columns, Comparison::AtLeast),
+            Quantity::Smallest(columns) => extreme(columns, Comparison::AtMost),
+            Quantity::Weighted(weights) => (terms.iter().zip(weights))
+                .try_fold(zero, |total, (term, &weight)| arithmetic.plus(&total, weight, term)),
+            Quantity::Spread(columns) => terms[columns.clone()]
+                .iter()
+                .tuple_combinations()
+                .try_fold(zero, |total, (a, b)| {
+                    let difference = arithmetic.plus(b, -1, a)?;
                     let distance = arithmetic.abs(&difference)?;
                     arithmetic.plus(&total, 1, &distance)
-                })?,
-            };
-        }
-        total.affine(1, self.amounts[place.kind])
+                }),
+        };
+        total?.affine(1, self.amounts[spot.kind])
     }
 
     /// Compares the measure after a move with that before it.
@@ -112,7 +148,7 @@ impl Measure {
         comparison: Comparison,
     ) -> Decided<Formula> {
         let (before, after) =
-            (self.term(arithmetic, &edge.from)?, self.term(arithmetic, &edge.to)?);
+            (self.term(arithmetic, &edge.from.spot())?, self.term(arithmetic, &edge.to.spot())?);
         arithmetic.compare(&after, comparison, &before)
     }
 
@@ -225,7 +261,7 @@ impl MeasureSearch<'_> {
     fn floor(&mut self, measure: &Measure) -> Decided<Option<i128>> {
         let mut floor = 0;
         for edge in &self.edges {
-            let depth = measure.term(self.arithmetic, &edge.from)?.affine(-1, 0)?;
+            let depth = measure.term(self.arithmetic, &edge.from.spot())?.affine(-1, 0)?;
             if depth.bounds().1.is_none_or(|deepest| deepest > 0) {
                 let Some(deepest) = upper_bound(self.arithmetic, self.solver, &edge.guard, &depth)?
                 else {
@@ -272,8 +308,9 @@ impl MeasureSearch<'_> {
 }
 
 impl Descent {
-    pub(super) fn find(moves: &mut Moves, solver: &mut Solver) -> Decided<Self> {
-        let (edges, quantities) = (Edge::all(moves), Quantity::all(moves.position.len()));
+    /// The game's `own` coordinates are those that are neither parameters nor a heap beside it.
+    pub(super) fn find(moves: &mut Moves, own: Range<usize>, solver: &mut Solver) -> Decided<Self> {
+        let (edges, quantities) = (Edge::all(moves), Quantity::all(own, moves.position.len()));
         let (kinds, arithmetic) = (moves.moves.len(), &mut moves.arithmetic);
         let mut search = MeasureSearch { arithmetic, solver, edges, kinds, trials: 0 };
         search.restrict(|_, _| Ok(Formula::constant(true)))?;
@@ -300,24 +337,35 @@ impl Descent {
     pub(super) fn violation(&self, moves: &mut Moves) -> Decided<Formula> {
         let mut violations = Vec::new();
         for edge in Edge::all(moves) {
-            let (arithmetic, mut fails) = (&mut moves.arithmetic, Formula::constant(true));
-            for (measure, floor) in self.0.iter().rev() {
-                let before = measure.term(arithmetic, &edge.from)?;
-                fails = Formula::any([
-                    arithmetic.compare(&before, Comparison::Less, &Term::constant(*floor))?,
-                    measure.change(arithmetic, &edge, Comparison::Greater)?,
-                    measure.change(arithmetic, &edge, Comparison::Equal)?.and(&fails),
-                ]);
-            }
+            let fails = self.fails(&mut moves.arithmetic, &edge.from.spot(), &edge.to.spot())?;
             violations.push(edge.guard.and(&fails).for_some_values());
         }
         Ok(Formula::any(violations))
     }
 
+    /// Says that it is no descent to go `from` one position `to` another.
+    pub(super) fn fails(
+        &self,
+        arithmetic: &mut Arithmetic,
+        from: &Spot,
+        to: &Spot,
+    ) -> Decided<Formula> {
+        let mut fails = Formula::constant(true);
+        for (measure, floor) in self.0.iter().rev() {
+            let (before, after) = (measure.term(arithmetic, from)?, measure.term(arithmetic, to)?);
+            fails = Formula::any([
+                arithmetic.compare(&before, Comparison::Less, &Term::constant(*floor))?,
+                arithmetic.compare(&after, Comparison::Greater, &before)?,
+                arithmetic.equal(&after, &before)?.and(&fails),
+            ]);
+        }
+        Ok(fails)
+    }
+
     /// Natural numbers that every move from `place` lowers in dictionary order.
     pub(super) fn ranks(&self, arithmetic: &mut Arithmetic, place: &Place) -> Decided<Vec<Term>> {
         let rank = |(measure, floor): &(Measure, i128)| {
-            let height = measure.term(arithmetic, place)?.affine(1, 1 - floor)?;
+            let height = measure.term(arithmetic, &place.spot())?.affine(1, 1 - floor)?;
             arithmetic.extreme(&height, Comparison::AtLeast, &Term::constant(0))
         };
         self.0.iter().map(rank).collect()

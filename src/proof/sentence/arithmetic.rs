@@ -80,6 +80,20 @@ impl Arithmetic {
         self.definitions[track as usize].is_some()
     }
 
+    /// `term`, if it is linear in the first `tracks` tracks and their quotients by constants. Such a term
+    /// means what it says even where the expression that it came from is not reached.
+    pub(crate) fn total(&self, term: &Term, tracks: usize) -> Option<Term> {
+        let [Case { value, .. }] = &term.cases[..] else { return None };
+        self.is_total(value, tracks).then(|| Term::linear(value.clone(), Range::ANY))
+    }
+
+    fn is_total(&self, value: &Linear, tracks: usize) -> bool {
+        value.terms.iter().all(|&(track, _)| {
+            let quotient = self.quotients.iter().find(|quotient| *quotient.1 == track);
+            (track as usize) < tracks || quotient.is_some_and(|it| self.is_total(&it.0.0, tracks))
+        })
+    }
+
     /// `formula`, with its defined tracks hidden.
     pub(super) fn closed(&self, formula: Formula) -> Decided<Formula> {
         if formula.is_too_deep() {

@@ -1,9 +1,10 @@
 //! The terms of `all`, `any`, `sum` and `xor` over a range.
 
+use super::arithmetic::FEW_VALUES;
 use super::translate::{Evaluation, Translator};
 use super::{Arithmetic, Decided, Term, Unproved};
-use crate::automata::{Bitwise, Formula, Track};
-use crate::expr::{Comparison, Fold, FoldNode};
+use crate::automata::{Bitwise, Formula, Numeration, Track};
+use crate::expr::{Binary, Comparison, Fold, FoldNode, Node, Unary};
 
 /// A sum or a nim-sum is written out if it never has more terms than this.
 const MOST_TERMS: i128 = 16;
@@ -32,10 +33,43 @@ impl Translator<'_> {
         let (first, last) = (self.term(&fold.first)?, self.term(&fold.last)?);
         let further = self.arithmetic.plus(&last, -1, &first)?;
         match (fold.operation, further.bounds().1) {
+            (Fold::All | Fold::Any, _) if self.ends_beyond_digits(fold, &last) => {
+                let last = self.some_place_beyond(&last)?;
+                self.quantified(fold, &first, &last)
+            }
             (Fold::All | Fold::Any, _) => self.quantified(fold, &first, &last),
             (_, Some(most @ ..MOST_TERMS)) => self.written_out(fold, &first, &further, most),
             _ => Err(Unproved::NotDefinable("a sum of any number of terms".to_owned())),
         }
+    }
+
+    /// Whether the loop of `fold` runs over binary places, up to a `last` that is a number and no place, as
+    /// in `all(a >> i & 1 for i in 0..a)`. Automata cannot compare the two.
+    fn ends_beyond_digits(&self, fold: &FoldNode, last: &Term) -> bool {
+        let is_own = |node: &Node| matches!(*node, Node::Variable(slot) if slot == fold.slot);
+        let is_place = |node: &Node| match node {
+            Node::Variable(slot) => self.bound.iter().any(|bound| bound.0 == *slot),
+            _ => matches!(node, Node::Unary(Unary::Bitlen, ..)),
+        };
+        let has_exponent = fold.body.contains(&|node| {
+            use Binary::{Power, ShiftLeft, ShiftRight};
+            matches!(node, Node::Binary(Power | ShiftLeft | ShiftRight, it, _) if it[1].contains(&is_own))
+        });
+        let is_natural = matches!(fold.first, Node::Constant(0..));
+        let is_number = is_natural && last.count() > FEW_VALUES && !fold.last.contains(&is_place);
+        has_exponent
+            && is_number
+            && self.names.allows_unknowns()
+            && self.arithmetic.numeration == Numeration::BINARY
+    }
+
+    /// A term that may be `last`, of which it knows only that it is at least its own number of binary
+    /// digits. The rest is a track that stays free.
+    fn some_place_beyond(&mut self, last: &Term) -> Decided<Term> {
+        let (digits, unknown) =
+            (self.arithmetic.bitlen(last)?, Term::track(self.arithmetic.fresh()));
+        let place = self.arithmetic.extreme(&digits, Comparison::AtLeast, &unknown)?;
+        Ok(Term::choice(&self.arithmetic.is_negative(last)?, &Term::constant(-1), &place))
     }
 
     /// The range has `further` values after `first`, and at most `most`.

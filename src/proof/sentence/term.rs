@@ -206,6 +206,18 @@ impl Term {
         if let [(track, 1)] = terms[..] { Some(track) } else { None }
     }
 
+    /// Where each case applies, and the term that it is there.
+    pub(crate) fn in_cases(&self) -> Vec<(Formula, Self)> {
+        let alone =
+            |case: &Case| (case.guard.clone(), Self::linear(case.value.clone(), case.range));
+        self.cases.iter().map(alone).collect()
+    }
+
+    /// Whether the two are plainly one linear term.
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
+        matches!((&self.cases[..], &other.cases[..]), ([own], [other]) if own.value == other.value)
+    }
+
     pub(super) fn range(&self) -> Range {
         self.cases.iter().map(|case| case.range).reduce(Range::hull).expect("a term has a case")
     }

@@ -11,6 +11,11 @@ const DEEPEST: usize = 128;
 pub(crate) trait Names {
     fn variable(&self, arithmetic: &mut Arithmetic, index: usize) -> Decided<Term>;
 
+    /// Whether a term may leave a track free, for something that it does not know.
+    fn allows_unknowns(&self) -> bool {
+        false
+    }
+
     /// The value of a lookup, and where its arguments are no position.
     fn call(&self, _: &mut Arithmetic, _function: usize, _: &[Term]) -> Decided<(Term, Formula)> {
         Err(Unproved::NotDefinable("a lookup in a table".to_owned()))
@@ -54,7 +59,7 @@ impl Arithmetic {
 /// Visits the nodes in the order in which the evaluator does.
 pub(super) struct Translator<'a> {
     pub(super) arithmetic: &'a mut Arithmetic,
-    names: &'a dyn Names,
+    pub(super) names: &'a dyn Names,
     /// Where the branches taken so far lead to the current node.
     reached: Formula,
     fault: Formula,

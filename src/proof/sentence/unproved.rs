@@ -20,6 +20,7 @@ pub(crate) enum Unproved {
     NoEnd,
     /// A position from which the moves have no value.
     RuleFault(String),
+    LeavesRegion,
     NeedsNimbers,
     MisereSums,
     NotWhole,
@@ -72,6 +73,9 @@ impl fmt::Display for Unproved {
                 "Induction needs the moves of every position, and an expression in the rules has \
                  no value at {position}."
             ),
+            Self::LeavesRegion => {
+                "Induction on a region needs every move to stay in it.".to_owned()
+            }
             Self::NeedsNimbers => {
                 "A proof by induction needs a formula for the nimbers here, not only for P."
                     .to_owned()

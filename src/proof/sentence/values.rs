@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Arithmetic, Decided, Term, Unproved};
-use crate::automata::{DigitTable, Formula, Numeration, Predicate, Relation, Solver, Track};
+use crate::automata::{DigitTable, Formula, Numeration, Predicate, Relation, Solver, Stop, Track};
 use crate::expr::Comparison;
 use crate::pattern::Periodicity;
 use crate::proof::ProvedPeriod;
@@ -18,12 +18,18 @@ pub(crate) struct Values {
     pub(crate) has_nimbers: bool,
     /// The number of coordinates, besides the kind. They are the first tracks of each predicate.
     pub(crate) width: usize,
+    /// How many of those, from the first on, are open parameters.
+    pub(crate) parameters: usize,
+    /// If the last is a Nim heap beside the game, its largest size.
+    pub(crate) heap: Option<i64>,
     pub(crate) kinds: Vec<KindValues>,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct KindValues {
     pub(crate) domain: Predicate,
+    /// All positions, if the domain is only a region of them.
+    pub(crate) whole: Option<Predicate>,
     /// The last track is the position's nimber, or 0 for P and 1 for N. False outside the domain.
     pub(crate) value: Predicate,
     pub(crate) losing: Predicate,
@@ -43,7 +49,7 @@ impl KindValues {
         let value = Predicate::new("nimber", meaning, width + 1, body);
         let is_zero = value.of(&tracks).and(&Formula::is(tracks[width], 0)).only(&tracks[..width]);
         let losing = Predicate::new("losing", "The nimber is 0.", width, is_zero);
-        Self { domain: domain.clone(), value, losing, largest: None }
+        Self { domain: domain.clone(), whole: None, value, losing, largest: None }
     }
 
     pub(crate) fn of_outcomes(
@@ -58,7 +64,7 @@ impl KindValues {
         let body = domain.of(&tracks).and(&loses.and(&is(0)).or(&is(1).and(&!&loses)));
         let value =
             Predicate::new("outcome", "The last number is 0 for P and 1 for N.", width + 1, body);
-        Self { domain: domain.clone(), value, losing, largest: Some(1) }
+        Self { domain: domain.clone(), whole: None, value, losing, largest: Some(1) }
     }
 
     /// The heaps that follow a proved period.
@@ -101,22 +107,25 @@ impl KindValues {
 }
 
 impl Values {
-    /// The nimber of `position`, whose kind comes first if it has one, and where it is no
-    /// position. Of outcomes alone, an N-position gets 1 more than a track that stays free.
+    /// The nimber of `position`, and where it is no position. Its kind comes first if it has one, and it
+    /// has neither the parameters, which are the first tracks, nor a heap beside it. What is not known
+    /// of the nimber is a track that stays free.
     pub(crate) fn at(
         &self,
         arithmetic: &mut Arithmetic,
         position: &[Term],
     ) -> Decided<(Term, Formula)> {
         let (code, coordinates) = position.split_at(self.has_kinds.into());
-        let (mut tracks, mut natural) = (Vec::new(), Vec::new());
+        let (mut tracks, mut natural) = (Vec::from_iter(0..self.parameters as Track), Vec::new());
         for coordinate in coordinates {
-            natural.push(arithmetic.compare(
-                coordinate,
-                Comparison::AtLeast,
-                &Term::constant(0),
-            )?);
+            natural.push(!arithmetic.is_negative(coordinate)?);
             tracks.push(arithmetic.magnitude(coordinate)?);
+        }
+        // The nimber is v exactly where the position is lost beside a Nim heap of v.
+        let mut beside = Vec::new();
+        for size in 0..=self.heap.unwrap_or(0) {
+            let heap = self.heap.map(|_| arithmetic.magnitude(&Term::constant(size.into())));
+            beside.push(Vec::from_iter(tracks.iter().copied().chain(heap.transpose()?)));
         }
         let (mut nimber, mut exists) = (Term::constant(0), Vec::new());
         for (index, kind) in (0..).zip(&self.kinds) {
@@ -127,22 +136,45 @@ impl Values {
             if is_kind.truth() == Some(false) {
                 continue;
             }
-            let own = if self.has_nimbers {
+            let mut own = if self.has_nimbers {
                 let track = arithmetic
                     .define(|_, value| Ok(kind.value.of(&[&tracks[..], &[value]].concat())))?;
                 Term::track(track).within(None, kind.largest)
             } else {
-                let positive = Term::track(arithmetic.fresh()).affine(1, 1)?;
-                Term::choice(
-                    &arithmetic.closed(kind.losing.of(&tracks))?,
-                    &Term::constant(0),
-                    &positive,
-                )
+                let levels = beside.iter().map(|it| arithmetic.closed(kind.losing.of(it)));
+                let levels = levels.collect::<Decided<Vec<_>>>()?;
+                arithmetic.first_true(&levels)?
             };
+            let mut domain = arithmetic.closed(kind.domain.of(&beside[0]))?;
+            if let Some(whole) = &kind.whole {
+                own = Term::choice(&domain, &own, &Term::track(arithmetic.fresh()));
+                domain = arithmetic.closed(whole.of(&beside[0]))?;
+            }
             nimber = if exists.is_empty() { own } else { Term::choice(&is_kind, &own, &nimber) };
-            exists.push(is_kind.and(&arithmetic.closed(kind.domain.of(&tracks))?));
+            exists.push(is_kind.and(&domain));
         }
         Ok((nimber, !Formula::all(natural).and(&Formula::any(exists))))
+    }
+
+    /// The nimber of a `position` as [`Self::at`] takes it, if that is known and `true` comes with it.
+    /// With `false`, it is the least that the nimber may be.
+    pub(crate) fn nimber(
+        &self,
+        automata: &[Relation],
+        parameters: &[i128],
+        position: &[i128],
+    ) -> Option<(i128, bool)> {
+        let (code, coordinates) = position.split_at_checked(self.has_kinds.into())?;
+        let own = [code, &parameters[..self.parameters], coordinates].concat();
+        let Some(largest) = self.heap.map(i128::from) else {
+            return self.read(automata, &own).map(|it| (it, self.has_nimbers || it == 0));
+        };
+        for size in 0..=largest {
+            if self.read(automata, &[&own[..], &[size]].concat())? == 0 {
+                return Some((size, true));
+            }
+        }
+        Some((largest + 1, false))
     }
 
     /// The automaton of each kind's values, for [`Self::read`].
@@ -151,7 +183,7 @@ impl Values {
         self.kinds.iter().map(|kind| Ok(solver.relation(&kind.value.of(&tracks))?)).collect()
     }
 
-    /// The value of one position, if it is one.
+    /// The value of one position with all its coordinates, if it is one.
     pub(crate) fn read(&self, automata: &[Relation], position: &[i128]) -> Option<i128> {
         let (code, coordinates) = position.split_at_checked(self.has_kinds.into())?;
         let kind = usize::try_from(code.first().copied().unwrap_or(0)).ok()?;
@@ -160,12 +192,24 @@ impl Values {
     }
 }
 
+impl Arithmetic {
+    /// The index of the first of `conditions` that holds. Where none does, it is their number plus a
+    /// track that stays free.
+    pub(crate) fn first_true(&mut self, conditions: &[Formula]) -> Decided<Term> {
+        let beyond = Term::track(self.fresh()).affine(1, conditions.len() as i128)?;
+        let choose = |later, (index, condition): (usize, _)| {
+            Term::choice(condition, &Term::constant(index as i128), &later)
+        };
+        Ok(conditions.iter().enumerate().rfold(beyond, choose))
+    }
+}
+
 /// Says that each track t is `values[t]`.
 pub(crate) fn at_point(values: &[i128]) -> Formula {
     Formula::all((0..).zip(values).map(|(track, &value)| Formula::is(track, value)))
 }
 
-/// The least natural number that `term` never exceeds where `formula` holds.
+/// The least natural number that `term` never exceeds where `formula` holds, if automata can find one.
 pub(crate) fn upper_bound(
     arithmetic: &mut Arithmetic,
     solver: &mut Solver,
@@ -175,5 +219,8 @@ pub(crate) fn upper_bound(
     let bound = arithmetic.fresh();
     let exceeds =
         formula.and(&arithmetic.compare(term, Comparison::Greater, &Term::track(bound))?);
-    Ok(solver.least(&!exceeds.only(&[bound]), &[bound])?.map(|least| least[0]))
+    match solver.least(&!exceeds.only(&[bound]), &[bound]) {
+        Err(Stop::Inexpressible(_)) => Ok(None),
+        least => Ok(least?.map(|least| least[0])),
+    }
 }

@@ -2,13 +2,21 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::RuleFile;
+use itertools::{Itertools, chain};
+
 use super::expand::Expansion;
 use super::options::{Coordinate, KindRules, Loop, Move, Part, Place};
-use super::syntax::{Body, Clause, Comprehension, Head, Line, Name, Preset, RuleText, Term};
-use crate::error::Result;
-use crate::expr::{Binding, Definition, Expr, Kind, Members, Program, Scope, Span, Unary};
+use super::syntax::{
+    Body, Clause, Comprehension, Head, Line, Name, Parameter, Preset, RuleText, Term,
+};
+use super::{MOST_COORDINATES, Restatement, RuleFile};
+use crate::error::{Error, Result};
+use crate::expr::{
+    Binary, Binding, Comparison, Definition, Expr, Kind, Members, Program, Scope, Source, Span,
+    Unary,
+};
 use crate::prose::one_of;
+use crate::rules::written::unused_name;
 
 /// The most numbers in a set that is a parameter.
 const LARGEST_SET: usize = 1 << 16;
@@ -16,9 +24,16 @@ const LARGEST_SET: usize = 1 << 16;
 /// What claims and the columns of a table use.
 const RESERVED: [&str; 6] = ["g", "P", "G", "kind", "nimber", "outcome"];
 
+/// The variable of the Nim heap beside a game, and that of a smaller heap. No text can spell them.
+const HEAP: [&str; 2] = ["heap#", "smaller#"];
+
 pub(super) struct Compiler<'a> {
     text: &'a RuleText,
-    pub(super) parameters: Vec<(String, Binding)>,
+    restatement: &'a Restatement,
+    /// The variables of the open parameters. Those that the file does not declare cannot be spelt.
+    open: Vec<String>,
+    parameters: Vec<(String, Binding)>,
+    formulas: Vec<Definition>,
     /// The names of the parameters so far, of which a generated file may have thousands.
     taken: HashSet<&'a str>,
     definitions: Vec<Definition>,
@@ -31,8 +46,7 @@ pub(super) struct Compiler<'a> {
 }
 
 impl<'a> Compiler<'a> {
-    /// `bindings` replace the defaults of the parameters that they name.
-    pub(super) fn new(text: &'a RuleText, bindings: &[(String, Binding)]) -> Result<Self> {
+    pub(super) fn new(text: &'a RuleText, restatement: &'a Restatement) -> Result<Self> {
         let mut kinds = BTreeMap::new();
         let mut widest = &text.lines[0].head;
         for head in text.lines.iter().map(|line| &line.head) {
@@ -54,25 +68,50 @@ impl<'a> Compiler<'a> {
             return Err(reserved(name));
         }
         let kinds = kinds.into_iter().collect();
+        let variable = |name: &String| match text.parameters().contains(&name.as_str()) {
+            true => name.clone(),
+            false => format!("{name}#"),
+        };
         let mut compiler = Self {
             text,
+            restatement,
+            open: restatement.parameters.open.iter().map(variable).collect(),
             parameters: Vec::new(),
+            formulas: Vec::new(),
             taken: HashSet::new(),
             definitions: Vec::new(),
             expanded: Vec::new(),
             kinds,
             widest,
         };
-        for parameter in &text.parameters {
-            compiler.require_fresh(&parameter.name, &[])?;
-            let value = match bindings.iter().find(|binding| binding.0 == parameter.name.text) {
-                Some((_, value)) => value.clone(),
-                None => compiler.preset(&parameter.name, parameter.default.as_ref())?,
+        let (mut varying, mut derived) = (Vec::new(), Vec::new());
+        for Parameter { name, default } in &text.parameters {
+            compiler.require_fresh(name, &[])?;
+            compiler.taken.insert(&name.text);
+            let bound = restatement.parameters.bound.iter().find(|it| it.0 == name.text);
+            let value = match (bound, default) {
+                (Some((_, value)), _) => value.clone(),
+                _ if compiler.open.contains(&name.text) => {
+                    varying.push(&name.text);
+                    continue;
+                }
+                (_, Some(Preset::Number(expr))) if varying.iter().any(|it| expr.mentions(it)) => {
+                    varying.push(&name.text);
+                    derived.push((name, expr));
+                    continue;
+                }
+                (_, Some(Preset::Set(members))) if uses_any(members, &varying) => {
+                    let name = &name.text;
+                    return Err(Error::limit(format_args!(
+                        "the set `{name}` depends on one of them"
+                    )));
+                }
+                _ => compiler.preset(name, default.as_ref())?,
             };
-            compiler.parameters.push((parameter.name.text.clone(), value));
-            compiler.taken.insert(&parameter.name.text);
+            compiler.parameters.push((name.text.clone(), value));
         }
-        let mut expansion = Expansion::new(text, &compiler.parameters);
+        let mut expansion = Expansion::new(text, &compiler.parameters, &compiler.open);
+        derived.into_iter().try_for_each(|(name, expr)| expansion.derive(name, expr))?;
         for def in &text.defs {
             if RESERVED.contains(&def.name.text.as_str()) {
                 return Err(reserved(&def.name));
@@ -81,7 +120,7 @@ impl<'a> Compiler<'a> {
         }
         let lines = text.lines.iter().map(|line| expansion.line(line));
         compiler.expanded = lines.collect::<Result<_>>()?;
-        compiler.definitions = expansion.definitions;
+        (compiler.formulas, compiler.definitions) = (expansion.formulas, expansion.definitions);
         Ok(compiler)
     }
 
@@ -114,13 +153,14 @@ impl<'a> Compiler<'a> {
         for line in &self.expanded {
             let Head { kind, coordinates, span } = &line.head;
             let index = self.kind(kind, coordinates.len(), *span)?;
-            let mut variables = Vec::new();
+            let mut variables = self.open.clone();
             for name in coordinates {
                 self.require_fresh(name, &variables)?;
                 variables.push(name.text.clone());
             }
             // No expression can spell these names.
-            variables.extend((variables.len()..self.width()).map(|unused| unused.to_string()));
+            variables.extend((coordinates.len()..self.width()).map(|unused| unused.to_string()));
+            variables.extend(self.restatement.heap.map(|_| HEAP[0].to_owned()));
             match &line.body {
                 Body::Move(written) => {
                     let rule = self.compile(written, variables)?;
@@ -134,19 +174,24 @@ impl<'a> Compiler<'a> {
                 }
             }
         }
+        let columns = self.columns()?;
         // A kind with fewer coordinates than the table has 0 for the rest.
         for (kind, own) in kinds.iter_mut().zip(&self.kinds) {
-            let columns: Vec<_> = (0..self.width()).map(|column| column.to_string()).collect();
-            for unused in &columns[own.1..] {
+            for unused in &columns[self.open.len()..][own.1..self.width()] {
                 let is_zero = Expr::unary(Unary::Not, Expr::name(unused));
-                kind.domain.insert(0, self.program(&is_zero, &columns)?);
+                kind.domain.insert(0, Scope::of(&columns).compile(&is_zero, &Source::default())?);
             }
         }
-        let columns = self.widest.coordinates.iter().map(|name| name.text.clone()).collect();
-        let source = self.text.source.clone();
+        if !self.restatement.is_plain() {
+            (0..kinds.len()).try_for_each(|code| self.restate(code, &mut kinds[code], &columns))?;
+        }
         Ok(RuleFile {
-            source,
+            source: self.text.source.clone(),
+            memory: self.text.memory,
+            restatement: self.restatement.clone(),
             lines: self.lines(),
+            parameters: self.parameters.clone(),
+            formulas: self.formulas.clone(),
             definitions: self.definitions.clone(),
             columns,
             kinds,
@@ -156,18 +201,54 @@ impl<'a> Compiler<'a> {
         })
     }
 
+    /// The names of all coordinates, besides the kind.
+    fn columns(&self) -> Result<Vec<String>> {
+        let Restatement { parameters, heap, .. } = self.restatement;
+        let own = self.widest.coordinates.iter().map(|name| &name.text);
+        let mut columns: Vec<_> = chain(&parameters.open, own.clone()).cloned().collect();
+        columns.extend(heap.map(|_| unused_name("heap", &columns)));
+        if let Some(name) = parameters.open.iter().find(|name| own.clone().contains(name)) {
+            return Err(Error::limit(format_args!("`{name}` is a coordinate too")));
+        }
+        if columns.len() > MOST_COORDINATES {
+            return Err(Error::limit(format_args!(
+                "the coordinates and the parameters are more than {MOST_COORDINATES} together"
+            )));
+        }
+        Ok(columns)
+    }
+
+    /// Adds to the `rules` of the kind with this `code` all that no line of the file says.
+    fn restate(&self, code: usize, rules: &mut KindRules, columns: &[String]) -> Result<()> {
+        let Restatement { parameters, region, heap } = self.restatement;
+        let mut scope = Scope::of(columns);
+        scope.constants = self.kinds.iter().map(|kind| kind.0.to_owned()).zip(0..).collect();
+        scope.constants.push(("kind".to_owned(), code as i64));
+        let program = |expr: &Expr| scope.compile(expr, &Source::default());
+        rules.domain.splice(..0, parameters.scope.iter().map(program).collect::<Result<Vec<_>>>()?);
+        if let (Some(largest), [others @ .., heap]) = (*heap, columns) {
+            let fits = Expr::compare(Expr::name(heap), Comparison::AtMost, Expr::number(largest));
+            rules.domain.push(program(&fits)?);
+            rules.moves.push(heap_move(code, others)?);
+        }
+        rules.domain.extend(region.iter().map(program).collect::<Result<Vec<_>>>()?);
+        Ok(())
+    }
+
     /// The parameters with their values, then the other lines without comments.
     fn lines(&self) -> Vec<String> {
-        let parameters =
-            self.parameters.iter().map(|(name, value)| format!("param {name} = {value}"));
+        let open = self.open.iter().filter(|name| self.taken.contains(name.as_str()));
+        let bound = self.parameters.iter().map(|(name, value)| format!("param {name} = {value}"));
+        let formulas = self.formulas.iter().map(|it| format!("param {} = {}", it.name, it.body));
+        let parameters = chain!(open.map(|name| format!("param {name}")), bound, formulas);
         let words = |span| self.text.source.slice(span).split_whitespace().collect::<Vec<_>>();
         let defs = self.text.defs.iter().map(|def| def.span);
         let spans = defs.chain(self.text.lines.iter().map(|line| line.span));
         parameters.chain(spans.map(|span| words(span).join(" "))).collect()
     }
 
-    /// The number of coordinates, besides the kind.
-    pub(super) fn width(&self) -> usize {
+    /// The number of coordinates that the file writes, besides the kind.
+    fn width(&self) -> usize {
         self.widest.coordinates.len()
     }
 
@@ -235,13 +316,20 @@ impl<'a> Compiler<'a> {
                     let kind = self.kind(kind, coordinates.len(), *span)?;
                     let zero = Expr::number(0);
                     let padded = coordinates.iter().chain(std::iter::repeat(&zero));
-                    let coordinates = padded.take(self.width()).map(|expr| {
+                    let open: Vec<_> = self.open.iter().map(|name| Expr::name(name)).collect();
+                    let heap = self.restatement.heap.map(|_| Expr::name(HEAP[0]));
+                    let coordinates = chain!(&open, padded.take(self.width()), &heap).map(|expr| {
                         let varies = variables.last().is_some_and(|last| expr.mentions(last));
                         Ok(Coordinate { program: self.program(expr, &variables)?, varies })
                     });
                     Part::Position(Place { kind, coordinates: coordinates.collect::<Result<_>>()? })
                 }
             });
+        }
+        // Whoever finishes the game beside a heap that is not empty loses, so that move never matters.
+        if self.restatement.heap.is_some() && compiled.parts.is_empty() {
+            let is_empty = Expr::unary(Unary::Not, Expr::name(HEAP[0]));
+            compiled.conditions.push(self.program(&is_empty, &variables)?);
         }
         Ok(compiled)
     }
@@ -258,4 +346,28 @@ impl<'a> Compiler<'a> {
             };
         members.iter().flat_map(splice).collect()
     }
+}
+
+/// The move in the Nim heap that follows the `others` coordinates of a position of this `kind`.
+fn heap_move(kind: usize, others: &[String]) -> Result<Move> {
+    let scope = Scope::of(chain(others.iter().map(String::as_str), HEAP));
+    let program = |expr: &Expr| scope.compile(expr, &Source::default());
+    let [heap, smaller] = HEAP.map(Expr::name);
+    let last = Expr::binary(Binary::Subtract, heap, Expr::number(1));
+    let ranges = vec![(program(&Expr::number(0))?, Some(program(&last)?))];
+    let coordinates = chain(others.iter().map(|name| Expr::name(name)), [smaller])
+        .map(|expr| Ok(Coordinate { program: program(&expr)?, varies: expr.mentions(HEAP[1]) }));
+    Ok(Move {
+        loops: vec![Loop { ranges, conditions: Vec::new(), span: Span::default() }],
+        parts: vec![Part::Position(Place {
+            kind,
+            coordinates: coordinates.collect::<Result<_>>()?,
+        })],
+        ..Move::default()
+    })
+}
+
+fn uses_any(members: &Members, names: &[&String]) -> bool {
+    let ends = members.iter().flat_map(|(first, last)| chain([first], last));
+    ends.cartesian_product(names).any(|(end, name)| end.uses(name))
 }

@@ -3,7 +3,7 @@
 
 use itertools::chain;
 
-use super::syntax::{Body, Clause, Comprehension, Def, Line, RuleText, Term};
+use super::syntax::{Body, Clause, Comprehension, Def, Line, Name, RuleText, Term};
 use crate::error::Result;
 use crate::expr::{
     Binary, Binding, Comparison, Definition, Expr, Facts, Kind, Members, NamedSet, Room, Scope,
@@ -14,14 +14,35 @@ use crate::rules::removals::Sequence;
 pub(super) struct Expansion<'a> {
     text: &'a RuleText,
     parameters: &'a [(String, Binding)],
+    /// The variables of the open parameters.
+    open: &'a [String],
+    pub(super) formulas: Vec<Definition>,
     pub(super) definitions: Vec<Definition>,
     room: Room,
 }
 
 impl<'a> Expansion<'a> {
     /// With no function defined yet.
-    pub(super) fn new(text: &'a RuleText, parameters: &'a [(String, Binding)]) -> Self {
-        Self { text, parameters, definitions: Vec::new(), room: Room::new(text.memory) }
+    pub(super) fn new(
+        text: &'a RuleText,
+        parameters: &'a [(String, Binding)],
+        open: &'a [String],
+    ) -> Self {
+        let (formulas, definitions) = Default::default();
+        Self { text, parameters, open, formulas, definitions, room: Room::new(text.memory) }
+    }
+
+    fn scope(&self, variables: &[String]) -> Scope {
+        Scope::of(chain(self.open, variables))
+    }
+
+    /// Adds a parameter whose `value` is a formula in open ones.
+    pub(super) fn derive(&mut self, name: &Name, value: &Expr) -> Result<()> {
+        let mut body = value.clone();
+        self.expand(&mut body, &self.scope(&[]), self.vocabulary(&[]))?;
+        let (name, parameters) = (name.text.clone(), Vec::new());
+        self.formulas.push(Definition { name, parameters, body: body.into() });
+        Ok(())
     }
 
     fn source(&self) -> &Source {
@@ -29,7 +50,8 @@ impl<'a> Expansion<'a> {
     }
 
     fn vocabulary<'b>(&'b self, coordinates: &'b [String]) -> Vocabulary<'b> {
-        Vocabulary { coordinates, definitions: &self.definitions, room: Some(&self.room) }
+        let Self { formulas, definitions, room, .. } = self;
+        Vocabulary { coordinates, formulas, definitions, room: Some(room) }
     }
 
     /// Adds a function, which may call those that were added before it.
@@ -43,12 +65,12 @@ impl<'a> Expansion<'a> {
         let mut parameters = Vec::new();
         for parameter in &def.parameters {
             let text = &parameter.text;
-            if parameters.contains(text) || self.parameters.iter().any(|it| it.0 == *text) {
+            if parameters.contains(text) || self.text.parameters().any(|it| it == text) {
                 return Err(self.text.in_use(parameter));
             }
             parameters.push(text.clone());
         }
-        let (mut scope, mut body) = (Scope::of(&parameters), def.body.substitute(self.parameters));
+        let (mut scope, mut body) = (self.scope(&parameters), def.body.substitute(self.parameters));
         // The functions still to come keep their names from built-in ones, and then are refused.
         let later = &self.text.defs[self.definitions.len()..];
         scope.functions = later.iter().map(|it| (it.name.text.clone(), 0)).collect();
@@ -65,7 +87,7 @@ impl<'a> Expansion<'a> {
             let hint = "a function calls only those above it, and never itself";
             return Err(self.source().error(span, message, hint));
         }
-        Scope::of(&parameters).compile_with(&body, self.parameters, self.source())?;
+        self.scope(&parameters).compile_with(&body, self.parameters, self.source())?;
         self.definitions.push(Definition { name: name.clone(), parameters, body: body.into() });
         Ok(())
     }
@@ -73,7 +95,7 @@ impl<'a> Expansion<'a> {
     pub(super) fn line(&self, line: &Line) -> Result<Line> {
         let coordinates: Vec<_> = line.head.coordinates.iter().map(|it| it.text.clone()).collect();
         let vocabulary = self.vocabulary(&coordinates);
-        let (mut line, scope) = (line.clone(), Scope::of(&coordinates));
+        let (mut line, scope) = (line.clone(), self.scope(&coordinates));
         match &mut line.body {
             Body::Domain(conditions) => {
                 conditions.iter_mut().try_for_each(|it| self.expand(it, &scope, vocabulary))?;

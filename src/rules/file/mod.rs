@@ -13,6 +13,7 @@ mod linear;
 mod misfit;
 pub(crate) mod options;
 mod progressions;
+mod restated;
 mod set_parameters;
 pub(crate) mod slides;
 mod stretches;
@@ -43,6 +44,7 @@ pub(crate) use lanes::LaneWalk;
 use misfit::Misfit;
 use options::KindRules;
 pub(crate) use progressions::Terms;
+pub(crate) use restated::{Parameters, Restatement};
 pub(crate) use syntax::{MOST_COORDINATES, RuleText};
 pub(crate) use walk::{Scratch, Sink};
 
@@ -52,12 +54,17 @@ const DEFAULT_SPANS: [u64; MOST_COORDINATES] = [100, 15, 7, 5, 5, 5, 3, 2, 2, 2,
 /// The most combinations of coordinates that are tried against a domain. They take 1 GiB.
 const MOST_CANDIDATES: u64 = 1 << 32;
 
-/// A rule file whose parameters have values.
+/// A rule file whose parameters have values, or else are coordinates.
 #[derive(Debug)]
 pub(crate) struct RuleFile {
     source: Source,
+    memory: u64,
+    pub(crate) restatement: Restatement,
     pub(super) lines: Vec<String>,
-    /// The functions that the file defines, which claims may call.
+    /// What the file defines, which claims may use: the parameters that have a value, those that are
+    /// formulas in open ones, and the functions.
+    pub(crate) parameters: Vec<(String, Binding)>,
+    pub(crate) formulas: Vec<Definition>,
     pub(crate) definitions: Vec<Definition>,
     /// The coordinates, which follow the kind if there is one.
     pub(crate) columns: Vec<String>,
@@ -90,12 +97,17 @@ impl RuleText {
 
     /// The rules, with `bindings` in the place of the defaults of the parameters that they name.
     pub(crate) fn compile(&self, bindings: &[(String, Binding)]) -> Result<RuleFile> {
-        let compiler = Compiler::new(self, bindings)?;
-        let mut rules = compiler.rules()?;
-        if compiler.width() == 1 {
+        let parameters = Parameters::all_bound(bindings);
+        self.restate(Restatement { parameters, ..Restatement::default() })
+    }
+
+    pub(crate) fn restate(&self, restatement: Restatement) -> Result<RuleFile> {
+        let mut rules = Compiler::new(self, &restatement)?.rules()?;
+        if rules.columns.len() == 1 && restatement.is_plain() {
             let kinds = forms::analyse(&rules);
             rules.heap = heaps::heap_rules(&kinds).filter(|_| !rules.has_kinds());
-            if let Some(set) = expand::Expansion::new(self, &compiler.parameters).subtraction_set()
+            if let Some(set) =
+                expand::Expansion::new(self, &rules.parameters, &[]).subtraction_set()
             {
                 rules.heap = Some(HeapRules::Sequence(set));
             }

@@ -74,21 +74,21 @@ const SIDE_CLAIMS: [&str; 12] = [
 ];
 
 /// SplitMix64, so that one number names a case on every machine.
-pub(super) struct Dice(pub(super) u64);
+pub(crate) struct Dice(pub(crate) u64);
 
 impl Dice {
-    pub(super) fn below(&mut self, count: usize) -> usize {
+    pub(crate) fn below(&mut self, count: usize) -> usize {
         self.0 = self.0.wrapping_add(0x9E37_79B9_7F4A_7C15);
         let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
         let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
         ((mixed ^ mixed >> 31) % count as u64) as usize
     }
 
-    fn pick<'a>(&mut self, texts: &[&'a str]) -> &'a str {
+    pub(crate) fn pick<'a>(&mut self, texts: &[&'a str]) -> &'a str {
         texts[self.below(texts.len())]
     }
 
-    fn numbered(&mut self, text: &str) -> String {
+    pub(crate) fn numbered(&mut self, text: &str) -> String {
         let numbers = [("K", 1, 3), ("L", 0, 3), ("M", 2, 3), ("T", 3, 70)];
         numbers.iter().fold(text.to_owned(), |text, &(name, least, count)| {
             text.replace(name, &(least + self.below(count)).to_string())
@@ -96,7 +96,7 @@ impl Dice {
     }
 
     /// A rule file with the coordinate `a`, or with `a` and `b`.
-    pub(super) fn rules(&mut self) -> String {
+    pub(crate) fn rules(&mut self) -> String {
         let (head, kinds, moves): (_, &[_], &[_]) = match self.below(5) {
             0 => ("(a)", &["odd", "row"], &HEAP_MOVES),
             1 | 2 => ("(a)", &[""], &HEAP_MOVES),
@@ -119,7 +119,7 @@ impl Dice {
 
     /// A claim that describes the game as it is on the first half of `table`, if a simple one does.
     /// One in three has a number changed by 1.
-    pub(super) fn law(&mut self, table: &Table, last: i64) -> String {
+    pub(crate) fn law(&mut self, table: &Table, last: i64) -> String {
         let on_outcomes = table.holds_outcomes() || self.below(3) == 0;
         let formula = fit(table, last / 2, on_outcomes).unwrap_or_else(|| self.numbered("a % M"));
         let forms: &[_] = match (on_outcomes, table.holds_outcomes()) {
@@ -128,18 +128,22 @@ impl Dice {
             (true, true) => &["P == ((F) == 0)", "not P if (F) else P"],
         };
         let claim = self.pick(forms).replace('F', &formula);
-        let digits: Vec<_> = claim.match_indices(|sign: char| sign.is_ascii_digit()).collect();
-        if digits.is_empty() || self.below(3) > 0 {
-            return claim;
-        }
-        let (at, digit) = digits[self.below(digits.len())];
+        if self.below(3) > 0 { claim } else { self.off_by_one(&claim) }
+    }
+
+    /// `text` with one digit changed by 1, if it has any.
+    pub(crate) fn off_by_one(&mut self, text: &str) -> String {
+        let digits: Vec<_> = text.match_indices(|sign: char| sign.is_ascii_digit()).collect();
+        let Some(&(at, digit)) = digits.get(self.below(digits.len().max(1))) else {
+            return text.to_owned();
+        };
         let digit: u8 = digit.parse().unwrap();
         let changed =
             if digit < 2 || digit < 9 && self.below(2) == 0 { digit + 1 } else { digit - 1 };
-        format!("{}{changed}{}", &claim[..at], &claim[at + 1..])
+        format!("{}{changed}{}", &text[..at], &text[at + 1..])
     }
 
-    pub(super) fn side_claim(&mut self, table: &Table) -> String {
+    pub(crate) fn side_claim(&mut self, table: &Table) -> String {
         let next: &[_] = match table.columns().last().unwrap().as_str() {
             "a" if table.columns().len() == 2 => &["a - K", "1 - kind, a + L", "a % 3, a"],
             "a" => &["a - K", "a + K * M", "a // 2", "2 * a"],

@@ -18,11 +18,11 @@ use crate::claim::{Claim, Counterexample, Statement, Tables, Value};
 use crate::error::Result;
 use crate::game::Game;
 use crate::proof::Law;
-use crate::proof::{Inducted, Settled};
+use crate::proof::{Inducted, Proposal, Settled};
 use crate::settings::Settings;
 use crate::table::Table;
 use brute::Brute;
-use cases::Dice;
+pub(crate) use cases::Dice;
 
 /// Nearly every case that can be decided takes far fewer.
 const STEPS: u64 = 300_000;
@@ -44,7 +44,7 @@ struct Asked(String, Option<String>, i64);
 impl Trial<'_> {
     fn statement(&self, claim: &str, filter: Option<&str>) -> Result<Statement> {
         let claim = filter.into_iter().try_fold(Claim::parse(claim)?, Claim::only_where)?;
-        let (shape, holds_outcomes) = (&*self.table.shape, self.table.holds_outcomes());
+        let (shape, holds_outcomes) = (&self.table.shape, self.table.holds_outcomes());
         Statement::new(&claim, &self.game.clone().into(), shape, holds_outcomes, self.settings)
     }
 
@@ -115,12 +115,16 @@ impl Trial<'_> {
 
     fn induct(&mut self, induction: &Induction, asked: &Asked) -> Option<InductiveLaw> {
         let statement = self.statement(&asked.0, asked.1.as_deref()).ok()?;
-        match statement.induct(induction, &self.table, &self.least(asked), STEPS, self.settings) {
+        let from = &self.least(asked);
+        let proposal =
+            Proposal { statement: &statement, from, symmetries: &[], known: None, others: &[] };
+        match proposal.induct(induction, STEPS, self.settings) {
             Ok(Inducted::Law(law)) => return Some(law),
             Ok(Inducted::False(found, _)) => {
                 self.confirm_false(asked, &found);
                 self.confirm_with_mona(false, || {
-                    induction.supposed_certificate(&statement, Numeration::BINARY)
+                    induction
+                        .supposed_certificate(&proposal.candidate(induction), Numeration::BINARY)
                 });
             }
             Ok(Inducted::Open(_)) => self.verdicts.push("open"),
@@ -132,7 +136,7 @@ impl Trial<'_> {
     fn settle(&mut self, law: &Law, asked: &Asked) {
         let (statement, from) =
             (self.statement(&asked.0, asked.1.as_deref()).unwrap(), self.least(asked));
-        match statement.settle(&self.table, law, &[], &from, self.settings) {
+        match statement.settle(law, &[], &from, self.settings) {
             Ok(Settled::True(_) | Settled::Vacuous) => {
                 assert_eq!(self.by_force(asked, "1").unwrap().0, None);
                 self.verdicts.push("proved");
@@ -168,7 +172,7 @@ impl Trial<'_> {
     }
 }
 
-pub(super) fn mona_finds_valid(certificate: &str) -> bool {
+pub(crate) fn mona_finds_valid(certificate: &str) -> bool {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, certificate).unwrap();
     let output =
@@ -189,12 +193,12 @@ impl Induction {
         let solver = Solver::new(numeration, PROOF_STEPS, &Settings::default());
         let descent = self.descent(&Settings::default()).ok()?.as_ref().ok()?;
         let proof = Proof::unchecked(&self.rules, descent, claim, numeration, solver);
-        InductiveLaw(Arc::new(proof.ok()?)).certificate()
+        InductiveLaw(Arc::new(proof.ok()?), Vec::new()).certificate()
     }
 }
 
 /// Names the case if it panics.
-struct Label(String);
+pub(crate) struct Label(pub(crate) String);
 
 impl Drop for Label {
     fn drop(&mut self) {
@@ -243,29 +247,31 @@ fn verdicts(seed: u64, with_mona: bool, settings: &Settings) -> Vec<&'static str
 }
 
 /// How often each verdict came out on the games with these seeds. A wrong one panics.
-fn tally(seeds: Range<u64>, with_mona: bool) -> BTreeMap<&'static str, u64> {
+pub(crate) fn tally(
+    seeds: Range<u64>,
+    verdicts: impl Fn(u64, &Settings) -> Vec<&'static str> + Sync,
+) -> BTreeMap<&'static str, u64> {
     let (settings, mut tally) = (Settings::default(), BTreeMap::new());
-    let all: Vec<_> =
-        seeds.into_par_iter().flat_map_iter(|it| verdicts(it, with_mona, &settings)).collect();
+    let all: Vec<_> = seeds.into_par_iter().flat_map_iter(|it| verdicts(it, &settings)).collect();
     all.into_iter().for_each(|verdict| *tally.entry(verdict).or_default() += 1);
     println!("{tally:#?}");
     tally
 }
 
 /// The seeds from 0 to `NIMBERS_GAMES`, if that is set.
-fn seeds(by_default: u64) -> Range<u64> {
+pub(crate) fn seeds(by_default: u64) -> Range<u64> {
     0..std::env::var("NIMBERS_GAMES").map_or(by_default, |games| games.parse().expect("a number"))
 }
 
 #[test]
 fn no_verdict_contradicts_brute_force() {
-    let tally = tally(seeds(120), false);
+    let tally = tally(seeds(120), |seed, settings| verdicts(seed, false, settings));
     assert!(tally["proved"] >= 30 && tally["false"] >= 30);
 }
 
 #[test]
 #[ignore = "needs MONA"]
 fn mona_agrees_on_random_claims() {
-    let tally = tally(seeds(100), true);
+    let tally = tally(seeds(100), |seed, settings| verdicts(seed, true, settings));
     assert!(tally["valid for MONA"] >= 30 && tally["invalid for MONA"] >= 30);
 }
