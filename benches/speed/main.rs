@@ -3,6 +3,7 @@
 mod by_hand;
 mod claims;
 mod export;
+mod families;
 mod fill;
 mod identify;
 mod induction;
@@ -31,7 +32,7 @@ fn table(game: &Game, last: u64, settings: &Settings) -> Table {
 criterion_group! {
     name = benches;
     config = Criterion::default().sample_size(10).warm_up_time(Duration::from_millis(500));
-    targets = claims::check, fill::kernels, fill::threads, learn::laws, limits::rates, rule_files::ratios, pattern::periods, pattern::stats, export::formats,
+    targets = claims::check, families::proofs, fill::kernels, fill::threads, learn::laws, limits::rates, rule_files::ratios, pattern::periods, pattern::stats, export::formats,
         export::plots, identify::sixty_values, induction::proofs, quotients::ratios, splits::ratios, sweep::ratios, tables::ratios
 }
 criterion_main!(benches);

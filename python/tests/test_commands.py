@@ -69,6 +69,11 @@ def assert_declared(value: object) -> None:
         ("solve kayles 10 + nim 3,4 --explain", ["kayles", 10, "nim", (3, 4)], {"explain": True}),
         ("solve nim 1,1 --misere", ["nim", nimbers.Sum(1, 1)], {"misere": True}),
         ("verify sub:1..k g<=k --for k=1..3", ["sub:1..k", "g<=k"], {"for_": {"k": range(1, 4)}}),
+        (
+            "verify sub:1..k g==n%(k+1) --for k=1.. --budget 1e6",
+            ["sub:1..k", "g==n%(k+1)"],
+            {"for_": {"k": "1.."}, "budget": 10**6},
+        ),
         ("verify 0.4 g==H(n) --with H=0.07", ["0.4", "g==H(n)"], {"with_": {"H": "0.07"}}),
         ("guess sub:1,2 --to 60", ["sub:1,2"], {"to": 60}),
         ("learn sub:1,2 --base 2", ["sub:1,2"], {"base": 2}),

@@ -26,6 +26,8 @@ struct Shared {
     depth: usize,
     /// Whether it has no [`Form::Division`] and no [`Form::Power`], so that it has an automaton.
     is_automatic: bool,
+    /// The largest absolute value of a bound in its linear atoms.
+    largest_bound: u128,
 }
 
 #[derive(Debug)]
@@ -64,6 +66,14 @@ pub(crate) struct Modulus {
 }
 
 impl Modulus {
+    /// Its value, given that of each track.
+    pub(super) fn at(&self, value: impl Fn(Track) -> Option<i128>) -> Option<i128> {
+        let add = |sum: i128, &(track, factor): &(Track, i128)| {
+            sum.checked_add(factor.checked_mul(value(track)?)?)
+        };
+        Some(self.terms.iter().try_fold(self.constant, add)?.checked_abs()?.max(1))
+    }
+
     pub(super) fn tracks(&self) -> impl Iterator<Item = Track> + '_ {
         self.terms.iter().map(|term| term.0)
     }
@@ -130,7 +140,11 @@ impl Formula {
         let depth = form.parts().iter().map(|part| part.0.depth + 1).max().unwrap_or(0);
         let is_automatic = !matches!(form, Form::Division(..) | Form::Power(_))
             && form.parts().iter().all(Self::is_automatic);
-        Self(Arc::new(Shared { form, free, depth, is_automatic }))
+        let largest_bound = match &form {
+            Form::Linear(constraint) => constraint.bound.unsigned_abs(),
+            _ => form.parts().iter().map(Self::largest_bound).max().unwrap_or(0),
+        };
+        Self(Arc::new(Shared { form, free, depth, is_automatic, largest_bound }))
     }
 
     pub(crate) fn constant(truth: bool) -> Self {
@@ -293,6 +307,10 @@ impl Formula {
     /// Whether it has an automaton as it stands, without a change of coordinates.
     pub(crate) fn is_automatic(&self) -> bool {
         self.0.is_automatic
+    }
+
+    pub(super) fn largest_bound(&self) -> u128 {
+        self.0.largest_bound
     }
 
     /// This negation, conjunction or disjunction, with `change` of each of its parts. `None` for any

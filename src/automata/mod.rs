@@ -13,6 +13,7 @@ mod dfa;
 mod diagram;
 mod digit_table;
 mod formula;
+mod layout;
 mod metallic;
 mod mona;
 mod numeration;

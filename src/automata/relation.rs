@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::budget::{Budget, Stop};
 use super::dfa::Dfa;
 use super::diagram::BOTTOM;
-use super::recoding::Layout;
+use super::layout::Layout;
 use super::{Numeration, Track};
 
 /// Which end of the numbers is read first. One order can need exponentially more states.

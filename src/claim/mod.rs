@@ -115,14 +115,26 @@ impl Claim {
         self.others.iter().all(|(_, games)| games.only_game().is_some())
     }
 
-    /// Conditions that hold wherever the claim says anything.
+    /// Conditions such that the claim says nothing, and has no fault, wherever one is false.
     pub(crate) fn conditions(&self) -> Vec<Expr> {
-        parts::stated(&self.text.expr, self.filter.as_ref().map(|filter| &filter.expr))
+        let stated =
+            parts::stated(&self.text.expr, self.filter.as_ref().map(|filter| &filter.expr));
+        stated.into_iter().take_while(parts::has_no_fault).collect()
     }
 
-    /// The conditions that `and` joins in this claim.
-    pub(crate) fn conjuncts(&self) -> Vec<Expr> {
-        self.text.expr.conjuncts()
+    /// This claim without its filter.
+    pub(crate) fn everywhere(&self) -> Self {
+        Self { filter: None, ..self.clone() }
+    }
+
+    pub(crate) fn has_filter(&self) -> bool {
+        self.filter.is_some()
+    }
+
+    /// This claim as the filter of one that is always true.
+    pub(crate) fn as_filter(&self) -> Self {
+        let text = Text { source: Source::default(), expr: Expr::number(1) };
+        Self { text, filter: Some(self.text.clone()), others: Vec::new() }
     }
 
     /// This claim, with the values of `bindings` in the place of a family's names.

@@ -136,10 +136,27 @@ impl Statement {
     }
 }
 
-/// Conditions that hold wherever `claim` is made under its `filter`, and is not plainly true.
+/// Conditions that hold wherever `claim` is made under its `filter`, and is not plainly true, in the
+/// order in which they are evaluated.
 pub(super) fn stated(claim: &Expr, filter: Option<&Expr>) -> Vec<Expr> {
     let excuses = if let Kind::Or(parts) = &claim.kind { &parts[..] } else { &[] };
     chain(filter.cloned(), excuses.iter().map(opposite)).flat_map(|it| it.conjuncts()).collect()
+}
+
+/// Whether `expr` plainly has a value everywhere, and is one that automata can compute.
+pub(super) fn has_no_fault(expr: &Expr) -> bool {
+    use Binary::{Add, BitAnd, BitOr, Divide, Max, Min, Modulo, Multiply, Subtract, Xor};
+    let is_number = |expr: &Expr| matches!(expr.kind, Kind::Number(1..));
+    !expr.contains(&|part| match &part.kind {
+        Kind::Unary(operator, _) => !matches!(operator, Unary::Not | Unary::Negate | Unary::Abs),
+        Kind::Binary(Multiply, left, right) => !is_number(left) && !is_number(right),
+        Kind::Binary(Divide | Modulo, _, right) => !is_number(right),
+        Kind::Binary(Binary::Power, left, right) => !is_number(left) || !is_number(right),
+        Kind::Binary(operator, ..) => {
+            !matches!(operator, Add | Subtract | Min | Max | Xor | BitAnd | BitOr)
+        }
+        kind => matches!(kind, Kind::Call(..) | Kind::Fold(_)),
+    })
 }
 
 fn opposite(condition: &Expr) -> Expr {

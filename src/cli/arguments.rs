@@ -110,7 +110,7 @@ Examples:
 Examples:
   nimbers verify kayles 'P == (n == 0)'
   nimbers verify nim:3 'g == a xor b xor c' --to 63
-  nimbers verify sub:1..k 'g == n % (k + 1)' --for k=1..20
+  nimbers verify sub:1..k 'g == n % (k + 1)' --for k=1..
   nimbers verify 0.161 'g == H(n)' --with H=0.36
   nimbers verify nim:2 'P == (a == b)' --certificate nim.mona
 

@@ -76,7 +76,8 @@ impl Source {
 /// How games are played.
 #[derive(Clone, clap::Args)]
 pub struct Play {
-    /// Let a name in GAME range over values, such as a=1..30 or 'S=subsets(1..9)', and in verify and guess k=1..; repeat to nest
+    /// Let a name in GAME range over values, such as a=1..30, 'S=subsets(1..9)' or, in verify and
+    /// guess, k=1..; repeat to nest
     #[arg(long = "for", value_name = "NAME=VALUES")]
     pub ranges: Vec<String>,
     /// The player who cannot move wins; gives outcomes, P or N, in place of nimbers

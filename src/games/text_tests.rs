@@ -120,3 +120,44 @@ fn heaps_and_markers_in_any_number_have_the_moves_of_their_texts() {
         check(&format!("markers:{count}"), &Bounds::up_to(count + 2));
     }
 }
+
+#[test]
+fn a_notation_with_open_ranges_has_the_moves_of_its_members() {
+    let ranges = ["S={2},{1,5}", "s=0..", "k=s+1.."];
+    for notation in [
+        "sub:k",
+        "sub:{1, 3-4, s+1..2*k}",
+        "sub:S,k",
+        "sub:k+1..2*s+1",
+        "allbut:k",
+        "allbut:2,k..k|3",
+        "grid:all:1..k",
+        "grid:kx4:any",
+        "grid:3,k+s:2,k",
+    ] {
+        let family = crate::Family::parse(notation, ranges).unwrap();
+        for subfamily in family.subfamilies().unwrap() {
+            let (parameters, general) =
+                (&subfamily.parameters, family.general(&subfamily.parameters));
+            let file = general.as_ref().unwrap().rules.rule_file().unwrap();
+            for values in parameters.samples.iter().step_by(7) {
+                let Some(member) = family.member_at(parameters.bindings(values)).unwrap() else {
+                    assert!(!file.in_domain(&[&values[..], &[0]].concat()).unwrap());
+                    continue;
+                };
+                for position in table_of(&member.game, &Bounds::up_to(12)).iter_positions() {
+                    let in_general = |position: &[i64]| [values, position].concat();
+                    let own = options(&*member.game.rules, &position).into_iter();
+                    // A heap game writes the empty heap as the finished game.
+                    let own = own.map(|it| vec![in_general(it.first().map_or(&[0], |it| it))]);
+                    assert!(file.in_domain(&in_general(&position)).unwrap());
+                    assert_eq!(
+                        options(file, &in_general(&position)),
+                        own.collect(),
+                        "{member} of {notation}"
+                    );
+                }
+            }
+        }
+    }
+}

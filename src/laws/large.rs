@@ -7,7 +7,7 @@ use itertools::{Itertools, chain, iproduct};
 
 use super::{Inquiry, formulas};
 use crate::error::{ErrorKind, Result};
-use crate::expr::{Binary, Comparison, Expr, Source, Span, numbers_in};
+use crate::expr::{Expr, Source, Span, numbers_in};
 use crate::game::Game;
 use crate::pattern::Periodicity;
 use crate::proof::{InductiveLaw, Target};
@@ -30,6 +30,9 @@ const SAMPLED: [i64; 3] = [16, 7, 4];
 /// A constant that is at most this far from a small combination of smaller ones is written as that.
 const NEAR: i64 = 8;
 
+/// Members are not told apart by a greater ratio between two parameters.
+const MOST_TIMES: i64 = 2;
+
 /// The longest period of the early heaps by which the members are told apart.
 const LONGEST_PERIOD: u64 = 24;
 
@@ -43,16 +46,19 @@ fn literals(game: &Game) -> Option<(Source, Vec<(i64, Span)>)> {
     Some((source, numbers))
 }
 
-pub(crate) fn has_huge_constant(game: &Game) -> bool {
-    literals(game).is_some_and(|(_, numbers)| numbers.iter().any(|number| number.0 >= HUGE))
+/// The largest number in the rules of `game`, if it is huge.
+pub(crate) fn huge_constant(game: &Game) -> Option<i64> {
+    literals(game)?.1.into_iter().map(|number| number.0).max().filter(|&largest| largest >= HUGE)
 }
 
-/// A law that gives at least the `target` of a game that [has a huge constant](has_huge_constant).
+/// A law that gives at least the `target` of a game that [has a huge constant](huge_constant).
 pub(crate) fn by_family(
     game: &Game,
     target: Target,
     settings: &Settings,
 ) -> Result<Option<InductiveLaw>> {
+    // The search may fail, and a table is then still to be filled.
+    let settings = &settings.clone().with_proof_budget(settings.proof_steps / 2);
     let Some((general, values)) = generalised(game, settings) else { return Ok(None) };
     let Some((induction, target)) = Inquiry::new(&general, settings).prover(target)? else {
         return Ok(None);
@@ -66,7 +72,7 @@ pub(crate) fn by_family(
 
 /// A family that has `game` as a member, as one game, and the values of its parameters in that member.
 fn generalised(game: &Game, settings: &Settings) -> Option<(Game, Vec<i64>)> {
-    let (source, numbers) = literals(game).filter(|_| has_huge_constant(game))?;
+    let (source, numbers) = huge_constant(game).and(literals(game))?;
     let words = source.text().split(|sign: char| !sign.is_alphanumeric() && sign != '_');
     let words: Vec<_> = words.map(String::from).collect();
     let (mut open, mut values, mut text) = (Vec::new(), Vec::new(), source.text().to_owned());
@@ -82,8 +88,9 @@ fn generalised(game: &Game, settings: &Settings) -> Option<(Game, Vec<i64>)> {
         text.replace_range(span.start..span.end, &combination(constant, &open, &values)?);
     }
     let text = open.iter().map(|name| format!("param {name}\n")).join("") + &text;
-    let least = 2 * small.iter().map(|number| number.0).max().unwrap_or(0) + NEAR + 1;
-    let parameters = alike(open, &values, least, early_period(game, &values, settings));
+    let period = early_period(game, &values, settings);
+    let least = 2 * small.iter().map(|number| number.0).max().unwrap_or(0) + NEAR + period;
+    let parameters = alike(open, &values, least, period);
     let text = RuleText::parse(Source::new(&game.name, &text)).ok()?.within(settings);
     let file = text.restate(Restatement { parameters, ..Restatement::default() }).ok()?;
     Some((game.played_alike(&Game::of_file(file)), values))
@@ -119,28 +126,32 @@ fn early_period(game: &Game, values: &[i64], settings: &Settings) -> i64 {
     pattern.map(|it| it.period).filter(|&period| period <= LONGEST_PERIOD).unwrap_or(1) as i64
 }
 
-/// The parameters from `least` on that ascend, and have the residues of `values` by this `period`.
+/// The parameters from `least` on that are like these `values`: in their residues by `period`, and in how
+/// many times each holds the one before it, up to a few.
 fn alike(open: Vec<String>, values: &[i64], least: i64, period: i64) -> Parameters {
-    let (mut scope, mut samples, mut before) =
-        (Vec::new(), vec![Vec::new()], Expr::number(least - 1));
-    for (name, value) in open.iter().zip(values) {
-        let name = Expr::name(name);
-        scope.push(Expr::compare(
-            std::mem::replace(&mut before, name.clone()),
-            Comparison::Less,
-            name.clone(),
-        ));
-        if period > 1 {
-            let residue = Expr::binary(Binary::Modulo, name, Expr::number(period));
-            scope.push(Expr::compare(residue, Comparison::Equal, Expr::number(value % period)));
-        }
-        let longer = |(sample, index): (Vec<i64>, i64)| {
-            // The gaps grow, so that a parameter is seen at several multiples of the one before it.
-            let first =
-                sample.last().map_or(least, |last| last + 1 + index * last / 2) + index * period;
-            [sample, vec![first + (value - first).rem_euclid(period)]].concat()
+    let (mut scope, mut samples, count) = (Vec::new(), vec![Vec::new()], SAMPLED[open.len() - 1]);
+    for (index, value) in values.iter().enumerate() {
+        let ratio = index.checked_sub(1).map(|it| (value / values[it]).min(MOST_TIMES));
+        let (name, before) = (&open[index], &open[index.saturating_sub(1)]);
+        scope.push(match ratio {
+            None => format!("{least} <= {name}"),
+            Some(MOST_TIMES) => format!("{MOST_TIMES}*{before} < {name}"),
+            Some(ratio) => format!("{ratio}*{before} < {name} < {}*{before}", ratio + 1),
+        });
+        scope.extend((period > 1).then(|| format!("{name} % {period} == {}", value % period)));
+        let longer = |(sample, step): (Vec<i64>, i64)| {
+            let first = match ratio.zip(sample.last()) {
+                None => least + step * period,
+                Some((MOST_TIMES, last)) => MOST_TIMES * last + 1 + step * (2 * last / 3 + period),
+                Some((ratio, last)) => ratio * last + 1 + step * (last - period) / count,
+            };
+            let next = first + (value - first).rem_euclid(period);
+            // A multiple of the parameter before it often has a shorter period than all its neighbours.
+            let is_multiple = sample.last().is_some_and(|last| next % last == 0);
+            [sample, vec![if is_multiple { next + period } else { next }]].concat()
         };
-        samples = iproduct!(samples, 0..SAMPLED[open.len() - 1]).map(longer).collect();
+        samples = iproduct!(samples, 0..count).map(longer).dedup().collect();
     }
-    Parameters { bound: Vec::new(), open, scope, samples }
+    let condition = |text: &String| Expr::parse(&Source::new("scope", text)).expect("a condition");
+    Parameters { bound: Vec::new(), open, scope: scope.iter().map(condition).collect(), samples }
 }

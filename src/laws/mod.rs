@@ -15,6 +15,7 @@ mod large;
 mod lines;
 pub(crate) mod periods;
 mod table;
+mod table_period;
 #[cfg(test)]
 mod tests;
 mod theorems;
@@ -26,10 +27,11 @@ use crate::settings::Settings;
 pub(crate) use budget::{Effort, Learning};
 pub(crate) use heap_values::HeapValues;
 pub(crate) use inquiry::{Found, Inquiry, Reason, awaits_a_period, has_heap_theorem, own_target};
-pub(crate) use large::{by_family, has_huge_constant};
+pub(crate) use large::{by_family, huge_constant};
 use periods::{PeriodReport, PeriodSearch};
+pub(crate) use table::table_by_law;
 pub use table::{stats, table};
-pub(crate) use table::{table_by_law, table_period};
+pub(crate) use table_period::table_period;
 
 /// A way to find and prove a law that gives at least the target.
 type Source = fn(&mut Inquiry<'_>, Target, Effort) -> Result<Found>;

@@ -1,12 +1,12 @@
 //! Tables and statistics from a law, where one is quicker to find than the table is to fill.
 
 use super::{
-    Effort, Found, Inquiry, Reason, awaits_a_period, by_family, has_huge_constant, own_target,
+    Effort, Found, Inquiry, Reason, awaits_a_period, by_family, huge_constant, own_target,
 };
 use crate::error::{Error, ErrorKind, Result};
 use crate::fill::{table_steps, work_per_heap};
 use crate::game::{Class, Game};
-use crate::pattern::{Periodicity, Stats};
+use crate::pattern::Stats;
 use crate::proof::Law;
 use crate::settings::Settings;
 use crate::table::{Bounds, Packed, Table};
@@ -20,6 +20,9 @@ const LEAST_ESTIMATED: u64 = 1 << 9;
 
 /// The rare heaps that a sparse game is taken to have before any is known, and the work for a coin.
 const USUAL_WORK: u64 = 1000;
+
+/// A period this long takes about as long to prove as the law of a family does.
+const LONG_PERIOD: i64 = 1 << 24;
 
 /// Values read from a law between two progress reports.
 const REPORT_EVERY: u64 = 1 << 14;
@@ -129,7 +132,10 @@ impl SlowTable {
         };
         let (mut inquiry, effort) = (Inquiry::new(game, settings), effort.min(most));
         if u128::from(self.positions) * AUTOMATON_WORK < self.work {
-            let is_worth_a_family = most >= Effort::Brief && has_huge_constant(game);
+            // Where a theorem applies, a constant that is not too large soon shows its period.
+            let is_far = |constant: i64| !awaits_a_period(game) || constant >= LONG_PERIOD;
+            let is_worth_a_family =
+                most >= Effort::Brief && huge_constant(game).is_some_and(is_far);
             if is_worth_a_family && let Some(law) = by_family(game, own_target(game), settings)? {
                 return Ok(Found::Proved(law.into()));
             }
@@ -193,33 +199,4 @@ fn from_law(game: &Game, law: &Law, bounds: &Bounds, settings: &Settings) -> Res
     };
     let table = Table::new(shape, values).of_rules(Some(game.canonical()));
     Ok(if game.holds_outcomes() { table.into_outcomes() } else { table })
-}
-
-/// A period to show beside a table.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct TablePeriod {
-    pub(crate) periodicity: Periodicity,
-    pub(crate) is_proved: bool,
-}
-
-/// The period of a heap game that `effort` proves, or else the one that its `table` shows.
-pub(crate) fn table_period(
-    game: &Game,
-    table: &Table,
-    effort: Effort,
-    settings: &Settings,
-) -> Result<Option<TablePeriod>> {
-    let (Class::Heaps(_), Some([heaps])) = (game.class(), table.shape.axes()) else {
-        return Ok(None);
-    };
-    let game = &game.clone().with_outcomes(table.holds_outcomes());
-    let mut inquiry = Inquiry::new(game, settings).having_seen(table, &Bounds::default());
-    if let Some(law) = inquiry.by_periods(effort)?.law()
-        && let [periodicity] = law.periodicities()[..]
-    {
-        return Ok(Some(TablePeriod { periodicity, is_proved: true }));
-    }
-    let observed = crate::pattern::ObservedPeriod::find(&table.values, !table.holds_outcomes());
-    let observed = observed.filter(|_| heaps.first == 0);
-    Ok(observed.map(|it| TablePeriod { periodicity: it.periodicity(), is_proved: false }))
 }

@@ -95,7 +95,8 @@ impl FromStr for Game {
 
 impl Family {
     /// Reads a game's notation and its `ranges`, outermost first, such as `a=1..30`, `b=a+1..60`
-    /// `S=subsets(1..9)` or, for [`verify`](crate::verify) and [`guess`](crate::guess), `k=1..`. In a code, each `x` ranges over the octal digits.
+    /// `S=subsets(1..9)` or, for [`verify`](crate::verify) and [`guess`](crate::guess), `k=1..`. In a
+    /// code, each `x` ranges over the octal digits.
     pub fn parse(notation: &str, ranges: impl IntoIterator<Item: AsRef<str>>) -> Result<Self> {
         Self::parse_with(notation, ranges, &DEFAULT_SETTINGS)
     }

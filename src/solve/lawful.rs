@@ -13,7 +13,7 @@ use crate::game::Game;
 use crate::game::coordinates::Coordinates;
 use crate::game::notation::{State, no_move, replaced};
 use crate::game::strategy::{Evaluator, Judge, Method, Term};
-use crate::laws::{Effort, Inquiry, awaits_a_period, by_family, has_huge_constant};
+use crate::laws::{Effort, Inquiry, awaits_a_period, by_family, huge_constant};
 use crate::proof::{InductiveLaw, Target};
 use crate::rules::file::Scratch;
 use crate::rules::{Halt, Ruleset, Visit, Visited};
@@ -28,7 +28,10 @@ const STEPS_WORTH_A_LAW: u128 = 1 << 30;
 const WINNER_WORTH_A_LAW: (u128, u128) = (1 << 28, 1 << 40);
 
 /// A smaller heap of a game that awaits a period is tabulated sooner than the law of its family is found.
-const HEAP_WORTH_A_FAMILY: i64 = 1 << 26;
+const HEAP_WORTH_A_FAMILY: i64 = 1 << 27;
+
+/// Up to this heap, the nimber of such a game is worth its table, although a law might say who wins.
+const LARGEST_TABULATED: i64 = 1 << 31;
 
 /// The options that are visited to see whether play from a position reaches only a few others.
 const PROBED_OPTIONS: u64 = 200_000;
@@ -59,11 +62,9 @@ pub(super) fn laws<'a>(
         let needs_nimbers = !is_alone || game.rules.splits();
         let each = state.chunks(game.rules.dimension());
         let steps = each.filter_map(|position| steps_if_far(game, position, needs_nimbers)).max();
-        let is_large_heap =
-            awaits_a_period(game) && state.iter().any(|&heap| heap > HEAP_WORTH_A_FAMILY);
         let mut law = None;
-        if (steps.is_some() || is_large_heap) && has_huge_constant(game) {
-            law = of_family(game, needs_nimbers, settings)?;
+        if steps.is_some() || awaits_a_period(game) {
+            law = of_family(game, state, needs_nimbers, settings)?;
         }
         if let Some(steps) = steps.filter(|_| law.is_none()) {
             law = find(game, needs_nimbers, steps, settings)?;
@@ -73,15 +74,26 @@ pub(super) fn laws<'a>(
     games.iter().zip(sum).map(of_part).collect()
 }
 
-/// The law of a game with huge constants, from that of its family.
+/// The law of a game with huge constants, from that of its family, if `state` is worth it.
 fn of_family(
     game: &Game,
+    state: &[i64],
     needs_nimbers: bool,
     settings: &Settings,
 ) -> Result<Option<InductiveLaw>> {
-    let game = &game.clone().with_outcomes(false);
+    let (game, heap) =
+        (&game.clone().with_outcomes(false), state.iter().copied().max().unwrap_or(0));
+    let Some(constant) = huge_constant(game) else { return Ok(None) };
+    let has_table = awaits_a_period(game) && heap < LARGEST_TABULATED;
+    // A table ends at the heap or once it proves a period, which is mostly a few times the constant.
+    if awaits_a_period(game) && heap.min(constant.saturating_mul(8)) < HEAP_WORTH_A_FAMILY {
+        let mut inquiry = Inquiry::new(game, settings);
+        if has_table || inquiry.by_theorem(Effort::Full)?.law().is_some() {
+            return Ok(None);
+        }
+    }
     match by_family(game, Target::Nimbers, settings)? {
-        None if !needs_nimbers => by_family(game, Target::Outcomes, settings),
+        None if !needs_nimbers && !has_table => by_family(game, Target::Outcomes, settings),
         law => Ok(law),
     }
 }

@@ -10,6 +10,7 @@ mod docs;
 mod errors;
 mod every_game;
 #[cfg(unix)]
+mod families;
 mod files;
 mod graph_files;
 mod guess;

@@ -6,7 +6,7 @@
 //! numbers one to one onto what the new tracks may hold, so the new formula is equivalent to the old.
 
 mod bounds;
-mod layout;
+mod equations;
 mod powers;
 mod quotients;
 mod rewriter;
@@ -20,28 +20,9 @@ use itertools::Itertools;
 use super::budget::Stop;
 use super::diagram::Map;
 use super::formula::Form;
-use super::{Formula, Modulus, Track};
-pub(super) use layout::{Layout, track_name};
-use layout::{MOST_STAGES, Stage};
+use super::layout::{Change, Code, Layout, MOST_STAGES, Stage};
+use super::{Formula, Track};
 use rewriter::Rewriter;
-
-/// What the tracks hold in the place of a number.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-enum Code {
-    /// Its quotient and its remainder.
-    Quotients(Modulus),
-    /// 2 to its power.
-    Powers,
-}
-
-/// One of the changes that are made to a formula in turn.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-struct Change {
-    code: Code,
-    stage: Stage,
-    /// The value of the modulus, if the formula fixes it.
-    fixed: Option<i128>,
-}
 
 /// Changes the coordinates of formulas. It remembers its work, so that the parts which formulas share
 /// are still shared afterwards, and get one automaton.
@@ -53,7 +34,7 @@ pub(super) struct Recoder {
 impl Recoder {
     /// A formula that has an automaton and the same solutions, and how its tracks hold them.
     pub(super) fn recoded(&mut self, formula: &Formula) -> Result<(Formula, Layout), Stop> {
-        self.from_stage(formula, 0)
+        self.at_stage(formula, 0)
     }
 
     /// An equivalent formula that has an automaton, and whose free tracks mean what they did.
@@ -61,7 +42,7 @@ impl Recoder {
         self.in_place(formula, 0)
     }
 
-    fn from_stage(&mut self, formula: &Formula, stage: u32) -> Result<(Formula, Layout), Stop> {
+    fn at_stage(&mut self, formula: &Formula, stage: u32) -> Result<(Formula, Layout), Stop> {
         if formula.is_automatic() {
             return Ok((formula.clone(), Layout::default()));
         }
@@ -102,20 +83,16 @@ impl Recoder {
         code: Code,
         stage: u32,
     ) -> Result<(Formula, Layout), Stop> {
-        let fixed = match &code {
-            Code::Quotients(modulus) => quotients::fixed_value(modulus, body),
-            Code::Powers => None,
-        };
-        let change = Change { code, stage: Stage(stage), fixed };
+        let change = Change { code, stage: Stage(stage) };
         let rewriter = self.rewriters.entry(change.clone());
         let (changed, coded) =
             rewriter.or_insert_with(|| Rewriter::new(change.clone())).whole(body)?;
-        let (changed, later) = self.from_stage(&changed, stage + 1)?;
+        let (changed, later) = self.at_stage(&changed, stage + 1)?;
         Ok((changed, later.after(change, coded)))
     }
 
     fn in_place(&mut self, formula: &Formula, stage: u32) -> Result<Formula, Stop> {
-        let (changed, layout) = self.from_stage(formula, stage)?;
+        let (changed, layout) = self.at_stage(formula, stage)?;
         let is_kept = formula.free().iter().all(|&track| !layout.changes(track));
         if is_kept { Ok(changed.only(formula.free())) } else { Err(quotients::OUT_OF_REACH) }
     }

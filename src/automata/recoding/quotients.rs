@@ -7,10 +7,10 @@
 use itertools::Itertools;
 
 use super::bounds::Bound;
-use super::layout::{Stage, track_name};
 use super::rewriter::{Sort, Sorts};
 use crate::automata::budget::Stop;
 use crate::automata::formula::{Constraint, Form};
+use crate::automata::layout::{Stage, track_name};
 use crate::automata::{Formula, Modulus, Track};
 
 pub(super) const OUT_OF_REACH: Stop = Stop::Inexpressible(
@@ -25,18 +25,7 @@ const TOO_MANY_CASES: Stop = Stop::Inexpressible(
 /// The most values of B that one comparison is split into.
 const MOST_CASES: i128 = 128;
 
-/// A larger constant is split by the modulus too, where that has one value.
-const LARGEST_PLAIN: u128 = 16;
-
 impl Modulus {
-    /// Its value, given that of each track.
-    pub(super) fn at(&self, value: impl Fn(Track) -> Option<i128>) -> Option<i128> {
-        let add = |sum: i128, &(track, factor): &(Track, i128)| {
-            sum.checked_add(factor.checked_mul(value(track)?)?)
-        };
-        Some(self.terms.iter().try_fold(self.constant, add)?.checked_abs()?.max(1))
-    }
-
     /// Says that `track` holds it.
     pub(super) fn is_on(&self, track: Track) -> Formula {
         let is = |times: i128| {
@@ -83,7 +72,7 @@ pub(super) fn is_within(stage: Stage, track: Track, bound: Bound) -> Formula {
 /// Writes atoms in the coordinates of one stage.
 pub(super) struct Atoms<'a> {
     pub(super) stage: Stage,
-    /// The value of the modulus, if it has only one.
+    /// The value of the modulus, if it has only one and the constant is to be split by it too.
     pub(super) fixed: Option<i128>,
     pub(super) sorts: &'a Sorts,
 }
@@ -115,8 +104,8 @@ impl Atoms<'_> {
     ) -> Result<Formula, Stop> {
         // The atom is m·B + A ⋈ 0, with B = Σ multiples − whole and A = Σ terms − rest. These are
         // upper bounds on A and on −A.
-        let is_large = bound.unsigned_abs() > LARGEST_PLAIN;
-        let (whole, rest, mut above, mut below) = match self.fixed.filter(|_| is_large) {
+
+        let (whole, rest, mut above, mut below) = match self.fixed {
             Some(modulus) => (
                 bound.div_euclid(modulus),
                 bound.rem_euclid(modulus),

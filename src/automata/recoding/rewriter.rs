@@ -8,10 +8,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::bounds::{Bound, BoundFinder, Bounds};
 use super::quotients::{Atoms, is_within};
-use super::{Change, Code, powers, quotients, terms};
+use super::{equations, powers, quotients, terms};
 use crate::automata::budget::Stop;
 use crate::automata::diagram::Map;
 use crate::automata::formula::Form;
+use crate::automata::layout::{Change, Code};
 use crate::automata::{Formula, Predicate, Track};
 
 /// How a track holds its number. A track without a sort holds any number, as it is.
@@ -28,6 +29,9 @@ pub(super) type Sorts = BTreeMap<Track, Sort>;
 #[derive(Clone, Default)]
 struct Classes(Vec<BTreeSet<Track>>);
 
+/// Where the modulus has one value, a larger constant is split by it too.
+const LARGEST_PLAIN: u128 = 16;
+
 /// Stands in the class that must be coded.
 const CODED: Track = Track::MAX;
 
@@ -42,19 +46,27 @@ impl Classes {
     }
 }
 
+/// What is known where a part of a formula is rewritten.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+struct Place {
+    /// Whether the tracks of the modulus mean what they do in the whole formula.
+    has_parameters: bool,
+    /// The value of the modulus, if the whole formula fixes it.
+    fixed: Option<i128>,
+}
+
 #[derive(Clone)]
 pub(super) struct Rewriter {
     change: Change,
     pub(super) has_succeeded: bool,
-    /// Whether the tracks of the modulus mean what they do in the whole formula, where it is now rewritten.
-    has_parameters: bool,
+    place: Place,
     /// Says what the track of the modulus holds, if there is one.
     definition: Formula,
     /// Only a modulus makes numbers small.
     finder: Option<BoundFinder>,
     /// These three are by identity. The formula is kept so that no other can take its address.
     classes: Map<(usize, Bounds), (Formula, Classes)>,
-    rewritten: Map<(usize, Sorts, bool), (Formula, Formula)>,
+    rewritten: Map<(usize, Sorts, Place), (Formula, Formula)>,
     predicates: Map<usize, Predicate>,
 }
 
@@ -70,7 +82,7 @@ impl Rewriter {
         Self {
             change,
             has_succeeded: false,
-            has_parameters: true,
+            place: Place::default(),
             definition,
             finder,
             classes,
@@ -82,11 +94,13 @@ impl Rewriter {
     /// `formula` in the new coordinates, and those of its free tracks that are coded. If the code has
     /// a modulus, that gets a free track too.
     pub(super) fn whole(&mut self, formula: &Formula) -> Result<(Formula, Vec<Track>), Stop> {
-        let modulus = self
-            .finder
-            .is_some()
-            .then(|| (self.change.stage.modulus(), Sort::Small(Bound::MODULUS)));
-        let (body, sorts) = (self.definition.and(formula), Sorts::from_iter(modulus));
+        let mut sorts = Sorts::new();
+        if let Code::Quotients(modulus) = &self.change.code {
+            self.place =
+                Place { has_parameters: true, fixed: quotients::fixed_value(modulus, formula) };
+            sorts.insert(self.change.stage.modulus(), Sort::Small(Bound::MODULUS));
+        }
+        let body = self.definition.and(formula);
         let (whole, coded) = self.with_sorts_for(formula.free(), &body, sorts)?;
         self.has_succeeded = true;
         Ok((whole, coded))
@@ -113,7 +127,7 @@ impl Rewriter {
         let mut ranges = Vec::new();
         let is_read = |track: &Track| rewritten.free().contains(track);
         if let Code::Quotients(modulus) = &self.change.code
-            && self.has_parameters
+            && self.place.has_parameters
             && modulus.tracks().chain([self.change.stage.modulus()]).all(|it| is_read(&it))
         {
             ranges.push(self.rewrite(&self.definition.clone(), &sorts)?);
@@ -178,7 +192,9 @@ impl Rewriter {
 
     /// A formula that agrees with `formula` wherever the tracks hold what their `sorts` allow.
     fn rewrite(&mut self, formula: &Formula, sorts: &Sorts) -> Result<Formula, Stop> {
-        let key = (formula.identity(), of_free(formula, sorts), self.has_parameters);
+        // A part without large constants is the same for every modulus, and so is its automaton.
+        let fixed = self.place.fixed.filter(|_| formula.largest_bound() > LARGEST_PLAIN);
+        let key = (formula.identity(), of_free(formula, sorts), Place { fixed, ..self.place });
         if formula.is_automatic() && !key.1.values().any(|&sort| sort == Sort::Coded) {
             return Ok(formula.clone());
         }
@@ -188,6 +204,14 @@ impl Rewriter {
         let sorts = &key.1;
         let rewritten = match formula.form() {
             Form::Exists(hidden, body) => {
+                let body = &match self.change.code {
+                    Code::Quotients(_) => hidden.iter().fold(body.clone(), |body, &track| {
+                        equations::without(track, &body).unwrap_or(body)
+                    }),
+                    Code::Powers => body.clone(),
+                };
+                let hidden =
+                    &Vec::from_iter(hidden.iter().copied().filter(|it| body.free().contains(it)));
                 let is_same = |track| !hidden.contains(&track);
                 let (body, coded) = self
                     .inside(body, is_same, |it| it.with_sorts_for(hidden, body, sorts.clone()))?;
@@ -197,7 +221,7 @@ impl Rewriter {
             Form::Call(predicate, arguments) => self.call(predicate, arguments, sorts)?,
             _ => match formula.with_parts(|part| self.rewrite(part, sorts)) {
                 Some(joined) => joined?,
-                None => self.atom(formula, sorts)?,
+                None => self.atom(formula, sorts, fixed)?,
             },
         };
         self.rewritten.insert(key, (formula.clone(), rewritten.clone()));
@@ -211,13 +235,13 @@ impl Rewriter {
         is_same: impl Fn(Track) -> bool,
         work: impl FnOnce(&mut Self) -> T,
     ) -> T {
-        let outer = self.has_parameters;
+        let outer = self.place.has_parameters;
         if let Code::Quotients(modulus) = &self.change.code {
-            self.has_parameters &=
+            self.place.has_parameters &=
                 modulus.tracks().filter(|it| inner.free().contains(it)).all(is_same);
         }
         let result = work(self);
-        self.has_parameters = outer;
+        self.place.has_parameters = outer;
         result
     }
 
@@ -249,10 +273,10 @@ impl Rewriter {
         Ok(changed.of(&Vec::from_iter(changed.formals.iter().map(argument))))
     }
 
-    fn atom(&self, formula: &Formula, sorts: &Sorts) -> Result<Formula, Stop> {
-        let Change { code, stage, fixed } = &self.change;
+    fn atom(&self, formula: &Formula, sorts: &Sorts, fixed: Option<i128>) -> Result<Formula, Stop> {
+        let Change { code, stage } = &self.change;
         let is_coded = |track: &Track| sorts.get(track) == Some(&Sort::Coded);
-        let atoms = Atoms { stage: *stage, fixed: *fixed, sorts };
+        let atoms = Atoms { stage: *stage, fixed, sorts };
         match (formula.form(), code) {
             (Form::Linear(constraint), Code::Quotients(_)) => {
                 let terms = terms(formula, &constraint.coefficients);
@@ -262,7 +286,7 @@ impl Rewriter {
                 powers::linear(constraint, formula.free())
             }
             (Form::Division(modulus, tracks), Code::Quotients(own)) if modulus == own => {
-                if self.has_parameters {
+                if self.place.has_parameters {
                     atoms.division(*tracks)
                 } else {
                     Err(quotients::OUT_OF_REACH)

@@ -32,11 +32,15 @@ proptest! {
 
     /// The tracks are two exponents and a power.
     #[test]
-    fn a_comparison_of_exponents_has_the_same_solutions(sign in -1i128..=1, bound in -4i128..=4, is_equality: bool) {
-        let comparison = Formula::linear([(0, 1), (1, -sign.abs())].map(|it| (it.0, it.1 * (sign | 1))), bound, is_equality);
+    fn a_comparison_of_exponents_has_the_same_solutions(
+        factors in prop::sample::select(vec![[1, 0], [-1, 0], [1, -1], [-1, 1]]),
+        bound in -4i128..=4,
+        is_equality: bool,
+    ) {
+        let comparison = Formula::linear((0..).zip(factors), bound, is_equality);
         let relation = solver().relation(&Formula::power(0, 2).and(&comparison)).unwrap();
         for (i, j, power) in iproduct!(0..6, 0..8, 0..34) {
-            let sum = (i - j * sign.abs()) * (sign | 1);
+            let sum = factors[0] * i + factors[1] * j;
             let holds = power == 1 << i && (sum == bound || !is_equality && sum < bound);
             prop_assert_eq!(relation.accepts(&[i, j, power]), holds);
         }

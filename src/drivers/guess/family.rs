@@ -5,7 +5,7 @@ use crate::drivers::family::{family_table, for_each_member};
 use crate::error::{Error, Result};
 use crate::game::{Family, Member};
 use crate::laws::formulas::{Evidence, proved_period};
-use crate::pattern::guess::Guesser;
+
 use crate::settings::Settings;
 use crate::table::Bounds;
 
@@ -60,5 +60,5 @@ pub(super) fn gather(
         evidence.add_member(member, &table, period);
         Ok(())
     })?;
-    Ok(evidence.with_period(Guesser::thorough(settings)))
+    Ok(evidence.with_period(settings))
 }

@@ -94,7 +94,7 @@ pub fn guess(
     let GuessSearch { bounds, filter } = search.into();
     settings.require_memory(guess::SEARCH_MEMORY, "the search for a formula")?;
     let family = match filter.as_ref().filter(|_| family.is_open()) {
-        Some(filter) => &family.restricted(&filter.conjuncts()),
+        Some(filter) => &family.restricted(&filter.as_filter().conditions()),
         None => family,
     };
     family.require_formulas(&*family.template)?;

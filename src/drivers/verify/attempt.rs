@@ -97,6 +97,10 @@ impl WithLaws<'_> {
             Found::Open(_) if case.is_open() => self.induct(case, inquiry, false)?,
             Found::Open(_) => {}
         }
+        // A law of who wins may refute a claim about `g`, and the user would then like to see the nimber.
+        if case.lacks_a_nimber() {
+            self.try_found(case, inquiry.law(Target::Nimbers, most.min(Effort::Brief))?)?;
+        }
         Ok(())
     }
 

@@ -2,7 +2,7 @@
 
 use super::scope;
 use super::{ClaimStatus, Verdict};
-use crate::claim::{Claim, Statement, Tables};
+use crate::claim::{Claim, Statement, Tables, Variable};
 use crate::error::Result;
 use crate::game::Member;
 use crate::proof::{Inducted, Induction, Law, Local, Proposal, Settled, Theorem, Unproved};
@@ -16,6 +16,8 @@ pub(super) struct Case<'a> {
     /// For each column, the least value about which the claim is made.
     from: Vec<i64>,
     pub(super) verdict: Verdict,
+    /// Whether a law has shown that the claim speaks of no position.
+    pub(super) is_vacuous: bool,
 }
 
 impl<'a> Case<'a> {
@@ -51,17 +53,23 @@ impl<'a> Case<'a> {
         let has_kinds = usize::from(statement.has_kinds);
         let start = |column: usize| column.checked_sub(has_kinds).map_or(0, |it| bounds.start(it));
         let from = (0..table.columns().len()).map(|column| start(column) as i64).collect();
-        Self { statement, table, from, verdict }
+        Self { statement, table, from, verdict, is_vacuous: false }
     }
 
     /// Whether the claim holds on the table, and nothing is known beyond it.
     pub(super) fn is_open(&self) -> bool {
-        self.verdict.status == ClaimStatus::Holds
+        self.verdict.status == ClaimStatus::Holds && !self.is_vacuous
     }
 
     /// Whether the claim is open, or false with perhaps an earlier counterexample.
     pub(super) fn needs_a_law(&self) -> bool {
         self.is_open() || self.verdict.counterexample.as_ref().is_some_and(|it| !it.is_first)
+    }
+
+    /// Whether the claim reads `g`, and has a counterexample at which that is not known.
+    pub(super) fn lacks_a_nimber(&self) -> bool {
+        self.statement.variables.contains(&Some(Variable::Nimber))
+            && self.verdict.counterexample.as_ref().is_some_and(|it| it.nimber.is_none())
     }
 
     /// The orders of the coordinates that keep the table's values, if the claim is made only in places.
@@ -130,12 +138,15 @@ impl<'a> Case<'a> {
     /// Decides the claim from the game's `law` and those of the `others`, or says why it cannot.
     pub(super) fn decide(&mut self, law: &Law, others: &[&Law], settings: &Settings) -> Result<()> {
         let settled = self.statement.settle(law, others, &self.from, settings)?;
-        // A counterexample that is known gives way only to the very first.
-        if !self.is_open() && !matches!(&settled, Settled::False(found) if found.is_first) {
+        // A counterexample that is known gives way only to the very first, or to one that says more.
+        let takes_any = self.lacks_a_nimber() && self.needs_a_law();
+        if !self.is_open()
+            && !matches!(&settled, Settled::False(found) if found.is_first || takes_any)
+        {
             return Ok(());
         }
         match settled {
-            Settled::Vacuous => self.explain(""),
+            Settled::Vacuous => (self.is_vacuous, self.verdict.argument) = (true, String::new()),
             Settled::True(proof) => self.verdict.prove(&proof, &self.from),
             Settled::False(counterexample) => {
                 let (theorem, grounds) = self.statement.grounds(law, others);

@@ -78,7 +78,7 @@ pub fn certify(
 ) -> Result<Verdict> {
     if family.only_game()?.is_none() && !family.is_open() {
         return Err(Error::limit(
-            "a certificate holds one proof; give each --for one value, or no end",
+            "a certificate is about one game or an open family; give each --for one value, or no end",
         ));
     }
     decide(family, claim, bounds, true, settings)

@@ -24,12 +24,18 @@ pub(super) fn of_open_family(mut job: Job, settings: &Settings) -> Result<Verdic
     let (family, certifies) = (job.family, std::mem::take(&mut job.certifies));
     let mut coverage = Coverage::new(family);
     job.proves = false;
-    let seen = of_family(&job, &mut coverage, settings)?;
+    let seen = of_members(&job, &mut coverage, settings)?;
     if seen.status != ClaimStatus::Holds {
         return finish(seen, coverage);
     }
     let Verdict { checked, skipped, .. } = seen;
-    let reason = match in_general(&job, (Effort::Full, certifies), settings)? {
+    let mut found = in_general(&job, (Effort::Full, certifies), settings)?;
+    if found.is_err()
+        && let Some(verdicts) = everywhere(&job, certifies, settings)?
+    {
+        found = Ok(verdicts);
+    }
+    let reason = match found {
         Ok(mut verdicts) => {
             let mut verdict = verdicts.pop().expect("a family has a subfamily");
             if verdict.status == ClaimStatus::Proved {
@@ -37,7 +43,10 @@ pub(super) fn of_open_family(mut job: Job, settings: &Settings) -> Result<Verdic
             }
             if verdict.status == ClaimStatus::Proved && !verdicts.is_empty() {
                 let count = verdicts.len() + 1;
-                verdict.argument.insert_str(0, &format!("There are {count} proofs, one for each value of the ranges that end. The last: "));
+                verdict.argument = format!(
+                    "There are {count} proofs, for the values of the ranges that end. The last: {}",
+                    verdict.argument
+                );
                 verdict.certificate = None;
             }
             return finish(Verdict { checked, skipped, ..verdict }, coverage);
@@ -46,7 +55,7 @@ pub(super) fn of_open_family(mut job: Job, settings: &Settings) -> Result<Verdic
     };
     // A law of one member may still show a counterexample beyond its table.
     (job.proves, coverage) = (true, Coverage::new(family));
-    let mut verdict = of_family(&job, &mut coverage, settings)?;
+    let mut verdict = of_members(&job, &mut coverage, settings)?;
     if verdict.status != ClaimStatus::False {
         let open = family.names().enumerate().filter(|it| family.open_from(it.0).is_some());
         let argument =
@@ -54,6 +63,36 @@ pub(super) fn of_open_family(mut job: Job, settings: &Settings) -> Result<Verdic
         verdict = Verdict { status: ClaimStatus::Holds, theorem: None, argument, ..verdict };
     }
     finish(verdict, coverage)
+}
+
+/// The verdict on the members that are listed.
+fn of_members(job: &Job, coverage: &mut Coverage, settings: &Settings) -> Result<Verdict> {
+    let mut verdict = of_family(job, coverage, settings)?;
+    // An inner range without an end has members that come before the later ones of an outer range.
+    let has_gaps =
+        (1..job.family.names().count()).any(|index| job.family.open_from(index).is_some());
+    verdict.counterexample.iter_mut().for_each(|found| found.is_first &= !has_gaps);
+    Ok(verdict)
+}
+
+/// The proofs of the claim without its filter and its least coordinates, which automata may be unable to
+/// express, if it is true without them.
+fn everywhere(job: &Job, certifies: bool, settings: &Settings) -> Result<Option<Vec<Verdict>>> {
+    let (claim, bounds) = (job.claim.everywhere(), job.bounds.clone().with_from([]));
+    if !job.claim.has_filter() && bounds == *job.bounds {
+        return Ok(None);
+    }
+    let proofs = || {
+        let mut wider = Job::new(job.family, &claim, &bounds, false, settings)?;
+        wider.proves = false;
+        let seen = of_family(&wider, &mut Coverage::new(job.family), settings)?;
+        let holds = seen.status == ClaimStatus::Holds;
+        holds.then(|| in_general(&wider, (Effort::Full, certifies), settings)).transpose()
+    };
+    // A fault may lie just where the claim was not made.
+    let proofs = proofs().ok().flatten().and_then(Result::ok);
+    settings.check_cancelled()?;
+    Ok(proofs.filter(|it| it.iter().all(|verdict| verdict.status == ClaimStatus::Proved)))
 }
 
 /// A proof for each subfamily, up to a counterexample that ends the list. Or else why one has neither.
@@ -76,7 +115,8 @@ pub(super) fn in_general(
     let table = default_table(&last.game, job.bounds, false, settings)?;
     let mut verdicts = Vec::new();
     for subfamily in &subfamilies {
-        let mut verdict = of_subfamily(job, subfamily, &table, (effort, certifies), settings)?;
+        let verdict = of_subfamily(job, subfamily, &table, (effort, certifies), settings)?;
+        let Some(mut verdict) = verdict else { continue };
         if let Some(found) = &mut verdict.counterexample {
             let Some(game) = name_member(job.family, subfamily, found) else {
                 return Ok(Err(format!("It fails at {found}, which is no game of the family.")));
@@ -91,7 +131,7 @@ pub(super) fn in_general(
             _ => return Ok(Err(verdict.argument)),
         }
     }
-    Ok(Ok(verdicts))
+    Ok(Some(verdicts).filter(|it| !it.is_empty()).ok_or("It speaks of no position.".to_owned()))
 }
 
 fn no_general_game(error: &Error) -> String {
@@ -100,14 +140,14 @@ fn no_general_game(error: &Error) -> String {
     format!("A proof needs the rules as formulas in the parameters, and {cause}.")
 }
 
-/// `table` is that of some member.
+/// `None` if the claim speaks of none of its positions. `table` is that of some member.
 fn of_subfamily(
     job: &Job,
     Subfamily { parameters, has_negatives }: &Subfamily,
     table: &Table,
     (effort, certifies): (Effort, bool),
     settings: &Settings,
-) -> Result<Verdict> {
+) -> Result<Option<Verdict>> {
     let others = job.claim.others.iter().map(|(_, games)| games.general(parameters));
     let games =
         [job.family.general(parameters)].into_iter().chain(others).collect::<Result<Vec<_>>>();
@@ -116,22 +156,22 @@ fn of_subfamily(
     });
     let (statement, mut games) = match statement {
         Ok(stated) => stated,
-        Err(error) => return Ok(Verdict::unproved(no_general_game(&error))),
+        Err(error) => return Ok(Some(Verdict::unproved(no_general_game(&error)))),
     };
     match statement.covers_scope(has_negatives, settings)? {
         Ok(true) => {}
         Ok(false) => {
             let reason =
                 "A proof covers parameters from 0 on, and a range begins below 0 or has no value.";
-            return Ok(Verdict::unproved(reason.to_owned()));
+            return Ok(Some(Verdict::unproved(reason.to_owned())));
         }
-        Err(reason) => return Ok(Verdict::unproved(reason.to_string())),
+        Err(reason) => return Ok(Some(Verdict::unproved(reason.to_string()))),
     }
     let others = &Others::new(games.split_off(1), effort);
     let (game, mut case) = (&games[0], Case::new(statement, table, job.bounds));
     let attempt = Attempt { game, others, effort, certifies, settings };
     attempt.decide(&mut case, Inquiry::new(game, settings), None)?;
-    Ok(case.verdict)
+    Ok(Some(case.verdict).filter(|_| !case.is_vacuous))
 }
 
 /// Has `found`, which begins with the open parameters, begin with all the family's names. Returns the

@@ -135,10 +135,13 @@ impl<'a> Coverage<'a> {
 
     fn of_name(&self, index: usize) -> (Extent, Option<String>) {
         let (first, written) = (self.family.open_from(index), self.family.written_values(index));
-        if let Some(first) = first.filter(|_| self.has_every_member) {
-            return match Scope::default().constant(first) {
-                Some(first) => (Extent::From(first), None),
-                None => (Extent::Onward, Some(written.to_owned())),
+        if self.has_every_member {
+            let first = first.map(|first| Scope::default().constant(first));
+            return match (first, self.family.constant_range(index)) {
+                (Some(Some(first)), _) => (Extent::From(first), None),
+                (Some(None), _) => (Extent::Onward, Some(written.to_owned())),
+                (None, Some((first, last))) => (Extent::Range(first, last), None),
+                (None, None) => (Extent::Listed, Some(written.to_owned())),
             };
         }
         let mut stretches: Vec<(i64, i64)> = Vec::new();

@@ -184,7 +184,14 @@ impl Family {
     pub(crate) fn recipes(&self) -> impl Iterator<Item = Result<Recipe>> + Send + '_ {
         let (mut odometer, variants) = (Odometer::default(), self.template.variants() as usize);
         let settings = iter::from_fn(move || match odometer.turn(&self.ranges) {
-            Ok(is_set) => is_set.then(|| Ok(odometer.bindings.clone())),
+            Ok(false) => None,
+            Ok(true) => {
+                if self.is_open() && !matches!(self.template.make(&odometer.bindings, 0), Ok(None))
+                {
+                    odometer.count();
+                }
+                Some(Ok(odometer.bindings.clone()))
+            }
             Err(error) => Some(Err(for_bindings(error, &odometer.bindings))),
         });
         let recipes = move |bindings| {
@@ -226,6 +233,9 @@ impl Family {
 
     /// How many recipes there are, or `most` if there are more.
     pub(crate) fn recipes_up_to(&self, most: usize) -> Result<usize> {
+        if self.is_open() {
+            return Ok(self.recipes().take(most).count());
+        }
         let (mut odometer, mut count) = (Odometer::default(), 0u64);
         while count <= most as u64 && odometer.turn(&self.ranges)? {
             count = count.saturating_add(self.template.variants());

@@ -11,7 +11,7 @@ const MOST_DEAD_ENDS: u32 = 1 << 22;
 const SAMPLED: [usize; 5] = [24, 10, 5, 3, 2];
 
 /// The ranges without an end have about 2 to this power of their combinations looked at, at most.
-const SCANNED_BITS: usize = 18;
+const SCANNED_BITS: usize = 12;
 
 /// The values of each range that has no end that the members of a family take, at most.
 pub(super) fn sampled(ranges: &[Range]) -> usize {
@@ -56,12 +56,16 @@ impl Level {
 }
 
 impl Odometer {
+    /// Notes that the present bindings make a member.
+    pub(super) fn count(&mut self) {
+        self.levels.iter_mut().for_each(|level| level.has_led = true);
+    }
+
     /// Moves to the next full set of bindings, and says whether there is one.
     pub(super) fn turn(&mut self, ranges: &[Range]) -> Result<bool> {
         let mut descend = !std::mem::replace(&mut self.has_begun, true);
         for _ in 0..MOST_DEAD_ENDS {
             if descend && self.levels.len() == ranges.len() {
-                self.levels.iter_mut().for_each(|level| level.has_led = true);
                 return Ok(true);
             }
             if descend {

@@ -4,7 +4,7 @@ use super::odometer::{Odometer, sampled};
 use super::ranges::Range;
 use super::{Family, Member, Recipe, Template};
 use crate::error::{Error, ErrorKind, Result};
-use crate::expr::{Binding, Comparison, Expr, Kind};
+use crate::expr::{Binding, Comparison, Expr, Kind, Scope};
 use crate::game::Game;
 use crate::rules::file::Parameters;
 
@@ -40,6 +40,13 @@ impl Family {
         self.ranges[index].open_from()
     }
 
+    /// The first and the last value of the name with this `index`, if it takes all between two constants.
+    pub(crate) fn constant_range(&self, index: usize) -> Option<(i64, i64)> {
+        let [(first, within)] = &self.ranges[index].stretches(&[])?[..] else { return None };
+        let last = within.children().get(2).copied()?;
+        Scope::default().constant(first).zip(Scope::default().constant(last))
+    }
+
     /// How many values of each range without an end are listed.
     pub(crate) fn sampled(&self) -> usize {
         sampled(&self.ranges)
@@ -57,7 +64,7 @@ impl Family {
             let last = family.ranges.iter_mut().rfind(|range| condition.uses(&range.name));
             last.into_iter().for_each(|range| range.conditions.push(condition.clone()));
         }
-        if family.recipes().next().is_none() {
+        if family.members().next().is_none() {
             family.ranges = family.ranges.iter().map(Range::unfiltered).collect();
         }
         family
@@ -103,7 +110,7 @@ impl Family {
         let conditions = self.ranges.iter().flat_map(|range| &range.conditions);
         scope.extend(conditions.map(|condition| condition.substitute(&bound)));
         let open: Vec<_> = open.iter().map(|range| range.name.clone()).collect();
-        let sample = |Recipe { bindings, .. }: Recipe| {
+        let sample = |Member { bindings, .. }: Member| {
             bound.iter().all(|binding| bindings.contains(binding)).then_some(())?;
             let value = |name: &String| match bindings.iter().find(|it| it.0 == *name)?.1 {
                 Binding::Number(value) => Some(value),
@@ -111,7 +118,7 @@ impl Family {
             };
             open.iter().map(value).collect()
         };
-        let samples = self.recipes().map_while(Result::ok).filter_map(sample);
+        let samples = self.members().map_while(Result::ok).filter_map(sample);
         let samples = samples.take(MOST_SAMPLES).collect();
         let parameters = Parameters { bound, open, scope, samples };
         Ok(Subfamily { parameters, has_negatives: Expr::any(negatives) })

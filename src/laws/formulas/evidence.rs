@@ -51,9 +51,9 @@ impl Evidence {
     }
 
     /// The small members of a `game` whose first coordinates are open parameters.
-    pub(super) fn of_general(game: &Game, guesser: Guesser<'_>) -> Result<Self> {
+    pub(super) fn of_general(game: &Game, settings: &Settings) -> Result<Self> {
         let file = game.rules.rule_file().expect("only a rule file has open parameters");
-        let (given, settings) = (&file.restatement.parameters, guesser.settings);
+        let given = &file.restatement.parameters;
         let member = |values: &Vec<i64>| {
             let bindings = given.bindings(values).split_off(given.bound.len());
             Ok(Member { bindings, game: game.played_alike(&Game::of_file(file.member(values)?)) })
@@ -70,7 +70,7 @@ impl Evidence {
         for (member, (period, table)) in members.iter().zip(&studied) {
             evidence.add_member(member, table, *period);
         }
-        Ok(evidence.with_period(guesser))
+        Ok(evidence.with_period(settings))
     }
 
     pub(crate) fn add_member(&mut self, member: &Member, table: &Table, period: Option<u64>) {
@@ -82,7 +82,9 @@ impl Evidence {
     }
 
     /// This family's evidence once it is whole, with a formula for the members' periods to build on.
-    pub(crate) fn with_period(mut self, guesser: Guesser<'_>) -> Self {
+    pub(crate) fn with_period(mut self, settings: &Settings) -> Self {
+        // The period only suggests terms, so it need not be one that can be proved.
+        let guesser = Guesser::thorough(settings);
         let period = self.periods.take().and_then(|periods| guesser.values(&periods));
         self.prepared(period)
     }

@@ -28,7 +28,7 @@ pub(super) fn law(
             &game.clone().into(),
             &tabulate::table(game, &reach::brief(game), settings)?,
         ),
-        _ => Evidence::of_general(game, guesser)?,
+        _ => Evidence::of_general(game, settings)?,
     };
     let rules = Rules { induction, kinds: &game.rules.kinds(), bindings: &[] };
     let proof = Formulas::new(&evidence).guess_and_prove(target, guesser, rules)?;

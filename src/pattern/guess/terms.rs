@@ -10,7 +10,7 @@ use std::ops::Range;
 use super::atoms::Atom;
 use super::formula::{apply, binary_cost, number_cost, unary_cost};
 use super::sample::Sample;
-use crate::expr::{Binary, Expr, Unary};
+use crate::expr::{Binary, Expr, Kind, Unary};
 
 /// How many positions are probed.
 pub(super) const LANES: usize = Mask::BITS as usize;
@@ -69,6 +69,8 @@ pub(super) struct Terms<'a> {
     atoms: &'a [Atom],
     /// For each atom, whether it reads no coordinate.
     are_parametric: Vec<bool>,
+    /// Whether some atoms are built on a period that depends on the parameters.
+    has_period: bool,
     pub(super) lanes: Vec<Lanes>,
     /// Ascending.
     pub(super) costs: Vec<usize>,
@@ -156,6 +158,7 @@ impl<'a> Terms<'a> {
             is_linear,
             atoms,
             are_parametric: atoms.iter().map(is_parametric).collect(),
+            has_period: probe.periods.iter().any(|it| !matches!(it.kind, Kind::Number(_))),
             lanes: Vec::with_capacity(room),
             costs: Vec::new(),
             recipes: Vec::new(),
@@ -241,6 +244,11 @@ impl<'a> Terms<'a> {
             _ if !self.is_linear => true,
             Add | Subtract | Min | Max | Xor | BitAnd | BitOr => true,
             Multiply => self.is_parametric(left) || self.is_parametric(right),
+            // Each further modulus makes a proof many times dearer, and a period is one already.
+            Divide | Modulo if self.has_period => {
+                self.is_parametric(right)
+                    && matches!(self.recipes[right], Recipe::Number(_) | Recipe::Atom(0))
+            }
             Divide | Modulo => self.is_parametric(right),
             _ => self.is_number(right),
         }

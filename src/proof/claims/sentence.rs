@@ -21,8 +21,8 @@ pub(super) trait Nimbers {
         position: &[Term],
     ) -> Decided<(Term, Formula)>;
 
-    /// The period of a kind of the claim's own game.
-    fn period(&self, _kind: usize) -> Option<Periodicity> {
+    /// The law of the claim's own game, and the periods that are known of its kinds.
+    fn own_law(&self) -> Option<(&Values, &[Periodicity])> {
         None
     }
 }
@@ -40,8 +40,8 @@ impl Nimbers for Laws<'_> {
         self.0[game].at(arithmetic, position)
     }
 
-    fn period(&self, kind: usize) -> Option<Periodicity> {
-        self.1.get(kind).copied()
+    fn own_law(&self) -> Option<(&Values, &[Periodicity])> {
+        Some((&self.0[0], &self.1))
     }
 }
 
@@ -61,6 +61,9 @@ pub(super) struct At<'a> {
     position: &'a [Term],
     nimber: Term,
     exists: Formula,
+    /// The period in terms of open parameters if the claim reads it, and where there is one.
+    period: Option<(Term, Formula)>,
+    figures: Option<Periodicity>,
 }
 
 impl Statement {
@@ -126,7 +129,13 @@ impl Statement {
         position: &'a [Term],
     ) -> Decided<At<'a>> {
         let (nimber, is_outside) = nimbers.at(arithmetic, 0, position)?;
-        Ok(At { statement: self, nimbers, position, nimber, exists: !is_outside })
+        let kind = position[0].as_constant().filter(|_| self.has_kinds).unwrap_or(0) as usize;
+        let figures = nimbers.own_law().and_then(|law| law.1.get(kind).copied());
+        let reads_period = self.variables.contains(&Some(Variable::Period(0)));
+        let general = nimbers.own_law().filter(|law| reads_period && law.0.parameters > 0);
+        let period =
+            general.map(|law| law.0.period(arithmetic, kind, self.holds_outcomes)).transpose()?;
+        Ok(At { statement: self, nimbers, position, nimber, exists: !is_outside, period, figures })
     }
 }
 
@@ -140,9 +149,12 @@ impl At<'_> {
             chosen = chosen.and(&arithmetic.compare(coordinate, Comparison::AtLeast, &from)?);
         }
         let (mut fails, mut skips) = (Formula::constant(false), Formula::constant(false));
+        if let Some((_, has_period)) = &self.period {
+            fails = chosen.and(&!has_period);
+        }
         if let Some(filter) = &statement.filter {
             let filter = arithmetic.test(filter, self)?;
-            (fails, skips) = (chosen.and(&filter.fault), chosen.and(&filter.outside));
+            (fails, skips) = (fails.or(&chosen.and(&filter.fault)), chosen.and(&filter.outside));
             chosen = Formula::all([chosen, !filter.outside, filter.value]);
         }
         let claim = arithmetic.test(&statement.claim, self)?;
@@ -163,12 +175,11 @@ impl Names for At<'_> {
             Variable::Coordinate(column) => self.position[column].clone(),
             Variable::Nimber => self.nimber.clone(),
             Variable::Loses => Term::truth(&arithmetic.is_zero(&self.nimber)?),
-            Variable::Period(figure) => {
-                let kind = self.position[0].as_constant().filter(|_| self.statement.has_kinds);
-                let period = self.nimbers.period(kind.unwrap_or(0) as usize);
-                let unknown = || Unproved::NotDefinable("a period that is not known".to_owned());
-                Term::constant(period_figure(period.ok_or_else(unknown)?, figure).into())
-            }
+            Variable::Period(figure) => match (self.figures, &self.period) {
+                (Some(figures), _) => Term::constant(period_figure(figures, figure).into()),
+                (None, Some((period, _))) if figure == 0 => period.clone(),
+                _ => return Err(Unproved::NotDefinable("a period that is not known".to_owned())),
+            },
         })
     }
 

@@ -10,9 +10,9 @@ use super::evaluate::Evaluated;
 use super::probe::scattered;
 use super::sentence::{Laws, Sentence};
 use crate::automata::{Numeration, Relation, Solver};
-use crate::claim::{Counterexample, Statement, in_words};
+use crate::claim::{Counterexample, Statement, Variable, in_words};
 use crate::error::Result;
-use crate::expr::Kind;
+use crate::expr::{Kind, NoTables};
 use crate::pattern::Periodicity;
 use crate::proof::sentence::{Decided, Values};
 use crate::proof::{InductiveLaw, Law, PROOF_STEPS, Theorem, Unproved, in_a_numeration};
@@ -113,8 +113,13 @@ impl Statement {
             }
         }
         let inductive = laws.iter().find_map(|law| law.inductive());
+        // The period of a family is quickly decided with one modulus, and hardly ever with two.
+        let reads_period = self.open() > 0 && self.variables.contains(&Some(Variable::Period(0)));
+        let allowed = settings
+            .clone()
+            .with_proof_budget(settings.proof_steps / if reads_period { 8 } else { 1 });
         let finding = in_a_numeration(inductive.map(|law| law.numeration()), |numeration| {
-            let solver = inductive.map(|law| law.solver(settings));
+            let solver = inductive.map(|law| law.solver(&allowed));
             let solver = solver.unwrap_or_else(|| Solver::new(numeration, steps, settings));
             self.find(&laws, numeration, from, solver)
         });
@@ -138,6 +143,12 @@ impl Statement {
                         return Ok(Settled::False(Counterexample { is_first, ..found }));
                     }
                     Evaluated::Stands => unreachable!("the evaluator and the automata agree"),
+                    Evaluated::Unknown if self.open() > 0 => {
+                        let at = in_words(&self.named(&point));
+                        return Ok(Settled::Open(format!(
+                            "Its proof fails at {at}; try that member alone."
+                        )));
+                    }
                     Evaluated::Unknown => return Ok(Settled::Open(Unproved::TooLarge.to_string())),
                 }
             }
@@ -204,7 +215,7 @@ impl Statement {
         numbers
     }
 
-    /// The claim's failure at one of some [scattered] positions by the `laws`, of which `inductive` is one.
+    /// The claim's failure at one of some [scattered] points by the `laws`, of which `inductive` is one.
     fn probe(
         &self,
         laws: &[&Law],
@@ -218,16 +229,20 @@ impl Statement {
         let is_enough =
             |(game, law): (usize, &&Law)| law.has_nimbers() || self.level(game) == Some(0);
         let has_all = laws.iter().enumerate().all(is_enough);
-        if has_loop || self.open() > 0 || !has_all && self.has_lookups() {
+        if has_loop || !has_all && self.has_lookups() {
             return None;
         }
         let periods = laws[0].periodicities();
         let values = laws.iter().map(|law| law.values(inductive.numeration()).ok());
         let laws =
             with_automata(values.collect::<Option<_>>()?, &mut inductive.solver(settings)).ok()?;
-        let starts = &from[self.has_kinds.into()..];
-        scattered(self.width()).find_map(|offsets| {
-            let at = offsets.iter().zip(starts).map(|(at, from)| from.saturating_add(*at).into());
+        let first = self.parameters.samples.first().cloned().unwrap_or(vec![0; self.open()]);
+        let starts = [&first, &from[self.has_kinds.into()..]].concat();
+        scattered(starts.len()).find_map(|offsets| {
+            let at: Vec<_> =
+                offsets.iter().zip(&starts).map(|(at, from)| from.saturating_add(*at)).collect();
+            self.in_scope.evaluate(&at, &NoTables).ok()?.filter(|&is_in_scope| is_in_scope != 0)?;
+            let at = at.into_iter().map(i128::from);
             (0..laws[0].0.kinds.len()).find_map(|kind| {
                 match self.by_laws(&self.point(kind, at.clone().collect()), &laws, &periods) {
                     Ok(Evaluated::False(found)) if has_all || found.nimber.is_some() => Some(found),

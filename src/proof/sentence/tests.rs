@@ -138,10 +138,26 @@ fn terms_are_exact_in_the_metallic_numerations() {
 }
 
 #[test]
-fn what_automata_cannot_express_is_refused() {
-    for text in
-        ["a * b", "a // b", "2**a", "isprime(a)", "popcount(a)", "isqrt(a)", "isqrt(3 * a**2)"]
+fn an_exponent_is_exact_where_it_is_only_compared() {
+    let points: Vec<_> = (0..20).flat_map(|a| [0, 1, 5, 64, 1000].map(|b| [a, b])).collect();
+    for text in ["2**a + b", "3 << a", "b >> a & 1", "bitlen(b) == a + 2", "max(a, bitlen(b)) <= 7"]
     {
+        assert_eq!(compare(text, Numeration::BINARY, &points), Ok(true), "{text}");
+    }
+}
+
+#[test]
+fn what_automata_cannot_express_is_refused() {
+    for text in [
+        "a * b",
+        "a // b",
+        "3**a",
+        "2**a + a",
+        "isprime(a)",
+        "popcount(a)",
+        "isqrt(a)",
+        "isqrt(3 * a**2)",
+    ] {
         assert!(
             matches!(compare(text, Numeration::BINARY, &[]), Err(Unproved::NotDefinable(_))),
             "{text}"

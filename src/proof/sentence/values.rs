@@ -156,6 +156,46 @@ impl Values {
         Ok((nimber, !Formula::all(natural).and(&Formula::any(exists))))
     }
 
+    /// The least period of a `kind` of heap, as a term in the parameters, and where it has one. That is the
+    /// period of who wins if it is `of_outcomes`, and otherwise it may have a saltus.
+    pub(crate) fn period(
+        &self,
+        arithmetic: &mut Arithmetic,
+        kind: usize,
+        of_outcomes: bool,
+    ) -> Decided<(Term, Formula)> {
+        let is_whole = self.heap.is_none() && self.kinds[kind].whole.is_none();
+        if self.width != self.parameters + 1 || !is_whole || !self.has_nimbers && !of_outcomes {
+            return Err(Unproved::NotWhole);
+        }
+        let [period, start, saltus, heap] = [0, 1, 2, 3].map(|it| (self.parameters + it) as Track);
+        let own = Arithmetic::new(arithmetic.numeration, self.parameters + 4);
+        let own = &mut own.with_parameters(self.parameters);
+        let code = self.has_kinds.then(|| Term::constant(kind as i128));
+        let later = own.plus(&Term::track(heap), 1, &Term::track(period))?;
+        let [here, there] =
+            [Term::track(heap), later].map(|it| Vec::from_iter(code.iter().cloned().chain([it])));
+        let ((here, is_outside), (there, _)) = (self.at(own, &here)?, self.at(own, &there)?);
+        let differs = if of_outcomes {
+            own.is_zero(&here)?.differs_from(&own.is_zero(&there)?)
+        } else {
+            let raised = own.plus(&here, 1, &Term::track(saltus))?;
+            !own.equal(&there, &raised)?
+        };
+        let is_late = Formula::linear([(start, 1), (heap, -1)], 0, false);
+        let lasts = !is_late.and(&is_outside.or(&differs)).exists([heap]);
+        let is_period = lasts.exists([start, saltus]).and(&!Formula::is(period, 0));
+        let meaning = format!("From some heap on, the values repeat with the period X{period}.");
+        let is_period = Predicate::new("period", &meaning, self.parameters + 1, is_period);
+        let is_period = |track| is_period.of(&Vec::from_iter((0..period).chain([track])));
+        let other = arithmetic.fresh();
+        let least = arithmetic.define(|_, least| {
+            let is_less = Formula::linear([(other, 1), (least, -1)], -1, false);
+            Ok(is_period(least).and(&!is_less.and(&is_period(other)).exists([other])))
+        })?;
+        Ok((Term::track(least), is_period(other).exists([other])))
+    }
+
     /// The nimber of a `position` as [`Self::at`] takes it, if that is known and `true` comes with it.
     /// With `false`, it is the least that the nimber may be.
     pub(crate) fn nimber(

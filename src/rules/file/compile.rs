@@ -4,28 +4,22 @@ use std::collections::{BTreeMap, HashSet};
 
 use itertools::{Itertools, chain};
 
+use super::RuleFile;
 use super::expand::Expansion;
 use super::options::{Coordinate, KindRules, Loop, Move, Part, Place};
+use super::restated::{HEAP, Restatement};
 use super::syntax::{
     Body, Clause, Comprehension, Head, Line, Name, Parameter, Preset, RuleText, Term,
 };
-use super::{MOST_COORDINATES, Restatement, RuleFile};
 use crate::error::{Error, Result};
-use crate::expr::{
-    Binary, Binding, Comparison, Definition, Expr, Kind, Members, Program, Scope, Source, Span,
-    Unary,
-};
+use crate::expr::{Binding, Definition, Expr, Kind, Members, Program, Scope, Source, Span, Unary};
 use crate::prose::one_of;
-use crate::rules::written::unused_name;
 
 /// The most numbers in a set that is a parameter.
 const LARGEST_SET: usize = 1 << 16;
 
 /// What claims and the columns of a table use.
 const RESERVED: [&str; 6] = ["g", "P", "G", "kind", "nimber", "outcome"];
-
-/// The variable of the Nim heap beside a game, and that of a smaller heap. No text can spell them.
-const HEAP: [&str; 2] = ["heap#", "smaller#"];
 
 pub(super) struct Compiler<'a> {
     text: &'a RuleText,
@@ -174,7 +168,8 @@ impl<'a> Compiler<'a> {
                 }
             }
         }
-        let columns = self.columns()?;
+        let columns =
+            self.restatement.columns(self.widest.coordinates.iter().map(|name| &name.text))?;
         // A kind with fewer coordinates than the table has 0 for the rest.
         for (kind, own) in kinds.iter_mut().zip(&self.kinds) {
             for unused in &columns[self.open.len()..][own.1..self.width()] {
@@ -183,7 +178,7 @@ impl<'a> Compiler<'a> {
             }
         }
         if !self.restatement.is_plain() {
-            (0..kinds.len()).try_for_each(|code| self.restate(code, &mut kinds[code], &columns))?;
+            self.restatement.complete(&mut kinds, &columns)?;
         }
         Ok(RuleFile {
             source: self.text.source.clone(),
@@ -199,40 +194,6 @@ impl<'a> Compiler<'a> {
             heap_kinds: None,
             misfits: Vec::new(),
         })
-    }
-
-    /// The names of all coordinates, besides the kind.
-    fn columns(&self) -> Result<Vec<String>> {
-        let Restatement { parameters, heap, .. } = self.restatement;
-        let own = self.widest.coordinates.iter().map(|name| &name.text);
-        let mut columns: Vec<_> = chain(&parameters.open, own.clone()).cloned().collect();
-        columns.extend(heap.map(|_| unused_name("heap", &columns)));
-        if let Some(name) = parameters.open.iter().find(|name| own.clone().contains(name)) {
-            return Err(Error::limit(format_args!("`{name}` is a coordinate too")));
-        }
-        if columns.len() > MOST_COORDINATES {
-            return Err(Error::limit(format_args!(
-                "the coordinates and the parameters are more than {MOST_COORDINATES} together"
-            )));
-        }
-        Ok(columns)
-    }
-
-    /// Adds to the `rules` of the kind with this `code` all that no line of the file says.
-    fn restate(&self, code: usize, rules: &mut KindRules, columns: &[String]) -> Result<()> {
-        let Restatement { parameters, region, heap } = self.restatement;
-        let mut scope = Scope::of(columns);
-        scope.constants = self.kinds.iter().map(|kind| kind.0.to_owned()).zip(0..).collect();
-        scope.constants.push(("kind".to_owned(), code as i64));
-        let program = |expr: &Expr| scope.compile(expr, &Source::default());
-        rules.domain.splice(..0, parameters.scope.iter().map(program).collect::<Result<Vec<_>>>()?);
-        if let (Some(largest), [others @ .., heap]) = (*heap, columns) {
-            let fits = Expr::compare(Expr::name(heap), Comparison::AtMost, Expr::number(largest));
-            rules.domain.push(program(&fits)?);
-            rules.moves.push(heap_move(code, others)?);
-        }
-        rules.domain.extend(region.iter().map(program).collect::<Result<Vec<_>>>()?);
-        Ok(())
     }
 
     /// The parameters with their values, then the other lines without comments.
@@ -346,25 +307,6 @@ impl<'a> Compiler<'a> {
             };
         members.iter().flat_map(splice).collect()
     }
-}
-
-/// The move in the Nim heap that follows the `others` coordinates of a position of this `kind`.
-fn heap_move(kind: usize, others: &[String]) -> Result<Move> {
-    let scope = Scope::of(chain(others.iter().map(String::as_str), HEAP));
-    let program = |expr: &Expr| scope.compile(expr, &Source::default());
-    let [heap, smaller] = HEAP.map(Expr::name);
-    let last = Expr::binary(Binary::Subtract, heap, Expr::number(1));
-    let ranges = vec![(program(&Expr::number(0))?, Some(program(&last)?))];
-    let coordinates = chain(others.iter().map(|name| Expr::name(name)), [smaller])
-        .map(|expr| Ok(Coordinate { program: program(&expr)?, varies: expr.mentions(HEAP[1]) }));
-    Ok(Move {
-        loops: vec![Loop { ranges, conditions: Vec::new(), span: Span::default() }],
-        parts: vec![Part::Position(Place {
-            kind,
-            coordinates: coordinates.collect::<Result<_>>()?,
-        })],
-        ..Move::default()
-    })
 }
 
 fn uses_any(members: &Members, names: &[&String]) -> bool {

@@ -1,11 +1,16 @@
 //! Games that are made from a rule file for the sake of a proof: all members of a family as one game,
 //! the positions of a region alone, and the game beside a Nim heap.
 
-use itertools::chain;
+use itertools::{Itertools, chain};
 
-use super::{RuleFile, RuleText};
-use crate::error::Result;
-use crate::expr::{Binding, Expr};
+use super::options::{Coordinate, KindRules, Loop, Move, Part, Place};
+use super::{MOST_COORDINATES, RuleFile, RuleText};
+use crate::error::{Error, Result};
+use crate::expr::{Binary, Binding, Comparison, Expr, Scope, Source, Span};
+use crate::rules::written::unused_name;
+
+/// The variable of the Nim heap beside a game, and that of a smaller heap. No text can spell them.
+pub(super) const HEAP: [&str; 2] = ["heap#", "smaller#"];
 
 /// The names of a family, some of which have no value and stand for all in their scope.
 #[derive(Clone, Debug, Default)]
@@ -50,6 +55,68 @@ impl Restatement {
     pub(crate) fn is_plain(&self) -> bool {
         self.parameters.open.is_empty() && self.region.is_empty() && self.heap.is_none()
     }
+
+    /// The names of all coordinates, besides the kind, given the file's `own`.
+    pub(super) fn columns<'a>(
+        &'a self,
+        own: impl Iterator<Item = &'a String> + Clone,
+    ) -> Result<Vec<String>> {
+        let Restatement { parameters, heap, .. } = self;
+        let mut columns: Vec<_> = chain(&parameters.open, own.clone()).cloned().collect();
+        columns.extend(heap.map(|_| unused_name("heap", &columns)));
+        if let Some(name) = parameters.open.iter().find(|name| own.clone().contains(name)) {
+            return Err(Error::limit(format_args!("`{name}` is a coordinate too")));
+        }
+        if columns.len() > MOST_COORDINATES {
+            return Err(Error::limit(format_args!(
+                "the coordinates and the parameters are more than {MOST_COORDINATES} together"
+            )));
+        }
+        Ok(columns)
+    }
+
+    /// Adds to the rules of the `kinds` all that no line of the file says.
+    pub(super) fn complete(&self, kinds: &mut [KindRules], columns: &[String]) -> Result<()> {
+        let codes: Vec<_> = kinds.iter().map(|kind| kind.name.clone()).zip(0..).collect();
+        for (code, rules) in kinds.iter_mut().enumerate() {
+            let constants = [&codes[..], &[("kind".to_owned(), code as i64)]].concat();
+            let scope = Scope { constants, ..Scope::of(columns) };
+            let programs = |conditions: &[Expr]| {
+                conditions
+                    .iter()
+                    .map(|it| scope.compile(it, &Source::default()))
+                    .collect::<Result<Vec<_>>>()
+            };
+            rules.domain.splice(..0, programs(&self.parameters.scope)?);
+            if let (Some(largest), [others @ .., heap]) = (self.heap, columns) {
+                let fits =
+                    Expr::compare(Expr::name(heap), Comparison::AtMost, Expr::number(largest));
+                rules.domain.extend(programs(&[fits])?);
+                rules.moves.push(heap_move(code, others)?);
+            }
+            rules.domain.extend(programs(&self.region)?);
+        }
+        Ok(())
+    }
+}
+
+/// The move in the Nim heap that follows the `others` coordinates of a position of this `kind`.
+fn heap_move(kind: usize, others: &[String]) -> Result<Move> {
+    let scope = Scope::of(chain(others.iter().map(String::as_str), HEAP));
+    let program = |expr: &Expr| scope.compile(expr, &Source::default());
+    let [heap, smaller] = HEAP.map(Expr::name);
+    let last = Expr::binary(Binary::Subtract, heap, Expr::number(1));
+    let ranges = vec![(program(&Expr::number(0))?, Some(program(&last)?))];
+    let coordinates = chain(others.iter().map(|name| Expr::name(name)), [smaller])
+        .map(|expr| Ok(Coordinate { program: program(&expr)?, varies: expr.mentions(HEAP[1]) }));
+    Ok(Move {
+        loops: vec![Loop { ranges, conditions: Vec::new(), span: Span::default() }],
+        parts: vec![Part::Position(Place {
+            kind,
+            coordinates: coordinates.collect::<Result<_>>()?,
+        })],
+        ..Move::default()
+    })
 }
 
 impl RuleFile {

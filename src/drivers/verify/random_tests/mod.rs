@@ -42,8 +42,7 @@ impl Triple {
         let (claim, bounds) = (self.claim(self.filter.as_deref())?, Bounds::up_to(2));
         let family = self.family(&self.ranges)?;
         let family = if family.is_open() { family.restricted(&claim.conditions()) } else { family };
-        let certifies =
-            certifies && family.subfamilies()?.len() == 1 || certifies && !family.is_open();
+        let certifies = certifies && (!family.is_open() || family.subfamilies()?.len() == 1);
         let job = Job::new(&family, &claim, &bounds, certifies, settings)?;
         if !family.is_open() {
             return of_member(&job, &family.first()?, effort, settings).map(Some);

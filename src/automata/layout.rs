@@ -4,14 +4,29 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use super::{Change, Code};
-use crate::automata::Track;
+use super::{Modulus, Track};
 
 /// The most changes that are made to one formula.
 pub(super) const MOST_STAGES: u32 = 4;
 
 /// The tracks of a formula as it is given lie below this one, since its size is limited.
 const FIRST_MODULUS: Track = 1 << 24;
+
+/// What the tracks hold in the place of a number.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Code {
+    /// Its quotient and its remainder.
+    Quotients(Modulus),
+    /// 2 to its power.
+    Powers,
+}
+
+/// One of the changes that are made to a formula in turn.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Change {
+    pub(super) code: Code,
+    pub(super) stage: Stage,
+}
 
 /// How many changes went before this one. A remainder stays on the track of its number, and the new
 /// tracks have numbers that no earlier stage uses.
@@ -40,7 +55,7 @@ impl Stage {
 }
 
 /// X5 for the track 5, M0 for the first modulus, and X5q0 for the quotient of the one by the other.
-pub(in crate::automata) fn track_name(track: Track) -> String {
+pub(super) fn track_name(track: Track) -> String {
     let stages = (0..MOST_STAGES).filter(|&stage| Stage(stage).dividend(track).is_some());
     let letter = if track & FIRST_MODULUS == 0 { 'X' } else { 'M' };
     format!("{letter}{}{}", track % FIRST_MODULUS, stages.map(|it| format!("q{it}")).join(""))
@@ -48,7 +63,7 @@ pub(in crate::automata) fn track_name(track: Track) -> String {
 
 /// The changes in the order in which they were made, each with the tracks that it changed.
 #[derive(Clone, Debug, Default)]
-pub(in crate::automata) struct Layout(Vec<(Change, Vec<Track>)>);
+pub(super) struct Layout(Vec<(Change, Vec<Track>)>);
 
 type Numbers = BTreeMap<Track, i128>;
 
@@ -59,7 +74,7 @@ impl Layout {
         self
     }
 
-    pub(in crate::automata) fn changes_made(&self) -> usize {
+    pub(super) fn changes_made(&self) -> usize {
         self.0.len()
     }
 
@@ -68,7 +83,7 @@ impl Layout {
     }
 
     /// The tracks that hold the moduli and then `tracks`, each number's most significant part first.
-    pub(in crate::automata) fn holding(&self, tracks: &[Track]) -> Vec<Track> {
+    pub(super) fn holding(&self, tracks: &[Track]) -> Vec<Track> {
         self.0.iter().fold(tracks.to_vec(), |tracks, (Change { code, stage, .. }, coded)| {
             if *code == Code::Powers {
                 return tracks;
@@ -81,7 +96,7 @@ impl Layout {
     }
 
     /// What the tracks hold where each track t stood for `given[t]`. `None` if that is too large.
-    pub(in crate::automata) fn encoded(&self, given: &[i128]) -> Option<Numbers> {
+    pub(super) fn encoded(&self, given: &[i128]) -> Option<Numbers> {
         let mut numbers: Numbers = (0..).zip(given.iter().copied()).collect();
         given.iter().all(|&number| number >= 0).then_some(())?;
         for (Change { code, stage, .. }, coded) in &self.0 {
@@ -108,11 +123,7 @@ impl Layout {
 
     /// The values of `tracks`, from the `numbers` that hold them. A track that has none may hold any,
     /// and is taken to hold the least.
-    pub(in crate::automata) fn decoded(
-        &self,
-        mut numbers: Numbers,
-        tracks: &[Track],
-    ) -> Option<Vec<i128>> {
+    pub(super) fn decoded(&self, mut numbers: Numbers, tracks: &[Track]) -> Option<Vec<i128>> {
         let get = |numbers: &Numbers, track: Track| numbers.get(&track).copied().unwrap_or(0);
         for (Change { code, stage, .. }, coded) in self.0.iter().rev() {
             for &track in coded {
@@ -131,11 +142,7 @@ impl Layout {
 
     /// The tracks that hold `track`, each with its weight, given the `encoded` parameters.
     /// [`Self::decoded_sum`] gives the number from their weighted sum.
-    pub(in crate::automata) fn weights(
-        &self,
-        track: Track,
-        encoded: &Numbers,
-    ) -> Option<Vec<(Track, i128)>> {
+    pub(super) fn weights(&self, track: Track, encoded: &Numbers) -> Option<Vec<(Track, i128)>> {
         let mut weights = vec![(track, 1i128)];
         for (index, (Change { code, stage, .. }, coded)) in self.0.iter().enumerate() {
             for (part, weight) in weights.clone().into_iter().filter(|it| coded.contains(&it.0)) {
@@ -152,7 +159,7 @@ impl Layout {
         Some(weights)
     }
 
-    pub(in crate::automata) fn decoded_sum(&self, track: Track, sum: i128) -> i128 {
+    pub(super) fn decoded_sum(&self, track: Track, sum: i128) -> i128 {
         let is_power = self.0.iter().any(|it| it.0.code == Code::Powers && it.1.contains(&track));
         if is_power { sum.max(1).ilog2().into() } else { sum }
     }
