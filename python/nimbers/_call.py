@@ -21,6 +21,7 @@ SHARED_KEYWORDS = {
     "to_move": "who is to move in a game graph, 1 or 2",
     "from_": "the first value of every coordinate, or one for each",
     "to": "the last value, included; one or one for each",
+    "length": "the most entries of a list, in a game of lists; `to` then bounds each entry",
     "outcomes": "find only who wins, which is often far quicker than the nimbers",
     "where": 'keep only the positions where this is true, such as "P" or "c == 2"',
     "checkpoint": "keep the values in this .nimt file, and resume from it if it exists",

@@ -47,6 +47,7 @@ class _TableKeywords(_Common, total=False):
     to_move: int
     from_: Bound | None
     to: Bound | None
+    length: Count | None
     outcomes: bool
     where: str | None
     checkpoint: StrPath | None
@@ -74,6 +75,7 @@ def table(
     to_move: int = 1,
     from_: Bound | None = None,
     to: Bound | None = None,
+    length: Count | None = None,
     outcomes: bool = False,
     where: str | None = None,
     genus: bool = False,
@@ -126,6 +128,7 @@ def stats(
     to_move: int = 1,
     from_: Bound | None = None,
     to: Bound | None = None,
+    length: Count | None = None,
     outcomes: bool = False,
     where: str | None = None,
     sum: str | None = None,
@@ -182,6 +185,7 @@ def verify(
     to_move: int = 1,
     from_: Bound | None = None,
     to: Bound | None = None,
+    length: Count | None = None,
     outcomes: bool = False,
     with_: Mapping[str, GameLike] | Iterable[str] | None = None,
     where: str | None = None,
@@ -212,6 +216,7 @@ def guess(
     to_move: int = 1,
     from_: Bound | None = None,
     to: Bound | None = None,
+    length: Count | None = None,
     outcomes: bool = False,
     where: str | None = None,
     output: StrPath | None = None,
@@ -307,6 +312,7 @@ def plot(
     to_move: int = 1,
     from_: Bound | None = None,
     to: Bound | None = None,
+    length: Count | None = None,
     outcomes: bool = False,
     where: str | None = None,
     kind: PlotKind | None = None,
@@ -336,6 +342,7 @@ def report(
     to_move: int = 1,
     from_: Bound | None = None,
     to: Bound | None = None,
+    length: Count | None = None,
     outcomes: bool = False,
     output: StrPath | None = None,
     format: str | None = None,

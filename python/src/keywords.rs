@@ -91,6 +91,7 @@ impl<'py> Keywords<'py> {
         Ok(Region {
             from: self.optional("from_", parse::bound)?,
             to: self.optional("to", parse::bound)?,
+            length: self.optional("length", parse::length)?,
             games: self.games()?,
             outcomes: self.take("outcomes")?,
         })

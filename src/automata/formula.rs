@@ -114,6 +114,16 @@ impl Predicate {
         Self { name, meaning: meaning.into(), formals: (0..arity as Track).collect(), body }
     }
 
+    /// The arguments are the free tracks of `body`, in their order.
+    pub(crate) fn reading(name: &'static str, meaning: &str, body: Formula) -> Self {
+        Self { name, meaning: meaning.into(), formals: body.free().into(), body }
+    }
+
+    /// Whether this track of the body is an argument.
+    pub(crate) fn reads(&self, track: Track) -> bool {
+        self.formals.contains(&track)
+    }
+
     /// As [`Formula::is_automatic`].
     pub(crate) fn is_automatic(&self) -> bool {
         self.body.is_automatic()

@@ -150,6 +150,13 @@ impl Lookup for Reader<'_> {
             Some(table.values.get(table.shape.rank(position)?) as i64)
         };
         match self.statement.functions[function] {
+            Function::List => {
+                let lists = self.tables.own.shape.lists()?;
+                match arguments.get(1) {
+                    None => Some(lists.length(arguments[0]) as i64),
+                    Some(&place) => lists.list(arguments[0]).nth(place as usize - 1),
+                }
+            }
             Function::Own => read(self.tables.own, arguments),
             Function::Other(index) => read(&self.tables.others[index], arguments),
             Function::Kind(code) => {

@@ -1,6 +1,7 @@
 //! Claims about a game: their names, and their check on a table. `proof` decides them for all positions.
 
 mod check;
+mod lists;
 mod names;
 mod parts;
 mod sum;

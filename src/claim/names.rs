@@ -6,7 +6,7 @@ use itertools::{Itertools, chain};
 
 use super::{Claim, Text};
 use crate::error::{Error, Result};
-use crate::expr::{Expr, Kind, Program, Room, Scope, Source, Vocabulary, limit_sieves};
+use crate::expr::{Expr, Kind, Program, Room, Scope, Source, Vocabulary, handle_of, limit_sieves};
 use crate::game::{Game, Member};
 use crate::pattern::Periodicity;
 use crate::rules::file::Parameters;
@@ -33,13 +33,15 @@ pub(crate) enum Function {
     /// The kind with this code, and the coordinates after it.
     Kind(i64),
     Other(usize),
+    /// The length of a list, or with a second argument one of its entries.
+    List,
 }
 
 impl Function {
     /// Which game it reads, counted from the claim's own, and the kind that goes before its arguments.
     pub(crate) fn target(self) -> (usize, Option<i64>) {
         match self {
-            Self::Own => (0, None),
+            Self::Own | Self::List => (0, None),
             Self::Kind(code) => (0, Some(code)),
             Self::Other(index) => (index + 1, None),
         }
@@ -98,6 +100,17 @@ impl Statement {
         Self::resolve(claim, parameters.clone(), games, form, settings)
     }
 
+    /// Another `claim` about the same `game`, with the same open parameters.
+    pub(crate) fn alike(&self, claim: &Claim, game: &Game, settings: &Settings) -> Result<Self> {
+        let games = std::slice::from_ref(game);
+        let claim = Claim { others: Vec::new(), ..claim.clone() };
+        Self::resolve(&claim, self.parameters.clone(), games, (&self.shape, game.is_misere()), settings)
+    }
+
+    pub(crate) fn written(&self) -> &Claim {
+        &self.written
+    }
+
     fn resolve(
         claim: &Claim,
         parameters: Parameters,
@@ -109,7 +122,8 @@ impl Statement {
         let (rules, columns, kinds) = (&games[0].rules, shape.columns(), kind_names(&**shape));
         let has_kinds = !kinds.is_empty();
         let (mut bindings, mut formulas) = (parameters.bound.clone(), Vec::new());
-        if let Some(file) = rules.rule_file() {
+        let declared = games[0].declared();
+        if let Some(file) = declared {
             let is_free = |name: &String| {
                 !["g", "P", "kind"].iter().chain(&PERIOD_NAMES).any(|own| own == name)
                     && !kinds.contains(name)
@@ -121,16 +135,20 @@ impl Statement {
         // These names are substituted away, and listed only for the hint after a misspelling.
         let names = bindings.iter().map(|(name, _)| (name.clone(), 0)).unique();
         let constants: Vec<_> = rules.constants().into_iter().chain(names).collect();
-        let definitions = rules.rule_file().map_or(&[][..], |file| &file.definitions);
+        let definitions = declared.map_or(&[][..], |file| &file.definitions);
 
         let open = (0..).map(Variable::Parameter).zip(&parameters.open);
-        let variables = chain(open, (0..).map(Variable::Coordinate).zip(columns));
+        // The coordinate of a list is its handle.
+        let lists = &columns[columns.len() - usize::from(shape.lists().is_some())..];
+        let named = |name: &String| if lists.contains(name) { handle_of(name) } else { name.clone() };
+        let own: Vec<_> = columns.iter().map(named).collect();
+        let variables = chain(open, (0..).map(Variable::Coordinate).zip(&own));
         let mut variables: Vec<_> = variables.map(|(it, name)| (it, name.as_str())).collect();
         variables.push((Variable::Loses, "P"));
         let mut functions = Vec::new();
         if !holds_outcomes {
             variables.push((Variable::Nimber, "g"));
-            functions.push((Function::Own, ("G".to_owned(), columns.len())));
+            functions.extend(lists.is_empty().then(|| (Function::Own, ("G".to_owned(), columns.len()))));
             let kind = |(code, name): (i64, &String)| {
                 (Function::Kind(code), (name.clone(), columns.len() - 1))
             };
@@ -145,17 +163,26 @@ impl Statement {
                     "`{name}` is taken; give {game} another name"
                 )));
             }
+            if game.list_rules().is_some() {
+                return Err(Error::input(format_args!(
+                    "{name}(...) takes numbers, and the positions of {game} are lists; leave it out of --with"
+                )));
+            }
             let arguments = game.rules.dimension() - game.open_parameters();
             functions.push((Function::Other(index), (name.clone(), arguments)));
         }
 
         let mut scope = Scope::of(variables.iter().map(|variable| variable.1));
         scope.constants = constants.iter().cloned().chain(kinds.iter().cloned().zip(0..)).collect();
-        let (functions, names) = functions.into_iter().unzip();
+        let (mut functions, names): (Vec<_>, _) = functions.into_iter().unzip();
         scope.functions = names;
+        if !lists.is_empty() {
+            scope = scope.with_lists();
+            functions.resize(scope.functions.len(), Function::List);
+        }
         let coordinates = &columns[usize::from(has_kinds)..];
         let room = Some(&Room::new(settings.memory));
-        let vocabulary = Vocabulary { coordinates, formulas: &formulas, definitions, room };
+        let vocabulary = Vocabulary { coordinates, lists, formulas: &formulas, definitions, room };
         let mut claim = written.clone();
         for text in [&mut claim.text].into_iter().chain(&mut claim.filter) {
             scope.expand(&mut text.expr, vocabulary, &text.source)?;

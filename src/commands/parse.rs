@@ -36,6 +36,10 @@ pub fn bound(text: &str) -> Result<Vec<u64>> {
     text.split(',').map(parse_count).collect()
 }
 
+pub fn length(text: &str) -> Result<u64> {
+    parse_count(text)
+}
+
 pub fn seconds(text: &str) -> Result<Duration> {
     let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     seconds.ok_or_else(|| Error::input("write a number of seconds, such as 60 or 0.5"))

@@ -11,6 +11,9 @@ use crate::game::FirstMoves;
 use crate::settings::Settings;
 use crate::table::{Bounds, Table};
 
+/// The length of the lists that are shown by default, the span of their entries, and that in longer lists.
+const PLOTTED_LISTS: (u64, u64, u64) = (2, 31, 7);
+
 #[derive(clap::Args)]
 pub struct Request {
     #[command(flatten)]
@@ -57,7 +60,12 @@ impl Command for Request {
             let table = Sweep::read_periods(&path, &context.settings)?;
             return report(Subject::Periods(path, table));
         }
-        let selection = self.positions.select(context)?;
+        let mut selection = self.positions.select(context)?;
+        if selection.family.first()?.game.list_rules().is_some() {
+            let length = selection.bounds.length().unwrap_or(PLOTTED_LISTS.0);
+            let span = if length <= PLOTTED_LISTS.0 { PLOTTED_LISTS.1 } else { PLOTTED_LISTS.2 };
+            selection.bounds = selection.bounds.with_default_span(span).with_length(length);
+        }
         if plot == Plot::default()
             && selection.bounds == Bounds::default()
             && let Some(game) = &selection.whole_game

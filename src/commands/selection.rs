@@ -158,6 +158,9 @@ pub struct Region {
     /// The last value, included; one or one for each [default: a screenful, or the whole board]
     #[arg(long, value_name = "N", value_parser = parse::bound)]
     pub to: Option<Bound>,
+    /// The most entries of a list, in a game of lists; --from and --to then bound each entry [default: 3]
+    #[arg(long, value_name = "N", value_parser = parse::length)]
+    pub length: Option<u64>,
     /// Find only who wins, P or N, which is often far quicker than the nimbers
     #[arg(long)]
     pub outcomes: bool,
@@ -166,7 +169,7 @@ pub struct Region {
 impl Region {
     pub(super) fn bounds(&self) -> Bounds {
         let [from, to] = [&self.from, &self.to].map(|bound| bound.clone().unwrap_or_default());
-        Bounds::default().with_from(from).with_to(to)
+        Bounds::default().with_from(from).with_to(to).with_length(self.length)
     }
 }
 

@@ -9,6 +9,7 @@ use crate::claim::Claim;
 use crate::error::{Error, Result};
 use crate::fill::{Forms, Genus, MisereSums, misere_span, reach};
 use crate::game::{Class, Family, Game};
+use crate::rules::file::lists::sum_of;
 use crate::settings::Settings;
 use crate::solve::{piece_rules, pieces};
 use crate::table::{Bounds, Packed, Shape, Table};
@@ -108,18 +109,22 @@ fn table_within(
 ) -> Result<GenusTable> {
     let numbers = Mutex::new(HashMap::new());
     let revalue = |game: &Game, shape: &dyn Shape, settings: &Settings| {
-        if let Some(last) = reach::last_position(shape) {
+        let (lists, rules) = (shape.lists(), if shape.lists().is_some() { piece_rules(game) } else { &*game.rules });
+        if let Some(last) = reach::last_position(shape).filter(|_| lists.is_none()) {
             reach::require_reach(&[(&*game.rules, &last)], settings, |sum, settings, bytes| {
                 let mut forms = Forms::new(&*game.rules, settings);
                 genus_at(game, &sum[0], &mut forms, settings, bytes).map(drop)
             })?;
         }
-        let mut forms = Forms::new(&*game.rules, settings);
+        let mut forms = Forms::new(rules, settings);
         let (mut indices, mut position) = (Packed::default(), vec![0; shape.columns().len()]);
         settings.progress.begin("positions", shape.len());
         for rank in 0..shape.len() {
             shape.unrank(rank, &mut position);
-            let genus = genus_at(game, &position, &mut forms, settings, &mut 0)?;
+            let genus = match lists.map(|lists| sum_of([&lists.spelt_out(&position)[..]])) {
+                Some(state) => forms.genus_of_sum(&pieces(game, &state, settings)?)?.clone(),
+                None => genus_at(game, &position, &mut forms, settings, &mut 0)?,
+            };
             let mut numbers = numbers.lock().expect("no thread panics here");
             let next = numbers.len() as u64;
             indices.push(*numbers.entry(genus).or_insert(next));

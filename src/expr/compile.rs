@@ -140,7 +140,12 @@ impl Compiler<'_> {
     }
 
     fn fold(&self, fold: &FoldExpr, span: Span, always: bool) -> Result<Node> {
+        let is_extreme = fold.operation.is_extreme();
         let [(first, last)] = &fold.members[..] else {
+            if is_extreme {
+                let message = format!("`{}` takes a loop over one range", fold.operation.spelling());
+                return Err(self.source.error(span, message, "choose from a range with `if`"));
+            }
             let (operation, name, body) = (fold.operation, &fold.name, fold.term());
             let each = fold.members.iter().map(|member| {
                 let (name, members, body) = (name.clone(), vec![member.clone()], body.clone());
@@ -151,12 +156,15 @@ impl Compiler<'_> {
         };
         let mut scope = self.scope.clone();
         scope.variables.push(fold.name.clone());
+        let inner = |expr: &Expr| Compiler { scope: &scope, source: self.source }.node(expr, false);
+        let condition = is_extreme.then(|| inner(&Expr::all(fold.conditions.clone())));
         Ok(Node::Fold(Box::new(FoldNode {
             operation: fold.operation,
             slot: self.scope.variables.len(),
             first: self.node(first, always)?,
             last: self.node(last.as_ref().unwrap_or(first), always)?,
-            body: Compiler { scope: &scope, source: self.source }.node(&fold.term(), false)?,
+            condition: condition.transpose()?,
+            body: inner(&if is_extreme { fold.body.clone() } else { fold.term() })?,
             span,
         })))
     }
@@ -245,6 +253,8 @@ impl Compiler<'_> {
         let takes = |wanted, example| self.source.takes(span, name, wanted, example);
         match name {
             "divisors" => self.misplaced_set(name, span),
+            "len" => takes("a list", "heaps"),
+            "xor" => takes("two numbers or more, a loop or a list", "a, b"),
             "nimmul" => takes("2 arguments", "a, b"),
             _ if Unary::YIELDING.map(Unary::spelling).contains(&name) => takes("1 argument", "n"),
             _ if Fold::ALL.map(Fold::spelling).contains(&name) => {
@@ -259,6 +269,7 @@ impl Compiler<'_> {
 
     fn functions(&self) -> Vec<&str> {
         let given = self.scope.functions.iter().map(|function| function.0.as_str());
+        let given = given.filter(|name| !name.contains('#'));
         let yielding = Unary::YIELDING.map(Unary::spelling);
         chain!(given, reserved_names(), yielding, ["nimmul"]).collect()
     }

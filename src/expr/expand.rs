@@ -1,7 +1,7 @@
 //! Rewrites the conveniences of the language in terms of its core.
 //!
-//! A defined function becomes its body, `h(i)` becomes a coordinate, a named set becomes
-//! arithmetic, and a short fold over a constant range is written out. Evaluators and provers then
+//! A defined function becomes its body, `h(i)` becomes a coordinate, a list becomes lookups, a
+//! named set becomes arithmetic, and a short fold over a constant range is written out. Evaluators and provers then
 //! need to know none of these.
 
 use std::cell::Cell;
@@ -9,7 +9,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::compile::Scope;
-use super::fold::FoldExpr;
+use super::fold::{Fold, FoldExpr};
+use super::lists::{WHOLE_LIST, handle_of};
 use super::operators::{Binary, Comparison};
 use super::sets::{Facts, NamedSet};
 use super::source::{Source, Span};
@@ -43,6 +44,8 @@ pub(crate) struct Definition {
 pub(crate) struct Vocabulary<'a> {
     /// What `h(1)`, `h(2)` and so on stand for.
     pub(crate) coordinates: &'a [String],
+    /// The names of the lists, whose handles are variables. Without any, `heaps` is the coordinates.
+    pub(crate) lists: &'a [String],
     /// Names that stand for a formula. They take no arguments.
     pub(crate) formulas: &'a [Definition],
     pub(crate) definitions: &'a [Definition],
@@ -116,6 +119,12 @@ impl Scope {
     }
 }
 
+/// Where the entries of a list are.
+enum List {
+    Handle(String),
+    Coordinates,
+}
+
 struct Expander<'a> {
     scope: &'a Scope,
     vocabulary: Vocabulary<'a>,
@@ -170,6 +179,7 @@ impl<'a> Expander<'a> {
 
     fn expand(&mut self, expr: &mut Expr) -> Result<()> {
         self.depth += 1;
+        self.read_list(expr);
         match expr.kind {
             Kind::Name(_) | Kind::Set(_) => self.local(expr)?,
             Kind::Fold(_) => self.fold(expr)?,
@@ -184,8 +194,51 @@ impl<'a> Expander<'a> {
         Ok(())
     }
 
+    /// The list that `expr` names, if it names one.
+    fn list(&self, expr: &Expr) -> Option<List> {
+        let (Kind::Name(name) | Kind::Set(name)) = &expr.kind else { return None };
+        let Vocabulary { coordinates, lists, formulas, .. } = self.vocabulary;
+        if self.locals.iter().any(|local| local.0 == *name) {
+            return None;
+        }
+        let is_taken = self.scope.variables.contains(name) || formulas.iter().any(|it| it.name == *name);
+        match lists.contains(name) {
+            true => Some(List::Handle(handle_of(name))),
+            false => (name == WHOLE_LIST && !coordinates.is_empty() && !is_taken).then_some(List::Coordinates),
+        }
+    }
+
+    fn length(&self, list: &List) -> Expr {
+        match list {
+            List::Handle(handle) => Expr::length_of(handle),
+            List::Coordinates => Expr::number(self.vocabulary.coordinates.len() as i64),
+        }
+    }
+
+    /// Rewrites `len(heaps)`, and makes a loop of `sum(heaps)` and its like.
+    fn read_list(&self, expr: &mut Expr) {
+        match &expr.kind {
+            Kind::Call(name, _) if self.is_users_function(name) => {}
+            Kind::Call(name, arguments) if name == "len" && arguments.len() == 1 => {
+                if let Some(list) = self.list(&arguments[0]) {
+                    *expr = self.length(&list).placed_at(expr.span);
+                }
+            }
+            _ => {
+                if let Some(fold) = expr.as_loop(|it| self.list(it).is_some()) {
+                    *expr = fold;
+                }
+            }
+        }
+    }
+
     fn local(&mut self, expr: &mut Expr) -> Result<()> {
         let (Kind::Name(name) | Kind::Set(name)) = &expr.kind else { return Ok(()) };
+        if self.list(expr).is_some() {
+            let message = format!("`{name}` is a list, and a number goes here");
+            let hint = format!("write len({name}), sum({name}), xor({name}), max({name}) or a loop over it");
+            return Err(self.source.error(expr.span, message, hint));
+        }
         let Some((_, value)) = self.locals.iter().rfind(|local| local.0 == *name) else {
             if let Some(formula) = self.vocabulary.formulas.iter().find(|it| it.name == *name) {
                 expr.kind = self.call(formula, Vec::new(), expr.span)?;
@@ -275,6 +328,12 @@ impl<'a> Expander<'a> {
 
     /// `h(index)`, or `None` where there are no coordinates.
     fn coordinate(&mut self, index: &Expr, span: Span) -> Result<Option<Kind>> {
+        if !self.vocabulary.lists.is_empty() {
+            self.charge(index, 1, span)?;
+            let handle = handle_of(WHOLE_LIST);
+            let place = Expr::binary(Binary::Index, index.clone(), Expr::length_of(&handle));
+            return Ok(Some(Expr::entry_of(&handle, Expr { span, ..place }).placed_at(span).kind));
+        }
         let names = self.vocabulary.coordinates;
         if names.is_empty() {
             return Ok(None);
@@ -293,13 +352,24 @@ impl<'a> Expander<'a> {
     fn fold(&mut self, expr: &mut Expr) -> Result<()> {
         let span = expr.span;
         let Kind::Fold(fold) = &mut expr.kind else { return Ok(()) };
+        let list = if let [(only, None)] = &fold.members[..] { self.list(only) } else { None };
+        if let Some(list) = &list {
+            let [first, last] = [Expr::number(1), self.length(list)].map(|it| it.placed_at(span));
+            fold.members = vec![(first, Some(last))];
+        }
         for (first, last) in &mut fold.members {
             [first].into_iter().chain(last).try_for_each(|bound| self.expand(bound))?;
         }
         // The loop gets a name that no text can spell, so that it hides no argument's names.
         self.loops += 1;
         let fresh = format!("{}#{}", fold.name.split('#').next().unwrap_or_default(), self.loops);
-        self.locals.push((std::mem::replace(&mut fold.name, fresh.clone()), Expr::name(&fresh)));
+        let place = Expr::name(&fresh).placed_at(span);
+        let value = match list {
+            None => place,
+            Some(List::Handle(handle)) => Expr::entry_of(&handle, place).placed_at(span),
+            Some(List::Coordinates) => Expr { kind: self.coordinate(&place, span)?.expect("there are some"), span },
+        };
+        self.locals.push((std::mem::replace(&mut fold.name, fresh), value));
         fold.conditions.iter_mut().chain([&mut fold.body]).try_for_each(|it| self.expand(it))?;
         self.locals.pop();
         self.index_set(fold)?;
@@ -335,6 +405,10 @@ impl<'a> Expander<'a> {
             if values.len() > most {
                 return Ok(None);
             }
+        }
+        let has_gaps = fold.operation.is_extreme() && !fold.conditions.is_empty();
+        if has_gaps || fold.operation == Fold::Min && values.is_empty() {
+            return Ok(None);
         }
         let copy = |value| {
             let mut term = term.clone();

@@ -1,4 +1,4 @@
-//! `all`, `any`, `sum` and `xor` over a loop: as written, and compiled.
+//! `all`, `any`, `sum`, `xor`, `max` and `min` over a loop: as written, and compiled.
 
 use std::cell::Cell;
 
@@ -18,23 +18,44 @@ pub(crate) enum Fold {
     Any,
     Sum,
     Xor,
+    /// 0 if the loop takes no value.
+    Max,
+    /// A fault if the loop takes no value.
+    Min,
 }
 
 impl Fold {
-    pub(super) const ALL: [Self; 4] = [Self::All, Self::Any, Self::Sum, Self::Xor];
+    pub(super) const ALL: [Self; 6] =
+        [Self::All, Self::Any, Self::Sum, Self::Xor, Self::Max, Self::Min];
 
-    pub(super) fn spelling(self) -> &'static str {
+    pub(crate) fn spelling(self) -> &'static str {
         self.into()
     }
 
+    /// Whether it is `max` or `min`, for which no value changes nothing.
+    pub(crate) fn is_extreme(self) -> bool {
+        matches!(self, Self::Max | Self::Min)
+    }
+
+    /// The operator that joins two values, unless they are truths.
+    fn operator(self) -> Binary {
+        match self {
+            Self::Sum => Binary::Add,
+            Self::Xor => Binary::Xor,
+            Self::Max => Binary::Max,
+            Self::Min => Binary::Min,
+            Self::All | Self::Any => unreachable!("truths are joined by `and` and `or`"),
+        }
+    }
+
     /// The result of a loop that takes no value.
-    pub(super) fn neutral(self) -> i64 {
+    pub(crate) fn neutral(self) -> i64 {
         (self == Self::All).into()
     }
 
     /// The same as a fold over `parts`, written with operators. Sums are paired off, to keep the
     /// tree low.
-    pub(super) fn join(self, mut parts: Vec<Expr>, span: Span) -> Expr {
+    pub(crate) fn join(self, mut parts: Vec<Expr>, span: Span) -> Expr {
         let kind = match (self, parts.len()) {
             (_, 0) => Kind::Number(self.neutral()),
             (Self::All, _) => Kind::And(parts),
@@ -42,8 +63,7 @@ impl Fold {
             (_, 1) => parts.remove(0).kind,
             (_, len) => {
                 let later = self.join(parts.split_off(len.div_ceil(2)), span);
-                let operator = if self == Self::Sum { Binary::Add } else { Binary::Xor };
-                Kind::Binary(operator, self.join(parts, span).into(), later.into())
+                Kind::Binary(self.operator(), self.join(parts, span).into(), later.into())
             }
         };
         Expr { kind, span }
@@ -76,8 +96,9 @@ impl FoldExpr {
         self.conditions.iter_mut().chain([&mut self.body]).for_each(|part| part.bind(&inside));
     }
 
-    /// The body where the conditions hold, and elsewhere the value that changes nothing.
-    pub(super) fn term(&self) -> Expr {
+    /// The body where the conditions hold, and elsewhere the value that changes nothing. That is 0
+    /// for `max` and `min` too, where it is mostly wrong.
+    pub(crate) fn term(&self) -> Expr {
         if self.conditions.is_empty() {
             return self.body.clone();
         }
@@ -95,6 +116,8 @@ pub(crate) struct FoldNode {
     pub(crate) slot: usize,
     pub(crate) first: Node,
     pub(crate) last: Node,
+    /// Only `max` and `min` have one. The others have their conditions in the body.
+    pub(crate) condition: Option<Node>,
     pub(crate) body: Node,
     pub(crate) span: Span,
 }
@@ -123,6 +146,7 @@ impl FoldNode {
         let end = |end: &Node| end.value::<N>(variables, tables)?.small().map_err(&fault);
         let (mut variables, mut total) = (variables.to_vec(), N::from(self.operation.neutral()));
         variables.resize(self.slot + 1, 0);
+        let mut is_empty = true;
         for value in end(&self.first)?..=end(&self.last)? {
             let steps = STEPS.get().unwrap_or(0) + 1;
             STEPS.set(Some(steps));
@@ -130,14 +154,20 @@ impl FoldNode {
                 return Err(fault(Undefined::TooManySteps));
             }
             variables[self.slot] = value;
+            if let Some(condition) = &self.condition
+                && !condition.value::<N>(&variables, tables)?.is_true()
+            {
+                continue;
+            }
             let term: N = self.body.value(&variables, tables)?;
             total = match self.operation {
-                Fold::Sum => N::binary(Binary::Add, total, term).map_err(&fault)?,
-                Fold::Xor => N::binary(Binary::Xor, total, term).map_err(&fault)?,
                 Fold::All | Fold::Any if term.is_true() == total.is_true() => total,
                 Fold::All | Fold::Any => return Ok(N::of_truth(term.is_true())),
+                Fold::Max | Fold::Min if is_empty => term,
+                other => N::binary(other.operator(), total, term).map_err(&fault)?,
             };
+            is_empty = false;
         }
-        Ok(total)
+        if is_empty && self.operation == Fold::Min { Err(fault(Undefined::NoLeast)) } else { Ok(total) }
     }
 }

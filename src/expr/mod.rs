@@ -10,6 +10,7 @@ mod expand;
 #[cfg(test)]
 mod expand_tests;
 mod fold;
+mod lists;
 mod numbers;
 mod operators;
 mod parse;
@@ -27,7 +28,8 @@ mod unbounded;
 pub(crate) use batch::{BATCH, Column, Evaluator};
 pub(crate) use compile::Scope;
 pub(crate) use expand::{Definition, Room, Vocabulary};
-pub(crate) use fold::{Fold, FoldNode};
+pub(crate) use fold::{Fold, FoldExpr, FoldNode};
+pub(crate) use lists::{OneList, WHOLE_LIST, handle_of};
 pub(crate) use operators::{Binary, Comparison, Unary, Undefined};
 pub(crate) use parse::Parser;
 pub(crate) use primes::limit_sieves;

@@ -15,6 +15,7 @@ pub(crate) enum Undefined {
     TooManySteps,
     TooManyDigits,
     IndexOutOfRange,
+    NoLeast,
 }
 
 impl Undefined {
@@ -33,6 +34,7 @@ impl Undefined {
                 ("a number of more than 2**20 bits", "reduce it with `%` earlier")
             }
             Self::IndexOutOfRange => ("no such coordinate", "h(1) is the first coordinate"),
+            Self::NoLeast => ("the `min` of no numbers", GUARD),
         }
     }
 }

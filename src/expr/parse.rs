@@ -380,6 +380,10 @@ impl<'a> Parser<'a> {
         }
         self.expect(")", &hint)?;
         let span = self.since(start);
+        if operation.is_extreme() && loops.len() > 1 {
+            let message = format!("`{}` takes one loop", operation.spelling());
+            return Err(self.source.error(span, message, "nest one call in another"));
+        }
         let nest = |body, (name, members, conditions)| {
             let fold = FoldExpr { operation, name, members, conditions, body };
             Expr { kind: Kind::Fold(fold.into()), span }
@@ -414,9 +418,10 @@ impl<'a> Parser<'a> {
         else {
             return Ok(Kind::Call(name.to_owned(), arguments));
         };
-        if let [Expr { kind: Kind::Name(name), span }] = &arguments[..]
-            && function != Binary::Xor
-        {
+        if let [Expr { kind: Kind::Name(name), span }] = &arguments[..] {
+            if function == Binary::Xor {
+                return Ok(Kind::Call(function.spelling().to_owned(), arguments));
+            }
             arguments = vec![Expr { kind: Kind::Set(name.clone()), span: *span }; 2];
         }
         self.grow(arguments.len())?;

@@ -154,7 +154,8 @@ impl Node {
                 Self::Until(_, parts) | Self::Lookup(_, parts) => any(parts),
                 Self::If(parts) => any(&parts[..]),
                 Self::Fold(fold) => {
-                    [&fold.first, &fold.last, &fold.body].iter().any(|it| it.contains(test))
+                    let parts = [&fold.first, &fold.last, &fold.body].into_iter();
+                    parts.chain(&fold.condition).any(|it| it.contains(test))
                 }
             }
     }
@@ -218,8 +219,13 @@ impl Node {
             Self::Fold(fold) => fold.value(variables, tables),
             Self::Lookup(function, arguments) => {
                 let argument = |node| value(node)?.small().map_err(|_| Stop::Outside);
-                let arguments = arguments.iter().map(argument).collect::<Result<Vec<_>, _>>()?;
-                tables.get(*function, &arguments).map(N::from).ok_or(Stop::Outside)
+                // Lists are read an entry at a time, which must not allocate.
+                let found = match &arguments[..] {
+                    [only] => tables.get(*function, &[argument(only)?]),
+                    [first, second] => tables.get(*function, &[argument(first)?, argument(second)?]),
+                    all => tables.get(*function, &all.iter().map(argument).collect::<Result<Vec<_>, _>>()?),
+                };
+                found.map(N::from).ok_or(Stop::Outside)
             }
         }
     }

@@ -34,7 +34,7 @@ pub(crate) enum Kind {
     },
     /// A table lookup, such as `G(n - 1)`.
     Call(String, Vec<Expr>),
-    /// `all`, `any`, `sum` or `xor` over a loop.
+    /// `all`, `any`, `sum`, `xor`, `max` or `min` over a loop.
     Fold(Box<FoldExpr>),
 }
 
@@ -164,7 +164,7 @@ impl Expr {
     }
 
     /// With `span` for the whole, and for every part that was built and has no true span.
-    pub(super) fn placed_at(mut self, span: Span) -> Self {
+    pub(crate) fn placed_at(mut self, span: Span) -> Self {
         self.for_each_mut(&mut |part| {
             if part.span.start < span.start || part.span.end <= part.span.start {
                 part.span = span;

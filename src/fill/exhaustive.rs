@@ -44,7 +44,9 @@ pub(crate) fn table(
         let filled = plan.shape.clone();
         let values = layered::fill(rules, plan, convention, settings)?;
         part(&*shape, values, |position| filled.rank(position), settings)?
-    } else if let Some(file) = rules.rule_file() {
+    } else if let Some(file) = rules.rule_file()
+        && !(file.is_thin(&file.axes(bounds)?) && !convention.is_misere())
+    {
         unordered::fill(file, bounds, convention, settings)?
     } else if let Some(text) = rules.rule_text().filter(|_| !rules.kinds().is_empty()) {
         // The kernel for rule files reads the splits of each kind at a fixed stride.

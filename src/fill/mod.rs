@@ -8,6 +8,7 @@ mod exhaustive;
 mod heap;
 pub(crate) mod layered;
 mod line_sets;
+pub(crate) mod lists;
 mod misere;
 #[cfg(test)]
 pub(crate) mod naive;

@@ -1,8 +1,12 @@
 //! The classes of rules, which decide the kernel that fills a table and the theorems that may apply.
 
+use std::sync::Arc;
+
 use super::{Game, Heaps};
 use crate::error::Result;
 use crate::rules::Ruleset;
+use crate::rules::file::Declared;
+use crate::rules::file::lists::ListRules;
 use crate::rules::heap::HeapRules;
 use crate::rules::removals::NumberSet;
 use crate::settings::Settings;
@@ -34,6 +38,8 @@ pub(crate) enum Class<'a> {
     Graph { has_players: bool },
     /// Whatever a file of values lists. The moves are unknown.
     Recorded(&'a Table),
+    /// A list of any length, perhaps beside some numbers.
+    Lists(&'a Arc<ListRules>),
     /// Any other numbers.
     Coordinates,
 }
@@ -81,6 +87,17 @@ impl Game {
     /// The heap game in which this game's position n is a heap of n.
     pub(crate) fn strip_heaps(&self) -> Option<&Heaps> {
         if let Class::Strips { heaps, .. } = self.class() { Some(heaps) } else { None }
+    }
+
+    /// The rules, if the positions are lists.
+    pub(crate) fn list_rules(&self) -> Option<&Arc<ListRules>> {
+        if let Class::Lists(rules) = self.class() { Some(rules) } else { None }
+    }
+
+    /// The names that the game's rule file defines, if a user wrote one.
+    pub(crate) fn declared(&self) -> Option<&Declared> {
+        let of_lists = self.list_rules().map(|rules| &rules.declared);
+        of_lists.or(self.rules.rule_file().map(|file| &file.declared))
     }
 
     /// The values, if they come from a file that gives no moves.

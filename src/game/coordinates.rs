@@ -12,7 +12,8 @@ use crate::prose::{commas, one_of};
 use crate::rules::{Ruleset, Visit, Visited};
 use crate::table::Bounds;
 
-const FINISHED: &str = "empty";
+/// The sum of no positions.
+pub(crate) const FINISHED: &str = "empty";
 
 pub(crate) struct Coordinates<'a>(pub(crate) &'a dyn Ruleset);
 

@@ -5,7 +5,7 @@ use textwrap::{Options, WordSplitter};
 use super::Game;
 use crate::error::{Error, Result};
 use crate::expr::Source;
-use crate::rules::file::{Restatement, RuleFile, RuleText};
+use crate::rules::file::{Parameters, Restatement, RuleFile, RuleText};
 
 /// The width to which the comment above the moves is wrapped.
 const COMMENT_WIDTH: usize = 99;
@@ -44,7 +44,7 @@ impl Game {
                  of coordinates; `table` and `solve` take it as it is"
             ))
         })?;
-        if self.rules.rule_file().is_some() {
+        if self.declared().is_some() {
             return Ok(text);
         }
         self.compile(&text).map_err(|error| {
@@ -81,6 +81,21 @@ impl Game {
     /// How many of the coordinates, from the first on, are open parameters.
     pub(crate) fn open_parameters(&self) -> usize {
         self.restatement().map_or(0, |it| it.parameters.open.len())
+    }
+
+    /// The names of its family, if some of them are open.
+    pub(crate) fn general_parameters(&self) -> Option<&Parameters> {
+        let of_file = self.restatement().map(|it| &it.parameters);
+        self.list_rules().map(|it| &it.parameters).or(of_file).filter(|it| !it.open.is_empty())
+    }
+
+    /// The game in which the open parameters have these `values`.
+    pub(crate) fn member(&self, values: &[i64]) -> Result<Self> {
+        Ok(self.played_alike(&match (self.list_rules(), self.rules.rule_file()) {
+            (Some(rules), _) => Self::of_lists(rules.member(values)?),
+            (_, Some(file)) => Self::of_file(file.member(values)?),
+            _ => self.clone(),
+        }))
     }
 
     fn compile(&self, text: &str) -> Result<RuleFile> {

@@ -1,5 +1,6 @@
 //! Turning one or two coins, anywhere in a row, from heads to tails.
 
+use super::lists::COINS;
 use super::prelude::*;
 use super::turning::notation::{Row, heads, turn_heads};
 use crate::rules::heap::HeapRules;
@@ -62,6 +63,7 @@ impl Shortcuts for Coins {
 impl Evaluator for &Coins {
     fn terms(&mut self, state: &[i64]) -> Result<Vec<Term>> {
         let count = heads(state).count() as u64;
+        COINS.confirm(Convention::Normal, &vec![1; count as usize], count % 3)?;
         Ok(vec![Term { label: format!("heads: {count}"), nimber: count % 3 }])
     }
 
@@ -72,6 +74,6 @@ impl Evaluator for &Coins {
     }
 
     fn source(&self) -> String {
-        "Only the number of heads matters, and the nimber is that number mod 3.".to_owned()
+        "Only the number of heads matters, and the nimber is that number mod 3. ".to_owned() + &COINS.grounds(Convention::Normal)
     }
 }

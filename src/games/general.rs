@@ -5,8 +5,9 @@ use std::slice::Iter;
 use itertools::{Itertools, chain};
 
 use super::catalogue::plain_name;
-use super::grid;
+use super::{grid, lists};
 use crate::expr::{Binary, Binding, Expr, Kind};
+use crate::game::Game;
 use crate::rules::file::Parameters;
 use crate::rules::removals::NumberSet;
 use crate::rules::written::unused_name;
@@ -61,6 +62,11 @@ pub(crate) fn general_rules(
         ranges => format!("domain ({position}) if {}\n", ranges.join(" or ")),
     };
     Some(declared + &domain + &moves)
+}
+
+/// The game of lists that has all the games of a notation with this `name`, whose argument is a number of heaps.
+pub(crate) fn any_number(name: &str) -> Option<Game> {
+    [&lists::NIM, &lists::MARKERS].into_iter().find(|it| it.name == plain_name(name)).map(|it| it.game())
 }
 
 /// The first number, and the last if it is a range, as a rule file writes them.

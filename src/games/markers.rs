@@ -1,11 +1,12 @@
 //! Markers on the number line, also known as the silver dollar game without the dollar.
 
+use super::lists::MARKERS;
 use super::nim::lower_one;
 use super::prelude::*;
 use crate::game::notation::numbered_line;
 use crate::rules::plan::AxisLines;
 use crate::rules::{coordinate_names, written};
-use crate::solve::{Judged, Planned};
+use crate::solve::{Judged, Planned, xor_of};
 use crate::table::Ascending;
 
 /// How many markers a table has when the game does not say.
@@ -144,7 +145,8 @@ impl Evaluator for Markers {
             _ => format!("spots between {} and {}", state[right - 1], state[right]),
         };
         let term = |right| Term { label: label(right), nimber: room(state, right) };
-        Ok(right_markers(state).map(term).collect())
+        let terms: Vec<_> = right_markers(state).map(term).collect();
+        MARKERS.confirm(Convention::Normal, state, xor_of(&terms)).map(|()| terms)
     }
 
     fn moves_changing(&mut self, state: &[i64], change: u64, visit: &mut Visit) -> Visited {
@@ -162,7 +164,7 @@ impl Evaluator for Markers {
 
     fn source(&self) -> String {
         "Pair the markers from the right. The free spots inside a pair act as a Nim heap, since \
-         a move that widens a pair can be answered by closing it up again."
-            .to_owned()
+         a move that widens a pair can be answered by closing it up again. "
+            .to_owned() + &MARKERS.grounds(Convention::Normal)
     }
 }

@@ -9,6 +9,7 @@ mod general;
 mod graph;
 mod grid;
 mod heaps;
+mod lists;
 mod markers;
 mod marking;
 mod nim;
@@ -30,6 +31,6 @@ pub(crate) use catalogue::{
     read_with,
 };
 pub use catalogue::{CatalogueEntry, catalogue};
-pub(crate) use general::{PLACE, general_rules};
+pub(crate) use general::{PLACE, any_number, general_rules};
 pub use numbered::NumberedRules;
 pub(crate) use recorded::Recorded;

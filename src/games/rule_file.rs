@@ -2,12 +2,15 @@
 
 use super::prelude::*;
 use crate::expr::Binding;
-use crate::rules::file::{RuleFile, RuleText};
+use crate::rules::file::{Parameters, RuleFile, RuleText};
 
 impl RuleText {
     /// The game, with `bindings` in the place of the defaults of the parameters that they name.
     pub(crate) fn game(&self, bindings: &[(String, Binding)]) -> Result<Game> {
-        self.compile(bindings).map(Game::of_file)
+        match self.has_lists() {
+            true => self.list_rules(&Parameters::all_bound(bindings)).map(Game::of_lists),
+            false => self.compile(bindings).map(Game::of_file),
+        }
     }
 }
 

@@ -13,6 +13,7 @@ mod inquiry;
 mod ladder;
 mod large;
 mod lines;
+pub(crate) mod lists;
 pub(crate) mod periods;
 mod table;
 mod table_period;
@@ -61,6 +62,10 @@ impl Inquiry<'_> {
     }
 
     fn ask(&mut self, sources: &[Source], target: Target, effort: Effort) -> Result<Found> {
+        if self.game.list_rules().is_some() {
+            // Such a law reads no coordinates, so it is asked of `lists`.
+            return Ok(Found::Open(Reason::OutOfSteps));
+        }
         if let Class::Strips { heaps, has_every_length: true } = self.game.class() {
             // Only a period carries over from the heap game, whose positions are others.
             let same = self.game.played_alike(&heaps.game);
@@ -117,6 +122,9 @@ fn by_automata(inquiry: &mut Inquiry<'_>, target: Target, effort: Effort) -> Res
 /// # Ok::<(), nimbers::Error>(())
 /// ```
 pub fn law(game: &Game, settings: &Settings) -> Result<Option<Law>> {
+    if game.list_rules().is_some() {
+        return Ok(lists::law(game, Target::Outcomes, settings)?.map(Law::from));
+    }
     let mut inquiry = Inquiry::new(game, settings);
     match inquiry.law(own_target(game), Effort::Full)?.law() {
         None if !game.holds_outcomes() && !game.rules.splits() => {
@@ -142,6 +150,7 @@ pub fn law(game: &Game, settings: &Settings) -> Result<Option<Law>> {
 /// # Ok::<(), nimbers::Error>(())
 /// ```
 pub fn period(game: &Game, search: &PeriodSearch, settings: &Settings) -> Result<PeriodReport> {
+    game.require_coordinates()?;
     if let Some(heaps) = game.strip_heaps() {
         return Ok(period(&game.played_alike(&heaps.game), search, settings)?.of_kind(heaps.kind));
     }

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use itertools::{Itertools, chain};
 
 use crate::error::{Error, Result};
-use crate::expr::{Binding, Members, Parser, Scope, Source, Span};
+use crate::expr::{Binding, Expr, Members, Parser, Scope, Source, Span};
 use crate::game::Game;
 use crate::game::family::Template;
-use crate::games::{Arguments, PLACE, arguments_of, general_rules, looks_like_code};
+use crate::games::{Arguments, PLACE, any_number, arguments_of, general_rules, looks_like_code};
 use crate::rules::file::{Parameters, Restatement, RuleText};
 use crate::settings::Settings;
 
@@ -65,6 +65,9 @@ impl Template for RuleText {
     }
 
     fn general(&self, parameters: &Parameters) -> Result<Game> {
+        if self.has_lists() {
+            return self.list_rules(parameters).map(Game::of_lists);
+        }
         if self.parameters().all(|name| parameters.open.iter().all(|open| open != name)) {
             return self.game(&parameters.bound);
         }
@@ -124,6 +127,13 @@ impl Template for OpenNotation {
         let game = RuleText::parse(Source::new(source.text(), &rules))
             .and_then(|it| it.general(parameters));
         game.map_err(|_| Error::limit("these names do not fit into one rule file"))
+    }
+
+    fn as_lists(&self) -> Option<(String, Game)> {
+        let (notation, count) = self.0.text().split_once(':')?;
+        let [(_, members)] = &self.1[..] else { return None };
+        (*members == [(Expr::name(count.trim()), None)]).then_some(())?;
+        Some((count.trim().to_owned(), any_number(notation)?))
     }
 }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::sentence::{Decided, KindValues, Unproved, Values};
-use super::{GridRows, InductiveLaw, ProvedPeriod, Target, Theorem};
+use super::{GridRows, InductiveLaw, ListLaw, ProvedPeriod, Target, Theorem};
 use crate::automata::Numeration;
 use crate::nimber::{Nimber, Outcome};
 use crate::pattern::Periodicity;
@@ -11,13 +11,15 @@ use crate::pattern::Periodicity;
 /// A proved rule that gives the nimber of every position of a game, or else who wins it.
 ///
 /// A position is written as in a [`Table`](crate::Table), with the number of its kind first if it
-/// has one.
+/// has one. In a game of lists it is the numbers beside the list, if any, and then the entries.
 #[derive(Clone, Debug)]
 pub struct Law {
     /// A law has one or both of these. Periods give values and decide claims more quickly, and an
     /// induction also gives moves and a certificate.
     pub(super) repeats: Option<Repeats>,
     inductive: Option<InductiveLaw>,
+    /// A game of lists has this alone.
+    lists: Option<Arc<ListLaw>>,
 }
 
 /// Values that repeat.
@@ -58,13 +60,19 @@ impl Repeats {
 
 impl From<InductiveLaw> for Law {
     fn from(law: InductiveLaw) -> Self {
-        Self { repeats: None, inductive: Some(law) }
+        Self { repeats: None, inductive: Some(law), lists: None }
+    }
+}
+
+impl From<ListLaw> for Law {
+    fn from(law: ListLaw) -> Self {
+        Self { repeats: None, inductive: None, lists: Some(Arc::new(law)) }
     }
 }
 
 impl From<GridRows> for Law {
     fn from(rows: GridRows) -> Self {
-        Self { repeats: Some(Repeats::Grids(Arc::new(rows))), inductive: None }
+        Self { repeats: Some(Repeats::Grids(Arc::new(rows))), inductive: None, lists: None }
     }
 }
 
@@ -83,6 +91,7 @@ impl Law {
     /// Whether it gives the nimbers, and not only who wins.
     pub fn has_nimbers(&self) -> bool {
         match (&self.repeats, &self.inductive) {
+            _ if self.lists.as_ref().is_some_and(|law| !law.has_nimbers()) => false,
             (None, Some(law)) => law.has_nimbers(),
             _ => self.periods().iter().all(|proved| proved.target == Target::Nimbers),
         }
@@ -95,6 +104,9 @@ impl Law {
 
     /// What was checked and why that suffices, in whole sentences.
     pub fn argument(&self) -> String {
+        if let Some(law) = &self.lists {
+            return law.argument().to_owned();
+        }
         match (&self.repeats, &self.inductive) {
             (Some(Repeats::Grids(rows)), _) => rows.argument(),
             (_, Some(law)) => law.argument(),
@@ -110,6 +122,7 @@ impl Law {
         match (&self.repeats, &self.inductive) {
             (Some(Repeats::Grids(_)), _) => Theorem::TokenGrid,
             (_, Some(_)) => Theorem::Induction,
+            _ if self.lists.is_some() => Theorem::ListInduction,
             _ => self.periods()[0].theorem,
         }
     }
@@ -123,11 +136,14 @@ impl Law {
     ) -> Self {
         let repeats =
             if has_kinds { Repeats::Kinds(periods) } else { Repeats::Heaps(periods.remove(0)) };
-        Self { repeats: Some(repeats), inductive }
+        Self { repeats: Some(repeats), inductive, lists: None }
     }
 
     /// The nimber, or else 0 for P and 1 for N.
     pub(crate) fn value(&self, position: &[i64]) -> Option<u64> {
+        if let Some(law) = &self.lists {
+            return law.rules().has(position).ok()?.then(|| law.value(position).ok())?;
+        }
         match &self.repeats {
             Some(repeats) => repeats.value(position),
             None if position.iter().any(|&coordinate| coordinate < 0) => None,

@@ -13,6 +13,7 @@ mod hypotheses;
 mod induction;
 mod kinds;
 mod law;
+mod lists;
 mod period;
 mod prover;
 mod quotient;
@@ -35,6 +36,7 @@ pub(crate) use induction::{
 };
 pub(crate) use kinds::KindProver;
 pub use law::Law;
+pub(crate) use lists::{ListGoal, ListLaw, Suspect};
 pub use period::ProvedPeriod;
 pub(crate) use prover::{Finding, PeriodProver, Target};
 pub(crate) use quotient::{Quotient, QuotientProver};

@@ -22,4 +22,6 @@ pub(crate) enum Theorem {
     MiserePeriodicity,
     #[strum(to_string = "induction")]
     Induction,
+    #[strum(to_string = "induction on lists")]
+    ListInduction,
 }

@@ -6,6 +6,7 @@ use super::file::options::Part;
 use super::file::{RuleFile, Scratch};
 use super::heap::HeapRules;
 use super::heap_kinds::HeapKind;
+use super::plan::Plan;
 use super::{Ruleset, Visit, Visited};
 use crate::error::Result;
 use crate::table::{Bounds, Shape, Subset};
@@ -38,13 +39,21 @@ impl Ruleset for RuleFile {
     }
 
     fn shape(&self, bounds: &Bounds) -> Result<Arc<dyn Shape>> {
-        let cuboid = self.cuboid(self.axes(bounds)?)?;
+        let axes = self.axes(bounds)?;
+        if let Some(shape) = self.in_order(&axes) {
+            return shape;
+        }
+        let cuboid = self.cuboid(axes)?;
         let existing = self.existing(&cuboid)?;
         let whole: Arc<dyn Shape> = Arc::new(cuboid.with_kinds(self.kinds()));
         Ok(match existing {
             Some(marks) => Subset::of(whole, marks),
             None => whole,
         })
+    }
+
+    fn plan(&self, bounds: &Bounds) -> Result<Option<Plan>> {
+        self.plan_in_order(&self.axes(bounds)?).transpose()
     }
 
     fn kinds(&self) -> Vec<String> {

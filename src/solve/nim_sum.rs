@@ -37,7 +37,7 @@ impl<'a> NimSum<'a> {
     }
 
     /// For one game, whose `evaluator` may already know much.
-    pub(super) fn alone(game: &'a Game, evaluator: impl Evaluator + 'a) -> Self {
+    pub(crate) fn alone(game: &'a Game, evaluator: impl Evaluator + 'a) -> Self {
         Self { parts: vec![(game, Box::new(evaluator))] }
     }
 

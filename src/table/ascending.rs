@@ -1,4 +1,4 @@
-//! Positions whose coordinates strictly increase.
+//! Positions whose coordinates increase.
 
 use super::shape::too_many_positions;
 use super::{Axis, Shape};
@@ -8,11 +8,13 @@ use crate::error::{Error, Result};
 /// is a thin slice.
 const MOST_COUNTS: u64 = 1 << 25;
 
-/// Every strictly increasing choice of one coordinate from each range.
+/// Every increasing choice of one coordinate from each range.
 #[derive(Debug)]
 pub(crate) struct Ascending {
     columns: Vec<String>,
     levels: Vec<Level>,
+    /// Each coordinate exceeds the one before it by at least this much, which is 0 or 1.
+    gap: i64,
     len: u64,
 }
 
@@ -25,10 +27,10 @@ struct Level {
 }
 
 impl Level {
-    /// The ways to go on with a coordinate above `previous`.
+    /// The ways to go on with a coordinate at least `gap` above `previous`.
     #[inline]
-    fn ways_above(&self, previous: i64) -> u64 {
-        let skipped = previous.saturating_sub(self.axis.first).saturating_add(1).max(0) as u64;
+    fn ways_above(&self, previous: i64, gap: i64) -> u64 {
+        let skipped = previous.saturating_sub(self.axis.first).saturating_add(gap).max(0) as u64;
         self.ways_from(skipped.min(self.axis.len))
     }
 
@@ -39,7 +41,12 @@ impl Level {
 }
 
 impl Ascending {
+    /// With coordinates that strictly increase.
     pub(crate) fn new(columns: Vec<String>, axes: &[Axis]) -> Result<Self> {
+        Self::spaced(columns, axes, 1)
+    }
+
+    pub(crate) fn spaced(columns: Vec<String>, axes: &[Axis], gap: i64) -> Result<Self> {
         let counted = axes.iter().rev().skip(1);
         if counted.fold(0u64, |sum, axis| sum.saturating_add(axis.len)) > MOST_COUNTS {
             return Err(Error::limit("the table has far too many positions; lower --to"));
@@ -50,7 +57,7 @@ impl Ascending {
             if let Some(next) = levels.last() {
                 ways.resize(axis.len as usize + 1, 0u64);
                 for offset in (0..axis.len as usize).rev() {
-                    let here = next.ways_above(axis.first + offset as i64);
+                    let here = next.ways_above(axis.first + offset as i64, gap);
                     ways[offset] =
                         ways[offset + 1].checked_add(here).ok_or_else(too_many_positions)?;
                 }
@@ -58,7 +65,7 @@ impl Ascending {
             levels.push(Level { axis, ways });
         }
         levels.reverse();
-        Ok(Self { columns, len: levels.first().map_or(1, |level| level.ways_from(0)), levels })
+        Ok(Self { columns, gap, len: levels.first().map_or(1, |level| level.ways_from(0)), levels })
     }
 }
 
@@ -76,7 +83,7 @@ impl Shape for Ascending {
     fn rank(&self, position: &[i64]) -> Option<u64> {
         let (mut later, mut previous) = (0, i64::MIN);
         for (level, &coordinate) in self.levels.iter().zip(position) {
-            let offset = level.axis.offset(coordinate).filter(|_| coordinate > previous)?;
+            let offset = level.axis.offset(coordinate).filter(|_| coordinate >= previous + self.gap)?;
             later = level.ways_from(offset + 1).wrapping_add(later);
             previous = coordinate;
         }

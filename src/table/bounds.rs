@@ -18,6 +18,7 @@ use crate::error::{Error, Result};
 pub struct Bounds {
     from: Vec<u64>,
     to: Vec<u64>,
+    length: Option<u64>,
     /// How far past the start a missing end lies, if not as far as the game would put it.
     default_span: Option<u64>,
 }
@@ -38,6 +39,17 @@ impl Bounds {
     #[must_use]
     pub fn with_to(self, to: impl IntoIterator<Item = u64>) -> Self {
         Self { to: to.into_iter().collect(), ..self }
+    }
+
+    /// Sets the most entries of a list, in a game whose positions are lists. The first and the last
+    /// value then bound each entry. `None` restores the default.
+    #[must_use]
+    pub fn with_length(self, length: impl Into<Option<u64>>) -> Self {
+        Self { length: length.into(), ..self }
+    }
+
+    pub(crate) fn length(&self) -> Option<u64> {
+        self.length
     }
 
     /// These bounds, with a missing end placed `span` past the start in place of the game's own
@@ -105,6 +117,9 @@ impl Bounds {
         columns: &[impl Borrow<str>],
         default_last: impl Fn(usize, u64) -> u64,
     ) -> Result<Vec<Axis>> {
+        if self.length.is_some() {
+            return Err(Error::input("--length is for games whose positions are lists; use --to for this one"));
+        }
         for (flag, given) in [("--from", self.from.len()), ("--to", self.to.len())] {
             if given > 1 && given != columns.len() {
                 return Err(Error::input(format_args!(

@@ -5,6 +5,7 @@ mod bounds;
 mod descending;
 mod lanes;
 mod listed;
+mod lists;
 mod names;
 mod packed;
 mod rare;
@@ -23,6 +24,7 @@ pub use bounds::Bounds;
 pub(crate) use descending::Descending;
 pub(crate) use lanes::load_coordinates;
 pub(crate) use listed::{Listed, ListedColumn};
+pub(crate) use lists::{Entries, Lists, Trend, spell_list};
 pub(crate) use names::Names;
 pub(crate) use packed::{Packed, Unsigned, width_of};
 pub(crate) use rare::RareMask;
@@ -88,7 +90,7 @@ impl Table {
         self.shape.columns()
     }
 
-    /// The name that a coordinate stands for, where it is a kind, a board or a graph's position.
+    /// The name that a coordinate stands for, where it is a kind, a list, a board or a graph's position.
     pub fn label(&self, column: usize, coordinate: i64) -> Option<Cow<'_, str>> {
         self.shape.label(column, coordinate)
     }

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::fmt::Debug;
 
+use super::Lists;
 use crate::error::{Error, Result};
 
 /// A set of positions, ranked densely from 0 in table order: lexicographic in the columns.
@@ -52,6 +53,11 @@ pub(crate) trait Shape: Debug + Send + Sync {
 
     /// The range of each column, if the positions are all combinations of those.
     fn axes(&self) -> Option<&[Axis]> {
+        None
+    }
+
+    /// The lists that the last coordinate numbers, if it does.
+    fn lists(&self) -> Option<&Lists> {
         None
     }
 }

@@ -21,8 +21,8 @@ pub(crate) struct Stacked {
     /// The names that the values of each key stand for. The list is empty for a key that is a
     /// number.
     names: Vec<Vec<String>>,
-    /// Whether each position has nothing but a name, which only its own member can spell. Its
-    /// coordinate is then its rank.
+    /// Whether the last column holds names or lists, which only their own member can spell. The last
+    /// coordinate of a position is then its rank.
     has_own_names: bool,
     len: u64,
 }
@@ -56,7 +56,7 @@ impl Stacked {
             layers.push(Layer { keys, shape, first_rank });
         }
         let first = &layers[0].shape;
-        let has_own_names = first.columns().len() == 1 && first.label(0, 0).is_some();
+        let has_own_names = first.lists().is_some() || first.columns().len() == 1 && first.label(0, 0).is_some();
         let stacked = Self { columns, members: layers, names, has_own_names, len };
         match stacked.as_cuboid() {
             Some(cuboid) => Arc::new(cuboid),
@@ -109,16 +109,19 @@ impl Shape for Stacked {
         let member =
             &self.members[self.members.binary_search_by(|it| it.keys[..].cmp(keys)).ok()?];
         let ranks = Axis { first: member.first_rank as i64, len: member.shape.len() };
-        let rank = if self.has_own_names { ranks.offset(own[0]) } else { member.shape.rank(own) };
+        let rank = match own.split_last().filter(|_| self.has_own_names) {
+            Some((&last, others)) => ranks.offset(last).filter(|&it| member.shape.position(it).starts_with(others)),
+            None => member.shape.rank(own),
+        };
         Some(member.first_rank + rank?)
     }
 
     fn unrank(&self, rank: u64, position: &mut [i64]) {
         let (member, (keys, own)) = (self.member_at(rank), position.split_at_mut(self.names.len()));
         keys.copy_from_slice(&member.keys);
-        match self.has_own_names {
-            true => own[0] = rank as i64,
-            false => member.shape.unrank(rank - member.first_rank, own),
+        member.shape.unrank(rank - member.first_rank, own);
+        if self.has_own_names {
+            own[own.len() - 1] = rank as i64;
         }
     }
 
@@ -126,12 +129,11 @@ impl Shape for Stacked {
         let Some(own) = column.checked_sub(self.names.len()) else {
             return self.names[column].get(coordinate as usize).map(Cow::from);
         };
-        if !self.has_own_names {
+        if !self.has_own_names || column + 1 < self.columns.len() {
             return self.members[0].shape.label(own, coordinate);
         }
         let rank = u64::try_from(coordinate).ok().filter(|&rank| rank < self.len)?;
-        let (member, mut position) = (self.member_at(rank), [0]);
-        member.shape.unrank(rank - member.first_rank, &mut position);
-        member.shape.label(0, position[0])
+        let member = self.member_at(rank);
+        member.shape.label(own, member.shape.position(rank - member.first_rank)[own])
     }
 }

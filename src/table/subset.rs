@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::{Axis, Cuboid, Shape};
+use super::{Axis, Cuboid, Lists, Shape};
 
 /// The places of the set bits of `word`, lowest first.
 #[inline(always)]
@@ -126,5 +126,9 @@ impl Shape for Subset {
 
     fn label(&self, column: usize, coordinate: i64) -> Option<Cow<'_, str>> {
         self.whole.label(column, coordinate)
+    }
+
+    fn lists(&self) -> Option<&Lists> {
+        self.whole.lists()
     }
 }

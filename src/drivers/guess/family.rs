@@ -16,7 +16,7 @@ const MOST_COMPARED: usize = 1 << 12;
 pub(super) fn require_coordinates(family: &Family, bounds: &Bounds) -> Result<()> {
     let first = family.first()?;
     let shape = first.game.rules.shape(bounds)?;
-    if shape.columns()[0] != "kind" && shape.len() > 0 && shape.label(0, 0).is_some() {
+    if shape.columns()[0] != "kind" && shape.lists().is_none() && shape.len() > 0 && shape.label(0, 0).is_some() {
         return Err(Error::input(format_args!(
             "a formula needs coordinates, and the positions of {family} have only names; \
              `table` and `stats` show their values"
@@ -48,7 +48,7 @@ pub(super) fn gather(
         family_table(&member.game.clone().into(), filter.as_ref(), bounds, settings)
     };
     if family.only_game()?.is_some() {
-        return Ok(Evidence::of_table(&first, &chosen(&first, settings)?));
+        return Ok(Evidence::of_table(&first, &chosen(&first, settings)?, settings));
     }
     let mut evidence = Evidence::of_family(&first, first.game.rules.shape(bounds)?.columns());
     let study = |member: &Member, settings: &Settings| {
@@ -57,7 +57,7 @@ pub(super) fn gather(
         Ok((period.transpose()?.flatten(), table))
     };
     for_each_member(family, 1, settings, study, |member, (period, table)| {
-        evidence.add_member(member, &table, period);
+        evidence.add_member(member, &table, period, settings);
         Ok(())
     })?;
     Ok(evidence.with_period(settings))

@@ -97,26 +97,31 @@ pub fn guess(
         Some(filter) => &family.restricted(&filter.as_filter().conditions()),
         None => family,
     };
+    if let Some((name, _, lists)) = family.as_lists() {
+        let chosen = filter.as_ref().map(|filter| filter.with_length_as(&name));
+        let bounds = reach::bounds(&lists, &bounds, settings)?;
+        return guess_and_verify((family, filter.as_ref()), &gather(&lists, chosen.as_ref(), &bounds, settings)?, &bounds, settings);
+    }
     family.require_formulas(&*family.template)?;
     require_coordinates(family, &bounds)?;
     let bounds = reach::bounds(family, &bounds, settings)?;
-    if filter.is_some() || family.only_game()?.is_none() {
-        return guess_and_verify(family, filter.as_ref(), &bounds, settings);
+    if filter.is_some() || family.only_game()?.is_none_or(|game| game.list_rules().is_some()) {
+        let evidence = gather(family, filter.as_ref(), &bounds, settings)?;
+        return guess_and_verify((family, filter.as_ref()), &evidence, &bounds, settings);
     }
     guess_and_prove(family, &bounds, settings)
 }
 
-/// For a family or for chosen positions, whose formulas describe no one game in full.
+/// For a family or for chosen positions, whose formulas describe no one game in full, and for lists.
 fn guess_and_verify(
-    family: &Family,
-    filter: Option<&Claim>,
+    (family, filter): (&Family, Option<&Claim>),
+    evidence: &Evidence,
     bounds: &Bounds,
     settings: &Settings,
 ) -> Result<GuessReport> {
-    let evidence = gather(family, filter, bounds, settings)?;
-    let mut formulas = Formulas::new(&evidence);
-    targets(&evidence).for_each(|target| formulas.guess(target, Guesser::thorough(settings)));
-    let mut claims = claims(&evidence, &formulas);
+    let mut formulas = Formulas::new(evidence);
+    targets(evidence).for_each(|target| formulas.guess(target, Guesser::thorough(settings)));
+    let mut claims = claims(evidence, &formulas);
     if let Some(filter) = filter {
         let condition = Expr::parse(&Source::new("--where", &filter.to_string()))?;
         claims =
@@ -132,7 +137,7 @@ fn guess_and_prove(family: &Family, bounds: &Bounds, settings: &Settings) -> Res
     let game = &member.game;
     let table = default_table(game, bounds, true, settings)?;
     let mut inquiry = Inquiry::new(game, settings).having_seen(&table, bounds);
-    let evidence = Evidence::of_table(member, &table);
+    let evidence = Evidence::of_table(member, &table, settings);
     let (mut formulas, guesser) = (Formulas::new(&evidence), Guesser::thorough(settings));
     let mut learned = None;
     let law = match inquiry.by_theorem(Effort::Brief)?.law() {

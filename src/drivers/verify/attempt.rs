@@ -31,6 +31,9 @@ impl Attempt<'_> {
         mut inquiry: Inquiry,
         periodic: Option<Law>,
     ) -> Result<()> {
+        if self.game.list_rules().is_some() {
+            return self.on_lists(case);
+        }
         // No theorem covers a family, so the search for the laws of other families may be long.
         let relates_first = self.others.games.iter().any(|game| game.open_parameters() > 0);
         if relates_first {

@@ -14,7 +14,7 @@ pub(super) struct Case<'a> {
     pub(super) statement: Statement,
     table: &'a Table,
     /// For each column, the least value about which the claim is made.
-    from: Vec<i64>,
+    pub(super) from: Vec<i64>,
     pub(super) verdict: Verdict,
     /// Whether a law has shown that the claim speaks of no position.
     pub(super) is_vacuous: bool,
@@ -48,7 +48,8 @@ impl<'a> Case<'a> {
     /// A `statement` that is taken to hold on the `table`, which lies within `bounds`.
     pub(super) fn new(statement: Statement, table: &'a Table, bounds: &Bounds) -> Self {
         let scope = table.columns().iter().cloned().zip(scope::extents(&*table.shape)).collect();
-        let verdict = Verdict { scope, ..Verdict::unproved(String::new()) };
+        let listings = scope::of_lists(&*table.shape, bounds).into_iter().collect();
+        let verdict = Verdict { scope, listings, ..Verdict::unproved(String::new()) };
         // The bounds have no entry for a position's kind.
         let has_kinds = usize::from(statement.has_kinds);
         let start = |column: usize| column.checked_sub(has_kinds).map_or(0, |it| bounds.start(it));

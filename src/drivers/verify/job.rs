@@ -22,6 +22,10 @@ const HEAPS_ALONE: u64 = 10_000;
 /// The heaps checked by default in each member of a family, so that one scope is true of all.
 const HEAPS_AMONG_MANY: u64 = 1_000;
 
+/// One in so many of the lists that `guess` would look at are checked by default: in one game, and in each
+/// member of a family.
+const LISTS_SHARE: (u64, u64) = (4, 32);
+
 /// The table on which a claim about `game` is checked, which `is_alone` or one of a family.
 pub(in crate::drivers) fn default_table(
     game: &Game,
@@ -29,6 +33,10 @@ pub(in crate::drivers) fn default_table(
     is_alone: bool,
     settings: &Settings,
 ) -> Result<Table> {
+    if game.list_rules().is_some() {
+        let lists = reach::LISTS / if is_alone { LISTS_SHARE.0 } else { LISTS_SHARE.1 };
+        return laws::table(game, &reach::of_lists(game, bounds, lists), settings);
+    }
     let span = match game.class() {
         _ if bounds.end().is_some() || game.is_misere() && game.rules.splits() => None,
         Class::Heaps(_) if !is_alone => Some(HEAPS_AMONG_MANY),

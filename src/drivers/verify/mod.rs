@@ -3,6 +3,7 @@
 mod attempt;
 mod case;
 mod job;
+mod lists;
 mod open;
 mod others;
 #[cfg(test)]
@@ -17,6 +18,7 @@ use rayon::prelude::*;
 use crate::claim::{Claim, Statement, Tables, Value};
 use crate::error::{Error, Result};
 
+use crate::expr::WHOLE_LIST;
 use crate::game::{Family, Member};
 use crate::laws::Effort;
 use crate::proof::Law;
@@ -37,6 +39,9 @@ const SMALL_FAMILY: usize = 24;
 /// The fewest and the most members that are taken at a time. The batches do not depend on the number of
 /// threads, because they decide which members get what effort.
 const BATCH: (usize, usize) = (2, 128);
+
+/// A default table has lists of this length at least. One for longer lists has smaller entries.
+const USUAL_LENGTH: i64 = 3;
 
 /// Checks `claim` on every position within `bounds`, and then tries to decide it for all positions.
 ///
@@ -96,6 +101,12 @@ fn decide(
             "--for {name} hides a claim's `{name}`; choose another name"
         )));
     }
+    if let Some((name, least, lists)) = family.as_lists() {
+        let claim = claim.with_length_as(&name).and_where(&format!("len({WHOLE_LIST}) >= {least}"));
+        let length = bounds.length().or((least > USUAL_LENGTH).then_some(least as u64));
+        let bounds = if length > bounds.length() { bounds.with_default_span(1) } else { bounds.clone() };
+        return Ok(decide(&lists, &claim, &bounds.with_length(length), certifies, settings)?.with_length_as(name, least));
+    }
     // A member that the claim leaves out need not even be a game in which play ends.
     let family = if family.is_open() { &family.restricted(&claim.conditions()) } else { family };
     let mut templates = [&family.template].into_iter().chain(claim.others.iter().map(|it| &it.1));
@@ -112,7 +123,7 @@ fn decide(
     let mut coverage = Coverage::new(family);
     let verdict = if family.only_game()?.is_some() {
         let verdict = of_member(&job, &first, Effort::Full, settings)?;
-        coverage.add(&first, &verdict.scope, bounds);
+        coverage.add(&first, &verdict, bounds);
         verdict
     } else {
         of_family(&job, &mut coverage, settings)?
@@ -141,7 +152,7 @@ pub(super) fn judge(
     }
     let verdict = case.verdict;
     let mut coverage = Coverage::new(family);
-    coverage.add(&member, &verdict.scope, bounds);
+    coverage.add(&member, &verdict, bounds);
     finish(verdict, coverage)
 }
 
@@ -186,7 +197,7 @@ fn of_family(job: &Job, coverage: &mut Coverage, settings: &Settings) -> Result<
         };
         for found in batch.into_par_iter().map(verdict).collect::<Vec<_>>() {
             let (member, verdict) = found?;
-            coverage.add(&member, &verdict.scope, job.bounds);
+            coverage.add(&member, &verdict, job.bounds);
             theorems.extend(verdict.theorem.clone().filter(|it| !theorems.contains(it)));
             let merged = match total {
                 Some(total) => merge(total, verdict),

@@ -44,6 +44,8 @@ pub(super) struct Coverage<'a> {
     /// The numbers that each of the family's names has taken. Empty for a name of sets.
     numbers: Vec<BTreeSet<i64>>,
     coordinates: Vec<Coordinate>,
+    /// What the tables of all members cover of a list, if that is the same.
+    listings: Option<ByName<String>>,
     /// Whether every member's table holds all its positions within the widest of the ranges.
     has_every_position: bool,
     /// Whether a proof covers every value of the ranges that have no end.
@@ -62,7 +64,7 @@ impl<'a> Coverage<'a> {
     pub(super) fn new(family: &'a Family) -> Self {
         let numbers = family.names().map(|_| BTreeSet::new()).collect();
         let (has_every_position, has_every_member) = (true, false);
-        Self { family, numbers, coordinates: Vec::new(), has_every_position, has_every_member }
+        Self { family, numbers, coordinates: Vec::new(), listings: None, has_every_position, has_every_member }
     }
 
     /// Takes the `proofs` for all members in the place of the tables of the first.
@@ -71,13 +73,15 @@ impl<'a> Coverage<'a> {
         proofs.for_each(|proof| self.add_coordinates(&proof.scope));
     }
 
-    /// Adds a `member`, whose `coordinates` were covered so far with a table within `bounds`.
+    /// Adds a `member`, whose coordinates were covered so far, with a table within `bounds`.
     pub(super) fn add(
         &mut self,
         member: &Member,
-        coordinates: &[(String, Extent)],
+        Verdict { scope: coordinates, listings, .. }: &Verdict,
         bounds: &Bounds,
     ) {
+        let same = self.listings.get_or_insert_with(|| listings.clone());
+        same.retain(|listing| listings.contains(listing));
         for (numbers, (_, value)) in self.numbers.iter_mut().zip(&member.bindings) {
             if let Binding::Number(number) = value {
                 numbers.insert(*number);
@@ -128,6 +132,8 @@ impl<'a> Coverage<'a> {
             if let Extent::Unskipped(first) = extent {
                 listings.push((name.clone(), format!("{first}..{LESS_SKIPPED}")));
             }
+            let own = self.listings.iter().flatten().filter(|it| it.0 == name && extent == Extent::Listed);
+            listings.extend(own.cloned());
             scope.push((name, extent));
         }
         (scope, listings)
@@ -229,4 +235,11 @@ pub(super) fn extents(shape: &dyn Shape) -> Vec<Extent> {
             _ => Extent::Listed,
         };
     ranges.into_iter().enumerate().map(extent).collect()
+}
+
+/// The name of the list, and which lists a table of this `shape` within `bounds` covers, if it has any.
+pub(super) fn of_lists(shape: &dyn Shape, bounds: &Bounds) -> Option<(String, String)> {
+    let (lists, last) = (shape.lists()?, shape.columns().len() - 1);
+    let (longest, least, greatest) = (lists.longest(), bounds.start(last), lists.entries.greatest);
+    Some((shape.columns()[last].clone(), format!("the lists of up to {longest} entries from {least} to {greatest}")))
 }

@@ -1,7 +1,7 @@
 //! The answer about a claim.
 
 use super::scope::{Extent, LESS_SKIPPED};
-use crate::claim::Counterexample;
+use crate::claim::{Counterexample, Value};
 use crate::proof::{ProvedClaim, Theorem};
 
 /// How a claim stands.
@@ -79,6 +79,18 @@ impl Verdict {
     pub(super) fn refute(&mut self, counterexample: Counterexample, grounds: (Theorem, String)) {
         (self.status, self.counterexample) = (ClaimStatus::False, Some(counterexample));
         (self.theorem, self.argument) = (Some(grounds.0.to_string()), grounds.1);
+    }
+
+    /// This verdict about lists of at `least` some length, where that length goes by a `name`.
+    pub(super) fn with_length_as(mut self, name: String, least: i64) -> Self {
+        if self.status == ClaimStatus::Proved {
+            self.scope.insert(0, (name.clone(), Extent::From(least)));
+        }
+        if let Some(Counterexample { position, .. }) = &mut self.counterexample {
+            let length = position.last().map_or(0, |list| list.1.to_string().split(',').count());
+            position.insert(0, (name, Value::Number(length as i128)));
+        }
+        self
     }
 
     /// The values that were covered of a `name` whose extent is [`Extent::Listed`], [`Extent::Onward`] or

@@ -8,6 +8,7 @@ mod frame;
 mod heatmap;
 mod histogram;
 mod lags;
+mod lists;
 mod palette;
 mod raster;
 mod render;
@@ -100,7 +101,7 @@ impl Export<'_> {
         out: &mut dyn Write,
         settings: &Settings,
     ) -> Result<()> {
-        Subject::new(self, settings)?.write(plot.into(), format, out)
+        self.as_plotted(settings, |export| Subject::new(export, settings)?.write(plot.into(), format, out))
     }
 }
 

@@ -109,9 +109,14 @@ impl Report {
 
     /// Draws the plots and writes the page. Its size is bounded, however long the table.
     pub fn write(&self, out: &mut dyn Write, settings: &Settings) -> Result<()> {
+        let export = Export::new(&self.table).with_game(&self.game);
+        export.as_plotted(settings, |plotted| self.write_page(&export, plotted, out, settings))
+    }
+
+    fn write_page(&self, export: &Export<'_>, plotted: &Export<'_>, out: &mut dyn Write, settings: &Settings) -> Result<()> {
         let Self { game, table, .. } = self;
-        let export = Export::new(table).with_game(game);
-        let subject = Subject::new(&export, settings)?;
+        let subject = Subject::new(plotted, settings)?;
+        let title = export.title().unwrap_or_default();
         let page = html! {
             (DOCTYPE)
             html lang="en" {
@@ -120,11 +125,11 @@ impl Report {
                     meta name="viewport" content="width=device-width, initial-scale=1";
                     meta http-equiv="Content-Security-Policy" content=(POLICY);
                     link rel="icon" href="data:,";
-                    title { (subject.title) }
+                    title { (title) }
                     style { (PreEscaped(include_str!("page.css"))) }
                 }
                 body {
-                    h1 { (subject.title) }
+                    h1 { (title) }
                     h2 { "Rules" }
                     p { (game.describe()) }
                     @if game.is_misere() {
@@ -139,9 +144,9 @@ impl Report {
                     (section("Guesses", &self.guesses, sections::guesses))
                     (section("Automaton", &self.learned, |it| sections::learned(it, game)))
                     h2 { "Wrap view" }
-                    (viewer::view(&subject, table)?)
+                    (viewer::view(&subject, plotted.table)?)
                     h2 { "Table" }
-                    (listing(&export, settings)?)
+                    (listing(export, settings)?)
                     (section("Statistics", &self.stats, sections::stats))
                     h2 { "Plots" }
                     @for &kind in subject.suitable_kinds() { figure { (plot(&subject, kind)?) } }

@@ -1,5 +1,7 @@
 //! Families with a range that has no end, as the games in which such names are coordinates.
 
+use std::sync::Arc;
+
 use super::odometer::{Odometer, sampled};
 use super::ranges::Range;
 use super::{Family, Member, Recipe, Template};
@@ -132,6 +134,18 @@ impl Family {
             Some(Err(error)) if error.kind() == ErrorKind::Input => Err(error),
             _ => Ok(()),
         }
+    }
+
+    /// If the number of coordinates has no end: the name for it, its least value, and the same family as games
+    /// of lists, without that name.
+    pub(crate) fn as_lists(&self) -> Option<(String, i64, Self)> {
+        let (name, game) = self.template.as_lists()?;
+        let index = self.names().position(|own| own == name)?;
+        let least = Scope::default().constant(self.open_from(index)?)?;
+        let mut family = Self { template: Arc::new(game), ..self.clone() };
+        family.ranges.remove(index);
+        family.spelling.remove(index);
+        family.ranges.iter().all(|range| !range.uses(&name)).then_some((name, least, family))
     }
 
     /// One game for all the members with these `parameters`. If they have the same rules, it is that.

@@ -3,16 +3,18 @@
 use super::notation::after;
 use super::strategy::heap_terms;
 use crate::game::strategy::outcome_of;
+use crate::games::lists;
 use crate::games::prelude::*;
 use crate::rules::heap::NIM;
-use crate::solve::{columns, conclusion, piece_rules};
+use crate::solve::{columns, conclusion, piece_rules, xor_of};
 
 /// Nim under normal play.
 pub(crate) struct Bouton;
 
 impl Evaluator for Bouton {
     fn terms(&mut self, state: &[i64]) -> Result<Vec<Term>> {
-        Ok(heap_terms(state, |heap| heap))
+        let terms = heap_terms(state, |heap| heap);
+        lists::NIM.confirm(Convention::Normal, state, xor_of(&terms)).map(|()| terms)
     }
 
     fn moves_changing(&mut self, state: &[i64], change: u64, visit: &mut Visit) -> Visited {
@@ -23,7 +25,7 @@ impl Evaluator for Bouton {
     }
 
     fn source(&self) -> String {
-        "The nimber of a Nim heap is its size (Bouton).".to_owned()
+        format!("The nimber of a Nim heap is its size (Bouton). {}", lists::NIM.grounds(Convention::Normal))
     }
 }
 
@@ -45,7 +47,8 @@ fn nim_summary(sum: &[State]) -> (i64, usize) {
 impl Method for MisereNim {
     fn outcome(&mut self, sum: &[State]) -> Result<Outcome> {
         let (xor, large) = nim_summary(sum);
-        Ok(outcome_of(xor != i64::from(large == 0)))
+        let wins = xor != i64::from(large == 0);
+        lists::NIM.confirm(Convention::Misere, &sum.concat(), wins.into()).map(|()| outcome_of(wins))
     }
 
     fn winning_moves(&mut self, sum: &[State], visit: &mut VisitMove) -> Visited {
@@ -65,7 +68,8 @@ impl Method for MisereNim {
     fn explain(&mut self, sum: &[State], winning: Option<&Move>) -> Result<String> {
         Ok(format!(
             "In misère Nim the player to move loses when the nim-sum is 0 and some heap exceeds 1, \
-             or when it is 1 and none does (Bouton).\n\n{}\n{}",
+             or when it is 1 and none does (Bouton). {}\n\n{}\n{}",
+            lists::NIM.grounds(Convention::Misere),
             columns(&heap_terms(&sum.concat(), |heap| heap), 0),
             conclusion(self.outcome(sum)?, winning)
         ))

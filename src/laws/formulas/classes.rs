@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::evidence::Evidence;
 use crate::error::Result;
-use crate::expr::{Binding, Comparison, Expr, Kind};
+use crate::expr::{Binding, Comparison, Expr, Kind, Scope, Source, Vocabulary};
 use crate::pattern::guess::{self, Guesser, Sample};
 
 use crate::proof::{Attempt, Candidate, Induction, InductiveLaw, PROOF_STEPS, Target, Unproved};
@@ -63,16 +63,21 @@ impl<'a> Formulas<'a> {
 
     /// Looks for a formula for `target` in each class.
     pub(crate) fn guess(&mut self, target: Target, guesser: Guesser<'_>) {
-        let is_periodic = !self.evidence.recurrences.is_empty();
+        let (is_periodic, lists) = (!self.evidence.recurrences.is_empty(), self.evidence.lists.as_ref());
         let at_once = u128::from(guesser.settings.memory) / guess::SEARCH_MEMORY;
         let at_once = at_once.min(self.classes.len() as u128).max(1);
         for batch in self.classes.chunks_mut(at_once as usize) {
             batch.par_iter_mut().for_each(|class| match target {
-                Target::Nimbers => class.nimber = guesser.values(class.sample),
+                Target::Nimbers => {
+                    let plain = || guesser.values(class.sample);
+                    class.nimber = guesser.or_folds(plain, lists, |lists| lists.values(guesser));
+                }
                 // A kind gets one claim, so its nimbers say all that is needed.
                 Target::Outcomes if class.kind.is_some() && class.nimber.is_some() => {}
                 Target::Outcomes => {
-                    class.losing = guesser.zeros(class.sample, class.nimber.as_ref(), is_periodic);
+                    let nimber = class.nimber.as_ref();
+                    let plain = || guesser.zeros(class.sample, nimber, is_periodic);
+                    class.losing = guesser.or_folds(plain, lists, |lists| lists.zeros(nimber, guesser));
                 }
             });
         }
@@ -129,7 +134,9 @@ impl<'a> Formulas<'a> {
                 Target::Nimbers => class.nimber.clone(),
                 Target::Outcomes => class.losing.clone().or(class.nimber.clone().map(is_zero)),
             };
-            Some(formula?.substitute(rules.bindings))
+            let (mut formula, coordinates) = (formula?.substitute(rules.bindings), &self.evidence.coordinates);
+            let vocabulary = Vocabulary { coordinates, ..Vocabulary::default() };
+            Scope::of(coordinates).expand(&mut formula, vocabulary, &Source::default()).ok().map(|()| formula)
         };
         // A kind without a position in the table may have none at all, and then any formula is right.
         let of_kind = |name: &String| {

@@ -7,17 +7,32 @@ use rayon::prelude::*;
 use super::reach;
 use crate::error::Result;
 use crate::expr::{Binary, Binding, Expr, Kind};
+use crate::fill::lists::ListSearch;
 use crate::game::{Game, Member};
 use crate::laws::{Effort, table_period};
-use crate::pattern::guess::{Guesser, Sample, recurrences};
+use crate::nimber::Convention;
+use crate::pattern::guess::{Guesser, ListSample, Sample, recurrences};
+use crate::rules::file::Parameters;
 use crate::settings::Settings;
 use crate::table::Table;
 use crate::tabulate;
+
+/// Fewer coordinates make short formulas as they are.
+const FEWEST_AS_A_LIST: usize = 3;
+
+/// The most positions of one table of coordinates that are read as lists.
+const MOST_AS_LISTS: u64 = 1 << 12;
+
+/// A list of one entry is valued for the entries below this, each within so many steps.
+const SINGLE_ENTRIES: i64 = 128;
+const SINGLE_STEPS: u64 = 1 << 12;
 
 #[derive(Default)]
 pub(crate) struct Evidence {
     /// By kind of position, if there are kinds.
     pub(crate) samples: BTreeMap<Option<String>, Sample>,
+    /// The positions as lists, if they are lists or their coordinates can be read as one.
+    pub(crate) lists: Option<ListSample>,
     /// The columns after any kind.
     pub(crate) coordinates: Vec<String>,
     pub(crate) holds_outcomes: bool,
@@ -36,10 +51,11 @@ impl Evidence {
     }
 
     /// The positions of one game's `table`.
-    pub(crate) fn of_table(member: &Member, table: &Table) -> Self {
+    pub(crate) fn of_table(member: &Member, table: &Table, settings: &Settings) -> Self {
         let mut evidence = Self::with_columns(table.columns());
-        evidence.add(member, table);
-        Self { recurrences: recurrences(table), ..evidence }.prepared(None)
+        evidence.add(member, table, settings);
+        let recurrences = if table.shape.lists().is_some() { Vec::new() } else { recurrences(table) };
+        Self { recurrences, ..evidence }.prepared(None)
     }
 
     /// Nothing yet of a family, whose `first` member has a table with these `columns`.
@@ -51,12 +67,10 @@ impl Evidence {
     }
 
     /// The small members of a `game` whose first coordinates are open parameters.
-    pub(super) fn of_general(game: &Game, settings: &Settings) -> Result<Self> {
-        let file = game.rules.rule_file().expect("only a rule file has open parameters");
-        let given = &file.restatement.parameters;
+    pub(super) fn of_general(game: &Game, given: &Parameters, settings: &Settings) -> Result<Self> {
         let member = |values: &Vec<i64>| {
             let bindings = given.bindings(values).split_off(given.bound.len());
-            Ok(Member { bindings, game: game.played_alike(&Game::of_file(file.member(values)?)) })
+            Ok(Member { bindings, game: game.member(values)? })
         };
         let members = given.samples.iter().map(member).collect::<Result<Vec<_>>>()?;
         let Some(last) = members.last() else { return Ok(Self::default()) };
@@ -68,13 +82,13 @@ impl Evidence {
         let studied = members.par_iter().map(study).collect::<Result<Vec<_>>>()?;
         let mut evidence = Self::of_family(last, studied[0].1.columns());
         for (member, (period, table)) in members.iter().zip(&studied) {
-            evidence.add_member(member, table, *period);
+            evidence.add_member(member, table, *period, settings);
         }
         Ok(evidence.with_period(settings))
     }
 
-    pub(crate) fn add_member(&mut self, member: &Member, table: &Table, period: Option<u64>) {
-        self.add(member, table);
+    pub(crate) fn add_member(&mut self, member: &Member, table: &Table, period: Option<u64>, settings: &Settings) {
+        self.add(member, table, settings);
         match (&mut self.periods, period) {
             (Some(periods), Some(period)) => periods.push(&parameters(member).1, period as i64),
             (periods, _) => *periods = None,
@@ -98,7 +112,39 @@ impl Evidence {
         Self { period, ..self }
     }
 
-    fn add(&mut self, member: &Member, table: &Table) {
+    /// Adds the positions as lists, if they are lists. So it does for the first table if that has enough
+    /// coordinates, and for the later ones, which have the same.
+    fn add_lists(&mut self, member: &Member, table: &Table, settings: &Settings) {
+        let ((names, parameters), rules) = (parameters(member), member.game.list_rules());
+        let is_a_row = table.columns().len() >= FEWEST_AS_A_LIST && table.columns() == self.coordinates;
+        if rules.is_none() && !is_a_row {
+            return;
+        }
+        let numbers = rules.map_or(&[][..], |rules| &rules.numbers);
+        let sample = self.lists.get_or_insert_with(|| ListSample::new(&names, numbers, rules.map(|it| it.is_ordered)));
+        // A short stride keeps the values of all coordinates.
+        let stride = if rules.is_some() { 1 } else { table.positions().div_ceil(MOST_AS_LISTS) | 1 };
+        for rank in (0..table.positions()).step_by(stride as usize) {
+            let position = table.shape.position(rank);
+            let position = table.shape.lists().map_or(position.clone(), |lists| lists.spelt_out(&position));
+            sample.push(&parameters, &position, table.values.get(rank) as i64);
+        }
+        let Some(rules) = rules.filter(|_| numbers.is_empty()) else { return };
+        let mut search = ListSearch::new(rules, Convention::Normal, settings);
+        for entry in (0..SINGLE_ENTRIES).filter(|&entry| rules.has(&[entry]).unwrap_or(false)) {
+            let Ok(Some(nimber)) = search.value_within(&[entry], SINGLE_STEPS) else { break };
+            sample.push_single(&parameters, entry, nimber as i64);
+        }
+    }
+
+    fn add(&mut self, member: &Member, table: &Table, settings: &Settings) {
+        self.holds_outcomes = table.holds_outcomes();
+        self.positions += table.positions();
+        self.add_lists(member, table, settings);
+        if table.shape.lists().is_some() {
+            self.samples.entry(None).or_default();
+            return;
+        }
         let (names, mut at) = parameters(member);
         let kinds = table.columns().len() - self.coordinates.len();
         let (mut position, mut rank) = (vec![0; table.columns().len()], 0);
@@ -118,8 +164,6 @@ impl Evidence {
                 }
             }
         }
-        self.holds_outcomes = table.holds_outcomes();
-        self.positions += table.positions();
     }
 }
 
@@ -129,6 +173,9 @@ pub(crate) fn proved_period(
     table: &Table,
     settings: &Settings,
 ) -> Result<Option<u64>> {
+    if game.list_rules().is_some() {
+        return Ok(None);
+    }
     let period = table_period(game, table, Effort::Member, settings)?;
     Ok(period.filter(|period| period.is_proved).map(|period| period.periodicity.period))
 }

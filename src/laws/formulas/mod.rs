@@ -23,17 +23,20 @@ pub(super) fn law(
 ) -> Result<Result<InductiveLaw, Unproved>> {
     let target = if game.holds_outcomes() { Target::Outcomes } else { Target::Nimbers };
     let guesser = Guesser::linear(settings);
-    let evidence = match game.open_parameters() {
-        0 => Evidence::of_table(
-            &game.clone().into(),
-            &tabulate::table(game, &reach::brief(game), settings)?,
-        ),
-        _ => Evidence::of_general(game, settings)?,
-    };
+    let evidence = brief_evidence(game, settings)?;
     let rules = Rules { induction, kinds: &game.rules.kinds(), bindings: &[] };
     let proof = Formulas::new(&evidence).guess_and_prove(target, guesser, rules)?;
     settings.check_cancelled()?;
     Ok(proof)
+}
+
+/// What a quick search is shown of `game`, or of its small members if it has open parameters.
+pub(super) fn brief_evidence(game: &Game, settings: &Settings) -> Result<Evidence> {
+    if let Some(parameters) = game.general_parameters() {
+        return Evidence::of_general(game, parameters, settings);
+    }
+    let table = tabulate::table(game, &reach::brief(game), settings)?;
+    Ok(Evidence::of_table(&game.clone().into(), &table, settings))
 }
 
 /// Short claims that give `target` on all of `table`. With an `induction`, only if it proves them.
@@ -44,7 +47,7 @@ pub(super) fn descriptions(
     induction: Option<&Induction>,
     settings: &Settings,
 ) -> Result<Vec<Claim>> {
-    let evidence = Evidence::of_table(&game.clone().into(), table);
+    let evidence = Evidence::of_table(&game.clone().into(), table, settings);
     let (mut formulas, guesser) = (Formulas::new(&evidence), Guesser::linear(settings));
     match induction {
         None => formulas.guess(target, guesser),

@@ -8,6 +8,7 @@ mod beatty;
 mod conditions;
 mod exceptions;
 mod fit;
+mod folds;
 mod formula;
 mod parts;
 mod periodic;
@@ -17,6 +18,7 @@ mod terms;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use folds::ListSample;
 pub(crate) use formula::complexity;
 pub(crate) use periodic::recurrences;
 pub(crate) use sample::Sample;

@@ -206,6 +206,7 @@ impl Names for OnPiece<'_> {
                 law.value_on(self.piece, &[Linear::constant(code), arguments[0]])
             }
             Function::Other(index) => others[index].value_on(self.piece, arguments),
+            Function::List => unreachable!("a game of lists has no period"),
         }
     }
 }

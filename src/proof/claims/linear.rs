@@ -96,7 +96,7 @@ fn fold(node: &FoldNode, names: &impl Names) -> Exact<Linear> {
     let piece = names.piece();
     let first = number(piece, value(&node.first, names)?)?;
     let last = number(piece, value(&node.last, names)?)?;
-    if last.saturating_sub(first) >= LONGEST_FOLD {
+    if last.saturating_sub(first) >= LONGEST_FOLD || node.operation.is_extreme() {
         return Err(Obstacle::Overflow);
     }
     let mut total = Linear::constant(node.operation == Fold::All);
@@ -107,7 +107,7 @@ fn fold(node: &FoldNode, names: &impl Names) -> Exact<Linear> {
             Fold::Xor => total = binary(piece, Binary::Xor, total, term, node.span)?,
             Fold::All if piece.is_zero(term)? => return Ok(Linear::constant(false)),
             Fold::Any if !piece.is_zero(term)? => return Ok(Linear::constant(true)),
-            Fold::All | Fold::Any => {}
+            Fold::All | Fold::Any | Fold::Max | Fold::Min => {}
         }
     }
     Ok(total)

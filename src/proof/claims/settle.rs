@@ -55,6 +55,11 @@ impl ProvedClaim {
         Self { theorem, argument, skips_positions: skipped.is_some() }
     }
 
+    /// For a claim that asks for no other position.
+    pub(in crate::proof) fn of_all(theorem: Theorem, argument: String) -> Self {
+        Self { theorem, argument, skips_positions: false }
+    }
+
     pub(crate) fn theorem(&self) -> Theorem {
         self.theorem
     }

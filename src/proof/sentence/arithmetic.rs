@@ -105,6 +105,12 @@ impl Arithmetic {
         Ok(Formula::all(definitions.chain([formula])).exists(defined))
     }
 
+    /// Says that `predicate` holds of `arguments`, none of which may be negative.
+    pub(crate) fn applied<'a>(&mut self, predicate: &Predicate, arguments: impl Iterator<Item = &'a Term>) -> Decided<Formula> {
+        let tracks = arguments.map(|argument| self.magnitude(argument)).collect::<Decided<Vec<_>>>()?;
+        self.closed(predicate.of(&tracks))
+    }
+
     /// `value` = 0 if `is_equality`, and otherwise `value` ≤ 0.
     fn atom(&self, value: &Linear, is_equality: bool) -> Decided<Formula> {
         self.closed(Formula::linear(value.terms.iter().copied(), -value.constant, is_equality))

@@ -38,6 +38,9 @@ impl Translator<'_> {
                 self.quantified(fold, &first, &last)
             }
             (Fold::All | Fold::Any, _) => self.quantified(fold, &first, &last),
+            (Fold::Max | Fold::Min, _) => {
+                Err(Unproved::NotDefinable("`max` or `min` over this loop".to_owned()))
+            }
             (_, Some(most @ ..MOST_TERMS)) => self.written_out(fold, &first, &further, most),
             _ => Err(Unproved::NotDefinable("a sum of any number of terms".to_owned())),
         }

@@ -18,6 +18,6 @@ mod values;
 pub(crate) use arithmetic::Arithmetic;
 pub(crate) use operators::is_limit;
 pub(crate) use term::Term;
-pub(crate) use translate::Names;
+pub(crate) use translate::{Evaluation, Names};
 pub(crate) use unproved::{Decided, Unproved};
 pub(crate) use values::{KindValues, Values, at_point, upper_bound};

@@ -255,7 +255,7 @@ pub(crate) fn is_limit(cause: Undefined) -> bool {
     use Undefined::*;
     !matches!(
         cause,
-        DivisionByZero | NegativeExponent | NegativeShift | NegativeArgument | IndexOutOfRange
+        DivisionByZero | NegativeExponent | NegativeShift | NegativeArgument | IndexOutOfRange | NoLeast
     )
 }
 

@@ -27,6 +27,11 @@ pub(crate) enum Unproved {
     TooLarge,
     /// A position at which the claim's formula is wrong, though the claim need not be.
     Elsewhere(String),
+    /// A term of a fold over a list may be negative or have no value.
+    NoSummary,
+    NeverCloses,
+    /// What may be so of some list, as a clause.
+    StepFails(&'static str),
 }
 
 impl From<Stop> for Unproved {
@@ -86,6 +91,13 @@ impl fmt::Display for Unproved {
             Self::NotWhole => "Induction needs a formula for g or P at every position, and the \
                                claim gives none."
                 .to_owned(),
+            Self::NoSummary => "Induction on lists needs every term of a loop over a list to have a value, \
+                                which may be negative only in a sum that is taken modulo a constant."
+                .to_owned(),
+            Self::NeverCloses => "Induction on lists needs the summaries to stop changing as lists grow \
+                                  longer, and they did not."
+                .to_owned(),
+            Self::StepFails(what) => format!("Induction on lists fails, because {what}."),
             Self::TooLarge => "The numbers in a proof by induction grew too large.".to_owned(),
             Self::Elsewhere(position) => format!(
                 "Induction needs a formula that is right at every position, and the claim's is \

@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, HashSet};
 
 use itertools::{Itertools, chain};
 
-use super::RuleFile;
+use super::{Declared, RuleFile};
 use super::expand::Expansion;
 use super::options::{Coordinate, KindRules, Loop, Move, Part, Place};
 use super::restated::{HEAP, Restatement};
 use super::syntax::{
-    Body, Clause, Comprehension, Head, Line, Name, Parameter, Preset, RuleText, Term,
+    Body, Clause, Comprehension, Head, Line, Name, Parameter, Preset, RuleText, Term, Written,
 };
 use crate::error::{Error, Result};
 use crate::expr::{Binding, Definition, Expr, Kind, Members, Program, Scope, Source, Span, Unary};
@@ -22,21 +22,21 @@ const LARGEST_SET: usize = 1 << 16;
 const RESERVED: [&str; 6] = ["g", "P", "G", "kind", "nimber", "outcome"];
 
 pub(super) struct Compiler<'a> {
-    text: &'a RuleText,
-    restatement: &'a Restatement,
+    pub(super) text: &'a RuleText,
+    pub(super) restatement: &'a Restatement,
     /// The variables of the open parameters. Those that the file does not declare cannot be spelt.
-    open: Vec<String>,
+    pub(super) open: Vec<String>,
     parameters: Vec<(String, Binding)>,
     formulas: Vec<Definition>,
     /// The names of the parameters so far, of which a generated file may have thousands.
     taken: HashSet<&'a str>,
     definitions: Vec<Definition>,
     /// The lines of the text, with its functions and named sets written out.
-    expanded: Vec<Line>,
+    pub(super) expanded: Vec<Line>,
     /// The name and number of coordinates of each kind, in table order.
     kinds: Vec<(&'a str, usize)>,
     /// The head that names the table's columns: the first of those with the most coordinates.
-    widest: &'a Head,
+    pub(super) widest: &'a Head,
 }
 
 impl<'a> Compiler<'a> {
@@ -145,7 +145,7 @@ impl<'a> Compiler<'a> {
             |kind: &(&str, usize)| KindRules { name: kind.0.into(), ..KindRules::default() };
         let mut kinds: Vec<_> = self.kinds.iter().map(named).collect();
         for line in &self.expanded {
-            let Head { kind, coordinates, span } = &line.head;
+            let Head { kind, coordinates, span, .. } = &line.head;
             let index = self.kind(kind, coordinates.len(), *span)?;
             let mut variables = self.open.clone();
             for name in coordinates {
@@ -185,9 +185,7 @@ impl<'a> Compiler<'a> {
             memory: self.text.memory,
             restatement: self.restatement.clone(),
             lines: self.lines(),
-            parameters: self.parameters.clone(),
-            formulas: self.formulas.clone(),
-            definitions: self.definitions.clone(),
+            declared: self.declared(),
             columns,
             kinds,
             heap: None,
@@ -196,8 +194,13 @@ impl<'a> Compiler<'a> {
         })
     }
 
+    pub(super) fn declared(&self) -> Declared {
+        let Self { parameters, formulas, definitions, .. } = self;
+        Declared { parameters: parameters.clone(), formulas: formulas.clone(), definitions: definitions.clone() }
+    }
+
     /// The parameters with their values, then the other lines without comments.
-    fn lines(&self) -> Vec<String> {
+    pub(super) fn lines(&self) -> Vec<String> {
         let open = self.open.iter().filter(|name| self.taken.contains(name.as_str()));
         let bound = self.parameters.iter().map(|(name, value)| format!("param {name} = {value}"));
         let formulas = self.formulas.iter().map(|it| format!("param {} = {}", it.name, it.body));
@@ -238,15 +241,15 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    fn require_fresh(&self, name: &Name, variables: &[String]) -> Result<()> {
+    pub(super) fn require_fresh(&self, name: &Name, variables: &[String]) -> Result<()> {
         if variables.contains(&name.text) || self.taken.contains(name.text.as_str()) {
             return Err(self.text.in_use(name));
         }
         Ok(())
     }
 
-    fn program(&self, expr: &Expr, variables: &[String]) -> Result<Program> {
-        Scope::of(variables).compile_with(expr, &self.parameters, &self.text.source)
+    pub(super) fn program(&self, expr: &Expr, variables: &[String]) -> Result<Program> {
+        Scope::of(variables).with_lists().compile_with(expr, &self.parameters, &self.text.source)
     }
 
     fn compile(&self, written: &Comprehension, mut variables: Vec<String>) -> Result<Move> {
@@ -273,7 +276,11 @@ impl<'a> Compiler<'a> {
         for term in &written.terms {
             compiled.parts.push(match term {
                 Term::Sum(inner) => Part::Sum(self.compile(inner, variables.clone())?),
-                Term::Position { kind, coordinates, span } => {
+                Term::Position(Written { list: Some(_), span, .. }) => {
+                    let hint = "write a list in every position of the file, or in none";
+                    return Err(self.text.source.error(*span, "this option has a list", hint));
+                }
+                Term::Position(Written { kind, coordinates, span, .. }) => {
                     let kind = self.kind(kind, coordinates.len(), *span)?;
                     let zero = Expr::number(0);
                     let padded = coordinates.iter().chain(std::iter::repeat(&zero));
@@ -296,7 +303,7 @@ impl<'a> Compiler<'a> {
     }
 
     /// `members`, with the numbers of each parameter that is a set in the place of its name.
-    fn spliced(&self, members: &[(Expr, Option<Expr>)]) -> Members {
+    pub(super) fn spliced(&self, members: &[(Expr, Option<Expr>)]) -> Members {
         let splice =
             |member: &(Expr, Option<Expr>)| match (member.0.as_set(&self.parameters), &member.1) {
                 (Some(set), None) => {

@@ -3,11 +3,12 @@
 
 use itertools::chain;
 
-use super::syntax::{Body, Clause, Comprehension, Def, Line, Name, RuleText, Term};
+use super::lists::Pattern;
+use super::syntax::{Body, Clause, Comprehension, Def, Line, Name, RuleText, Term, Written};
 use crate::error::Result;
 use crate::expr::{
     Binary, Binding, Comparison, Definition, Expr, Facts, Kind, Members, NamedSet, Room, Scope,
-    Source, Vocabulary,
+    Source, Vocabulary, handle_of,
 };
 use crate::rules::removals::Sequence;
 
@@ -51,7 +52,7 @@ impl<'a> Expansion<'a> {
 
     fn vocabulary<'b>(&'b self, coordinates: &'b [String]) -> Vocabulary<'b> {
         let Self { formulas, definitions, room, .. } = self;
-        Vocabulary { coordinates, formulas, definitions, room: Some(room) }
+        Vocabulary { coordinates, lists: &[], formulas, definitions, room: Some(room) }
     }
 
     /// Adds a function, which may call those that were added before it.
@@ -94,8 +95,9 @@ impl<'a> Expansion<'a> {
 
     pub(super) fn line(&self, line: &Line) -> Result<Line> {
         let coordinates: Vec<_> = line.head.coordinates.iter().map(|it| it.text.clone()).collect();
-        let vocabulary = self.vocabulary(&coordinates);
-        let (mut line, scope) = (line.clone(), self.scope(&coordinates));
+        let lists = line.head.list.as_ref().map(Pattern::lists).unwrap_or_default();
+        let vocabulary = Vocabulary { lists: &lists, ..self.vocabulary(&coordinates) };
+        let (scope, mut line) = (self.scope(&line.head.variables()), line.clone());
         match &mut line.body {
             Body::Domain(conditions) => {
                 conditions.iter_mut().try_for_each(|it| self.expand(it, &scope, vocabulary))?;
@@ -120,17 +122,24 @@ impl<'a> Expansion<'a> {
         vocabulary: Vocabulary<'_>,
     ) -> Result<()> {
         for clause in &mut written.clauses {
+            // A loop over a list keeps its form, with the handle for its one member.
+            if let Clause::For { members, .. } = clause
+                && let [(Expr { kind, .. }, None)] = &mut members[..]
+                && let Kind::Set(list) = kind
+                && vocabulary.lists.contains(list)
+            {
+                *kind = Kind::Name(handle_of(list));
+            }
             clause.exprs().into_iter().try_for_each(|it| self.expand(it, &scope, vocabulary))?;
             if let Clause::For { name, .. } = clause {
                 scope.variables.push(name.text.clone());
             }
         }
-        written.terms.iter_mut().try_for_each(|term| match term {
-            Term::Sum(inner) => self.comprehension(inner, scope.clone(), vocabulary),
-            Term::Position { coordinates, .. } => {
-                coordinates.iter_mut().try_for_each(|it| self.expand(it, &scope, vocabulary))
-            }
-        })
+        for (exprs, loops) in written.terms.iter_mut().map(Term::parts) {
+            exprs.into_iter().try_for_each(|it| self.expand(it, &scope, vocabulary))?;
+            loops.into_iter().try_for_each(|it| self.comprehension(it, scope.clone(), vocabulary))?;
+        }
+        Ok(())
     }
 
     fn named_set(&self, members: &Members, scope: &Scope) -> Option<NamedSet> {
@@ -159,10 +168,8 @@ impl<'a> Expansion<'a> {
             }
             written.clauses.splice(next..next, indexed.condition.map(Clause::If));
         }
-        written.terms.iter_mut().try_for_each(|term| match term {
-            Term::Sum(inner) => self.index_sets(inner, scope.clone(), false),
-            Term::Position { .. } => Ok(()),
-        })
+        let mut loops = written.terms.iter_mut().flat_map(|term| term.parts().1);
+        loops.try_for_each(|inner| self.index_sets(inner, scope.clone(), false))
     }
 
     /// What holds whenever the `clauses` lead to an option with these `terms`.
@@ -178,12 +185,9 @@ impl<'a> Expansion<'a> {
                 }
             }
         }
-        for term in terms {
-            if let Term::Position { coordinates, .. } = term {
-                let exists =
-                    |it: &Expr| Expr::compare(it.clone(), Comparison::AtLeast, Expr::number(0));
-                facts.conditions.extend(coordinates.iter().map(exists));
-            }
+        let exists = |it: &mut Expr| Expr::compare(it.clone(), Comparison::AtLeast, Expr::number(0));
+        for mut term in terms.iter().cloned() {
+            facts.conditions.extend(term.parts().0.into_iter().map(exists));
         }
         facts
     }
@@ -194,7 +198,7 @@ impl<'a> Expansion<'a> {
         let [Line { head, body: Body::Move(written), .. }] = &self.text.lines[..] else {
             return None;
         };
-        let ([heap], [Term::Position { coordinates, .. }], [Clause::For { name, members, .. }]) =
+        let ([heap], [Term::Position(Written { coordinates, .. })], [Clause::For { name, members, .. }]) =
             (&head.coordinates[..], &written.terms[..], &written.clauses[..])
         else {
             return None;
@@ -211,7 +215,7 @@ impl<'a> Expansion<'a> {
 }
 
 impl Clause {
-    fn exprs(&mut self) -> Vec<&mut Expr> {
+    pub(super) fn exprs(&mut self) -> Vec<&mut Expr> {
         match self {
             Self::If(condition) => vec![condition],
             Self::For { members, .. } => {
@@ -223,12 +227,15 @@ impl Clause {
 
 impl Term {
     pub(super) fn exprs(&mut self) -> Vec<&mut Expr> {
-        match self {
-            Self::Position { coordinates, .. } => coordinates.iter_mut().collect(),
-            Self::Sum(Comprehension { terms, clauses }) => {
-                let clauses = clauses.iter_mut().flat_map(Clause::exprs);
-                clauses.chain(terms.iter_mut().flat_map(Self::exprs)).collect()
-            }
-        }
+        let (mut exprs, loops) = self.parts();
+        exprs.extend(loops.into_iter().flat_map(Comprehension::exprs));
+        exprs
+    }
+}
+
+impl Comprehension {
+    pub(crate) fn exprs(&mut self) -> Vec<&mut Expr> {
+        let clauses = self.clauses.iter_mut().flat_map(Clause::exprs);
+        clauses.chain(self.terms.iter_mut().flat_map(Term::exprs)).collect()
     }
 }

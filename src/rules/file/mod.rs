@@ -10,6 +10,7 @@ mod lanes;
 #[cfg(test)]
 mod language_tests;
 mod linear;
+pub(crate) mod lists;
 mod misfit;
 pub(crate) mod options;
 mod progressions;
@@ -17,9 +18,10 @@ mod restated;
 mod set_parameters;
 pub(crate) mod slides;
 mod stretches;
-mod syntax;
+pub(crate) mod syntax;
 #[cfg(test)]
 pub(crate) mod tests;
+mod trend;
 mod walk;
 
 use std::path::Path;
@@ -54,6 +56,15 @@ const DEFAULT_SPANS: [u64; MOST_COORDINATES] = [100, 15, 7, 5, 5, 5, 3, 2, 2, 2,
 /// The most combinations of coordinates that are tried against a domain. They take 1 GiB.
 const MOST_CANDIDATES: u64 = 1 << 32;
 
+/// What a file defines, which claims may use.
+#[derive(Debug, Default)]
+pub(crate) struct Declared {
+    /// The parameters that have a value, and those that are formulas in open ones.
+    pub(crate) parameters: Vec<(String, Binding)>,
+    pub(crate) formulas: Vec<Definition>,
+    pub(crate) definitions: Vec<Definition>,
+}
+
 /// A rule file whose parameters have values, or else are coordinates.
 #[derive(Debug)]
 pub(crate) struct RuleFile {
@@ -61,11 +72,7 @@ pub(crate) struct RuleFile {
     memory: u64,
     pub(crate) restatement: Restatement,
     pub(super) lines: Vec<String>,
-    /// What the file defines, which claims may use: the parameters that have a value, those that are
-    /// formulas in open ones, and the functions.
-    pub(crate) parameters: Vec<(String, Binding)>,
-    pub(crate) formulas: Vec<Definition>,
-    pub(crate) definitions: Vec<Definition>,
+    pub(crate) declared: Declared,
     /// The coordinates, which follow the kind if there is one.
     pub(crate) columns: Vec<String>,
     pub(crate) kinds: Vec<KindRules>,
@@ -102,12 +109,15 @@ impl RuleText {
     }
 
     pub(crate) fn restate(&self, restatement: Restatement) -> Result<RuleFile> {
+        if self.has_lists() {
+            return Err(Error::limit("the positions are lists, and not a fixed number of coordinates"));
+        }
         let mut rules = Compiler::new(self, &restatement)?.rules()?;
         if rules.columns.len() == 1 && restatement.is_plain() {
             let kinds = forms::analyse(&rules);
             rules.heap = heaps::heap_rules(&kinds).filter(|_| !rules.has_kinds());
             if let Some(set) =
-                expand::Expansion::new(self, &rules.parameters, &[]).subtraction_set()
+                expand::Expansion::new(self, &rules.declared.parameters, &[]).subtraction_set()
             {
                 rules.heap = Some(HeapRules::Sequence(set));
             }
@@ -190,10 +200,11 @@ impl RuleFile {
     /// Refuses `bounds` at once if finding which positions exist would take too much memory.
     pub(crate) fn require_room(&self, bounds: &Bounds, settings: &Settings) -> Result<()> {
         limit_sieves(settings);
-        if self.kinds.iter().all(|kind| kind.domain.is_empty()) {
+        let axes = self.axes(bounds)?;
+        if self.kinds.iter().all(|kind| kind.domain.is_empty()) || self.in_order(&axes).is_some() {
             return Ok(());
         }
-        let len = self.cuboid(self.axes(bounds)?)?.len();
+        let len = self.cuboid(axes)?.len();
         let what = format_args!("trying the domain on {len} positions");
         settings.require_memory(u128::from(len / 4), what)
     }

@@ -1,6 +1,6 @@
 //! Which parameters of a rule file are sets.
 
-use super::syntax::{Body, Line, Parameter, Preset, RuleText, Term};
+use super::syntax::{Body, Line, Parameter, Preset, RuleText};
 use crate::expr::{Expr, Kind};
 
 impl RuleText {
@@ -18,7 +18,7 @@ impl RuleText {
         };
         let in_line = |line: &Line| match &line.body {
             Body::Domain(conditions) => conditions.iter().any(uses),
-            Body::Move(rule) => Term::Sum(rule.clone()).exprs().into_iter().any(|it| uses(it)),
+            Body::Move(rule) => rule.clone().exprs().into_iter().any(|it| uses(it)),
         };
         self.parameters.iter().any(in_parameter)
             || self.defs.iter().any(|def| uses(&def.body))

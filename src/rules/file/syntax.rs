@@ -1,5 +1,6 @@
 //! The lines of a rule file, as written.
 
+use super::lists::{Item, Pattern, WrittenList};
 use crate::error::{Error, Result};
 use crate::expr::{Expr, Kind, Members, Parser, Source, Span, limit_sieves};
 use crate::settings::Settings;
@@ -14,8 +15,8 @@ const LINE: &str =
 const POSITION: &str = "write a position as (n - 1) or row(n), and the finished game as 0";
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Name {
-    pub(super) text: String,
+pub(crate) struct Name {
+    pub(crate) text: String,
     pub(super) span: Span,
 }
 
@@ -42,21 +43,22 @@ pub(super) struct Def {
 
 /// A position with names for coordinates. Without kinds, the kind's name is empty.
 #[derive(Clone, Debug)]
-pub(super) struct Head {
-    pub(super) kind: Name,
-    pub(super) coordinates: Vec<Name>,
+pub(crate) struct Head {
+    pub(crate) kind: Name,
+    pub(crate) coordinates: Vec<Name>,
+    pub(crate) list: Option<Pattern>,
     pub(super) span: Span,
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Line {
-    pub(super) head: Head,
-    pub(super) body: Body,
+pub(crate) struct Line {
+    pub(crate) head: Head,
+    pub(crate) body: Body,
     pub(super) span: Span,
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Body {
+pub(crate) enum Body {
     /// The conditions for a position to exist.
     Domain(Vec<Expr>),
     Move(Comprehension),
@@ -64,19 +66,28 @@ pub(super) enum Body {
 
 /// A sum of terms, for each way through the clauses.
 #[derive(Clone, Debug)]
-pub(super) struct Comprehension {
-    pub(super) terms: Vec<Term>,
-    pub(super) clauses: Vec<Clause>,
+pub(crate) struct Comprehension {
+    pub(crate) terms: Vec<Term>,
+    pub(crate) clauses: Vec<Clause>,
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Term {
-    Position { kind: Name, coordinates: Vec<Expr>, span: Span },
+pub(crate) enum Term {
+    Position(Written),
     Sum(Comprehension),
 }
 
+/// A position with expressions for coordinates.
 #[derive(Clone, Debug)]
-pub(super) enum Clause {
+pub(crate) struct Written {
+    pub(super) kind: Name,
+    pub(crate) coordinates: Vec<Expr>,
+    pub(crate) list: Option<WrittenList>,
+    pub(super) span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Clause {
     For { name: Name, members: Members, span: Span },
     If(Expr),
 }
@@ -116,6 +127,11 @@ impl RuleText {
         Ok(Self { source, parameters, defs, lines, memory: u64::MAX })
     }
 
+    /// Whether its positions are lists, or numbers beside a list.
+    pub(crate) fn has_lists(&self) -> bool {
+        self.lines.iter().any(|line| line.head.list.is_some())
+    }
+
     /// The error for a `name` that is given a second meaning.
     pub(super) fn in_use(&self, name: &Name) -> Error {
         let message = format!("`{}` is already in use", name.text);
@@ -129,13 +145,13 @@ impl RuleText {
     }
 }
 
-struct Reader<'a> {
-    parser: Parser<'a>,
-    source: &'a Source,
+pub(super) struct Reader<'a> {
+    pub(super) parser: Parser<'a>,
+    pub(super) source: &'a Source,
 }
 
 impl Reader<'_> {
-    fn name(&mut self, hint: &str) -> Result<Name> {
+    pub(super) fn name(&mut self, hint: &str) -> Result<Name> {
         let (text, span) =
             self.parser.name().ok_or_else(|| self.parser.expected("a name", hint))?;
         Ok(Name { text: text.to_owned(), span })
@@ -205,14 +221,14 @@ impl Reader<'_> {
             })?;
             Body::Move(comprehension)
         };
-        Ok(Line { head, body, span: self.parser.since(start) })
+        Ok(Line { head, body, span: self.parser.since(start) }.with_fixed_entries())
     }
 
     fn head(&mut self) -> Result<Head> {
-        if !self.parser.sees(0, "(") && !self.parser.sees(1, "(") {
+        if !self.parser.sees(0, "(") && !self.parser.sees(1, "(") && !self.sees_list() {
             return Err(self.parser.expected("a position in parentheses", LINE));
         }
-        let (kind, coordinates, span) = self.position()?;
+        let Written { kind, coordinates, list, span } = self.position(0)?;
         let name = |coordinate: Expr| match coordinate.kind {
             Kind::Name(text) => Ok(Name { text, span: coordinate.span }),
             _ => {
@@ -221,11 +237,16 @@ impl Reader<'_> {
             }
         };
         let coordinates = coordinates.into_iter().map(name).collect::<Result<_>>()?;
-        Ok(Head { kind, coordinates, span })
+        let list = list.map(|list| self.pattern(list)).transpose()?;
+        Ok(Head { kind, coordinates, list, span })
     }
 
-    fn position(&mut self) -> Result<(Name, Vec<Expr>, Span)> {
+    fn position(&mut self, depth: usize) -> Result<Written> {
         let start = self.parser.here();
+        if self.sees_list() {
+            let (kind, list) = (Name { text: String::new(), span: start }, Some(self.list(0, depth)?));
+            return Ok(Written { kind, coordinates: Vec::new(), list, span: self.parser.since(start) });
+        }
         let kind = match self.parser.sees(1, "(") && !self.parser.sees(0, "(") {
             true => self.name(POSITION)?,
             false => Name { text: String::new(), span: start },
@@ -233,32 +254,51 @@ impl Reader<'_> {
         if !self.parser.take("(") {
             return Err(self.parser.expected("a position", POSITION));
         }
-        let coordinates = self.parser.list(")")?;
+        let (mut coordinates, mut list) = (Vec::new(), None);
+        while !self.parser.take(")") {
+            match (self.sees_list(), &list) {
+                (false, _) => coordinates.push(self.parser.expression()?),
+                (true, None) => list = Some(self.list(coordinates.len(), depth)?),
+                (true, Some(_)) => {
+                    let hint = "for a sum of lists, write [*l] + [*r]";
+                    return Err(self.source.error(self.parser.here(), "a position has one list at most", hint));
+                }
+            }
+            if !self.parser.take(",") {
+                self.parser.expect(")", "close the bracket, or go on after a comma")?;
+                break;
+            }
+        }
         let span = self.parser.since(start);
-        if !(1..=MOST_COORDINATES).contains(&coordinates.len()) {
+        if !(1..=MOST_COORDINATES).contains(&(coordinates.len() + usize::from(list.is_some()))) {
             let message = format!("a position has 1 to {MOST_COORDINATES} coordinates");
             let hint = format!("this has {}", coordinates.len());
             return Err(self.source.error(span, message, hint));
         }
-        Ok((kind, coordinates, span))
+        Ok(Written { kind, coordinates, list, span })
     }
 
     fn comprehension(&mut self, depth: usize) -> Result<Comprehension> {
-        let (mut terms, mut clauses, mut inner) = (Vec::new(), Vec::new(), depth);
+        let mut terms = Vec::new();
         loop {
             if self.parser.sees(1, "(") && self.parser.take("sum") {
                 self.parser.take("(");
                 terms.push(Term::Sum(self.comprehension(self.deeper(depth)?)?));
                 self.parser.expect(")", "write it as in sum((i) for i in 1..n - 1)")?;
             } else if !self.parser.take_zero() {
-                let (kind, coordinates, span) = self.position()?;
-                terms.push(Term::Position { kind, coordinates, span });
+                terms.push(Term::Position(self.position(depth)?));
             }
             if !self.parser.take("+") {
                 break;
             }
         }
-        inner += terms.iter().map(Term::depth).max().unwrap_or(0);
+        self.with_clauses(terms, depth)
+    }
+
+    /// Reads the clauses that follow `terms`.
+    pub(super) fn with_clauses(&mut self, terms: Vec<Term>, depth: usize) -> Result<Comprehension> {
+        let mut clauses = Vec::new();
+        let mut inner = depth + terms.iter().map(Term::depth).max().unwrap_or(0);
         loop {
             let start = self.parser.here();
             if self.parser.take("if") {
@@ -278,7 +318,7 @@ impl Reader<'_> {
         }
     }
 
-    fn deeper(&self, depth: usize) -> Result<usize> {
+    pub(super) fn deeper(&self, depth: usize) -> Result<usize> {
         if depth < DEEPEST_NESTING {
             return Ok(depth + 1);
         }
@@ -290,8 +330,34 @@ impl Reader<'_> {
 impl Term {
     /// The most `for` clauses and sums around a place inside.
     fn depth(&self) -> usize {
-        let Self::Sum(Comprehension { terms, clauses }) = self else { return 0 };
-        let loops = clauses.iter().filter(|clause| matches!(clause, Clause::For { .. }));
-        1 + loops.count() + terms.iter().map(Self::depth).max().unwrap_or(0)
+        let depth = |Comprehension { terms, clauses }: &Comprehension| {
+            let loops = clauses.iter().filter(|clause| matches!(clause, Clause::For { .. }));
+            1 + loops.count() + terms.iter().map(Self::depth).max().unwrap_or(0)
+        };
+        match self {
+            Self::Sum(inner) => depth(inner),
+            Self::Position(written) => {
+                let items = written.list.iter().flat_map(|list| &list.items);
+                let loops = items.filter_map(|it| if let Item::Loop(inner) = it { Some(inner) } else { None });
+                loops.map(depth).max().unwrap_or(0)
+            }
+        }
+    }
+
+    /// The expressions of a position that are evaluated once, and the loops inside the term.
+    pub(super) fn parts(&mut self) -> (Vec<&mut Expr>, Vec<&mut Comprehension>) {
+        let written = match self {
+            Self::Sum(inner) => return (Vec::new(), vec![inner]),
+            Self::Position(written) => written,
+        };
+        let (mut exprs, mut loops) = (Vec::from_iter(&mut written.coordinates), Vec::new());
+        for item in written.list.iter_mut().flat_map(|list| &mut list.items) {
+            match item {
+                Item::Entry(entry) => exprs.push(entry),
+                Item::Run(_) => {}
+                Item::Loop(inner) => loops.push(inner),
+            }
+        }
+        (exprs, loops)
     }
 }

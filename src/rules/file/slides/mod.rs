@@ -69,7 +69,7 @@ impl Slide {
         self.directions.len() == 1 && self.offsets == self.directions
     }
 
-    fn vectors(&self) -> impl Iterator<Item = &Vector> {
+    pub(super) fn vectors(&self) -> impl Iterator<Item = &Vector> {
         self.offsets.iter().chain(&self.directions)
     }
 }

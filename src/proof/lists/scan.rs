@@ -1,0 +1,247 @@
+//! The scan, which shows that every list of some sort has a move of some sort.
+//!
+//! Which entries have that move depends on the whole list. So read the list from left to right, and go on only
+//! while the entries just read do not have it. A state is the summaries of what lies to the left and to the right,
+//! the last few entries, and what never changes. If no such reading reaches the end, every list has the move.
+//!
+//! Only moves whose entries stand in a row are looked at, and a state forgets what they do not read. Both let
+//! more readings through, so they may lose a proof but never make a wrong one.
+
+use itertools::{Itertools, chain};
+
+use super::closure::{Levels, Step};
+use super::context::{Context, Function, terms};
+use super::moves::{Board, Move};
+use super::summaries::Fields;
+use crate::automata::{Formula, Track};
+use crate::proof::sentence::{Decided, Term};
+
+/// Moves that name more entries are left out.
+const WIDEST: usize = 4;
+
+/// The same in a list whose order does not matter, where each order of those entries is a move of its own.
+const WIDEST_UNORDERED: usize = 3;
+
+/// What a scan looks for.
+pub(super) struct Scan<'a> {
+    pub(super) board: &'a Board,
+    pub(super) is_ordered: bool,
+    /// True of the numbers, the summary and the value of each list that is to have a move.
+    pub(super) start: Function,
+    /// For each line, true of its tracks where it has a move that suits the value.
+    pub(super) offers: &'a [Function],
+    /// If a list without any move is excused: for each line, true of its tracks where it has a move.
+    pub(super) moves: Option<&'a [Function]>,
+    pub(super) meaning: &'a str,
+}
+
+/// How a scan ended.
+pub(super) enum Scanned {
+    /// It closed after so many steps.
+    Closed(usize),
+    /// A reading reached the end. These are its parameters and its position, if they could be traced.
+    Passed(Option<(Vec<i128>, Vec<i128>)>),
+}
+
+/// The tracks of a state.
+#[derive(Clone)]
+struct State {
+    value: Track,
+    numbers: Vec<Track>,
+    /// Is 1 if there may have been a move so far.
+    has_moved: Track,
+    left: Vec<Track>,
+    /// The last entries, which are not yet a part of `left`.
+    last: Vec<Track>,
+    right: Vec<Track>,
+}
+
+impl State {
+    fn tracks(&self) -> Vec<Track> {
+        let fields = self.left.iter().interleave(&self.right);
+        chain!([&self.value], &self.numbers, [&self.has_moved], &self.last, fields).copied().collect()
+    }
+}
+
+/// What is known of a list once a reading has come to some place.
+struct Place<'a> {
+    /// `None` if there is plainly nothing.
+    left: Option<&'a Fields>,
+    entries: &'a [Track],
+    right: Option<&'a Fields>,
+}
+
+fn width(rule: &Move) -> usize {
+    rule.runs.iter().filter(|&&is_run| !is_run).count()
+}
+
+impl Scan<'_> {
+    fn is_scanned(&self, rule: &Move) -> bool {
+        width(rule) <= if self.is_ordered { WIDEST } else { WIDEST_UNORDERED }
+    }
+
+    /// Whether the scan sees every move of `rule`.
+    fn sees_all(&self, rule: &Move) -> bool {
+        let inner = rule.runs.get(1..rule.runs.len().saturating_sub(1)).unwrap_or_default();
+        self.is_scanned(rule) && if self.is_ordered { !inner.contains(&true) } else { width(rule) <= 1 || width(rule) == rule.runs.len() }
+    }
+
+    /// The contents of the slots of `rule`, for each way in which it fits with its entries last in `place`.
+    fn fits(&self, rule: &Move, place: &Place, context: &mut Context) -> Decided<Vec<Vec<Term>>> {
+        let summaries = &self.board.summaries;
+        let Some(earlier) = place.entries.len().checked_sub(width(rule)).filter(|_| self.is_scanned(rule)) else { return Ok(Vec::new()) };
+        let (earlier, window) = place.entries.split_at(earlier);
+        let last = rule.runs.len().wrapping_sub(1);
+        let (takes_left, takes_right) = match self.is_ordered {
+            true => (rule.runs.first().and_then(|&it| it.then_some(0)), rule.runs.last().and_then(|&it| it.then_some(last))),
+            false => [rule.runs.iter().position(|&is_run| is_run); 2].into(),
+        };
+        let has_left = place.left.is_some() || !earlier.is_empty();
+        // A pattern that is one run fits in one way only, which is seen at the start.
+        if has_left && (takes_left.is_none() || rule.runs == [true]) || place.right.is_some() && takes_right.is_none() {
+            return Ok(Vec::new());
+        }
+        let earlier = earlier.iter().map(|&it| summaries.of_entry(it, context)).collect::<Decided<Vec<_>>>()?;
+        let mut runs = Vec::new();
+        for slot in rule.runs.iter().positions(|&is_run| is_run) {
+            let left = chain(place.left, &earlier).filter(|_| takes_left == Some(slot));
+            runs.push(summaries.joined(chain(left, place.right.filter(|_| takes_right == Some(slot))), context)?.terms);
+        }
+        let filled = |window: Vec<Term>| {
+            let (mut runs, mut window) = (runs.iter().cloned(), window.into_iter().map(|it| vec![it]));
+            rule.runs.iter().flat_map(|&is_run| if is_run { runs.next() } else { window.next() }).flatten().collect()
+        };
+        let orders = terms(window).into_iter().permutations(window.len());
+        Ok(orders.take(if self.is_ordered { 1 } else { usize::MAX }).map(filled).collect())
+    }
+
+    /// The formulas that no line offers its move at `place`, and the formula that some line may have a move there.
+    fn at(&self, place: &Place, state: &State, context: &mut Context) -> Decided<(Formula, Formula)> {
+        let fixed = terms(&[&[state.value], &state.numbers[..]].concat());
+        let (mut lacks, mut moves) = (Vec::new(), Vec::new());
+        for (index, rule) in self.board.moves.iter().enumerate() {
+            let has_move = self.moves.map(|moves| &moves[index]);
+            for slots in self.fits(rule, place, context)? {
+                lacks.push(!context.holds(&self.offers[index], chain(&fixed, &slots))?);
+                moves.extend(has_move.map(|it| context.holds(it, chain(&fixed, &slots))).transpose()?);
+            }
+            // Any entry may be the first that a move names which the scan cannot see.
+            if let Some(has_move) = has_move.filter(|_| !self.sees_all(rule)) {
+                let own = terms(&[&context.arguments(1)?[..], &rule.tracks()].concat());
+                let possible = rule.is_position.and(&context.holds(has_move, &own)?);
+                let first = rule.runs.iter().position(|&is_run| !is_run).map(|slot| rule.slots[slot][0]);
+                let Some((first, &entry)) = first.zip(place.entries.last()) else {
+                    moves.push(Formula::constant(first.is_none()));
+                    continue;
+                };
+                let kept = [&context.parameters[..], &rule.numbers, &[first]].concat();
+                let possible = context.function(("possible", "Some move names this entry first."), own.len(), &possible.only(&kept));
+                let slots = vec![Term::track(entry); own.len() - fixed.len()];
+                moves.push(context.holds(&possible, chain(&fixed, &slots))?);
+            }
+        }
+        Ok((Formula::all(lacks), Formula::any(moves)))
+    }
+
+    /// Says that `flag` is 1 where `condition` holds, and otherwise 0. It says nothing if no list is excused.
+    fn flag(&self, flag: Track, condition: &Formula) -> Formula {
+        match self.moves {
+            Some(_) => condition.and(&Formula::is(flag, 1)).or(&Formula::is(flag, 0).and(&!condition)),
+            None => Formula::constant(true),
+        }
+    }
+
+    /// Says that a list with no suitable move is a failure, given whether it `has_moved`.
+    fn counts(&self, has_moved: Formula) -> Formula {
+        if self.moves.is_some() { has_moved } else { Formula::constant(true) }
+    }
+
+    /// The step from the `old` state to the `new` one after so many entries have been `read`, and the formula that
+    /// the same entry ends the list. Beyond the last entries of a state, all numbers of entries are alike.
+    fn step(&self, read: usize, [old, new]: [&State; 2], context: &mut Context) -> Decided<(Step, Vec<Formula>, Formula)> {
+        let (summaries, entry) = (&self.board.summaries, context.arithmetic.fresh());
+        let entries = [&old.last[..read.min(old.last.len())], &[entry]].concat();
+        let (left, right) = ((read > old.last.len()).then(|| summaries.on(&old.left)), summaries.on(&new.right));
+        let single = summaries.of_entry(entry, context)?;
+        // If the order does not matter, the entries may be read in ascending order, so that equal ones meet.
+        let in_order = match entries[..] {
+            [.., earlier, entry] if !self.is_ordered => Formula::linear([(earlier, 1), (entry, -1)], 0, false),
+            _ => Formula::constant(true),
+        };
+        let had_moved = Formula::is(old.has_moved, 1);
+        let (lacks, moves) = self.at(&Place { left: left.as_ref(), entries: &entries, right: None }, old, context)?;
+        let ends = [summaries.is_on(&single, &old.right, context)?, in_order.clone(), lacks, self.counts(had_moved.or(&moves))];
+        let (lacks, moves) = self.at(&Place { left: left.as_ref(), entries: &entries, right: Some(&right) }, old, context)?;
+        let rest = summaries.joined([&single, &right], context)?;
+        let mut step = vec![self.board.existing.has(&new.right, context)?, summaries.is_on(&rest, &old.right, context)?, in_order, lacks];
+        step.push(self.flag(new.has_moved, &had_moved.or(&moves)));
+        let (leaving, staying) = entries.split_at(entries.len().saturating_sub(new.last.len()));
+        step.extend(new.last.iter().zip(staying).map(|(&new, &old)| Formula::linear([(new, 1), (old, -1)], 0, true)));
+        let mut fields = Vec::new();
+        if let [leaving] = *leaving {
+            let longer = summaries.joined(chain(&left, [&summaries.of_entry(leaving, context)?]), context)?;
+            fields = summaries.each_on(&longer, &new.left, context)?;
+        }
+        Ok((Step { old: old.tracks(), entry, formula: Formula::all(step) }, fields, Formula::all(ends)))
+    }
+
+    pub(super) fn run(&self, context: &mut Context) -> Decided<Scanned> {
+        let (summaries, count) = (&self.board.summaries, self.board.here.numbers.len());
+        let widest = self.board.moves.iter().filter(|it| self.is_scanned(it)).map(width).fold(1, usize::max);
+        let mut tracks = context.arguments(count + 1 + widest + 2 * summaries.width())?.into_iter();
+        let mut take = |count: usize| tracks.by_ref().take(count).collect::<Vec<_>>();
+        let (value, numbers, has_moved, last) = (take(1)[0], take(count), take(1)[0], take(widest - 1));
+        let (left, right) = tracks.tuples().unzip();
+        let new = State { value, numbers, has_moved, left, last, right };
+        let [left, right, last] = [summaries.width(), summaries.width(), widest - 1].map(|it| context.fresh(it));
+        let old = State { has_moved: context.arithmetic.fresh(), left, last, right, ..new.clone() };
+
+        let mut steps = (0..=widest).map(|read| self.step(read, [&old, &new], context)).collect::<Decided<Vec<_>>>()?;
+        // The fields on the left that a move reads, and those from which they are computed.
+        let (usual, fields, ends) = &steps[widest];
+        let (mut read, mut is_needed) = (usual.formula.and(ends), vec![false; fields.len()]);
+        while let Some(field) = (0..fields.len()).find(|&it| !is_needed[it] && read.free().contains(&old.left[it])) {
+            (is_needed[field], read) = (true, read.and(&fields[field]));
+        }
+        for (step, fields, _) in &mut steps {
+            let needed = fields.iter().zip(&is_needed).filter(|it| *it.1).map(|it| it.0.clone());
+            step.formula = Formula::all(chain([step.formula.clone()], needed));
+        }
+
+        let (whole, position) = (summaries.on(&new.right), [&new.numbers[..], &new.right, &[value]].concat());
+        let starts = context.holds(&self.start, &terms(&position))?;
+        let (lacks, moves) = self.at(&Place { left: None, entries: &[], right: None }, &new, context)?;
+        let is_empty = Formula::all([starts.clone(), summaries.is_on(&summaries.empty(), &new.right, context)?, lacks, self.counts(moves)]);
+        if !context.excludes(&format!("{} That is so for the empty list.", self.meaning), &is_empty)? {
+            return Ok(Scanned::Passed(context.example(&is_empty, &new.numbers)));
+        }
+        let (lacks, moves) = self.at(&Place { left: None, entries: &[], right: Some(&whole) }, &new, context)?;
+        let start = Formula::all([starts, lacks, self.flag(has_moved, &moves)]);
+        let mut levels = Levels::new(("scanned", "Some states of the scan."), new.tracks(), &start, context);
+        let counters: Vec<_> = summaries.summary.counters().into_iter().map(|field| new.left[field]).collect();
+        for read in 0.. {
+            let (step, _, ends) = &steps[read.min(widest)];
+            let (ends, recorded) = (levels.has(&step.old, context)?.and(ends), context.sentences.len());
+            if !context.excludes(&format!("{} No scan reaches the end from these states.", self.meaning), &ends)? {
+                return Ok(Scanned::Passed(traced(&levels, step, &ends, count, context)));
+            }
+            if read < widest {
+                levels.advance(step, context)?;
+            } else if levels.grow(step, &counters, context)? {
+                // The next set includes this one.
+                context.sentences.truncate(recorded);
+            } else {
+                return Ok(Scanned::Closed(read));
+            }
+        }
+        unreachable!("the levels are limited")
+    }
+}
+
+/// The parameters and the position of a reading that `ends` after the last of the `levels`.
+fn traced(levels: &Levels, step: &Step, ends: &Formula, numbers: usize, context: &mut Context) -> Option<(Vec<i128>, Vec<i128>)> {
+    let (parameters, mut state) = context.example(ends, &[&step.old[..], &[step.entry]].concat())?;
+    let last = state.pop()?;
+    let (start, entries) = levels.trace(&parameters, state, context)?;
+    Some((parameters, [&start[1..=numbers], &entries, &[last]].concat()))
+}
