@@ -106,7 +106,9 @@ impl Display for Expr {
                         .format("..")
                 });
                 let (operation, members) = (fold.operation.spelling(), members.format(", "));
-                write!(out, "{operation}({} for {} in {{{members}}}", fold.body, fold.name)?;
+                let is_bare = matches!(&fold.members[..], [(_, Some(_))] | [(Expr { kind: Kind::Set(_), .. }, _)]);
+                let (open, close) = if is_bare { ("", "") } else { ("{", "}") };
+                write!(out, "{operation}({} for {} in {open}{members}{close}", fold.body, fold.name)?;
                 for condition in &fold.conditions {
                     write!(out, " if {}", Operand(condition, Precedence::Or))?;
                 }

@@ -45,6 +45,11 @@ pub(crate) trait Evaluator {
     /// [`Halt::Enough`] where the rest would take too long to find.
     fn moves_changing(&mut self, state: &[i64], change: u64, visit: &mut Visit) -> Visited;
 
+    /// Checks the `nimber` that a quick formula gave against the law that is proved for it.
+    fn confirm(&self, _state: &[i64], _nimber: u64) -> Result<()> {
+        Ok(())
+    }
+
     /// Where the nimbers of the last terms came from, in whole sentences.
     fn source(&self) -> String;
 }

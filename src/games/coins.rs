@@ -63,8 +63,11 @@ impl Shortcuts for Coins {
 impl Evaluator for &Coins {
     fn terms(&mut self, state: &[i64]) -> Result<Vec<Term>> {
         let count = heads(state).count() as u64;
-        COINS.confirm(Convention::Normal, &vec![1; count as usize], count % 3)?;
         Ok(vec![Term { label: format!("heads: {count}"), nimber: count % 3 }])
+    }
+
+    fn confirm(&self, state: &[i64], nimber: u64) -> Result<()> {
+        COINS.confirm(Convention::Normal, &vec![1; heads(state).count()], nimber)
     }
 
     fn moves_changing(&mut self, state: &[i64], change: u64, visit: &mut Visit) -> Visited {

@@ -6,7 +6,7 @@ use super::prelude::*;
 use crate::game::notation::numbered_line;
 use crate::rules::plan::AxisLines;
 use crate::rules::{coordinate_names, written};
-use crate::solve::{Judged, Planned, xor_of};
+use crate::solve::{Judged, Planned};
 use crate::table::Ascending;
 
 /// How many markers a table has when the game does not say.
@@ -145,8 +145,11 @@ impl Evaluator for Markers {
             _ => format!("spots between {} and {}", state[right - 1], state[right]),
         };
         let term = |right| Term { label: label(right), nimber: room(state, right) };
-        let terms: Vec<_> = right_markers(state).map(term).collect();
-        MARKERS.confirm(Convention::Normal, state, xor_of(&terms)).map(|()| terms)
+        Ok(right_markers(state).map(term).collect())
+    }
+
+    fn confirm(&self, state: &[i64], nimber: u64) -> Result<()> {
+        MARKERS.confirm(Convention::Normal, state, nimber)
     }
 
     fn moves_changing(&mut self, state: &[i64], change: u64, visit: &mut Visit) -> Visited {

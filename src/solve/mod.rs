@@ -22,7 +22,7 @@ use crate::settings::Settings;
 pub(crate) use judged::{Judged, conclusion};
 use lawful::Lawful;
 pub(crate) use misere::{Planned, SEARCHED, Searched, piece_rules, pieces};
-pub(crate) use nim_sum::{NimSum, columns, xor_of};
+pub(crate) use nim_sum::{NimSum, columns};
 pub(crate) use quotient::ByQuotient;
 pub(crate) use tabulated::Tabulated;
 

@@ -60,7 +60,13 @@ impl Method for NimSum<'_> {
     }
 
     fn nimber(&mut self, sum: &[State]) -> Result<Option<u64>> {
-        Ok(Some(xor_of(&self.terms(sum)?)))
+        let mut total = 0;
+        for ((_, evaluator), state) in self.parts.iter_mut().zip(sum) {
+            let nimber = xor_of(&evaluator.terms(state)?);
+            evaluator.confirm(state, nimber)?;
+            total ^= nimber;
+        }
+        Ok(Some(total))
     }
 
     fn winning_moves(&mut self, sum: &[State], visit: &mut VisitMove) -> Visited {

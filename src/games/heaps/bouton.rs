@@ -6,15 +6,18 @@ use crate::game::strategy::outcome_of;
 use crate::games::lists;
 use crate::games::prelude::*;
 use crate::rules::heap::NIM;
-use crate::solve::{columns, conclusion, piece_rules, xor_of};
+use crate::solve::{columns, conclusion, piece_rules};
 
 /// Nim under normal play.
 pub(crate) struct Bouton;
 
 impl Evaluator for Bouton {
     fn terms(&mut self, state: &[i64]) -> Result<Vec<Term>> {
-        let terms = heap_terms(state, |heap| heap);
-        lists::NIM.confirm(Convention::Normal, state, xor_of(&terms)).map(|()| terms)
+        Ok(heap_terms(state, |heap| heap))
+    }
+
+    fn confirm(&self, state: &[i64], nimber: u64) -> Result<()> {
+        lists::NIM.confirm(Convention::Normal, state, nimber)
     }
 
     fn moves_changing(&mut self, state: &[i64], change: u64, visit: &mut Visit) -> Visited {
@@ -47,8 +50,7 @@ fn nim_summary(sum: &[State]) -> (i64, usize) {
 impl Method for MisereNim {
     fn outcome(&mut self, sum: &[State]) -> Result<Outcome> {
         let (xor, large) = nim_summary(sum);
-        let wins = xor != i64::from(large == 0);
-        lists::NIM.confirm(Convention::Misere, &sum.concat(), wins.into()).map(|()| outcome_of(wins))
+        Ok(outcome_of(xor != i64::from(large == 0)))
     }
 
     fn winning_moves(&mut self, sum: &[State], visit: &mut VisitMove) -> Visited {
@@ -66,12 +68,14 @@ impl Method for MisereNim {
     }
 
     fn explain(&mut self, sum: &[State], winning: Option<&Move>) -> Result<String> {
+        let outcome = self.outcome(sum)?;
+        lists::NIM.confirm(Convention::Misere, &sum.concat(), (outcome == Outcome::N).into())?;
         Ok(format!(
             "In misère Nim the player to move loses when the nim-sum is 0 and some heap exceeds 1, \
              or when it is 1 and none does (Bouton). {}\n\n{}\n{}",
             lists::NIM.grounds(Convention::Misere),
             columns(&heap_terms(&sum.concat(), |heap| heap), 0),
-            conclusion(self.outcome(sum)?, winning)
+            conclusion(outcome, winning)
         ))
     }
 }

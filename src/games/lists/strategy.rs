@@ -12,6 +12,9 @@ use crate::solve::{Judged, NimSum, SEARCHED, Searched};
 /// The entries of the options that the short search may visit, in about a tenth of a second.
 const SHORT_SEARCH: u64 = 1 << 23;
 
+/// Even the first option of a longer list may take long to find.
+const LONGEST_TRIED: usize = 1 << 10;
+
 /// The values of positions: nimbers, or under misère play or a law of outcomes 0 for P and 1 for N.
 pub(super) struct Values<'a> {
     rules: &'a Arc<ListRules>,
@@ -33,7 +36,7 @@ impl<'a> Values<'a> {
     /// Looks for a law, once, unless `position` is soon searched.
     fn prepare(&mut self, position: &[i64]) -> Result<()> {
         let steps = SHORT_SEARCH / (position.len() as u64 + 4);
-        if self.has_sought || self.search.value_within(position, steps)?.is_some() {
+        if self.has_sought || position.len() <= LONGEST_TRIED && self.search.value_within(position, steps)?.is_some() {
             return Ok(());
         }
         let game = Game::of_lists(self.rules.member(&[])?).with_convention(self.convention);

@@ -20,8 +20,9 @@ use crate::tabulate;
 /// Fewer coordinates make short formulas as they are.
 const FEWEST_AS_A_LIST: usize = 3;
 
-/// The most positions of one table of coordinates that are read as lists.
+/// About so many positions of one table of coordinates are read as lists, with entries at least up to this.
 const MOST_AS_LISTS: u64 = 1 << 12;
+const FEWEST_VALUES: f64 = 3.0;
 
 /// A list of one entry is valued for the entries below this, each within so many steps.
 const SINGLE_ENTRIES: i64 = 128;
@@ -122,12 +123,12 @@ impl Evidence {
         }
         let numbers = rules.map_or(&[][..], |rules| &rules.numbers);
         let sample = self.lists.get_or_insert_with(|| ListSample::new(&names, numbers, rules.map(|it| it.is_ordered)));
-        // A short stride keeps the values of all coordinates.
-        let stride = if rules.is_some() { 1 } else { table.positions().div_ceil(MOST_AS_LISTS) | 1 };
-        for rank in (0..table.positions()).step_by(stride as usize) {
-            let position = table.shape.position(rank);
+        // Ties and other special cases are common only among small entries.
+        let largest = (MOST_AS_LISTS as f64).powf(1.0 / table.columns().len() as f64).max(FEWEST_VALUES) as i64;
+        let positions = table.iter_positions().zip(table.values.iter());
+        for (position, value) in positions.filter(|it| rules.is_some() || it.0.iter().all(|&it| it <= largest)) {
             let position = table.shape.lists().map_or(position.clone(), |lists| lists.spelt_out(&position));
-            sample.push(&parameters, &position, table.values.get(rank) as i64);
+            sample.push(&parameters, &position, value as i64);
         }
         let Some(rules) = rules.filter(|_| numbers.is_empty()) else { return };
         let mut search = ListSearch::new(rules, Convention::Normal, settings);

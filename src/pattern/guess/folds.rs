@@ -114,7 +114,11 @@ impl ListSample {
     /// A condition for the value 0, given what was found for the `values`.
     pub(crate) fn zeros(&self, values: Option<&Expr>, guesser: Guesser<'_>) -> Option<Expr> {
         let wins: Vec<_> = self.values.iter().map(|&value| i64::from(value != 0)).collect();
-        let own = self.guess(&wins, guesser, |sample, guesser| guesser.zeros(sample, None, false));
+        let own = self.guess(&wins, guesser, |sample, guesser| {
+            // A count in a few coordinates has too few values to be fitted on half of them.
+            let parities = sample.coordinates().into_iter().flat_map(|it| [0, 1].map(|bit| equal(it.clone() % 2, bit)));
+            parities.into_iter().find(|it| sample.zeros().obeys(it)).or_else(|| guesser.zeros(sample, None, false))
+        });
         preferred([values.filter(|_| wins.contains(&0)).map(|it| equal(it.clone(), 0)), own])
     }
 

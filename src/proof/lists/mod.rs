@@ -207,7 +207,7 @@ impl<'a> Prover<'a> {
     fn require_smaller_values(&mut self, values: &Values, offers: &[Function]) -> Result<usize, Doubt> {
         let Self { board, context, goal, .. } = self;
         let own = context.arithmetic.fresh();
-        let has_own = board.is_position.and(&context.holds(&values.function, chain(board.here.arguments(), [&Term::track(own)]))?);
+        let has_own = board.in_domain(&board.here, context)?.and(&context.holds(&values.function, chain(board.here.arguments(), [&Term::track(own)]))?);
         let mut start = |meaning, comparison| {
             let compares = context.arithmetic.compare(&Term::track(board.value), comparison, &Term::track(own))?;
             let is_zero = if comparison == Comparison::Equal { Formula::is(own, 0) } else { Formula::constant(true) };

@@ -61,6 +61,13 @@ pub(super) struct Move {
 }
 
 impl Move {
+    /// Whether each option is one list with the same runs in the same places.
+    pub(super) fn keeps_length(&self) -> bool {
+        let slots = self.runs.iter().enumerate().map(|(slot, &is_run)| is_run.then_some(slot));
+        let run = |piece: &Piece<Track>| if let Piece::Run(slot) = *piece { Some(slot) } else { None };
+        self.ways.iter().all(|way| matches!(&way.parts[..], [part] if part.pieces.iter().map(run).eq(slots.clone())))
+    }
+
     /// The numbers and the slots.
     pub(super) fn tracks(&self) -> Vec<Track> {
         [self.numbers.clone(), self.slots.concat()].concat()
@@ -98,7 +105,7 @@ impl Board {
         Ok(board)
     }
 
-    fn in_domain(&self, spot: &Spot, context: &mut Context) -> Decided<Formula> {
+    pub(super) fn in_domain(&self, spot: &Spot, context: &mut Context) -> Decided<Formula> {
         Ok(spot.list.is_met.and(&context.holds(&self.domain, spot.arguments())?))
     }
 

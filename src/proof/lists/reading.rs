@@ -404,5 +404,5 @@ fn as_written(expr: &Expr) -> String {
             }
         }
     });
-    expr.to_string().replace(['{', '}'], "")
+    expr.to_string()
 }

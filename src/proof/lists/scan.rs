@@ -10,9 +10,10 @@
 use itertools::{Itertools, chain};
 
 use super::closure::{Levels, Step};
-use super::context::{Context, Function, terms};
+use super::context::{Context, Function, fixed, terms};
 use super::moves::{Board, Move};
 use super::summaries::Fields;
+use super::summary::RIGHT;
 use crate::automata::{Formula, Track};
 use crate::proof::sentence::{Decided, Term};
 
@@ -69,6 +70,29 @@ struct Place<'a> {
     left: Option<&'a Fields>,
     entries: &'a [Track],
     right: Option<&'a Fields>,
+}
+
+/// The formulas for reading one `entry` that does not have the move.
+struct Reading {
+    entry: Track,
+    /// Whether more entries follow, or none.
+    goes_on: Formula,
+    ends: Formula,
+    /// For each field, that the new left side has the entry, and that the old right side had it.
+    on_left: Vec<Formula>,
+    on_right: Vec<Formula>,
+    /// For each field, that the old right side had only the entry.
+    at_end: Vec<Formula>,
+}
+
+impl Reading {
+    /// The step from the state `from`, and the formula that the entry ends the list instead. Both forget all but the
+    /// `needed` fields on the left and on the right.
+    fn step(&self, [left, right]: &[Vec<usize>; 2], from: &State) -> (Step, Formula) {
+        let kept = |formulas: &[Formula], fields: &[usize]| Formula::all(fields.iter().filter_map(|&it| formulas.get(it).cloned()));
+        let formula = Formula::all([kept(&self.on_right, right), self.goes_on.clone(), kept(&self.on_left, left)]);
+        (Step { old: from.tracks(), entry: self.entry, formula }, kept(&self.at_end, right).and(&self.ends))
+    }
 }
 
 fn width(rule: &Move) -> usize {
@@ -156,9 +180,9 @@ impl Scan<'_> {
         if self.moves.is_some() { has_moved } else { Formula::constant(true) }
     }
 
-    /// The step from the `old` state to the `new` one after so many entries have been `read`, and the formula that
-    /// the same entry ends the list. Beyond the last entries of a state, all numbers of entries are alike.
-    fn step(&self, read: usize, [old, new]: [&State; 2], context: &mut Context) -> Decided<(Step, Vec<Formula>, Formula)> {
+    /// Reading one more entry when so many have been `read`. Beyond the `last` of a state, all numbers of entries
+    /// are alike.
+    fn reading(&self, read: usize, [old, new]: [&State; 2], context: &mut Context) -> Decided<Reading> {
         let (summaries, entry) = (&self.board.summaries, context.arithmetic.fresh());
         let entries = [&old.last[..read.min(old.last.len())], &[entry]].concat();
         let (left, right) = ((read > old.last.len()).then(|| summaries.on(&old.left)), summaries.on(&new.right));
@@ -170,19 +194,25 @@ impl Scan<'_> {
         };
         let had_moved = Formula::is(old.has_moved, 1);
         let (lacks, moves) = self.at(&Place { left: left.as_ref(), entries: &entries, right: None }, old, context)?;
-        let ends = [summaries.is_on(&single, &old.right, context)?, in_order.clone(), lacks, self.counts(had_moved.or(&moves))];
+        let ends = Formula::all([single.is_met.clone(), in_order.clone(), lacks, self.counts(had_moved.or(&moves))]);
+
         let (lacks, moves) = self.at(&Place { left: left.as_ref(), entries: &entries, right: Some(&right) }, old, context)?;
         let rest = summaries.joined([&single, &right], context)?;
-        let mut step = vec![self.board.existing.has(&new.right, context)?, summaries.is_on(&rest, &old.right, context)?, in_order, lacks];
-        step.push(self.flag(new.has_moved, &had_moved.or(&moves)));
+        let mut goes_on = vec![rest.is_met.clone(), in_order, lacks, self.flag(new.has_moved, &had_moved.or(&moves))];
         let (leaving, staying) = entries.split_at(entries.len().saturating_sub(new.last.len()));
-        step.extend(new.last.iter().zip(staying).map(|(&new, &old)| Formula::linear([(new, 1), (old, -1)], 0, true)));
-        let mut fields = Vec::new();
+        goes_on.extend(new.last.iter().zip(staying).map(|(&new, &old)| Formula::linear([(new, 1), (old, -1)], 0, true)));
+        let mut on_left = Vec::new();
         if let [leaving] = *leaving {
             let longer = summaries.joined(chain(&left, [&summaries.of_entry(leaving, context)?]), context)?;
-            fields = summaries.each_on(&longer, &new.left, context)?;
+            on_left = summaries.each_on(&longer, &new.left, context)?;
+            // Where moves keep the length, a total that is for another number of entries after it is never read.
+            for (field, formula) in on_left.iter_mut().enumerate().filter(|_| self.board.moves.iter().all(Move::keeps_length)) {
+                let is_read = summaries.summary.is_read(field, RIGHT, new.last.len());
+                *formula = formula.or(&!context.test(&is_read, &right.named(RIGHT))?.value);
+            }
         }
-        Ok((Step { old: old.tracks(), entry, formula: Formula::all(step) }, fields, Formula::all(ends)))
+        let [on_right, at_end] = [&rest, &single].map(|list| summaries.each_on(list, &old.right, context));
+        Ok(Reading { entry, goes_on: Formula::all(goes_on), ends, on_left, on_right: on_right?, at_end: at_end? })
     }
 
     pub(super) fn run(&self, context: &mut Context) -> Decided<Scanned> {
@@ -195,18 +225,7 @@ impl Scan<'_> {
         let new = State { value, numbers, has_moved, left, last, right };
         let [left, right, last] = [summaries.width(), summaries.width(), widest - 1].map(|it| context.fresh(it));
         let old = State { has_moved: context.arithmetic.fresh(), left, last, right, ..new.clone() };
-
-        let mut steps = (0..=widest).map(|read| self.step(read, [&old, &new], context)).collect::<Decided<Vec<_>>>()?;
-        // The fields on the left that a move reads, and those from which they are computed.
-        let (usual, fields, ends) = &steps[widest];
-        let (mut read, mut is_needed) = (usual.formula.and(ends), vec![false; fields.len()]);
-        while let Some(field) = (0..fields.len()).find(|&it| !is_needed[it] && read.free().contains(&old.left[it])) {
-            (is_needed[field], read) = (true, read.and(&fields[field]));
-        }
-        for (step, fields, _) in &mut steps {
-            let needed = fields.iter().zip(&is_needed).filter(|it| *it.1).map(|it| it.0.clone());
-            step.formula = Formula::all(chain([step.formula.clone()], needed));
-        }
+        let readings = (0..=widest).map(|read| self.reading(read, [&old, &new], context)).collect::<Decided<Vec<_>>>()?;
 
         let (whole, position) = (summaries.on(&new.right), [&new.numbers[..], &new.right, &[value]].concat());
         let starts = context.holds(&self.start, &terms(&position))?;
@@ -217,17 +236,32 @@ impl Scan<'_> {
         }
         let (lacks, moves) = self.at(&Place { left: None, entries: &[], right: Some(&whole) }, &new, context)?;
         let start = Formula::all([starts, lacks, self.flag(has_moved, &moves)]);
-        let mut levels = Levels::new(("scanned", "Some states of the scan."), new.tracks(), &start, context);
-        let counters: Vec<_> = summaries.summary.counters().into_iter().map(|field| new.left[field]).collect();
+
+        let formulas = readings.iter().flat_map(|it| [&it.goes_on, &it.ends]).chain([&start]);
+        let read: Vec<_> = formulas.flat_map(Formula::free).copied().collect();
+        let usual = &readings[widest];
+        let needed = [needed(&old.left, &read, &usual.on_left), needed(&new.right, &read, &usual.on_right)];
+        let forgotten = (0..summaries.width()).filter(|it| !needed[1].contains(it)).map(|it| new.right[it]);
+        let exists = self.board.existing.has(&new.right, context)?.exists(forgotten);
+        let counters = |side: &[Track]| Vec::from_iter(summaries.summary.counters().into_iter().map(|field| side[field]));
+        let meaning = format!("{} No scan reaches the end from these states.", self.meaning);
+        let mut levels = Levels::new(("scanned", "Some states of the scan."), new.tracks(), &start.and(&exists), context);
         for read in 0.. {
-            let (step, _, ends) = &steps[read.min(widest)];
-            let (ends, recorded) = (levels.has(&step.old, context)?.and(ends), context.sentences.len());
-            if !context.excludes(&format!("{} No scan reaches the end from these states.", self.meaning), &ends)? {
-                return Ok(Scanned::Passed(traced(&levels, step, &ends, count, context)));
+            // The side that has been read is the one whose fields the sets must tie together, so it should have few.
+            if read == widest && needed[0].len() > needed[1].len() {
+                let (step, ends) = self.reading(widest, [&new, &old], context)?.step(&needed, &old);
+                let failing = Levels::new(("failing", "Some states from which a scan reaches the end."), new.tracks(), &ends, context);
+                return Backwards { reached: levels, failing, step, ends, state: &new }.run(&meaning, &counters(&new.right), context);
+            }
+            let (step, ends) = readings[read.min(widest)].step(&needed, &old);
+            let step = Step { formula: exists.and(&step.formula), ..step };
+            let (ends, recorded) = (levels.has(&step.old, context)?.and(&ends), context.sentences.len());
+            if !context.excludes(&meaning, &ends)? {
+                return Ok(Scanned::Passed(traced(&levels, &step, &ends, count, context)));
             }
             if read < widest {
-                levels.advance(step, context)?;
-            } else if levels.grow(step, &counters, context)? {
+                levels.advance(&step, context)?;
+            } else if levels.grow(&step, &counters(&new.left), context)? {
                 // The next set includes this one.
                 context.sentences.truncate(recorded);
             } else {
@@ -236,6 +270,56 @@ impl Scan<'_> {
         }
         unreachable!("the levels are limited")
     }
+}
+
+/// The rest of a scan from its end: the states from which a reading reaches the end must not have been `reached`.
+struct Backwards<'a> {
+    reached: Levels,
+    failing: Levels,
+    /// From a state to the one before it.
+    step: Step,
+    ends: Formula,
+    state: &'a State,
+}
+
+impl Backwards<'_> {
+    fn run(mut self, meaning: &str, counters: &[Track], context: &mut Context) -> Decided<Scanned> {
+        let tracks = self.state.tracks();
+        for steps in 1.. {
+            let (meets, recorded) = (self.reached.has(&tracks, context)?.and(&self.failing.has(&tracks, context)?), context.sentences.len());
+            if !context.excludes(meaning, &meets)? {
+                return Ok(Scanned::Passed(self.traced(&meets, context)));
+            }
+            if !self.failing.grow(&self.step, counters, context)? {
+                return Ok(Scanned::Closed(steps));
+            }
+            context.sentences.truncate(recorded);
+        }
+        unreachable!("the levels are limited")
+    }
+
+    /// The parameters and the position of a reading through a state where the two sets have a `meeting`.
+    fn traced(&self, meeting: &Formula, context: &mut Context) -> Option<(Vec<i128>, Vec<i128>)> {
+        let tracks = self.state.tracks();
+        let (parameters, state) = context.example(meeting, &tracks)?;
+        let (start, first) = self.reached.trace(&parameters, state.clone(), context)?;
+        let (end, later) = self.failing.trace(&parameters, state, context)?;
+        let at_end = Formula::all([fixed(&context.parameters, &parameters), fixed(&tracks, &end), self.ends.clone()]);
+        let (_, last) = context.example(&at_end, &[self.step.entry])?;
+        let numbers = start[1..=self.state.numbers.len()].iter().copied();
+        Some((parameters, chain!(numbers, first, later.into_iter().rev(), last).collect()))
+    }
+}
+
+/// The fields of one side, which are on these `tracks`, that are `read`, and those from which their `formulas`
+/// compute them.
+fn needed(tracks: &[Track], read: &[Track], formulas: &[Formula]) -> Vec<usize> {
+    let (mut read, mut needed) = (read.to_vec(), Vec::new());
+    while let Some(field) = (0..tracks.len()).find(|it| !needed.contains(it) && read.contains(&tracks[*it])) {
+        needed.push(field);
+        read.extend(formulas[field].free());
+    }
+    needed
 }
 
 /// The parameters and the position of a reading that `ends` after the last of the `levels`.

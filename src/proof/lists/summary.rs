@@ -181,6 +181,13 @@ impl Summary {
         (1..period).fold(value(0), |others, residue| Expr::conditional(value(residue), has(residue), others))
     }
 
+    /// Whether the `field` of a list has a part in a fold over that list, some `entries` and then `later`.
+    pub(super) fn is_read(&self, field: usize, later: &str, entries: usize) -> Expr {
+        let Some(total) = (0..self.totals.len()).rfind(|&it| self.start(it) <= field) else { return number(1) };
+        let (period, own) = (self.totals[total].term.after.period, field - self.start(total));
+        self.by_residue(later, period, |residue| number(usize::from((residue + entries) % period == own % period)))
+    }
+
     /// The fold with this `index` over the whole of `list`: its total, and the terms near the ends.
     pub(super) fn total(&self, list: &str, index: usize) -> Expr {
         let Total { join, term, .. } = &self.totals[index];
