@@ -66,7 +66,7 @@ fn file(rules: &str) -> Game {
     Game::from_rules("bench.game", rules).expect("valid rules")
 }
 
-fn least_time<T>(mut work: impl FnMut() -> T) -> (f64, T) {
+pub fn least_time<T>(mut work: impl FnMut() -> T) -> (f64, T) {
     let runs = [(); 3].map(|()| timed(&mut work));
     runs.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).expect("three runs")
 }

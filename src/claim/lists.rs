@@ -3,7 +3,7 @@
 use super::names::{Function, Statement, Variable};
 use super::witness::{Counterexample, Value};
 use super::{Claim, Text};
-use crate::expr::{Expr, Lookup, OneList, Program, Source, Span, WHOLE_LIST};
+use crate::expr::{Expr, Kind, Lookup, OneList, Program, Source, Span, WHOLE_LIST};
 use crate::table::spell_list;
 
 /// An expression of our own, which has no place in the user's text.
@@ -11,6 +11,18 @@ fn written(text: &str) -> Expr {
     let mut expr = Expr::parse(&Source::new("", text)).expect("an expression");
     expr.for_each_mut(&mut |part| part.span = Span::default());
     expr
+}
+
+/// Puts `value` in the place of `name`, except inside a loop that has a variable of that name.
+fn replace_free(expr: &mut Expr, name: &str, value: &Expr) {
+    match &mut expr.kind {
+        Kind::Name(own) if own == name => *expr = value.clone().placed_at(expr.span),
+        Kind::Fold(fold) if fold.name == name => {
+            let ends = fold.members.iter_mut().flat_map(|(first, last)| [first].into_iter().chain(last));
+            ends.for_each(|end| replace_free(end, name, value));
+        }
+        _ => expr.children_mut().into_iter().for_each(|part| replace_free(part, name, value)),
+    }
 }
 
 impl Claim {
@@ -25,7 +37,7 @@ impl Claim {
     pub(crate) fn with_length_as(&self, name: &str) -> Self {
         let (mut claim, length) = (self.clone(), written(&format!("len({WHOLE_LIST})")));
         for text in [&mut claim.text].into_iter().chain(&mut claim.filter) {
-            text.expr.replace(name, &length);
+            replace_free(&mut text.expr, name, &length);
         }
         claim
     }

@@ -110,7 +110,7 @@ impl Stats {
             facts.push(("records", list(records, self.record_count)));
         }
         let losing = self.first_zeros.iter().map(|position| match position.len() {
-            1 => place(position),
+            1 if !place(position).contains(',') => place(position),
             _ => format!("({})", place(position)),
         });
         facts.push(("losing", list(losing, self.zeros)));

@@ -33,7 +33,7 @@ impl Undefined {
             Self::TooManyDigits => {
                 ("a number of more than 2**20 bits", "reduce it with `%` earlier")
             }
-            Self::IndexOutOfRange => ("no such coordinate", "h(1) is the first coordinate"),
+            Self::IndexOutOfRange => ("no such coordinate", "h(i) takes i from 1 to len(heaps)"),
             Self::NoLeast => ("the `min` of no numbers", GUARD),
         }
     }

@@ -2,7 +2,7 @@
 
 use super::prelude::*;
 use crate::game::has_no_moves;
-use crate::table::Listed;
+use crate::table::{Listed, Marks, Subset};
 
 /// Values without rules.
 #[derive(Debug)]
@@ -30,8 +30,19 @@ impl Ruleset for Recorded {
 
     fn shape(&self, bounds: &Bounds) -> Result<Arc<dyn Shape>> {
         let whole = &self.table.shape;
-        if !bounds.is_given() {
+        if !bounds.is_given() && bounds.length().is_none() {
             return Ok(whole.clone());
+        }
+        if let Some(lists) = whole.lists() {
+            let (ranges, longest) = (bounds.clone().with_length(None).limits(whole.columns())?, bounds.length());
+            let mut words = vec![0; whole.len().div_ceil(64) as usize];
+            for rank in 0..whole.len() {
+                let (position, count) = (lists.spelt_out(&whole.position(rank)), ranges.len() - 1);
+                let is_within = position.iter().enumerate().all(|(at, it)| ranges[at.min(count)].contains(it));
+                let is_short = longest.is_none_or(|it| (position.len() - count) as u64 <= it);
+                words[(rank / 64) as usize] |= u64::from(is_within && is_short) << (rank % 64);
+            }
+            return Ok(Subset::of(whole.clone(), Marks::new(words)));
         }
         let ranges = bounds.limits(whole.columns())?;
         let part: Option<Arc<dyn Shape>> = match whole.axes() {

@@ -11,6 +11,7 @@ use std::sync::Arc;
 use super::built_in_shape;
 use super::path::FileKind;
 use crate::error::{Error, Result};
+use crate::expr::WHOLE_LIST;
 use crate::game::{Game, Saved};
 use crate::games::{self, Recorded};
 use crate::io::allowance::Allowance;
@@ -19,7 +20,7 @@ use crate::nimber::Convention;
 use crate::settings::Settings;
 use crate::store::sequence::{self, npy};
 use crate::store::table_file;
-use crate::table::{Bounds, Table};
+use crate::table::{Bounds, Lists, Table};
 
 pub(super) fn read(path: &str, kind: FileKind, settings: &Settings) -> Result<Game> {
     let open = || File::open(path).map_err(text::unreadable);
@@ -51,7 +52,10 @@ fn not_a_table(path: &str) -> Error {
     ))
 }
 
-fn game_of(path: &str, table: Table) -> Game {
+fn game_of(path: &str, mut table: Table) -> Game {
+    if table.columns().last().is_some_and(|name| name == WHOLE_LIST) {
+        table.shape = Lists::of_labels(&*table.shape).unwrap_or(table.shape);
+    }
     let table = Arc::new(table);
     let with_rules = table.rules.as_deref().and_then(Game::from_canonical).and_then(|game| {
         // Proofs read a game's table from its first position on, so no `from` may be inherited.

@@ -5,14 +5,18 @@
 
 use std::borrow::Cow;
 use std::ops::{Range, RangeInclusive};
+use std::sync::Arc;
 
 use super::shape::too_many_positions;
-use super::{Axis, Cuboid, Shape};
+use super::{Axis, Cuboid, Marks, Shape, Subset};
 use crate::error::{Error, Result};
 use crate::prose::commas;
 
 /// The most counts kept for ranking.
 const MOST_COUNTS: u64 = 1 << 25;
+
+/// The most lists among which those of a saved table are marked.
+const MOST_MARKED: u64 = 1 << 30;
 
 /// How each number of a sequence compares with the one before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -204,6 +208,35 @@ impl Lists {
         true
     }
 
+    /// The same positions as a `saved` shape, if its last column has lists as its labels, in our order.
+    pub(crate) fn of_labels(saved: &dyn Shape) -> Option<Arc<dyn Shape>> {
+        let ((name, numbers), (_, lasts)) = (saved.columns().split_last()?, saved.extent()?);
+        let count = numbers.len();
+        let spelt = |rank| {
+            let position = saved.position(rank);
+            Some([&position[..count], &read_list(&saved.label(count, position[count])?)?].concat())
+        };
+        let trends = [Trend::Rising(1), Trend::Falling(1), Trend::Rising(0), Trend::Falling(0), Trend::Any];
+        let mut fitting = trends.map(|trend| Entries { least: 0, greatest: i64::MAX, trend }).to_vec();
+        let (mut least, mut greatest, mut longest) = (i64::MAX, 0, 0);
+        for rank in 0..saved.len() {
+            let list = &spelt(rank)?[count..];
+            fitting.retain(|entries| entries.hold(list));
+            list.iter().for_each(|&entry| (least, greatest) = (least.min(entry), greatest.max(entry)));
+            longest = longest.max(list.len() as u64);
+        }
+        (0..count).all(|column| saved.label(column, lasts[column] as i64).is_none()).then_some(())?;
+        let axes = lasts[..count].iter().map(|&last| Axis { first: 0, len: last + 1 }).collect();
+        let entries = Entries { least: least.min(greatest), greatest, ..fitting[0] };
+        let lists = Self::new(Cuboid::new(numbers.to_vec(), axes)?, name, entries, longest).ok()?;
+        let (mut words, mut last) = (vec![0; Some(lists.len).filter(|&it| it <= MOST_MARKED)?.div_ceil(64) as usize], None);
+        for rank in 0..saved.len() {
+            let own = lists.rank_of(&spelt(rank)?).filter(|&own| last.replace(own) < Some(own))?;
+            words[(own / 64) as usize] |= 1 << (own % 64);
+        }
+        Some(Subset::of(Arc::new(lists), Marks::new(words)))
+    }
+
     /// The places of the lists of this `length`.
     pub(crate) fn of_length(&self, length: usize) -> Axis {
         Axis { first: self.starts[length] as i64, len: self.starts[length + 1] - self.starts[length] }
@@ -213,6 +246,12 @@ impl Lists {
 /// A list as tables show it and `solve` takes it.
 pub(crate) fn spell_list(list: &[i64]) -> String {
     if list.is_empty() { "[]".to_owned() } else { commas(list) }
+}
+
+/// The list that [`spell_list`] gives this `label`.
+pub(crate) fn read_list(label: &str) -> Option<Vec<i64>> {
+    let entries = label.split(',').filter(|_| label != "[]");
+    entries.map(|entry| entry.parse().ok().filter(|&it| it >= 0)).collect()
 }
 
 impl Shape for Lists {

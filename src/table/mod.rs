@@ -24,7 +24,7 @@ pub use bounds::Bounds;
 pub(crate) use descending::Descending;
 pub(crate) use lanes::load_coordinates;
 pub(crate) use listed::{Listed, ListedColumn};
-pub(crate) use lists::{Entries, Lists, Trend, spell_list};
+pub(crate) use lists::{Entries, Lists, Trend, read_list, spell_list};
 pub(crate) use names::Names;
 pub(crate) use packed::{Packed, Unsigned, width_of};
 pub(crate) use rare::RareMask;

@@ -23,6 +23,7 @@ mod laws;
 mod learn;
 #[cfg(target_os = "linux")]
 mod limits;
+mod lists;
 mod misere;
 mod outcomes;
 #[cfg(target_os = "linux")]

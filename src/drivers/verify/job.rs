@@ -9,7 +9,7 @@ use super::{ClaimStatus, Verdict};
 use crate::claim::{Claim, Tables};
 use crate::error::Result;
 use crate::game::{Class, Family, Game, Member};
-use crate::laws::formulas::reach;
+use crate::laws::formulas::{list_reach, reach};
 use crate::laws::{self, Effort, Found, Inquiry, Reason, own_target};
 use crate::proof::Law;
 use crate::settings::Settings;
@@ -34,8 +34,8 @@ pub(in crate::drivers) fn default_table(
     settings: &Settings,
 ) -> Result<Table> {
     if game.list_rules().is_some() {
-        let lists = reach::LISTS / if is_alone { LISTS_SHARE.0 } else { LISTS_SHARE.1 };
-        return laws::table(game, &reach::of_lists(game, bounds, lists), settings);
+        let shares = if is_alone { LISTS_SHARE.0 } else { LISTS_SHARE.1 };
+        return laws::table(game, &list_reach::bounds(game, bounds, shares, settings), settings);
     }
     let span = match game.class() {
         _ if bounds.end().is_some() || game.is_misere() && game.rules.splits() => None,

@@ -160,7 +160,7 @@ pub(super) fn judge(
 fn finish(mut verdict: Verdict, coverage: Coverage) -> Result<Verdict> {
     if verdict.status == ClaimStatus::Holds && verdict.checked == 0 && verdict.theorem.is_none() {
         return Err(Error::input(match verdict.skipped {
-            0 => "the claim was checked on no position; loosen --where or raise --to",
+            0 => "the claim was checked on no position; loosen --where, or raise --to or any --length",
             _ => {
                 "the claim was checked on no position, since it always asks for one outside the table; raise --to"
             }

@@ -2,16 +2,16 @@
 
 use std::sync::Arc;
 
-use itertools::chain;
+use itertools::{Itertools, chain};
 
 use crate::error::Result;
 use crate::export::table::Export;
 use crate::expr::WHOLE_LIST;
 use crate::settings::Settings;
-use crate::table::{Listed, Packed, Table};
+use crate::table::{Listed, Packed, Table, read_list};
 
 /// What a coordinate takes while it is listed.
-const COORDINATE_BYTES: u128 = 12;
+const COORDINATE_BYTES: u128 = 24;
 
 impl Export<'_> {
     /// Does some `work` on this export, or on that of its longest lists if it has lists.
@@ -28,8 +28,8 @@ fn longest(table: &Table, settings: &Settings) -> Result<Option<(Table, usize)>>
     let Some((_, numbers)) = table.columns().split_last().filter(|it| it.0 == WHOLE_LIST) else { return Ok(None) };
     let (mut positions, mut values, mut length) = (Vec::new(), Packed::default(), 0);
     for (position, value) in table.iter_positions().zip(table.values.iter()) {
-        let Some(label) = table.label(numbers.len(), position[numbers.len()]) else { return Ok(None) };
-        let list: Vec<i64> = label.split(',').map_while(|entry| entry.parse().ok()).collect();
+        let label = table.label(numbers.len(), position[numbers.len()]);
+        let Some(list) = label.and_then(|it| read_list(&it)) else { return Ok(None) };
         if list.len() > length {
             (positions, values, length) = (Vec::new(), Packed::default(), list.len());
         }
@@ -40,7 +40,15 @@ fn longest(table: &Table, settings: &Settings) -> Result<Option<(Table, usize)>>
         settings.require_memory(positions.len() as u128 * COORDINATE_BYTES, "a plot of these lists")?;
         settings.check_cancelled()?;
     }
-    let columns = chain(numbers.iter().cloned(), (1..=length).map(|place| format!("h({place})"))).collect();
+    let mut columns: Vec<_> = chain(numbers.iter().cloned(), (1..=length).map(|place| format!("h({place})"))).collect();
+    // A plot fixes the first columns at their least, which would leave nothing of a list that descends.
+    let (count, width) = (numbers.len(), columns.len());
+    if length > 2 && positions.chunks(width).all(|it| it[count..].is_sorted_by(|a, b| a >= b)) {
+        columns[count..].reverse();
+        positions.chunks_mut(width).for_each(|it| it[count..].reverse());
+        let sorted: Vec<_> = positions.chunks(width).zip(values.iter()).sorted().collect();
+        (positions, values) = (sorted.iter().flat_map(|it| it.0).copied().collect(), sorted.iter().map(|it| it.1).collect());
+    }
     let label = |column, coordinate| (column < numbers.len()).then(|| table.label(column, coordinate))?.map(String::from);
     let shape = (length > 0).then(|| Arc::new(Listed::of_positions(columns, &positions, label)));
     Ok(shape.map(|shape| (Table::holding(shape, values, table.holds_outcomes()), length)))

@@ -10,8 +10,6 @@
 //! thread waits for another. Two may value the same position, and then agree.
 
 mod search;
-#[cfg(test)]
-mod tests;
 
 use std::collections::HashMap;
 use std::ops::RangeInclusive;

@@ -4,6 +4,8 @@ mod built_in;
 mod notation;
 mod strategy;
 mod table;
+#[cfg(test)]
+mod tests;
 
 use super::prelude::*;
 use crate::game::ListGame;

@@ -8,6 +8,7 @@ use crate::laws;
 use crate::proof::{ListLaw, Target};
 use crate::rules::file::lists::{ListRules, parts_of};
 use crate::solve::{Judged, NimSum, SEARCHED, Searched};
+use crate::tabulate::unless_too_large;
 
 /// The entries of the options that the short search may visit, in about a tenth of a second.
 const SHORT_SEARCH: u64 = 1 << 23;
@@ -36,8 +37,16 @@ impl<'a> Values<'a> {
     /// Looks for a law, once, unless `position` is soon searched.
     fn prepare(&mut self, position: &[i64]) -> Result<()> {
         let steps = SHORT_SEARCH / (position.len() as u64 + 4);
-        if self.has_sought || position.len() <= LONGEST_TRIED && self.search.value_within(position, steps)?.is_some() {
+        if self.has_sought {
             return Ok(());
+        }
+        if position.len() <= LONGEST_TRIED {
+            match unless_too_large(self.search.value_within(position, steps))? {
+                Some(Some(_)) => return Ok(()),
+                Some(None) => {}
+                // A law may show that play ends after all.
+                None => self.search = ListSearch::new(self.rules, self.convention, self.settings),
+            }
         }
         let game = Game::of_lists(self.rules.member(&[])?).with_convention(self.convention);
         (self.law, self.has_sought) = (laws::lists::law(&game, self.target, self.settings)?, true);

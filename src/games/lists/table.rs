@@ -29,7 +29,7 @@ pub(super) fn table(own: &ListGame, game: &Game, bounds: &Bounds, settings: &Set
 }
 
 /// The values from a table for each of the greater lengths, if moves keep the length.
-fn by_length(rules: &ListRules, lists: &Lists, game: &Game, bounds: &Bounds, settings: &Settings) -> Result<Option<Packed>> {
+pub(super) fn by_length(rules: &ListRules, lists: &Lists, game: &Game, bounds: &Bounds, settings: &Settings) -> Result<Option<Packed>> {
     let is_large = |&length: &usize| lists.of_length(length).len * lists.numbers.len() >= FEWEST_FOR_A_FILE;
     let Some(first) = (1..=lists.longest()).find(is_large).filter(|_| rules.suits_rule_files()) else { return Ok(None) };
     let Some(files) = (first..=lists.longest()).map(|it| rules.of_length(it)).collect::<Option<Vec<_>>>() else { return Ok(None) };

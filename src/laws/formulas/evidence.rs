@@ -75,7 +75,7 @@ impl Evidence {
         };
         let members = given.samples.iter().map(member).collect::<Result<Vec<_>>>()?;
         let Some(last) = members.last() else { return Ok(Self::default()) };
-        let bounds = reach::of_members(&last.game, members.len() as u64);
+        let bounds = reach::of_members(&last.game, members.len() as u64, settings);
         let study = |member: &Member| {
             let table = tabulate::table(&member.game, &bounds, settings)?;
             Ok((proved_period(&member.game, &table, settings)?, table))

@@ -2,6 +2,7 @@
 
 mod classes;
 mod evidence;
+pub(crate) mod list_reach;
 pub(crate) mod reach;
 
 use crate::claim::Claim;
@@ -35,7 +36,7 @@ pub(super) fn brief_evidence(game: &Game, settings: &Settings) -> Result<Evidenc
     if let Some(parameters) = game.general_parameters() {
         return Evidence::of_general(game, parameters, settings);
     }
-    let table = tabulate::table(game, &reach::brief(game), settings)?;
+    let table = tabulate::table(game, &reach::brief(game, settings), settings)?;
     Ok(Evidence::of_table(&game.clone().into(), &table, settings))
 }
 

@@ -1,6 +1,7 @@
 //! How large a table to guess from when the bounds do not say. The choice depends on the rules and
 //! never on the clock, so every run sees the same positions.
 
+use super::list_reach;
 use crate::error::Result;
 use crate::game::{Family, Game};
 use crate::laws::budget::Effort;
@@ -8,7 +9,7 @@ use crate::laws::ladder::{Ladder, STRIP_LENGTH, is_light};
 use crate::proof::{PeriodProver, Reach};
 use crate::rules::heap::HeapRules;
 use crate::settings::Settings;
-use crate::table::{Bounds, Shape};
+use crate::table::Bounds;
 use crate::tabulate::unless_too_large;
 
 /// The positions, and the coordinates of their options, that all members of a family share.
@@ -29,15 +30,6 @@ const MOST_HEAPS: u64 = 1 << 16;
 const BRIEF_SHARE: u64 = 2;
 const BRIEF_SIDE: u64 = 1 << 12;
 
-/// The lists that all members of a family share, and those that each gets however many there are.
-pub(crate) const LISTS: u64 = 1 << 15;
-const FEWEST_LISTS: u64 = 600;
-
-/// The bounds on the length of such lists, and on their entries, that may be chosen.
-const SHORTEST: u64 = 2;
-const LONGEST: u64 = 24;
-const LIST_SPANS: [u64; 5] = [7, 9, 11, 13, 15];
-
 /// `bounds`, with a default end that suits `family`.
 pub(crate) fn bounds(family: &Family, bounds: &Bounds, settings: &Settings) -> Result<Bounds> {
     let (mut members, mut last) = (0, None);
@@ -46,7 +38,7 @@ pub(crate) fn bounds(family: &Family, bounds: &Bounds, settings: &Settings) -> R
     }
     let game = last.expect("a family has a member");
     if game.list_rules().is_some() {
-        return Ok(of_lists(&game, bounds, LISTS / members));
+        return Ok(list_reach::bounds(&game, bounds, members, settings));
     }
     // Misère sums cost far more than their options suggest, and have a default of their own.
     if bounds.end().is_some() || (game.is_misere() && game.rules.splits()) {
@@ -72,12 +64,18 @@ pub(crate) fn last_heap(rules: &HeapRules, wanted: u64, settings: &Settings) -> 
 }
 
 /// The bounds of a smaller table, for a search that has to be quick.
-pub(super) fn brief(game: &Game) -> Bounds {
+pub(super) fn brief(game: &Game, settings: &Settings) -> Bounds {
+    if game.list_rules().is_some() {
+        return of_members(game, 1, settings);
+    }
     affordable(game, &Bounds::default(), true, BRIEF_SHARE, BRIEF_SIDE)
 }
 
 /// The same for each of so many `members` of a family, of which `last` is the largest.
-pub(super) fn of_members(last: &Game, members: u64) -> Bounds {
+pub(super) fn of_members(last: &Game, members: u64, settings: &Settings) -> Bounds {
+    if last.list_rules().is_some() {
+        return list_reach::bounds(last, &Bounds::default(), BRIEF_SHARE * BRIEF_SHARE * members, settings);
+    }
     affordable(last, &Bounds::default(), false, BRIEF_SHARE * members, BRIEF_SIDE)
 }
 
@@ -94,24 +92,9 @@ fn heaps(rules: &HeapRules, settings: &Settings) -> Result<u64> {
     })
 }
 
-/// `bounds` for a game of lists, with what they leave open chosen to give at most so many `lists`. Long lists
-/// go before large entries.
-pub(crate) fn of_lists(game: &Game, bounds: &Bounds, lists: u64) -> Bounds {
-    let Some(rules) = game.list_rules().filter(|rules| !(rules.splits && game.is_misere())) else { return bounds.clone() };
-    let fits = |bounds: &Bounds| rules.region(bounds).is_ok_and(|region| region.len() <= lists.max(FEWEST_LISTS));
-    let mut spans = LIST_SPANS.map(|span| bounds.with_default_span(span)).into_iter();
-    let narrow = spans.next().expect("there are some");
-    let longest = (SHORTEST..=LONGEST).take_while(|&length| fits(&narrow.clone().with_length(length))).last();
-    let length = bounds.length().or(longest).unwrap_or(SHORTEST);
-    spans.map(|it| it.with_length(length)).take_while(fits).last().unwrap_or(narrow.with_length(length))
-}
-
 /// `bounds` with the largest span of 1, 2, 3, 5, 7, 11, 15, … below `longest` whose table is within
 /// one of so many `shares`.
 fn affordable(game: &Game, bounds: &Bounds, is_alone: bool, shares: u64, longest: u64) -> Bounds {
-    if game.list_rules().is_some() {
-        return of_lists(game, bounds, LISTS / BRIEF_SHARE / shares);
-    }
     // A domain is tried on every combination of coordinates, so a bounded one must not grow with the
     // others. The members of a family may differ in their domains.
     let ladder = (is_alone && game.rules.rule_file().is_some()).then(|| Ladder::of(game));

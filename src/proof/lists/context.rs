@@ -9,6 +9,9 @@ use crate::proof::sentence::{Arithmetic, Decided, Evaluation, Term, Unproved};
 /// The tracks below this one are the arguments of predicates, of which the parameters are the first.
 const MOST_ARGUMENTS: usize = 96;
 
+/// Every name that a proof makes up begins with `#`. Those that are made from a user's names begin with these.
+pub(super) const PARAMETER: &str = "#parameter";
+
 /// Variables with their values.
 pub(super) type Names = Vec<(String, Term)>;
 
@@ -24,7 +27,7 @@ pub(super) struct Context {
 
 /// The name by which every expression here knows the open parameter with this `index`.
 pub(super) fn parameter(index: usize) -> String {
-    format!("parameter#{index}")
+    format!("{PARAMETER}{index}")
 }
 
 /// An expression that has no value. It may stand only in a branch.

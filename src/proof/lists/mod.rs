@@ -17,8 +17,6 @@ mod scan;
 mod summaries;
 mod summary;
 mod termination;
-#[cfg(test)]
-mod tests;
 
 use std::sync::Arc;
 
@@ -197,7 +195,7 @@ impl<'a> Prover<'a> {
             let repeats = Formula::all([matters.clone(), rule.is_position.clone(), own, offered]);
             if !context.excludes(meaning, &repeats)? {
                 let suspect = placed(board, rule, &repeats, context).and_then(|it| self.suspect(it));
-                return Err(Doubt { reason: Unproved::StepFails("some option has the position's own value"), suspect });
+                return Err(Doubt { reason: Unproved::StepFails("some option may have the position's own value"), suspect });
             }
         }
         Ok(())
@@ -227,9 +225,9 @@ impl<'a> Prover<'a> {
             (_, false) => "Every other position has a move to a P-position.",
             (_, true) => "Every other position has a move to a P-position, or no move at all.",
         };
-        let mut scans = vec![Scan { board, is_ordered, start: is_above, offers, moves: is_misere.then_some(&moves), meaning }];
+        let mut scans = vec![Scan { board, is_ordered, start: is_above, offers, moves: is_misere.then_some(&moves), meaning, skips: false }];
         let meaning = "Every P-position has a move.";
-        scans.extend(is_misere.then_some(Scan { board, is_ordered, start: is_lost, offers: &moves, moves: None, meaning }));
+        scans.extend(is_misere.then_some(Scan { board, is_ordered, start: is_lost, offers: &moves, moves: None, meaning, skips: false }));
         let mut most = 0;
         for scan in scans {
             match scan.run(context)? {

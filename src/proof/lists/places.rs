@@ -12,12 +12,12 @@ const FARTHEST: usize = 3;
 const LONGEST_PERIOD: usize = 6;
 
 /// The variables of a term, besides the entries: its place from 1, and the length of the list.
-const PLACE: &str = "place#";
-const LENGTH: &str = "length#";
+const PLACE: &str = "#place";
+const LENGTH: &str = "#length";
 
 /// The variable for the entry that lies so far after the place.
 fn neighbour(offset: i64) -> String {
-    format!("entry#{offset}")
+    format!("#neighbour{offset}")
 }
 
 fn out_of_reach() -> Unproved {

@@ -3,7 +3,7 @@
 //! Each expression is rewritten so that it reads summaries alone. Wherever the new one has a value, the old
 //! one has the same. The new one may lack a value where the old one has one, and a proof then fails.
 
-use super::context::{Context, Names, no_value, parameter};
+use super::context::{Context, Names, PARAMETER, no_value, parameter};
 use super::places::{PlaceTerm, is_whole, linear};
 use super::summary::{Join, Summary, Total, natural};
 use crate::expr::{Binary, Comparison, Expr, Fold, FoldExpr, Kind, Scope, Unary, WHOLE_LIST};
@@ -20,7 +20,7 @@ const MOST_TOTALS: usize = 12;
 const FEW_VALUES: i64 = 3;
 
 /// Stands for a part of a summary until all parts are known. Its arguments are a handle and an index.
-const READ: &str = "read#";
+const READ: &str = "#read";
 
 /// How much of a number matters to what is around it.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -71,7 +71,7 @@ pub(super) fn with_parameters(expr: &Expr, names: &[String]) -> Expr {
 /// Whether `expr` reads nothing but the parameters and the length of the list with this `handle`.
 fn is_fixed(expr: &Expr, handle: &str) -> bool {
     match &expr.kind {
-        Kind::Name(name) => name.starts_with(parameter(0).trim_end_matches('0')),
+        Kind::Name(name) => name.starts_with(PARAMETER),
         _ => expr.as_length() == Some(handle) || expr.children().into_iter().all(|it| is_fixed(it, handle)),
     }
 }
@@ -242,12 +242,12 @@ impl Reader {
         let mut named = fold.clone();
         for expr in named.conditions.iter_mut().chain([&mut named.body]) {
             expr.for_each_mut(&mut |it| match &it.kind {
-                _ if is_own_entry(it, fold) => *it = Expr::name("own#"),
-                Kind::Fold(other) if as_expr(renamed(other, &key.name)) == *part => *it = Expr::name("extreme#"),
+                _ if is_own_entry(it, fold) => *it = Expr::name("#own"),
+                Kind::Fold(other) if as_expr(renamed(other, &key.name)) == *part => *it = Expr::name("#extreme"),
                 _ => {}
             });
         }
-        let names: Names = ["own#", "extreme#"].map(|it| (it.to_owned(), Term::track(context.arithmetic.fresh()))).into();
+        let names: Names = ["#own", "#extreme"].map(|it| (it.to_owned(), Term::track(context.arithmetic.fresh()))).into();
         let Ok(term) = context.test(&added(&named, Join::Sum), &names) else { return Ok(None) };
         let falls_short = if key.operation == Fold::Max { Comparison::Less } else { Comparison::Greater };
         let is_other = context.arithmetic.compare(&names[0].1, falls_short, &names[1].1)?;
@@ -255,7 +255,7 @@ impl Reader {
             return Ok(None);
         }
         let words = format!("`{}`", as_written(&as_expr(fold.clone())));
-        let [own, extreme] = ["own#", "extreme#"].map(Expr::name);
+        let [own, extreme] = ["#own", "#extreme"].map(Expr::name);
         let named = with_part(&with_part(&named, &extreme, &own), &own, &entry_of(fold));
         let key = self.add(key, handle, Need::Exact, None, context)?;
         self.total(&named, handle, need, Some((key, words)), context).map(Some)

@@ -139,7 +139,7 @@ impl Rules {
 /// The `condition` of a `line` of the domain as one on the whole position. `None` if it speaks only of some
 /// entries in a row, and so has become a demand of the summary.
 fn on_the_whole(rules: &ListRules, line: &Line, mut condition: Expr, reader: &mut Reader) -> Decided<Option<Expr>> {
-    const PLACE: &str = "window#";
+    const PLACE: &str = "#window";
     let (slots, whole) = (&line.head.list.as_ref().expect("a pattern").slots, handle_of(WHOLE_LIST));
     let runs: Vec<_> = (0..slots.len()).filter(|&it| slots[it].is_run).collect();
     let (width, length) = ((slots.len() - runs.len()) as i64, || Expr::length_of(&whole));

@@ -34,6 +34,9 @@ pub(super) struct Scan<'a> {
     /// If a list without any move is excused: for each line, true of its tracks where it has a move.
     pub(super) moves: Option<&'a [Function]>,
     pub(super) meaning: &'a str,
+    /// Whether to pass over the entries that have the summary of the empty list, such as the zeros in a xor.
+    /// Only lines with a run on both sides of each entry are looked at then, since their runs can hold those.
+    pub(super) skips: bool,
 }
 
 /// How a scan ended.
@@ -99,9 +102,29 @@ fn width(rule: &Move) -> usize {
     rule.runs.iter().filter(|&&is_run| !is_run).count()
 }
 
+/// Whether `rule` has a run on both sides of each entry.
+fn is_spaced(rule: &Move) -> bool {
+    rule.runs.len() % 2 == 1 && rule.runs.iter().enumerate().all(|(slot, &is_run)| is_run == (slot % 2 == 0))
+}
+
 impl Scan<'_> {
+    /// Scans all entries, and failing that lets the entries of a move lie apart.
+    pub(super) fn run(self, context: &mut Context) -> Decided<Scanned> {
+        let recorded = context.sentences.len();
+        let scanned = self.once(context)?;
+        let may_skip = self.moves.is_none() && self.board.moves.iter().any(|it| is_spaced(it) && width(it) > 1);
+        if matches!(scanned, Scanned::Closed(_)) || !may_skip {
+            return Ok(scanned);
+        }
+        context.sentences.truncate(recorded);
+        Ok(match (Self { skips: true, ..self }).once(context)? {
+            Scanned::Passed(_) => scanned,
+            closed => closed,
+        })
+    }
+
     fn is_scanned(&self, rule: &Move) -> bool {
-        width(rule) <= if self.is_ordered { WIDEST } else { WIDEST_UNORDERED }
+        width(rule) <= if self.is_ordered { WIDEST } else { WIDEST_UNORDERED } && (!self.skips || is_spaced(rule))
     }
 
     /// Whether the scan sees every move of `rule`.
@@ -150,7 +173,8 @@ impl Scan<'_> {
                 moves.extend(has_move.map(|it| context.holds(it, chain(&fixed, &slots))).transpose()?);
             }
             // Any entry may be the first that a move names which the scan cannot see.
-            if let Some(has_move) = has_move.filter(|_| !self.sees_all(rule)) {
+            let is_too_short = place.left.is_none() && place.right.is_none() && place.entries.len() < width(rule);
+            if let Some(has_move) = has_move.filter(|_| !self.sees_all(rule) && !is_too_short) {
                 let own = terms(&[&context.arguments(1)?[..], &rule.tracks()].concat());
                 let possible = rule.is_position.and(&context.holds(has_move, &own)?);
                 let first = rule.runs.iter().position(|&is_run| !is_run).map(|slot| rule.slots[slot][0]);
@@ -192,6 +216,10 @@ impl Scan<'_> {
             [.., earlier, entry] if !self.is_ordered => Formula::linear([(earlier, 1), (entry, -1)], 0, false),
             _ => Formula::constant(true),
         };
+        let in_order = match self.skips {
+            true => in_order.and(&!summaries.is_empty(&single, context)?),
+            false => in_order,
+        };
         let had_moved = Formula::is(old.has_moved, 1);
         let (lacks, moves) = self.at(&Place { left: left.as_ref(), entries: &entries, right: None }, old, context)?;
         let ends = Formula::all([single.is_met.clone(), in_order.clone(), lacks, self.counts(had_moved.or(&moves))]);
@@ -215,7 +243,7 @@ impl Scan<'_> {
         Ok(Reading { entry, goes_on: Formula::all(goes_on), ends, on_left, on_right: on_right?, at_end: at_end? })
     }
 
-    pub(super) fn run(&self, context: &mut Context) -> Decided<Scanned> {
+    fn once(&self, context: &mut Context) -> Decided<Scanned> {
         let (summaries, count) = (&self.board.summaries, self.board.here.numbers.len());
         let widest = self.board.moves.iter().filter(|it| self.is_scanned(it)).map(width).fold(1, usize::max);
         let mut tracks = context.arguments(count + 1 + widest + 2 * summaries.width())?.into_iter();

@@ -97,6 +97,11 @@ impl Summaries {
         Ok(Formula::all(chain([list.is_met.clone()], self.each_on(list, tracks, context)?)))
     }
 
+    /// Says that `list` has the summary of the empty list.
+    pub(super) fn is_empty(&self, list: &Fields, context: &mut Context) -> Decided<Formula> {
+        Ok(Formula::all(list.terms.iter().map(|it| context.arithmetic.is_zero(it)).collect::<Decided<Vec<_>>>()?))
+    }
+
     /// A set with the summary of every list that meets the demands. Every field of those has a value.
     pub(super) fn existing(&self, context: &mut Context) -> Decided<Levels> {
         let (state, old, entry) = (context.arguments(self.width())?, context.fresh(self.width()), context.arithmetic.fresh());

@@ -17,9 +17,9 @@ use crate::expr::{Binary, Comparison, Expr, Kind};
 use crate::prose::all_of;
 
 /// The lists whose fields the expressions for a join read, and the variable of those for one entry.
-pub(super) const LEFT: &str = "left#";
-pub(super) const RIGHT: &str = "right#";
-pub(super) const ENTRY: &str = "entry#";
+pub(super) const LEFT: &str = "#left";
+pub(super) const RIGHT: &str = "#right";
+pub(super) const ENTRY: &str = "#entry";
 
 /// The variable for the field with this `index` in the summary of `list`.
 pub(super) fn field_name(list: &str, index: usize) -> String {

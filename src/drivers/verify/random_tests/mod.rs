@@ -4,6 +4,8 @@
 //! `scripts/check-prover` runs many more cases than the tests do by default.
 
 mod cases;
+mod list_cases;
+mod lists;
 
 use super::job::Job;
 use super::open::in_general;
