@@ -154,7 +154,9 @@ impl Lookup for Reader<'_> {
                 let lists = self.tables.own.shape.lists()?;
                 match arguments.get(1) {
                     None => Some(lists.length(arguments[0]) as i64),
-                    Some(&place) => lists.list(arguments[0]).nth(usize::try_from(place).ok()?.checked_sub(1)?),
+                    Some(&place) => {
+                        lists.list(arguments[0]).nth(usize::try_from(place).ok()?.checked_sub(1)?)
+                    }
                 }
             }
             Function::Own => read(self.tables.own, arguments),

@@ -18,7 +18,8 @@ fn replace_free(expr: &mut Expr, name: &str, value: &Expr) {
     match &mut expr.kind {
         Kind::Name(own) if own == name => *expr = value.clone().placed_at(expr.span),
         Kind::Fold(fold) if fold.name == name => {
-            let ends = fold.members.iter_mut().flat_map(|(first, last)| [first].into_iter().chain(last));
+            let ends =
+                fold.members.iter_mut().flat_map(|(first, last)| [first].into_iter().chain(last));
             ends.for_each(|end| replace_free(end, name, value));
         }
         _ => expr.children_mut().into_iter().for_each(|part| replace_free(part, name, value)),
@@ -48,14 +49,20 @@ struct Entries<'a>(&'a Statement, OneList<'a>);
 
 impl Lookup for Entries<'_> {
     fn get(&self, function: usize, arguments: &[i64]) -> Option<i64> {
-        matches!(self.0.functions[function], Function::List).then(|| self.1.get(function, arguments))?
+        matches!(self.0.functions[function], Function::List)
+            .then(|| self.1.get(function, arguments))?
     }
 }
 
 impl Statement {
     /// The counterexample that a `position` with these open `parameters` is, if it is one. Its nimber is `value`
     /// if that `is_exact`, and otherwise only its being 0 or not is known.
-    pub(crate) fn refuted_by(&self, parameters: &[i64], position: &[i64], (value, is_exact): (u64, bool)) -> Option<Counterexample> {
+    pub(crate) fn refuted_by(
+        &self,
+        parameters: &[i64],
+        position: &[i64],
+        (value, is_exact): (u64, bool),
+    ) -> Option<Counterexample> {
         let columns = self.shape.columns();
         let (numbers, list) = position.split_at(columns.len() - 1);
         let variable = |variable: &Option<Variable>| match *variable {
@@ -67,8 +74,14 @@ impl Statement {
             Some(Variable::Period(_)) => None,
         };
         let variables = self.variables.iter().map(variable).collect::<Option<Vec<_>>>()?;
-        let evaluate = |program: &Program| Some(i128::from(program.evaluate(&variables, &Entries(self, OneList(list))).ok()??));
-        let is_made = self.filter.iter().chain([&self.in_scope]).all(|it| evaluate(it).is_some_and(|truth| truth != 0));
+        let evaluate = |program: &Program| {
+            Some(i128::from(program.evaluate(&variables, &Entries(self, OneList(list))).ok()??))
+        };
+        let is_made = self
+            .filter
+            .iter()
+            .chain([&self.in_scope])
+            .all(|it| evaluate(it).is_some_and(|truth| truth != 0));
         (is_made && evaluate(&self.claim)? == 0).then_some(())?;
         let values = parameters.iter().chain(numbers).map(|&it| Value::Number(it.into()));
         let names = self.parameters.open.iter().chain(columns).cloned();

@@ -104,7 +104,13 @@ impl Statement {
     pub(crate) fn alike(&self, claim: &Claim, game: &Game, settings: &Settings) -> Result<Self> {
         let games = std::slice::from_ref(game);
         let claim = Claim { others: Vec::new(), ..claim.clone() };
-        Self::resolve(&claim, self.parameters.clone(), games, (&self.shape, game.is_misere()), settings)
+        Self::resolve(
+            &claim,
+            self.parameters.clone(),
+            games,
+            (&self.shape, game.is_misere()),
+            settings,
+        )
     }
 
     pub(crate) fn written(&self) -> &Claim {
@@ -140,7 +146,8 @@ impl Statement {
         let open = (0..).map(Variable::Parameter).zip(&parameters.open);
         // The coordinate of a list is its handle.
         let lists = &columns[columns.len() - usize::from(shape.lists().is_some())..];
-        let named = |name: &String| if lists.contains(name) { handle_of(name) } else { name.clone() };
+        let named =
+            |name: &String| if lists.contains(name) { handle_of(name) } else { name.clone() };
         let own: Vec<_> = columns.iter().map(named).collect();
         let variables = chain(open, (0..).map(Variable::Coordinate).zip(&own));
         let mut variables: Vec<_> = variables.map(|(it, name)| (it, name.as_str())).collect();
@@ -148,7 +155,8 @@ impl Statement {
         let mut functions = Vec::new();
         if !holds_outcomes {
             variables.push((Variable::Nimber, "g"));
-            functions.extend(lists.is_empty().then(|| (Function::Own, ("G".to_owned(), columns.len()))));
+            functions
+                .extend(lists.is_empty().then(|| (Function::Own, ("G".to_owned(), columns.len()))));
             let kind = |(code, name): (i64, &String)| {
                 (Function::Kind(code), (name.clone(), columns.len() - 1))
             };

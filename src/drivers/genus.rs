@@ -109,7 +109,8 @@ fn table_within(
 ) -> Result<GenusTable> {
     let numbers = Mutex::new(HashMap::new());
     let revalue = |game: &Game, shape: &dyn Shape, settings: &Settings| {
-        let (lists, rules) = (shape.lists(), if shape.lists().is_some() { piece_rules(game) } else { &*game.rules });
+        let (lists, rules) =
+            (shape.lists(), if shape.lists().is_some() { piece_rules(game) } else { &*game.rules });
         if let Some(last) = reach::last_position(shape).filter(|_| lists.is_none()) {
             reach::require_reach(&[(&*game.rules, &last)], settings, |sum, settings, bytes| {
                 let mut forms = Forms::new(&*game.rules, settings);

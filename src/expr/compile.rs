@@ -143,7 +143,8 @@ impl Compiler<'_> {
         let is_extreme = fold.operation.is_extreme();
         let [(first, last)] = &fold.members[..] else {
             if is_extreme {
-                let message = format!("`{}` takes a loop over one range", fold.operation.spelling());
+                let message =
+                    format!("`{}` takes a loop over one range", fold.operation.spelling());
                 return Err(self.source.error(span, message, "choose from a range with `if`"));
             }
             let (operation, name, body) = (fold.operation, &fold.name, fold.term());

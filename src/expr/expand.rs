@@ -201,10 +201,12 @@ impl<'a> Expander<'a> {
         if self.locals.iter().any(|local| local.0 == *name) {
             return None;
         }
-        let is_taken = self.scope.variables.contains(name) || formulas.iter().any(|it| it.name == *name);
+        let is_taken =
+            self.scope.variables.contains(name) || formulas.iter().any(|it| it.name == *name);
         match lists.contains(name) {
             true => Some(List::Handle(handle_of(name))),
-            false => (name == WHOLE_LIST && !coordinates.is_empty() && !is_taken).then_some(List::Coordinates),
+            false => (name == WHOLE_LIST && !coordinates.is_empty() && !is_taken)
+                .then_some(List::Coordinates),
         }
     }
 
@@ -236,7 +238,9 @@ impl<'a> Expander<'a> {
         let (Kind::Name(name) | Kind::Set(name)) = &expr.kind else { return Ok(()) };
         if self.list(expr).is_some() {
             let message = format!("`{name}` is a list, and a number goes here");
-            let hint = format!("write len({name}), sum({name}), xor({name}), max({name}) or a loop over it");
+            let hint = format!(
+                "write len({name}), sum({name}), xor({name}), max({name}) or a loop over it"
+            );
             return Err(self.source.error(expr.span, message, hint));
         }
         let Some((_, value)) = self.locals.iter().rfind(|local| local.0 == *name) else {
@@ -367,7 +371,9 @@ impl<'a> Expander<'a> {
         let value = match list {
             None => place,
             Some(List::Handle(handle)) => Expr::entry_of(&handle, place).placed_at(span),
-            Some(List::Coordinates) => Expr { kind: self.coordinate(&place, span)?.expect("there are some"), span },
+            Some(List::Coordinates) => {
+                Expr { kind: self.coordinate(&place, span)?.expect("there are some"), span }
+            }
         };
         self.locals.push((std::mem::replace(&mut fold.name, fresh), value));
         fold.conditions.iter_mut().chain([&mut fold.body]).try_for_each(|it| self.expand(it))?;

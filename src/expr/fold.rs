@@ -168,6 +168,10 @@ impl FoldNode {
             };
             is_empty = false;
         }
-        if is_empty && self.operation == Fold::Min { Err(fault(Undefined::NoLeast)) } else { Ok(total) }
+        if is_empty && self.operation == Fold::Min {
+            Err(fault(Undefined::NoLeast))
+        } else {
+            Ok(total)
+        }
     }
 }

@@ -29,7 +29,9 @@ pub(crate) struct OneList<'a>(pub(crate) &'a [i64]);
 impl Lookup for OneList<'_> {
     #[inline]
     fn get(&self, _: usize, arguments: &[i64]) -> Option<i64> {
-        arguments.get(1).map_or(Some(self.0.len() as i64), |&place| self.0.get((place as usize).wrapping_sub(1)).copied())
+        arguments.get(1).map_or(Some(self.0.len() as i64), |&place| {
+            self.0.get((place as usize).wrapping_sub(1)).copied()
+        })
     }
 }
 

@@ -106,9 +106,16 @@ impl Display for Expr {
                         .format("..")
                 });
                 let (operation, members) = (fold.operation.spelling(), members.format(", "));
-                let is_bare = matches!(&fold.members[..], [(_, Some(_))] | [(Expr { kind: Kind::Set(_), .. }, _)]);
+                let is_bare = matches!(
+                    &fold.members[..],
+                    [(_, Some(_))] | [(Expr { kind: Kind::Set(_), .. }, _)]
+                );
                 let (open, close) = if is_bare { ("", "") } else { ("{", "}") };
-                write!(out, "{operation}({} for {} in {open}{members}{close}", fold.body, fold.name)?;
+                write!(
+                    out,
+                    "{operation}({} for {} in {open}{members}{close}",
+                    fold.body, fold.name
+                )?;
                 for condition in &fold.conditions {
                     write!(out, " if {}", Operand(condition, Precedence::Or))?;
                 }

@@ -222,8 +222,11 @@ impl Node {
                 // Lists are read an entry at a time, which must not allocate.
                 let found = match &arguments[..] {
                     [only] => tables.get(*function, &[argument(only)?]),
-                    [first, second] => tables.get(*function, &[argument(first)?, argument(second)?]),
-                    all => tables.get(*function, &all.iter().map(argument).collect::<Result<Vec<_>, _>>()?),
+                    [first, second] => {
+                        tables.get(*function, &[argument(first)?, argument(second)?])
+                    }
+                    all => tables
+                        .get(*function, &all.iter().map(argument).collect::<Result<Vec<_>, _>>()?),
                 };
                 found.map(N::from).ok_or(Stop::Outside)
             }

@@ -77,6 +77,7 @@ impl Evaluator for &Coins {
     }
 
     fn source(&self) -> String {
-        "Only the number of heads matters, and the nimber is that number mod 3. ".to_owned() + &COINS.grounds(Convention::Normal)
+        "Only the number of heads matters, and the nimber is that number mod 3. ".to_owned()
+            + &COINS.grounds(Convention::Normal)
     }
 }

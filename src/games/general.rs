@@ -66,7 +66,10 @@ pub(crate) fn general_rules(
 
 /// The game of lists that has all the games of a notation with this `name`, whose argument is a number of heaps.
 pub(crate) fn any_number(name: &str) -> Option<Game> {
-    [&lists::NIM, &lists::MARKERS].into_iter().find(|it| it.name == plain_name(name)).map(|it| it.game())
+    [&lists::NIM, &lists::MARKERS]
+        .into_iter()
+        .find(|it| it.name == plain_name(name))
+        .map(|it| it.game())
 }
 
 /// The first number, and the last if it is a range, as a rule file writes them.

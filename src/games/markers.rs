@@ -168,6 +168,7 @@ impl Evaluator for Markers {
     fn source(&self) -> String {
         "Pair the markers from the right. The free spots inside a pair act as a Nim heap, since \
          a move that widens a pair can be answered by closing it up again. "
-            .to_owned() + &MARKERS.grounds(Convention::Normal)
+            .to_owned()
+            + &MARKERS.grounds(Convention::Normal)
     }
 }

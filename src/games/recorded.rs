@@ -34,11 +34,13 @@ impl Ruleset for Recorded {
             return Ok(whole.clone());
         }
         if let Some(lists) = whole.lists() {
-            let (ranges, longest) = (bounds.clone().with_length(None).limits(whole.columns())?, bounds.length());
+            let (ranges, longest) =
+                (bounds.clone().with_length(None).limits(whole.columns())?, bounds.length());
             let mut words = vec![0; whole.len().div_ceil(64) as usize];
             for rank in 0..whole.len() {
                 let (position, count) = (lists.spelt_out(&whole.position(rank)), ranges.len() - 1);
-                let is_within = position.iter().enumerate().all(|(at, it)| ranges[at.min(count)].contains(it));
+                let is_within =
+                    position.iter().enumerate().all(|(at, it)| ranges[at.min(count)].contains(it));
                 let is_short = longest.is_none_or(|it| (position.len() - count) as u64 <= it);
                 words[(rank / 64) as usize] |= u64::from(is_within && is_short) << (rank % 64);
             }

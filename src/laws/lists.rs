@@ -23,17 +23,25 @@ pub(crate) fn try_guesses<T>(
         return Ok(None);
     }
     // The user has not asked for these positions, so it is no fault if some have no value.
-    let evidence = formulas::brief_evidence(&game.clone().with_outcomes(game.only_outcomes && !splits), settings);
+    let evidence = formulas::brief_evidence(
+        &game.clone().with_outcomes(game.only_outcomes && !splits),
+        settings,
+    );
     settings.check_cancelled()?;
     let Ok(evidence) = evidence else { return Ok(None) };
     let (mut formulas, mut tried) = (Formulas::new(&evidence), 0);
-    for (own, will_do) in [(Target::Nimbers, !evidence.holds_outcomes), (Target::Outcomes, target == Target::Outcomes && !splits)] {
+    for (own, will_do) in [
+        (Target::Nimbers, !evidence.holds_outcomes),
+        (Target::Outcomes, target == Target::Outcomes && !splits),
+    ] {
         if will_do {
             formulas.guess(own, Guesser::linear(settings));
         }
         for claim in formulas.claims().into_iter().skip(tried) {
             tried += 1;
-            if let Some(proved) = unless_too_large(prove(&Claim::parse(&claim.to_string())?))?.flatten() {
+            if let Some(proved) =
+                unless_too_large(prove(&Claim::parse(&claim.to_string())?))?.flatten()
+            {
                 return Ok(Some(proved));
             }
         }
@@ -51,5 +59,7 @@ pub(crate) fn proved(game: &Game, claim: &Claim, settings: &Settings) -> Result<
     let rules = game.list_rules().expect("a game of lists");
     let shape = rules.shape(&Bounds::up_to(0).with_length(0))?;
     let claim = &Statement::new(claim, &game.clone().into(), &shape, game.is_misere(), settings)?;
-    Ok(ListGoal { rules, convention: game.convention, candidate: claim, claim }.prove(PROOF_STEPS, settings)?.ok())
+    Ok(ListGoal { rules, convention: game.convention, candidate: claim, claim }
+        .prove(PROOF_STEPS, settings)?
+        .ok())
 }

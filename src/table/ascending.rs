@@ -83,7 +83,8 @@ impl Shape for Ascending {
     fn rank(&self, position: &[i64]) -> Option<u64> {
         let (mut later, mut previous) = (0, i64::MIN);
         for (level, &coordinate) in self.levels.iter().zip(position) {
-            let offset = level.axis.offset(coordinate).filter(|_| coordinate >= previous + self.gap)?;
+            let offset =
+                level.axis.offset(coordinate).filter(|_| coordinate >= previous + self.gap)?;
             later = level.ways_from(offset + 1).wrapping_add(later);
             previous = coordinate;
         }

@@ -118,7 +118,9 @@ impl Bounds {
         default_last: impl Fn(usize, u64) -> u64,
     ) -> Result<Vec<Axis>> {
         if self.length.is_some() {
-            return Err(Error::input("--length is for games whose positions are lists; use --to for this one"));
+            return Err(Error::input(
+                "--length is for games whose positions are lists; use --to for this one",
+            ));
         }
         for (flag, given) in [("--from", self.from.len()), ("--to", self.to.len())] {
             if given > 1 && given != columns.len() {

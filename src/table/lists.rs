@@ -89,10 +89,18 @@ impl Lists {
         let width = entries.greatest.saturating_sub(entries.least).saturating_add(1).max(0) as u64;
         let longest = match entries.trend {
             Trend::Rising(1) | Trend::Falling(1) => longest.min(width),
-            _ => if width == 0 { 0 } else { longest },
+            _ => {
+                if width == 0 {
+                    0
+                } else {
+                    longest
+                }
+            }
         };
         if width.saturating_mul(longest) > MOST_COUNTS {
-            return Err(Error::limit("the table has far too many positions; lower --to or --length"));
+            return Err(Error::limit(
+                "the table has far too many positions; lower --to or --length",
+            ));
         }
         let too_many = || Error::limit("the table has over 2^63 lists; lower --to or --length");
         let (width, mut below, mut terms) = (width as usize, Vec::<Vec<u64>>::new(), Vec::new());
@@ -114,7 +122,8 @@ impl Lists {
             starts.push(all.filter(|all| all >> 63 == 0).ok_or_else(too_many)?);
             below.push(row);
         }
-        let len = numbers.len().checked_mul(starts[starts.len() - 1]).ok_or_else(too_many_positions)?;
+        let len =
+            numbers.len().checked_mul(starts[starts.len() - 1]).ok_or_else(too_many_positions)?;
         let columns = [numbers.columns(), &[name.to_owned()]].concat();
         Ok(Self { columns, numbers, entries, width, below, terms, starts, len })
     }
@@ -152,18 +161,34 @@ impl Lists {
     }
 
     /// The rank of the position with these numbers and then these entries, if it is one of the shape.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn rank_of(&self, spelt: &[i64]) -> Option<u64> {
         let (numbers, list) = spelt.split_at(self.columns.len() - 1);
-        if list.len() > self.longest() || !self.entries.hold(list) {
-            return None;
+        let terms = self
+            .terms
+            .get(..list.len().checked_mul(self.width)?)
+            .filter(|_| list.len() <= self.longest())?;
+        let mut rank = self.starts[list.len()];
+        if !numbers.is_empty() {
+            rank += self.numbers.rank(numbers)? * self.count();
         }
-        let mut rank = self.numbers.rank(numbers)? * self.count() + self.starts[list.len()];
-        for (following, entry) in list.iter().rev().enumerate() {
-            let offset = (entry - self.entries.least) as usize;
-            rank = rank.wrapping_add(self.terms[following * self.width + offset]);
+        // The differences of neighbours, times `sign`, must be at least `gap`.
+        let (sign, gap) = match self.entries.trend {
+            Trend::Any => (0, 0),
+            Trend::Rising(gap) => (1, gap),
+            Trend::Falling(gap) => (-1, gap),
+        };
+        let (mut row, mut before, mut faults) = (terms.len(), None, 0);
+        for entry in list {
+            let offset = Some(entry.wrapping_sub(self.entries.least) as usize)
+                .filter(|&it| it < self.width)?;
+            row -= self.width;
+            rank = rank.wrapping_add(terms[row + offset]);
+            faults |= before
+                .replace(offset as i64)
+                .map_or(0, |before| sign * (offset as i64 - before) - gap);
         }
-        Some(rank)
+        (faults >= 0).then_some(rank)
     }
 
     /// What each of these `values` adds to a rank, as an entry that so many others are `following`.
@@ -175,7 +200,11 @@ impl Lists {
 
     /// Visits the positions of some `ranks` in order, each as its numbers and then its entries.
     #[inline]
-    pub(crate) fn for_each_in(&self, ranks: Range<u64>, mut visit: impl FnMut(u64, &[i64]) -> Result<()>) -> Result<()> {
+    pub(crate) fn for_each_in(
+        &self,
+        ranks: Range<u64>,
+        mut visit: impl FnMut(u64, &[i64]) -> Result<()>,
+    ) -> Result<()> {
         let mut spelt = Vec::new();
         for rank in ranks.clone() {
             if rank == ranks.start || !self.advance(&mut spelt[self.columns.len() - 1..]) {
@@ -216,20 +245,26 @@ impl Lists {
             let position = saved.position(rank);
             Some([&position[..count], &read_list(&saved.label(count, position[count])?)?].concat())
         };
-        let trends = [Trend::Rising(1), Trend::Falling(1), Trend::Rising(0), Trend::Falling(0), Trend::Any];
-        let mut fitting = trends.map(|trend| Entries { least: 0, greatest: i64::MAX, trend }).to_vec();
+        let trends =
+            [Trend::Rising(1), Trend::Falling(1), Trend::Rising(0), Trend::Falling(0), Trend::Any];
+        let mut fitting =
+            trends.map(|trend| Entries { least: 0, greatest: i64::MAX, trend }).to_vec();
         let (mut least, mut greatest, mut longest) = (i64::MAX, 0, 0);
         for rank in 0..saved.len() {
             let list = &spelt(rank)?[count..];
             fitting.retain(|entries| entries.hold(list));
-            list.iter().for_each(|&entry| (least, greatest) = (least.min(entry), greatest.max(entry)));
+            list.iter()
+                .for_each(|&entry| (least, greatest) = (least.min(entry), greatest.max(entry)));
             longest = longest.max(list.len() as u64);
         }
-        (0..count).all(|column| saved.label(column, lasts[column] as i64).is_none()).then_some(())?;
+        (0..count)
+            .all(|column| saved.label(column, lasts[column] as i64).is_none())
+            .then_some(())?;
         let axes = lasts[..count].iter().map(|&last| Axis { first: 0, len: last + 1 }).collect();
         let entries = Entries { least: least.min(greatest), greatest, ..fitting[0] };
         let lists = Self::new(Cuboid::new(numbers.to_vec(), axes)?, name, entries, longest).ok()?;
-        let (mut words, mut last) = (vec![0; Some(lists.len).filter(|&it| it <= MOST_MARKED)?.div_ceil(64) as usize], None);
+        let (mut words, mut last) =
+            (vec![0; Some(lists.len).filter(|&it| it <= MOST_MARKED)?.div_ceil(64) as usize], None);
         for rank in 0..saved.len() {
             let own = lists.rank_of(&spelt(rank)?).filter(|&own| last.replace(own) < Some(own))?;
             words[(own / 64) as usize] |= 1 << (own % 64);
@@ -239,7 +274,10 @@ impl Lists {
 
     /// The places of the lists of this `length`.
     pub(crate) fn of_length(&self, length: usize) -> Axis {
-        Axis { first: self.starts[length] as i64, len: self.starts[length + 1] - self.starts[length] }
+        Axis {
+            first: self.starts[length] as i64,
+            len: self.starts[length + 1] - self.starts[length],
+        }
     }
 }
 

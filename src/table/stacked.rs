@@ -56,7 +56,8 @@ impl Stacked {
             layers.push(Layer { keys, shape, first_rank });
         }
         let first = &layers[0].shape;
-        let has_own_names = first.lists().is_some() || first.columns().len() == 1 && first.label(0, 0).is_some();
+        let has_own_names =
+            first.lists().is_some() || first.columns().len() == 1 && first.label(0, 0).is_some();
         let stacked = Self { columns, members: layers, names, has_own_names, len };
         match stacked.as_cuboid() {
             Some(cuboid) => Arc::new(cuboid),
@@ -110,7 +111,9 @@ impl Shape for Stacked {
             &self.members[self.members.binary_search_by(|it| it.keys[..].cmp(keys)).ok()?];
         let ranks = Axis { first: member.first_rank as i64, len: member.shape.len() };
         let rank = match own.split_last().filter(|_| self.has_own_names) {
-            Some((&last, others)) => ranks.offset(last).filter(|&it| member.shape.position(it).starts_with(others)),
+            Some((&last, others)) => {
+                ranks.offset(last).filter(|&it| member.shape.position(it).starts_with(others))
+            }
             None => member.shape.rank(own),
         };
         Some(member.first_rank + rank?)

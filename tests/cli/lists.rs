@@ -11,7 +11,8 @@ const NIM: &str = "[*l, x, *r] -> [*l, k, *r] for k in 0..x - 1\n";
 const AT_MOST: &str = "param k = 3\n[*l, x, *r] -> [*l, x - s, *r] for s in 1..k\n";
 const GREEDY: &str = include_str!("../../data/greedy.game");
 const END_NIM: &str = include_str!("../../data/end-nim.game");
-const STAIRCASE: &str = "[x, *r] -> [x - k, *r] for k in 1..x\n[*l, x, y, *r] -> [*l, x + k, y - k, *r] for k in 1..y";
+const STAIRCASE: &str =
+    "[x, *r] -> [x - k, *r] for k in 1..x\n[*l, x, y, *r] -> [*l, x + k, y - k, *r] for k in 1..y";
 const ODD_OR_EVEN: &str = "domain (p, {*r}) if p <= 1\n(p, {x, *r}) -> (q, {x - k, *r}) for k in 1..x if k % 2 == p for q in 0..1";
 const LARGEST_ARE_EVEN: &str = "P == (sum(x == max(heaps) and x > 0 for x in heaps) % 2 == 0)";
 
@@ -28,7 +29,10 @@ fn printed(folder: &Path, line: &str) -> String {
 
 #[test]
 fn the_format_keeps_its_meaning() {
-    let table = printed(env!("CARGO_MANIFEST_DIR").as_ref(), "table tests/fixtures/lists.game --format csv");
+    let table = printed(
+        env!("CARGO_MANIFEST_DIR").as_ref(),
+        "table tests/fixtures/lists.game --format csv",
+    );
     assert_eq!(table, include_str!("../fixtures/lists.csv"));
 }
 
@@ -41,20 +45,42 @@ fn claims_are_proved_for_every_length() {
         (NIM, "--from 2 --misere", "P == (xor(heaps) == 0) or len(heaps) == 0"),
         (STAIRCASE, "", "g == xor(h(i) for i in 1..len(heaps) if i % 2 == 1)"),
         (GREEDY, "", LARGEST_ARE_EVEN),
-        (ODD_OR_EVEN, "", "P == (xor(heaps) <= 1 if p == 0 else xor(heaps) == 0 and all(x % 2 == 0 for x in heaps))"),
+        (
+            ODD_OR_EVEN,
+            "",
+            "P == (xor(heaps) <= 1 if p == 0 else xor(heaps) == 0 and all(x % 2 == 0 for x in heaps))",
+        ),
         (AT_MOST, "--for k=1..", "g == xor(x % (k + 1) for x in heaps)"),
-        ("domain [*l, x, *r] if x <= 1\n[*l, 1, *r] -> [*l, 0, *r]\n[*l, 1, *m, 1, *r] -> [*l, 0, *m, 0, *r]", "", "g == sum(heaps) % 3"),
+        (
+            "domain [*l, x, *r] if x <= 1\n[*l, 1, *r] -> [*l, 0, *r]\n[*l, 1, *m, 1, *r] -> [*l, 0, *m, 0, *r]",
+            "",
+            "g == sum(heaps) % 3",
+        ),
         ("{x, y, *r} -> {*r}", "--misere", "P == (len(heaps) % 4 >= 2)"),
         ("[x, *r] -> [k, *r] for k in 0..x - 1", "", "g == (h(1) if len(heaps) > 0 else 0)"),
-        ("{x, *r} -> {k, *r} for k in 0..x - 1\n{x, *r} -> {k, k, *r} for k in 0..x - 1", "", "g == xor(heaps)"),
+        (
+            "{x, *r} -> {k, *r} for k in 0..x - 1\n{x, *r} -> {k, k, *r} for k in 0..x - 1",
+            "",
+            "g == xor(heaps)",
+        ),
         ("[*l, x, *r] -> [*l] + [*r]", "", "P == (len(heaps) % 2 == 0)"),
     ] {
         let verdict = on(rules, &format!("verify {flags}"), &[claim], 0);
-        assert_eq!((&verdict["status"], &verdict["theorem"]), (&json!("proved"), &json!("induction on lists")), "{verdict}");
+        assert_eq!(
+            (&verdict["status"], &verdict["theorem"]),
+            (&json!("proved"), &json!("induction on lists")),
+            "{verdict}"
+        );
     }
     let any = |claim, code| answer(Path::new("."), "verify nim:k --for k=2..", &[claim], code);
-    assert_eq!(any("g == xor(h(i) for i in 1..k)", 0)["scope"], json!({"k": [2, null], "heaps": "all"}));
-    assert_eq!(any("g == h(1) xor h(k)", 1)["counterexample"], json!({"k": 3, "heaps": "0,1,0", "g": 1}));
+    assert_eq!(
+        any("g == xor(h(i) for i in 1..k)", 0)["scope"],
+        json!({"k": [2, null], "heaps": "all"})
+    );
+    assert_eq!(
+        any("g == h(1) xor h(k)", 1)["counterexample"],
+        json!({"k": 3, "heaps": "0,1,0", "g": 1})
+    );
 }
 
 #[test]
@@ -70,7 +96,8 @@ fn what_fails_only_in_long_lists_is_never_proved() {
     ] {
         let mut verify = command("verify my.game g==xor(heaps) --json");
         let folder = folder_with(&format!("{NIM}{rule}"));
-        let verdict: Value = serde_json::from_slice(&verify.current_dir(&folder).output().unwrap().stdout).unwrap();
+        let verdict: Value =
+            serde_json::from_slice(&verify.current_dir(&folder).output().unwrap().stdout).unwrap();
         assert_ne!(verdict["status"], "proved", "{rule}");
     }
     let folder = folder_with("[*l, x, *r] -> [*l, x, 0, *r] if x > 0");
@@ -81,11 +108,24 @@ fn what_fails_only_in_long_lists_is_never_proved() {
 fn the_names_of_loops_and_runs_make_no_difference() {
     for name in ["i", "entry", "neighbour", "parameter", "place", "own", "window"] {
         for (rules, flags, claim) in [
-            ("[x, *r] -> 0 if any(h(NAME) == 0 and h(NAME + 1) > 100 and NAME == 1 for NAME in 1..len(heaps) - 1)", "", "P"),
+            (
+                "[x, *r] -> 0 if any(h(NAME) == 0 and h(NAME + 1) > 100 and NAME == 1 for NAME in 1..len(heaps) - 1)",
+                "",
+                "P",
+            ),
             ("[x, *NAME] -> 0 if any(y > 100 and len(NAME) == 0 for y in heaps)", "", "P"),
-            ("[x] -> 0 if 0", "--for a=0.. --for b=1..", "P and all(h(NAME) < 100 or NAME == 1 or b > 1 for NAME in 1..len(heaps))"),
+            (
+                "[x] -> 0 if 0",
+                "--for a=0.. --for b=1..",
+                "P and all(h(NAME) < 100 or NAME == 1 or b > 1 for NAME in 1..len(heaps))",
+            ),
         ] {
-            on(&rules.replace("NAME", name), &format!("verify --length 2 {flags}"), &[&claim.replace("NAME", name)], 1);
+            on(
+                &rules.replace("NAME", name),
+                &format!("verify --length 2 {flags}"),
+                &[&claim.replace("NAME", name)],
+                1,
+            );
         }
     }
     for (claim, code) in [("all(k >= 1 for k in heaps)", 1), ("g == xor(h(k) for k in 1..k)", 0)] {
@@ -114,7 +154,10 @@ fn laws_in_folds_are_guessed() {
         (include_str!("../../data/coins.game"), "", "g == sum(heaps) % 3"),
     ] {
         let report = on(rules, &format!("guess {flags}"), &[], 0).to_string();
-        assert!(report.contains(claim) && report.contains("proved") && !report.contains("holds"), "{report}");
+        assert!(
+            report.contains(claim) && report.contains("proved") && !report.contains("holds"),
+            "{report}"
+        );
     }
 }
 
@@ -125,7 +168,10 @@ fn long_lists_are_solved_by_a_law() {
     let solved = on(NIM, "solve --max-moves 2", &[&heaps.join(",")], 0);
     assert_eq!((&solved["nimber"], solved["moves"].as_array().unwrap().len()), (&json!(xor), 2));
     let solved = on(GREEDY, "solve", &["100,7,1e18,100,100"], 0);
-    assert_eq!((&solved["nimber"], &solved["moves"][0]["position"]), (&Value::Null, &json!("7,100,100,100,100")));
+    assert_eq!(
+        (&solved["nimber"], &solved["moves"][0]["position"]),
+        (&Value::Null, &json!("7,100,100,100,100"))
+    );
 }
 
 #[test]
@@ -134,7 +180,8 @@ fn positions_are_read_as_people_write_them() {
         (ODD_OR_EVEN, &["1,[3,5,9]", "(1, {9, 3, 5})", "1,9,5,3", "1,[3,5,9]+0,[]"][..]),
         (END_NIM, &["3,5,9", "[3, 5, 9]", "3 5 9", "[]+3,5,9"]),
     ] {
-        let nimbers: Vec<_> = spellings.iter().map(|it| on(rules, "solve", &[it], 0)["nimber"].clone()).collect();
+        let nimbers: Vec<_> =
+            spellings.iter().map(|it| on(rules, "solve", &[it], 0)["nimber"].clone()).collect();
         assert!(nimbers.iter().all(|it| it.is_u64() && *it == nimbers[0]));
     }
     for (rules, position, words) in [
@@ -153,7 +200,10 @@ fn a_list_game_is_played_to_its_end() {
     let done = play.current_dir(&folder).write_stdin("5,1\n1\n").assert().success();
     let said = [&done.get_output().stdout[..], &done.get_output().stderr].concat();
     let said = String::from_utf8(said).unwrap();
-    assert!(said.contains("no move leads from 2,1 to 5,1") && said.contains("remove 1 at place 1"), "{said}");
+    assert!(
+        said.contains("no move leads from 2,1 to 5,1") && said.contains("remove 1 at place 1"),
+        "{said}"
+    );
 }
 
 #[test]
@@ -162,7 +212,8 @@ fn a_saved_table_keeps_its_lists() {
     for name in ["saved.nimt", "saved.csv"] {
         run_in(folder.path(), &format!("table my.game --to 5 -o {name}")).success();
         for flags in ["--to 5", "--to 2 --length 2", "--to 5 --where g==xor(heaps)"] {
-            let [own, saved] = ["my.game", name].map(|it| printed(folder.path(), &format!("table {it} {flags} --format csv")));
+            let [own, saved] = ["my.game", name]
+                .map(|it| printed(folder.path(), &format!("table {it} {flags} --format csv")));
             assert_eq!(own, saved, "{name} {flags}");
         }
     }
@@ -192,6 +243,10 @@ fn bad_patterns_get_pointed_errors() {
     ] {
         fails(run_in(folder_with(rules).path(), "table my.game"), 2, words);
     }
-    fails(command("table nim:3 --length 2").assert(), 2, "--length is for games whose positions are lists");
+    fails(
+        command("table nim:3 --length 2").assert(),
+        2,
+        "--length is for games whose positions are lists",
+    );
     fails(run_in(folder_with(NIM).path(), "period my.game"), 2, "a fixed number of coordinates");
 }

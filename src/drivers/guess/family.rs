@@ -16,7 +16,11 @@ const MOST_COMPARED: usize = 1 << 12;
 pub(super) fn require_coordinates(family: &Family, bounds: &Bounds) -> Result<()> {
     let first = family.first()?;
     let shape = first.game.rules.shape(bounds)?;
-    if shape.columns()[0] != "kind" && shape.lists().is_none() && shape.len() > 0 && shape.label(0, 0).is_some() {
+    if shape.columns()[0] != "kind"
+        && shape.lists().is_none()
+        && shape.len() > 0
+        && shape.label(0, 0).is_some()
+    {
         return Err(Error::input(format_args!(
             "a formula needs coordinates, and the positions of {family} have only names; \
              `table` and `stats` show their values"

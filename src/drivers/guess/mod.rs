@@ -100,7 +100,12 @@ pub fn guess(
     if let Some((name, _, lists)) = family.as_lists() {
         let chosen = filter.as_ref().map(|filter| filter.with_length_as(&name));
         let bounds = reach::bounds(&lists, &bounds, settings)?;
-        return guess_and_verify((family, filter.as_ref()), &gather(&lists, chosen.as_ref(), &bounds, settings)?, &bounds, settings);
+        return guess_and_verify(
+            (family, filter.as_ref()),
+            &gather(&lists, chosen.as_ref(), &bounds, settings)?,
+            &bounds,
+            settings,
+        );
     }
     family.require_formulas(&*family.template)?;
     require_coordinates(family, &bounds)?;

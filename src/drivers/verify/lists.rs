@@ -30,7 +30,9 @@ impl Attempt<'_> {
             false => format!("{name} >= {least}"),
         };
         let bounded = case.statement.shape.columns().iter().zip(&case.from).filter(|it| *it.1 > 0);
-        let claim = bounded.map(least).fold(case.statement.written().clone(), |claim, it| claim.and_where(&it));
+        let claim = bounded
+            .map(least)
+            .fold(case.statement.written().clone(), |claim, it| claim.and_where(&it));
         let claim = case.statement.alike(&claim, game, settings)?;
         let Some(reason) = self.try_candidate(case, &claim, &claim)? else { return Ok(()) };
         case.explain(&reason);
@@ -46,7 +48,12 @@ impl Attempt<'_> {
     }
 
     /// Why the `claim` is still open after the `candidate` has been tried as its law, if it is.
-    fn try_candidate(self, case: &mut Case, candidate: &Statement, claim: &Statement) -> Result<Option<Unproved>> {
+    fn try_candidate(
+        self,
+        case: &mut Case,
+        candidate: &Statement,
+        claim: &Statement,
+    ) -> Result<Option<Unproved>> {
         let rules = self.game.list_rules().expect("a game of lists");
         let goal = ListGoal { rules, convention: self.game.convention, candidate, claim };
         let doubt = match goal.prove(self.effort.budget().proof, self.settings)? {
@@ -65,17 +72,34 @@ impl Attempt<'_> {
     }
 
     /// A counterexample at the `suspect` position or in play from it, with how its value is known.
-    fn replay(self, claim: &Statement, Suspect { parameters, position, value }: &Suspect) -> Option<(Counterexample, String)> {
+    fn replay(
+        self,
+        claim: &Statement,
+        Suspect { parameters, position, value }: &Suspect,
+    ) -> Option<(Counterexample, String)> {
         let (member, is_exact) = (self.game.member(parameters).ok()?, !self.game.is_misere());
         let rules = member.list_rules()?;
         rules.has(position).ok()?.then_some(())?;
         let mut search = ListSearch::new(rules, self.game.convention, self.settings);
-        let searched = search.value_within(position, REPLAY / (position.len() as u64 + 4)).ok().flatten();
+        let searched =
+            search.value_within(position, REPLAY / (position.len() as u64 + 4)).ok().flatten();
         let valued = search.valued().sorted_by_key(|&(it, _)| (it.len(), it));
-        if let Some(found) = valued.into_iter().find_map(|(it, value)| claim.refuted_by(parameters, it, (value, is_exact))) {
-            return Some((found, "The induction fails near this list, whose value a search of its moves then gave.".to_owned()));
+        if let Some(found) = valued
+            .into_iter()
+            .find_map(|(it, value)| claim.refuted_by(parameters, it, (value, is_exact)))
+        {
+            return Some((
+                found,
+                "The induction fails near this list, whose value a search of its moves then gave."
+                    .to_owned(),
+            ));
         }
-        let found = claim.refuted_by(parameters, position, value.filter(|_| searched.is_none())?)?;
-        Some((found, "The value of this list comes from a law that the induction proves for every length.".to_owned()))
+        let found =
+            claim.refuted_by(parameters, position, value.filter(|_| searched.is_none())?)?;
+        Some((
+            found,
+            "The value of this list comes from a law that the induction proves for every length."
+                .to_owned(),
+        ))
     }
 }

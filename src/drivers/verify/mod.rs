@@ -104,8 +104,10 @@ fn decide(
     if let Some((name, least, lists)) = family.as_lists() {
         let claim = claim.with_length_as(&name).and_where(&format!("len({WHOLE_LIST}) >= {least}"));
         let length = bounds.length().or((least > USUAL_LENGTH).then_some(least as u64));
-        let bounds = if length > bounds.length() { bounds.with_default_span(1) } else { bounds.clone() };
-        return Ok(decide(&lists, &claim, &bounds.with_length(length), certifies, settings)?.with_length_as(name, least));
+        let bounds =
+            if length > bounds.length() { bounds.with_default_span(1) } else { bounds.clone() };
+        return Ok(decide(&lists, &claim, &bounds.with_length(length), certifies, settings)?
+            .with_length_as(name, least));
     }
     // A member that the claim leaves out need not even be a game in which play ends.
     let family = if family.is_open() { &family.restricted(&claim.conditions()) } else { family };
@@ -160,7 +162,9 @@ pub(super) fn judge(
 fn finish(mut verdict: Verdict, coverage: Coverage) -> Result<Verdict> {
     if verdict.status == ClaimStatus::Holds && verdict.checked == 0 && verdict.theorem.is_none() {
         return Err(Error::input(match verdict.skipped {
-            0 => "the claim was checked on no position; loosen --where, or raise --to or any --length",
+            0 => {
+                "the claim was checked on no position; loosen --where, or raise --to or any --length"
+            }
             _ => {
                 "the claim was checked on no position, since it always asks for one outside the table; raise --to"
             }

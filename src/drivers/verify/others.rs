@@ -36,7 +36,9 @@ impl Others {
         settings: &Settings,
     ) -> Result<Self> {
         for game in &self.games {
-            let bounds = match game.rules.dimension() == own.rules.dimension() && own.list_rules().is_none() {
+            let bounds = match game.rules.dimension() == own.rules.dimension()
+                && own.list_rules().is_none()
+            {
                 true => bounds.clone(),
                 false => Bounds::default().with_to(bounds.end()),
             };

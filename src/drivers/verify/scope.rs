@@ -64,7 +64,14 @@ impl<'a> Coverage<'a> {
     pub(super) fn new(family: &'a Family) -> Self {
         let numbers = family.names().map(|_| BTreeSet::new()).collect();
         let (has_every_position, has_every_member) = (true, false);
-        Self { family, numbers, coordinates: Vec::new(), listings: None, has_every_position, has_every_member }
+        Self {
+            family,
+            numbers,
+            coordinates: Vec::new(),
+            listings: None,
+            has_every_position,
+            has_every_member,
+        }
     }
 
     /// Takes the `proofs` for all members in the place of the tables of the first.
@@ -132,7 +139,11 @@ impl<'a> Coverage<'a> {
             if let Extent::Unskipped(first) = extent {
                 listings.push((name.clone(), format!("{first}..{LESS_SKIPPED}")));
             }
-            let own = self.listings.iter().flatten().filter(|it| it.0 == name && extent == Extent::Listed);
+            let own = self
+                .listings
+                .iter()
+                .flatten()
+                .filter(|it| it.0 == name && extent == Extent::Listed);
             listings.extend(own.cloned());
             scope.push((name, extent));
         }
@@ -241,5 +252,8 @@ pub(super) fn extents(shape: &dyn Shape) -> Vec<Extent> {
 pub(super) fn of_lists(shape: &dyn Shape, bounds: &Bounds) -> Option<(String, String)> {
     let (lists, last) = (shape.lists()?, shape.columns().len() - 1);
     let (longest, least, greatest) = (lists.longest(), bounds.start(last), lists.entries.greatest);
-    Some((shape.columns()[last].clone(), format!("the lists of up to {longest} entries from {least} to {greatest}")))
+    Some((
+        shape.columns()[last].clone(),
+        format!("the lists of up to {longest} entries from {least} to {greatest}"),
+    ))
 }

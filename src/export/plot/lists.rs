@@ -15,7 +15,11 @@ const COORDINATE_BYTES: u128 = 24;
 
 impl Export<'_> {
     /// Does some `work` on this export, or on that of its longest lists if it has lists.
-    pub(in crate::export) fn as_plotted<T>(&self, settings: &Settings, work: impl FnOnce(&Export<'_>) -> Result<T>) -> Result<T> {
+    pub(in crate::export) fn as_plotted<T>(
+        &self,
+        settings: &Settings,
+        work: impl FnOnce(&Export<'_>) -> Result<T>,
+    ) -> Result<T> {
         let Some((table, length)) = longest(self.table, settings)? else { return work(self) };
         let title = self.title().unwrap_or("Values".to_owned());
         work(&Export::new(&table).with_title(format!("{title}, lists of length {length}")))
@@ -25,7 +29,9 @@ impl Export<'_> {
 /// The longest lists of `table`, and their length. They are read from their labels, which a family's table and
 /// a saved one have too.
 fn longest(table: &Table, settings: &Settings) -> Result<Option<(Table, usize)>> {
-    let Some((_, numbers)) = table.columns().split_last().filter(|it| it.0 == WHOLE_LIST) else { return Ok(None) };
+    let Some((_, numbers)) = table.columns().split_last().filter(|it| it.0 == WHOLE_LIST) else {
+        return Ok(None);
+    };
     let (mut positions, mut values, mut length) = (Vec::new(), Packed::default(), 0);
     for (position, value) in table.iter_positions().zip(table.values.iter()) {
         let label = table.label(numbers.len(), position[numbers.len()]);
@@ -37,19 +43,26 @@ fn longest(table: &Table, settings: &Settings) -> Result<Option<(Table, usize)>>
             positions.extend(chain(&position[..numbers.len()], &list));
             values.push(value);
         }
-        settings.require_memory(positions.len() as u128 * COORDINATE_BYTES, "a plot of these lists")?;
+        settings
+            .require_memory(positions.len() as u128 * COORDINATE_BYTES, "a plot of these lists")?;
         settings.check_cancelled()?;
     }
-    let mut columns: Vec<_> = chain(numbers.iter().cloned(), (1..=length).map(|place| format!("h({place})"))).collect();
+    let mut columns: Vec<_> =
+        chain(numbers.iter().cloned(), (1..=length).map(|place| format!("h({place})"))).collect();
     // A plot fixes the first columns at their least, which would leave nothing of a list that descends.
     let (count, width) = (numbers.len(), columns.len());
     if length > 2 && positions.chunks(width).all(|it| it[count..].is_sorted_by(|a, b| a >= b)) {
         columns[count..].reverse();
         positions.chunks_mut(width).for_each(|it| it[count..].reverse());
         let sorted: Vec<_> = positions.chunks(width).zip(values.iter()).sorted().collect();
-        (positions, values) = (sorted.iter().flat_map(|it| it.0).copied().collect(), sorted.iter().map(|it| it.1).collect());
+        (positions, values) = (
+            sorted.iter().flat_map(|it| it.0).copied().collect(),
+            sorted.iter().map(|it| it.1).collect(),
+        );
     }
-    let label = |column, coordinate| (column < numbers.len()).then(|| table.label(column, coordinate))?.map(String::from);
+    let label = |column, coordinate| {
+        (column < numbers.len()).then(|| table.label(column, coordinate))?.map(String::from)
+    };
     let shape = (length > 0).then(|| Arc::new(Listed::of_positions(columns, &positions, label)));
     Ok(shape.map(|shape| (Table::holding(shape, values, table.holds_outcomes()), length)))
 }

@@ -101,7 +101,9 @@ impl Export<'_> {
         out: &mut dyn Write,
         settings: &Settings,
     ) -> Result<()> {
-        self.as_plotted(settings, |export| Subject::new(export, settings)?.write(plot.into(), format, out))
+        self.as_plotted(settings, |export| {
+            Subject::new(export, settings)?.write(plot.into(), format, out)
+        })
     }
 }
 

@@ -113,7 +113,13 @@ impl Report {
         export.as_plotted(settings, |plotted| self.write_page(&export, plotted, out, settings))
     }
 
-    fn write_page(&self, export: &Export<'_>, plotted: &Export<'_>, out: &mut dyn Write, settings: &Settings) -> Result<()> {
+    fn write_page(
+        &self,
+        export: &Export<'_>,
+        plotted: &Export<'_>,
+        out: &mut dyn Write,
+        settings: &Settings,
+    ) -> Result<()> {
         let Self { game, table, .. } = self;
         let subject = Subject::new(plotted, settings)?;
         let title = export.title().unwrap_or_default();

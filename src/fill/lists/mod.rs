@@ -65,14 +65,20 @@ impl Cells<'_> {
 
 /// The values of `shape`, which is a part of a region of `rules`: nimbers, or under misère play outcomes,
 /// which needs rules that never split.
-pub(crate) fn fill(rules: &ListRules, shape: &dyn Shape, convention: Convention, settings: &Settings) -> Result<Packed> {
+pub(crate) fn fill(
+    rules: &ListRules,
+    shape: &dyn Shape,
+    convention: Convention,
+    settings: &Settings,
+) -> Result<Packed> {
     let region = shape.lists().expect("the shape of a game of lists");
     let len = region.len();
     settings.require_memory(3 * u128::from(len), format_args!("a table of {len} positions"))?;
     settings.progress.begin("positions", len);
     let cells = (0..len).into_par_iter().map(|_| AtomicU16::new(UNKNOWN)).collect();
     let cells = &Cells { region, cells, large: Default::default() };
-    let (next, threads) = (AtomicU64::new(0), rayon::current_num_threads().min(len.div_ceil(STRETCH) as usize));
+    let (next, threads) =
+        (AtomicU64::new(0), rayon::current_num_threads().min(len.div_ceil(STRETCH) as usize));
     let each = settings.shared_by(threads);
     let work = |_| {
         let search = ListSearch::new(rules, convention, &each).beside(cells);
@@ -99,7 +105,9 @@ pub(crate) fn fill(rules: &ListRules, shape: &dyn Shape, convention: Convention,
         return Err(first);
     }
     if shape.len() < len || !cells.large.lock().is_empty() {
-        let value = |position: &[i64]| Ok(region.rank(position).and_then(|rank| cells.get(rank)).expect("a position"));
+        let value = |position: &[i64]| {
+            Ok(region.rank(position).and_then(|rank| cells.get(rank)).expect("a position"))
+        };
         return super::each_position(shape, STRETCH, settings, value);
     }
     let (mut values, mut block) = (Packed::default(), Vec::new());
@@ -136,11 +144,14 @@ impl Options<'_> {
             (0..64).for_each(|value| self.mex.insert(value));
         }
         let large = self.mex.take();
-        self.cells.set(rank, match self.convention {
-            Convention::Normal => large.max(small.trailing_ones().into()),
-            // Misère play is lost only where there is a move and every move reaches an N-position.
-            Convention::Misere => (small != 0b10).into(),
-        });
+        self.cells.set(
+            rank,
+            match self.convention {
+                Convention::Normal => large.max(small.trailing_ones().into()),
+                // Misère play is lost only where there is a move and every move reaches an N-position.
+                Convention::Misere => (small != 0b10).into(),
+            },
+        );
         Ok(())
     }
 
@@ -162,7 +173,7 @@ impl Options<'_> {
 }
 
 impl ListSink for Options<'_> {
-    #[inline]
+    #[inline(always)]
     fn option(&mut self, sum: &[i64]) -> Visited {
         // The finished game has nimber 0, and is an N-position under misère play.
         let mut value = u64::from(sum.is_empty() && self.convention.is_misere());
@@ -177,12 +188,13 @@ impl ListSink for Options<'_> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn line(&mut self, sum: &mut [i64], at: usize, values: RangeInclusive<i64>) -> Option<Visited> {
         let region = self.cells.region;
         let before = (at > self.rules.numbers.len() + 1).then(|| sum[at - 1]);
         let allowed = self.rules.entries.between(before, sum.get(at + 1).copied());
-        let (first, last) = (*values.start().max(allowed.start()), *values.end().min(allowed.end()));
+        let (first, last) =
+            (*values.start().max(allowed.start()), *values.end().min(allowed.end()));
         if first > last {
             return Some(Ok(()));
         }
@@ -190,10 +202,19 @@ impl ListSink for Options<'_> {
         sum[at] = last;
         let rank = region.rank_of(&sum[1..])?;
         let terms = region.terms(sum.len() - 1 - at, first..=last);
-        let (others, mut small) = (rank.wrapping_sub(terms[terms.len() - 1]), 0);
+        let (others, mut small) = (rank.wrapping_sub(terms[terms.len() - 1]), 0u64);
+        // Nearly every line has only small values, which need no branch.
+        let (cells, mut all) = (&self.cells.cells[..], 0);
+        for term in terms {
+            let value = cells[others.wrapping_add(*term) as usize].load(Relaxed);
+            (small, all) = (small | 1 << (value % 64), all | value);
+        }
+        if all < 64 {
+            self.small |= small;
+            return Some(Ok(()));
+        }
         for (entry, term) in (first..).zip(terms) {
             match self.cells.raw(others.wrapping_add(*term)) {
-                value @ ..64 => small |= 1 << value,
                 ABSENT => {}
                 UNKNOWN => {
                     sum[at] = entry;
@@ -201,10 +222,9 @@ impl ListSink for Options<'_> {
                         return Some(Err(halt));
                     }
                 }
-                value => self.mex.insert(value.into()),
+                value => self.insert(value.into()),
             }
         }
-        self.small |= small;
         Some(Ok(()))
     }
 }

@@ -131,10 +131,13 @@ impl Positions for ListPositions<'_> {
 
     fn open(&mut self, number: &[i64], path: &[i64], steps: u64) -> Result<()> {
         let numbering = self.numbering.get_mut();
-        let [root, here] = [path.first().unwrap_or(&number[0]), &number[0]].map(|&it| numbering.position(it));
+        let [root, here] =
+            [path.first().unwrap_or(&number[0]), &number[0]].map(|&it| numbering.position(it));
         let beyond = |growth: u64| size(root).saturating_add(growth);
         let is_late = path.len() as u64 > LONGEST_RISE.0 && steps > LONGEST_RISE.1;
-        if here.len() > root.len() && here.len() as u64 > beyond(MOST_GROWTH) || is_late && size(here) > beyond(LONGEST_RISE.0) {
+        if here.len() > root.len() && here.len() as u64 > beyond(MOST_GROWTH)
+            || is_late && size(here) > beyond(LONGEST_RISE.0)
+        {
             return Err(may_never_end(self.rules, root, here));
         }
         numbering.positions[!number[0] as usize] = Some(ON_PATH);
@@ -173,10 +176,15 @@ pub(crate) struct ListSearch<'a> {
 }
 
 impl<'a> ListSearch<'a> {
-    pub(crate) fn new(rules: &'a ListRules, convention: Convention, settings: &'a Settings) -> Self {
+    pub(crate) fn new(
+        rules: &'a ListRules,
+        convention: Convention,
+        settings: &'a Settings,
+    ) -> Self {
         assert!(!(convention.is_misere() && rules.splits), "misère values do not add");
         let (table, has_left_table, numbering, buffers) = Default::default();
-        let positions = ListPositions { rules, settings, table, has_left_table, numbering, buffers };
+        let positions =
+            ListPositions { rules, settings, table, has_left_table, numbering, buffers };
         Self { search: DepthFirst::over(positions, settings), convention }
     }
 

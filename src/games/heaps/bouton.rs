@@ -28,7 +28,10 @@ impl Evaluator for Bouton {
     }
 
     fn source(&self) -> String {
-        format!("The nimber of a Nim heap is its size (Bouton). {}", lists::NIM.grounds(Convention::Normal))
+        format!(
+            "The nimber of a Nim heap is its size (Bouton). {}",
+            lists::NIM.grounds(Convention::Normal)
+        )
     }
 }
 

@@ -29,7 +29,9 @@ pub(crate) static NIM: AnyNumber = AnyNumber::new(
 pub(crate) static MARKERS: AnyNumber = AnyNumber::new(
     "markers",
     "domain [*l, x, y, *r] if x < y\n[*l, x, *r] -> [*l, y, *r]  for y in 0..x - 1",
-    &["g == xor(h(i) - (h(i - 1) + 1 if i > 1 else 0) for i in 1..len(heaps) if (len(heaps) - i) % 2 == 0)"],
+    &[
+        "g == xor(h(i) - (h(i - 1) + 1 if i > 1 else 0) for i in 1..len(heaps) if (len(heaps) - i) % 2 == 0)",
+    ],
 );
 
 /// A head is 1, and a tail is 0.
@@ -45,7 +47,8 @@ impl AnyNumber {
     }
 
     pub(crate) fn game(&self) -> Game {
-        let game = RuleText::parse(Source::new(self.name, self.rules)).and_then(|text| text.game(&[]));
+        let game =
+            RuleText::parse(Source::new(self.name, self.rules)).and_then(|text| text.game(&[]));
         game.expect("the rules of a built-in game")
     }
 
@@ -53,8 +56,10 @@ impl AnyNumber {
         let index = usize::from(convention.is_misere());
         self.laws[index].get_or_init(|| {
             // The proof is short, and no job's limits should decide whether it is there for the next.
-            let (game, settings) = (self.game().with_convention(convention), &crate::games::DEFAULT_SETTINGS);
-            let law = Claim::parse(self.claims[index]).and_then(|claim| laws::lists::proved(&game, &claim, settings));
+            let (game, settings) =
+                (self.game().with_convention(convention), &crate::games::DEFAULT_SETTINGS);
+            let law = Claim::parse(self.claims[index])
+                .and_then(|claim| laws::lists::proved(&game, &claim, settings));
             law.ok().flatten().expect("the law of a built-in game is proved")
         })
     }
@@ -67,7 +72,11 @@ impl AnyNumber {
 
     /// The sentence that ends an explanation.
     pub(crate) fn grounds(&self, convention: Convention) -> String {
-        let (claim, proof) = (self.claims[usize::from(convention.is_misere())], self.law(convention).proof());
-        format!("The law `{claim}` gives the same, for any number of entries (proved: {}).", proof.theorem())
+        let (claim, proof) =
+            (self.claims[usize::from(convention.is_misere())], self.law(convention).proof());
+        format!(
+            "The law `{claim}` gives the same, for any number of entries (proved: {}).",
+            proof.theorem()
+        )
     }
 }

@@ -34,7 +34,8 @@ impl Shortcuts for ListGame {
     }
 
     fn pieces(&self) -> Option<Pieces<'_>> {
-        let numbers = |sum: &[i64]| parts_of(sum).map(|part| Ok(vec![self.numbered.number(part)?])).collect();
+        let numbers =
+            |sum: &[i64]| parts_of(sum).map(|part| Ok(vec![self.numbered.number(part)?])).collect();
         Some(Pieces::new(&self.numbered, numbers))
     }
 }

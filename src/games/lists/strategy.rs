@@ -29,9 +29,21 @@ pub(super) struct Values<'a> {
 }
 
 impl<'a> Values<'a> {
-    pub(super) fn new(rules: &'a Arc<ListRules>, convention: Convention, settings: &'a Settings) -> Self {
+    pub(super) fn new(
+        rules: &'a Arc<ListRules>,
+        convention: Convention,
+        settings: &'a Settings,
+    ) -> Self {
         let search = ListSearch::new(rules, convention, settings);
-        Self { rules, convention, settings, search, target: Target::Nimbers, law: None, has_sought: false }
+        Self {
+            rules,
+            convention,
+            settings,
+            search,
+            target: Target::Nimbers,
+            law: None,
+            has_sought: false,
+        }
     }
 
     /// Looks for a law, once, unless `position` is soon searched.
@@ -67,20 +79,25 @@ impl<'a> Values<'a> {
         self.rules.options(position, &mut |sum| {
             budget.spend()?;
             let finished = u64::from(sum.is_empty() && self.convention.is_misere());
-            let value = parts_of(sum).try_fold(finished, |xor, part| self.search.value(part).map(|it| xor ^ it))?;
+            let value = parts_of(sum)
+                .try_fold(finished, |xor, part| self.search.value(part).map(|it| xor ^ it))?;
             if value == wanted { visit(sum) } else { Ok(()) }
         })
     }
 
     fn grounds(&self, what: &str, otherwise: &str) -> String {
-        let grounds = |law: &ListLaw| format!("{what} from a law (proved: {}). {}", law.proof().theorem(), law.argument());
+        let grounds = |law: &ListLaw| {
+            format!("{what} from a law (proved: {}). {}", law.proof().theorem(), law.argument())
+        };
         self.law.as_ref().map_or(otherwise.to_owned(), grounds)
     }
 }
 
 impl Evaluator for Values<'_> {
     fn terms(&mut self, state: &[i64]) -> Result<Vec<Term>> {
-        parts_of(state).map(|part| Ok(Term { label: label(self.rules, part), nimber: self.value(part)? })).collect()
+        parts_of(state)
+            .map(|part| Ok(Term { label: label(self.rules, part), nimber: self.value(part)? }))
+            .collect()
     }
 
     fn moves_changing(&mut self, state: &[i64], change: u64, visit: &mut Visit) -> Visited {
@@ -92,14 +109,19 @@ impl Evaluator for Values<'_> {
     }
 
     fn source(&self) -> String {
-        self.grounds("The nimbers come", "The nimbers are computed from the rules, for every position that play can reach.")
+        self.grounds(
+            "The nimbers come",
+            "The nimbers are computed from the rules, for every position that play can reach.",
+        )
     }
 }
 
 /// A state is one position, or the finished game.
 impl Judge for Values<'_> {
     fn wins(&mut self, state: &[i64]) -> Result<bool> {
-        parts_of(state).next().map_or(Ok(self.convention.is_misere()), |only| Ok(self.value(only)? != 0))
+        parts_of(state)
+            .next()
+            .map_or(Ok(self.convention.is_misere()), |only| Ok(self.value(only)? != 0))
     }
 
     fn winning_moves(&mut self, state: &[i64], visit: &mut Visit) -> Option<Visited> {
@@ -120,7 +142,10 @@ struct Alone<'a> {
 }
 
 /// The method for `games`, if that is one game of lists that never splits.
-pub(super) fn method<'a>(games: &[&'a Game], settings: &'a Settings) -> Option<Box<dyn Method + 'a>> {
+pub(super) fn method<'a>(
+    games: &[&'a Game],
+    settings: &'a Settings,
+) -> Option<Box<dyn Method + 'a>> {
     let &[game] = games else { return None };
     (!game.rules.splits()).then(|| Box::new(Alone { game, settings, methods: [None, None] }) as _)
 }
@@ -128,16 +153,23 @@ pub(super) fn method<'a>(games: &[&'a Game], settings: &'a Settings) -> Option<B
 impl<'a> Alone<'a> {
     fn method(&mut self, sum: &[State]) -> Result<&mut (dyn Method + 'a)> {
         let is_sum = parts_of(&sum[0]).nth(1).is_some();
-        let chosen = self.methods[usize::from(is_sum)].take().map_or_else(|| self.choose(&sum[0], is_sum), Ok)?;
+        let chosen = self.methods[usize::from(is_sum)]
+            .take()
+            .map_or_else(|| self.choose(&sum[0], is_sum), Ok)?;
         Ok(&mut **self.methods[usize::from(is_sum)].insert(chosen))
     }
 
     fn choose(&self, state: &[i64], is_sum: bool) -> Result<Box<dyn Method + 'a>> {
         let Self { game, settings, .. } = *self;
         if is_sum {
-            return Ok(if game.is_misere() { Box::new(Searched::new(&[game], settings)) } else { Box::new(NimSum::new(&[game], settings)) });
+            return Ok(if game.is_misere() {
+                Box::new(Searched::new(&[game], settings))
+            } else {
+                Box::new(NimSum::new(&[game], settings))
+            });
         }
-        let mut values = Values::new(game.list_rules().expect("a game of lists"), game.convention, settings);
+        let mut values =
+            Values::new(game.list_rules().expect("a game of lists"), game.convention, settings);
         values.target = Target::Outcomes;
         parts_of(state).try_for_each(|only| values.prepare(only))?;
         // A later position may call for a law, which must then give what the method needs.

@@ -63,7 +63,8 @@ impl<'a> Formulas<'a> {
 
     /// Looks for a formula for `target` in each class.
     pub(crate) fn guess(&mut self, target: Target, guesser: Guesser<'_>) {
-        let (is_periodic, lists) = (!self.evidence.recurrences.is_empty(), self.evidence.lists.as_ref());
+        let (is_periodic, lists) =
+            (!self.evidence.recurrences.is_empty(), self.evidence.lists.as_ref());
         let at_once = u128::from(guesser.settings.memory) / guess::SEARCH_MEMORY;
         let at_once = at_once.min(self.classes.len() as u128).max(1);
         for batch in self.classes.chunks_mut(at_once as usize) {
@@ -77,7 +78,8 @@ impl<'a> Formulas<'a> {
                 Target::Outcomes => {
                     let nimber = class.nimber.as_ref();
                     let plain = || guesser.zeros(class.sample, nimber, is_periodic);
-                    class.losing = guesser.or_folds(plain, lists, |lists| lists.zeros(nimber, guesser));
+                    class.losing =
+                        guesser.or_folds(plain, lists, |lists| lists.zeros(nimber, guesser));
                 }
             });
         }
@@ -134,9 +136,13 @@ impl<'a> Formulas<'a> {
                 Target::Nimbers => class.nimber.clone(),
                 Target::Outcomes => class.losing.clone().or(class.nimber.clone().map(is_zero)),
             };
-            let (mut formula, coordinates) = (formula?.substitute(rules.bindings), &self.evidence.coordinates);
+            let (mut formula, coordinates) =
+                (formula?.substitute(rules.bindings), &self.evidence.coordinates);
             let vocabulary = Vocabulary { coordinates, ..Vocabulary::default() };
-            Scope::of(coordinates).expand(&mut formula, vocabulary, &Source::default()).ok().map(|()| formula)
+            Scope::of(coordinates)
+                .expand(&mut formula, vocabulary, &Source::default())
+                .ok()
+                .map(|()| formula)
         };
         // A kind without a position in the table may have none at all, and then any formula is right.
         let of_kind = |name: &String| {

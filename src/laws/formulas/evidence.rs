@@ -55,7 +55,8 @@ impl Evidence {
     pub(crate) fn of_table(member: &Member, table: &Table, settings: &Settings) -> Self {
         let mut evidence = Self::with_columns(table.columns());
         evidence.add(member, table, settings);
-        let recurrences = if table.shape.lists().is_some() { Vec::new() } else { recurrences(table) };
+        let recurrences =
+            if table.shape.lists().is_some() { Vec::new() } else { recurrences(table) };
         Self { recurrences, ..evidence }.prepared(None)
     }
 
@@ -88,7 +89,13 @@ impl Evidence {
         Ok(evidence.with_period(settings))
     }
 
-    pub(crate) fn add_member(&mut self, member: &Member, table: &Table, period: Option<u64>, settings: &Settings) {
+    pub(crate) fn add_member(
+        &mut self,
+        member: &Member,
+        table: &Table,
+        period: Option<u64>,
+        settings: &Settings,
+    ) {
         self.add(member, table, settings);
         match (&mut self.periods, period) {
             (Some(periods), Some(period)) => periods.push(&parameters(member).1, period as i64),
@@ -117,17 +124,25 @@ impl Evidence {
     /// coordinates, and for the later ones, which have the same.
     fn add_lists(&mut self, member: &Member, table: &Table, settings: &Settings) {
         let ((names, parameters), rules) = (parameters(member), member.game.list_rules());
-        let is_a_row = table.columns().len() >= FEWEST_AS_A_LIST && table.columns() == self.coordinates;
+        let is_a_row =
+            table.columns().len() >= FEWEST_AS_A_LIST && table.columns() == self.coordinates;
         if rules.is_none() && !is_a_row {
             return;
         }
         let numbers = rules.map_or(&[][..], |rules| &rules.numbers);
-        let sample = self.lists.get_or_insert_with(|| ListSample::new(&names, numbers, rules.map(|it| it.is_ordered)));
+        let sample = self
+            .lists
+            .get_or_insert_with(|| ListSample::new(&names, numbers, rules.map(|it| it.is_ordered)));
         // Ties and other special cases are common only among small entries.
-        let largest = (MOST_AS_LISTS as f64).powf(1.0 / table.columns().len() as f64).max(FEWEST_VALUES) as i64;
+        let largest = (MOST_AS_LISTS as f64)
+            .powf(1.0 / table.columns().len() as f64)
+            .max(FEWEST_VALUES) as i64;
         let positions = table.iter_positions().zip(table.values.iter());
-        for (position, value) in positions.filter(|it| rules.is_some() || it.0.iter().all(|&it| it <= largest)) {
-            let position = table.shape.lists().map_or(position.clone(), |lists| lists.spelt_out(&position));
+        for (position, value) in
+            positions.filter(|it| rules.is_some() || it.0.iter().all(|&it| it <= largest))
+        {
+            let position =
+                table.shape.lists().map_or(position.clone(), |lists| lists.spelt_out(&position));
             sample.push(&parameters, &position, value as i64);
         }
         let Some(rules) = rules.filter(|_| numbers.is_empty()) else { return };

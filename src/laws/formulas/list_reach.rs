@@ -29,21 +29,33 @@ const WIDER: [u64; 4] = [9, 11, 13, 15];
 pub(crate) fn bounds(game: &Game, bounds: &Bounds, shares: u64, settings: &Settings) -> Bounds {
     let is_open = bounds.end().is_none() || bounds.length().is_none();
     // Misère sums cost far more than their options suggest.
-    let Some(rules) = game.list_rules().filter(|rules| is_open && !(rules.splits && game.is_misere())) else {
+    let Some(rules) =
+        game.list_rules().filter(|rules| is_open && !(rules.splits && game.is_misere()))
+    else {
         return bounds.clone();
     };
     let lists = (LISTS / shares).max(FEWEST);
     let fits = |span: u64, length: u64| {
         let region = rules.region(&bounds.with_default_span(span).with_length(length));
-        region.is_ok_and(|region| region.len() <= lists && is_quick(rules, &region, lists * STEPS_PER_LIST, settings))
+        region.is_ok_and(|region| {
+            region.len() <= lists && is_quick(rules, &region, lists * STEPS_PER_LIST, settings)
+        })
     };
     let least = bounds.length().unwrap_or(2);
     let (span, length) = match NARROWER.into_iter().find(|&span| fits(span, least)) {
         None => (NARROWER[NARROWER.len() - 1], bounds.length().unwrap_or(1)),
         Some(span) => {
-            let longer = (least + 1..=bounds.length().unwrap_or(LONGEST)).take_while(|&length| fits(span, length));
+            let longer = (least + 1..=bounds.length().unwrap_or(LONGEST))
+                .take_while(|&length| fits(span, length));
             let length = longer.last().unwrap_or(least);
-            (WIDER.into_iter().take_while(|&wider| span == NARROWER[0] && fits(wider, length)).last().unwrap_or(span), length)
+            (
+                WIDER
+                    .into_iter()
+                    .take_while(|&wider| span == NARROWER[0] && fits(wider, length))
+                    .last()
+                    .unwrap_or(span),
+                length,
+            )
         }
     };
     bounds.with_default_span(span).with_length(length)
@@ -55,10 +67,15 @@ fn is_quick(rules: &ListRules, region: &Lists, steps: u64, settings: &Settings) 
     let ranks = (0..region.len()).rev().step_by(region.len().div_ceil(SAMPLED) as usize);
     let sample = ranks.map(|rank| region.spelt_out(&region.position(rank)));
     let sample: Vec<_> = sample.filter(|it| rules.has(it).unwrap_or(false)).collect();
-    let mut stays = |sum: &[i64]| parts_of(sum).all(|part| region.rank_of(part).is_some()).then_some(()).ok_or(Halt::Enough);
+    let mut stays = |sum: &[i64]| {
+        parts_of(sum).all(|part| region.rank_of(part).is_some()).then_some(()).ok_or(Halt::Enough)
+    };
     if sample.iter().all(|position| rules.options(position, &mut stays).is_ok()) {
         return true;
     }
     let mut search = ListSearch::new(rules, Convention::Normal, settings);
-    sample.iter().take(2).all(|position| !matches!(search.value_within(position, steps / 2), Ok(None)))
+    sample
+        .iter()
+        .take(2)
+        .all(|position| !matches!(search.value_within(position, steps / 2), Ok(None)))
 }

@@ -74,7 +74,12 @@ pub(super) fn brief(game: &Game, settings: &Settings) -> Bounds {
 /// The same for each of so many `members` of a family, of which `last` is the largest.
 pub(super) fn of_members(last: &Game, members: u64, settings: &Settings) -> Bounds {
     if last.list_rules().is_some() {
-        return list_reach::bounds(last, &Bounds::default(), BRIEF_SHARE * BRIEF_SHARE * members, settings);
+        return list_reach::bounds(
+            last,
+            &Bounds::default(),
+            BRIEF_SHARE * BRIEF_SHARE * members,
+            settings,
+        );
     }
     affordable(last, &Bounds::default(), false, BRIEF_SHARE * members, BRIEF_SIDE)
 }

@@ -45,7 +45,8 @@ const ALTERNATING: [&str; 5] = [
     "h(i) - (h(i + 1) if i < len(heaps) else 0)",
     "h(i) - (h(i + 1) + 1 if i < len(heaps) else 0)",
 ];
-const PLACES: [&str; 4] = ["i % 2 == 1", "i % 2 == 0", "(len(heaps) - i) % 2 == 0", "(len(heaps) - i) % 2 == 1"];
+const PLACES: [&str; 4] =
+    ["i % 2 == 1", "i % 2 == 0", "(len(heaps) - i) % 2 == 0", "(len(heaps) - i) % 2 == 1"];
 
 /// The most folds in one formula, and the most sets of them from which one is guessed.
 const MOST_FOLDS: usize = 3;
@@ -116,8 +117,14 @@ impl ListSample {
         let wins: Vec<_> = self.values.iter().map(|&value| i64::from(value != 0)).collect();
         let own = self.guess(&wins, guesser, |sample, guesser| {
             // A count in a few coordinates has too few values to be fitted on half of them.
-            let parities = sample.coordinates().into_iter().flat_map(|it| [0, 1].map(|bit| equal(it.clone() % 2, bit)));
-            parities.into_iter().find(|it| sample.zeros().obeys(it)).or_else(|| guesser.zeros(sample, None, false))
+            let parities = sample
+                .coordinates()
+                .into_iter()
+                .flat_map(|it| [0, 1].map(|bit| equal(it.clone() % 2, bit)));
+            parities
+                .into_iter()
+                .find(|it| sample.zeros().obeys(it))
+                .or_else(|| guesser.zeros(sample, None, false))
         });
         preferred([values.filter(|_| wins.contains(&0)).map(|it| equal(it.clone(), 0)), own])
     }
@@ -129,15 +136,22 @@ impl ListSample {
     fn vocabulary(&self, guesser: Guesser<'_>) -> Vec<Expr> {
         let mut texts = SYMMETRIC.map(String::from).to_vec();
         // Lists side by side are often a sum of games, in which each entry acts as a Nim heap of some size.
-        let single = (self.singles.len() > 0).then(|| Guesser::linear(guesser.settings).values(&self.singles)).flatten();
+        let single = (self.singles.len() > 0)
+            .then(|| Guesser::linear(guesser.settings).values(&self.singles))
+            .flatten();
         if let Some(mut single) = single.filter(|it| it.mentions("x#") && *it != Expr::name("x#")) {
             single.replace("x#", &Expr::name(&self.unused("x")));
-            let of_singles = ["xor", "max", "sum"].map(|fold| format!("{fold}({single} for {} in heaps)", self.unused("x")));
+            let of_singles = ["xor", "max", "sum"]
+                .map(|fold| format!("{fold}({single} for {} in heaps)", self.unused("x")));
             texts.extend(of_singles.map(|it| format!("={it}")));
         }
         if self.is_ordered != Some(false) {
             let alternating = ALTERNATING.iter().cartesian_product(PLACES);
-            texts.extend(alternating.map(|(term, places)| format!("xor({term} for i in 1..len(heaps) if {places})")));
+            texts.extend(
+                alternating.map(|(term, places)| {
+                    format!("xor({term} for i in 1..len(heaps) if {places})")
+                }),
+            );
             texts.extend(ENDS.map(String::from));
         }
         let parse = |text: &String| {
@@ -163,7 +177,8 @@ impl ListSample {
         let scope = Scope::of(chain(names.clone(), [handle_of(WHOLE_LIST)])).with_lists();
         let vocabulary = Vocabulary { lists: &[WHOLE_LIST.to_owned()], ..Vocabulary::default() };
         scope.expand(&mut fold, vocabulary, &Source::default()).ok()?;
-        let (program, mut variables) = (scope.compile(&fold, &Source::default()).ok()?, vec![0; names.len() + 1]);
+        let (program, mut variables) =
+            (scope.compile(&fold, &Source::default()).ok()?, vec![0; names.len() + 1]);
         let value = |row: &Vec<i64>| {
             variables[..names.len()].copy_from_slice(&row[..names.len()]);
             program.evaluate(&variables, &OneList(&row[names.len()..])).ok()?.filter(|&it| it >= 0)
@@ -173,10 +188,17 @@ impl ListSample {
 
     /// How many different values the numbers and the `columns` have together, if they decide the `target`.
     fn classes(&self, columns: &[&Vec<i64>], target: &[i64]) -> Option<usize> {
-        let (count, mut seen, mut key) = (self.parameters.len() + self.numbers.len(), HashMap::<Vec<i64>, i64, FixedState>::default(), Vec::new());
+        let (count, mut seen, mut key) = (
+            self.parameters.len() + self.numbers.len(),
+            HashMap::<Vec<i64>, i64, FixedState>::default(),
+            Vec::new(),
+        );
         for (index, (row, &value)) in self.rows.iter().zip(target).enumerate() {
             key.clear();
-            key.extend(chain(row[..count].iter().copied(), columns.iter().map(|column| column[index])));
+            key.extend(chain(
+                row[..count].iter().copied(),
+                columns.iter().map(|column| column[index]),
+            ));
             match seen.get(&key) {
                 Some(&known) => (known == value).then_some(())?,
                 None => drop(seen.insert(key.clone(), value)),
@@ -185,39 +207,75 @@ impl ListSample {
         Some(seen.len()).filter(|classes| classes * FEWEST_ALIKE <= target.len())
     }
 
-    fn guess(&self, target: &[i64], guesser: Guesser<'_>, fit: impl Fn(&Sample, Guesser<'_>) -> Option<Expr>) -> Option<Expr> {
-        let folds = self.vocabulary(guesser).into_par_iter().filter_map(|fold| Some((self.column(&fold)?, fold)));
+    fn guess(
+        &self,
+        target: &[i64],
+        guesser: Guesser<'_>,
+        fit: impl Fn(&Sample, Guesser<'_>) -> Option<Expr>,
+    ) -> Option<Expr> {
+        let folds = self
+            .vocabulary(guesser)
+            .into_par_iter()
+            .filter_map(|fold| Some((self.column(&fold)?, fold)));
         let mut folds: Vec<_> = folds.collect();
         folds.retain(|(column, _)| !column.iter().all_equal());
         let folds: Vec<_> = folds.iter().unique_by(|it| &it.0).collect();
         let (mut sets, mut best) = (Vec::<Vec<usize>>::new(), None);
         for size in 0..=MOST_FOLDS {
-            let is_least = |set: &Vec<usize>| !sets.iter().any(|known| known.iter().all(|it| set.contains(it)));
+            let is_least = |set: &Vec<usize>| {
+                !sets.iter().any(|known| known.iter().all(|it| set.contains(it)))
+            };
             let candidates: Vec<_> = (0..folds.len()).combinations(size).filter(is_least).collect();
-            let classes = |set: Vec<usize>| Some((self.classes(&set.iter().map(|&it| &folds[it].0).collect_vec(), target)?, set));
+            let classes = |set: Vec<usize>| {
+                Some((
+                    self.classes(&set.iter().map(|&it| &folds[it].0).collect_vec(), target)?,
+                    set,
+                ))
+            };
             let deciding: Vec<_> = candidates.into_par_iter().filter_map(classes).collect();
             // Folds that take few values need no formula to say which of them are alike.
-            let deciding = deciding.into_iter().sorted().map(|it| it.1).take(MOST_SETS - sets.len()).collect_vec();
+            let deciding = deciding
+                .into_iter()
+                .sorted()
+                .map(|it| it.1)
+                .take(MOST_SETS - sets.len())
+                .collect_vec();
             best = best.or_else(|| {
                 let formulas = deciding.iter().filter_map(|set| {
                     let set: Vec<_> = set.iter().map(|&it| folds[it]).collect();
-                    self.in_folds(&set, target, |sample| fit(sample, Guesser::linear(guesser.settings)))
+                    self.in_folds(&set, target, |sample| {
+                        fit(sample, Guesser::linear(guesser.settings))
+                    })
                 });
                 formulas.min_by_key(|it| it.0)
             });
             sets.extend(deciding);
         }
-        let thoroughly = |set: &Vec<usize>| self.in_folds(&set.iter().map(|&it| folds[it]).collect_vec(), target, |sample| fit(sample, guesser));
-        best.or_else(|| sets.first().filter(|_| guesser.is_thorough).and_then(thoroughly)).map(|it| it.1)
+        let thoroughly = |set: &Vec<usize>| {
+            self.in_folds(&set.iter().map(|&it| folds[it]).collect_vec(), target, |sample| {
+                fit(sample, guesser)
+            })
+        };
+        best.or_else(|| sets.first().filter(|_| guesser.is_thorough).and_then(thoroughly))
+            .map(|it| it.1)
     }
 
     /// The formula that `fit` gives for the `target` in a `set` of folds, after its complexity.
-    fn in_folds(&self, set: &[&(Vec<i64>, Expr)], target: &[i64], fit: impl Fn(&Sample) -> Option<Expr>) -> Option<(usize, Expr)> {
+    fn in_folds(
+        &self,
+        set: &[&(Vec<i64>, Expr)],
+        target: &[i64],
+        fit: impl Fn(&Sample) -> Option<Expr>,
+    ) -> Option<(usize, Expr)> {
         let names: Vec<_> = (0..set.len()).map(|index| format!("fold#{index}")).collect();
         let mut sample = Sample::new(&self.parameters, &[&self.numbers[..], &names].concat());
-        let (count, mut copies) = (self.parameters.len() + self.numbers.len(), HashMap::<_, usize, FixedState>::default());
+        let (count, mut copies) = (
+            self.parameters.len() + self.numbers.len(),
+            HashMap::<_, usize, FixedState>::default(),
+        );
         for (index, row) in self.rows.iter().enumerate() {
-            let at: Vec<_> = chain(row[..count].iter().copied(), set.iter().map(|fold| fold.0[index])).collect();
+            let at: Vec<_> =
+                chain(row[..count].iter().copied(), set.iter().map(|fold| fold.0[index])).collect();
             let copies = copies.entry(at.clone()).or_default();
             *copies += 1;
             if *copies <= MOST_COPIES {

@@ -13,7 +13,12 @@ pub(super) struct Argument {
 
 impl Argument {
     /// For a law that `has_nimbers` or else outcomes, whose scan closed after so many `steps`.
-    pub(super) fn new(prover: &Prover, descent: &[Measure], has_nimbers: bool, steps: usize) -> Self {
+    pub(super) fn new(
+        prover: &Prover,
+        descent: &[Measure],
+        has_nimbers: bool,
+        steps: usize,
+    ) -> Self {
         let (goal, summary) = (prover.goal, &prover.board.summaries.summary);
         let (parameters, candidate) = (&goal.claim.parameters, goal.candidate.as_written().0);
         let mut words = String::new();
@@ -21,11 +26,15 @@ impl Argument {
             let (names, scope) = (all_of(&parameters.open), Expr::all(parameters.scope.clone()));
             words += &format!("Fix {names}, where `{scope}`. ");
         }
-        let measures: Vec<_> = descent.iter().map(|measure| measure.in_words(&goal.rules.numbers)).collect();
+        let measures: Vec<_> =
+            descent.iter().map(|measure| measure.in_words(&goal.rules.numbers)).collect();
         words += &match &measures[..] {
             [] => "Play ends, because every move finishes the game. ".to_owned(),
             [only] => format!("Play ends, because every move lowers {only}. "),
-            several => format!("Play ends, because every move lowers ({}) in dictionary order. ", several.join("; ")),
+            several => format!(
+                "Play ends, because every move lowers ({}) in dictionary order. ",
+                several.join("; ")
+            ),
         };
         let mut held = summary.in_words();
         for (index, name) in parameters.open.iter().enumerate().rev() {
@@ -37,8 +46,14 @@ impl Argument {
              names and the summaries of the rest. "
         );
         let (repeats, wanted) = match (has_nimbers, goal.convention.is_misere()) {
-            (true, _) => ("No move keeps the law's value.", "For each smaller value, some entry has a move to it"),
-            (_, false) => ("No move joins two of the law's P-positions.", "In any other position, some entry has a move to one"),
+            (true, _) => (
+                "No move keeps the law's value.",
+                "For each smaller value, some entry has a move to it",
+            ),
+            (_, false) => (
+                "No move joins two of the law's P-positions.",
+                "In any other position, some entry has a move to one",
+            ),
             (_, true) => (
                 "Each of the law's P-positions has a move, and none to another.",
                 "In any other position that has a move, some entry has a move to one",

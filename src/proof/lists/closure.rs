@@ -35,7 +35,12 @@ pub(super) struct Levels {
 
 impl Levels {
     /// A `state` has some of the first arguments. The sets go by this `name` and meaning.
-    pub(super) fn new(name: (&'static str, &'static str), state: Vec<Track>, start: &Formula, context: &Context) -> Self {
+    pub(super) fn new(
+        name: (&'static str, &'static str),
+        state: Vec<Track>,
+        start: &Formula,
+        context: &Context,
+    ) -> Self {
         let states = context.function(name, state.len(), &context.in_scope.and(start));
         Self { name, state, levels: vec![Level { states, step: None, is_cumulative: false }] }
     }
@@ -70,9 +75,17 @@ impl Levels {
 
     /// Adds a level that also has the states which `step` leads to, unless there are no new ones: then the last
     /// level is closed, which is recorded. It may forget what is on the tracks of the `counters`.
-    pub(super) fn grow(&mut self, step: &Step, counters: &[Track], context: &mut Context) -> Decided<bool> {
+    pub(super) fn grow(
+        &mut self,
+        step: &Step,
+        counters: &[Track],
+        context: &mut Context,
+    ) -> Decided<bool> {
         let (image, known) = (self.image(step, context)?, self.has(&self.state, context)?);
-        if context.excludes(&format!("No step leads out of the last set called `{}`.", self.name.0), &image.and(&!&known))? {
+        if context.excludes(
+            &format!("No step leads out of the last set called `{}`.", self.name.0),
+            &image.and(&!&known),
+        )? {
             return Ok(false);
         }
         if self.levels.len() > MOST_STEPS {
@@ -85,7 +98,12 @@ impl Levels {
 
     /// A state of the first level and some entries that lead from it to the `state` of the last, for these
     /// `parameters`. A state that came of forgetting may have none.
-    pub(super) fn trace(&self, parameters: &[i128], mut state: Vec<i128>, context: &mut Context) -> Option<(Vec<i128>, Vec<i128>)> {
+    pub(super) fn trace(
+        &self,
+        parameters: &[i128],
+        mut state: Vec<i128>,
+        context: &mut Context,
+    ) -> Option<(Vec<i128>, Vec<i128>)> {
         let (member, mut entries) = (fixed(&context.parameters, parameters), Vec::new());
         for pair in self.levels.windows(2).rev() {
             let (here, step) = (member.and(&fixed(&self.state, &state)), pair[1].step.as_ref()?);
@@ -93,7 +111,11 @@ impl Levels {
             if pair[1].is_cumulative && context.is_possible(&here.and(&was_known)).ok()? {
                 continue;
             }
-            let from = Formula::all([here, context.holds(&pair[0].states, &terms(&step.old)).ok()?, step.formula.clone()]);
+            let from = Formula::all([
+                here,
+                context.holds(&pair[0].states, &terms(&step.old)).ok()?,
+                step.formula.clone(),
+            ]);
             (_, state) = context.example(&from, &[&step.old[..], &[step.entry]].concat())?;
             entries.insert(0, state.pop()?);
         }

@@ -36,7 +36,10 @@ pub(super) fn no_value() -> Expr {
 }
 
 /// `expr` as a program in these `variables`.
-pub(super) fn compiled<'a>(expr: &Expr, variables: impl IntoIterator<Item = &'a String>) -> Decided<Program> {
+pub(super) fn compiled<'a>(
+    expr: &Expr,
+    variables: impl IntoIterator<Item = &'a String>,
+) -> Decided<Program> {
     // In a branch, a constant part that has no value is a fault and not an error.
     let expr = Expr::conditional(expr.clone(), Expr::number(1), Expr::number(0));
     let program = Scope::of(variables).compile(&expr, &Source::default());
@@ -53,7 +56,8 @@ pub(super) struct Function {
 
 impl Context {
     pub(super) fn new(parameters: usize, solver: Solver) -> Self {
-        let arithmetic = Arithmetic::new(Numeration::BINARY, MOST_ARGUMENTS).with_parameters(parameters);
+        let arithmetic =
+            Arithmetic::new(Numeration::BINARY, MOST_ARGUMENTS).with_parameters(parameters);
         let (parameters, in_scope) = ((0..parameters as Track).collect(), Formula::constant(true));
         Self { arithmetic, solver, parameters, in_scope, sentences: Vec::new() }
     }
@@ -61,7 +65,11 @@ impl Context {
     /// The tracks of the first `count` arguments of a [`Function`].
     pub(super) fn arguments(&self, count: usize) -> Decided<Vec<Track>> {
         let tracks = self.parameters.len()..self.parameters.len() + count;
-        if tracks.end > MOST_ARGUMENTS { Err(Unproved::TooComplex) } else { Ok(tracks.map(|it| it as Track).collect()) }
+        if tracks.end > MOST_ARGUMENTS {
+            Err(Unproved::TooComplex)
+        } else {
+            Ok(tracks.map(|it| it as Track).collect())
+        }
     }
 
     pub(super) fn fresh(&mut self, count: usize) -> Vec<Track> {
@@ -70,26 +78,38 @@ impl Context {
 
     /// `body`, as a function of its first `count` [arguments](Self::arguments). It is true where some values
     /// of all other tracks make it so.
-    pub(super) fn function(&self, (name, meaning): (&'static str, &str), count: usize, body: &Formula) -> Function {
+    pub(super) fn function(
+        &self,
+        (name, meaning): (&'static str, &str),
+        count: usize,
+        body: &Formula,
+    ) -> Function {
         let all = Vec::from_iter(0..(self.parameters.len() + count) as Track);
         let body = body.only(&all);
-        let reads = all[self.parameters.len()..].iter().map(|it| body.free().contains(it)).collect();
+        let reads =
+            all[self.parameters.len()..].iter().map(|it| body.free().contains(it)).collect();
         Function { predicate: Predicate::reading(name, meaning, body), reads }
     }
 
     /// Says that `function` is true of `arguments`, which must be natural numbers.
-    pub(super) fn holds<'a>(&mut self, function: &Function, arguments: impl IntoIterator<Item = &'a Term>) -> Decided<Formula> {
+    pub(super) fn holds<'a>(
+        &mut self,
+        function: &Function,
+        arguments: impl IntoIterator<Item = &'a Term>,
+    ) -> Decided<Formula> {
         let arguments: Vec<_> = arguments.into_iter().collect();
         assert_eq!(arguments.len(), function.reads.len());
         let is_read = |track: &&Track| function.predicate.reads(**track);
-        let parameters: Vec<_> = self.parameters.iter().filter(is_read).map(|&it| Term::track(it)).collect();
+        let parameters: Vec<_> =
+            self.parameters.iter().filter(is_read).map(|&it| Term::track(it)).collect();
         let read = arguments.into_iter().zip(&function.reads).filter(|it| *it.1).map(|it| it.0);
         self.arithmetic.applied(&function.predicate, chain(&parameters, read))
     }
 
     /// The parameters, and then `names`.
     fn variables(&self, names: &Names) -> (Vec<String>, Vec<Term>) {
-        let parameters = self.parameters.iter().map(|&it| (parameter(it as usize), Term::track(it)));
+        let parameters =
+            self.parameters.iter().map(|&it| (parameter(it as usize), Term::track(it)));
         parameters.chain(names.iter().cloned()).unzip()
     }
 
@@ -121,9 +141,14 @@ impl Context {
     }
 
     /// The parameters and the values of `tracks` in some solution of `formula` with small numbers.
-    pub(super) fn example(&mut self, formula: &Formula, tracks: &[Track]) -> Option<(Vec<i128>, Vec<i128>)> {
+    pub(super) fn example(
+        &mut self,
+        formula: &Formula,
+        tracks: &[Track],
+    ) -> Option<(Vec<i128>, Vec<i128>)> {
         let all = [&self.parameters, tracks].concat();
-        let mut values = self.solver.relation(&self.in_scope.and(formula).only(&all)).ok()?.example(&all)?;
+        let mut values =
+            self.solver.relation(&self.in_scope.and(formula).only(&all)).ok()?.example(&all)?;
         let own = values.split_off(self.parameters.len());
         Some((values, own))
     }

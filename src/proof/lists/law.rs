@@ -58,14 +58,23 @@ fn too_large() -> Error {
 
 /// Appends the value of each of `programs`.
 fn evaluate(programs: &[Program], variables: &[i64], out: &mut Vec<i64>) -> Result<()> {
-    programs.iter().try_for_each(|it| it.root.value_at(variables).map(|field| out.push(field))).ok_or_else(too_large)
+    programs
+        .iter()
+        .try_for_each(|it| it.root.value_at(variables).map(|field| out.push(field)))
+        .ok_or_else(too_large)
 }
 
 impl Summariser {
     fn new(summaries: &Summaries) -> Decided<Self> {
-        let programs = |recipe: &Recipe, variables: &[String]| recipe.fields.iter().map(|it| compiled(it, variables)).collect::<Decided<_>>();
-        let fields = [LEFT, RIGHT].map(|list| Vec::from_iter((0..summaries.width()).map(|it| field_name(list, it))));
-        Ok(Self { of_entry: programs(&summaries.of_entry, &[ENTRY.to_owned()])?, of_join: programs(&summaries.of_join, &fields.concat())? })
+        let programs = |recipe: &Recipe, variables: &[String]| {
+            recipe.fields.iter().map(|it| compiled(it, variables)).collect::<Decided<_>>()
+        };
+        let fields = [LEFT, RIGHT]
+            .map(|list| Vec::from_iter((0..summaries.width()).map(|it| field_name(list, it))));
+        Ok(Self {
+            of_entry: programs(&summaries.of_entry, &[ENTRY.to_owned()])?,
+            of_join: programs(&summaries.of_join, &fields.concat())?,
+        })
     }
 
     /// The summary of `left` followed by `right`.
@@ -76,7 +85,12 @@ impl Summariser {
 
     /// The summary of all `entries`, after a `visit` to that of each start of them. They are put on the left
     /// if they come `backwards`.
-    fn read(&self, entries: impl Iterator<Item = i64>, backwards: bool, mut visit: impl FnMut(&[i64])) -> Result<Vec<i64>> {
+    fn read(
+        &self,
+        entries: impl Iterator<Item = i64>,
+        backwards: bool,
+        mut visit: impl FnMut(&[i64]),
+    ) -> Result<Vec<i64>> {
         let (mut summary, mut pair) = (vec![0; self.of_join.len()], Vec::new());
         for entry in entries {
             visit(&summary);
@@ -108,12 +122,19 @@ impl fmt::Debug for ListLaw {
 }
 
 impl ListLaw {
-    pub(super) fn new(prover: Prover, values: Values, offers: Vec<Function>, argument: Argument) -> Decided<Self> {
+    pub(super) fn new(
+        prover: Prover,
+        values: Values,
+        offers: Vec<Function>,
+        argument: Argument,
+    ) -> Decided<Self> {
         let Prover { goal, mut context, board, .. } = prover;
         let mut automaton = None;
         if context.parameters.is_empty() {
-            let formula = context.holds(&values.function, &terms(&[&board.tracks[..], &[board.value]].concat()))?;
-            automaton = Some((Summariser::new(&board.summaries)?, context.solver.relation(&formula)?));
+            let formula = context
+                .holds(&values.function, &terms(&[&board.tracks[..], &[board.value]].concat()))?;
+            automaton =
+                Some((Summariser::new(&board.summaries)?, context.solver.relation(&formula)?));
         }
         let (rules, convention, context) = (goal.rules.clone(), goal.convention, context.into());
         Ok(Self { rules, convention, board, values, automaton, offers, argument, context })
@@ -147,36 +168,57 @@ impl ListLaw {
     }
 
     /// The automaton of the formula that `make` gives, with steps of its own.
-    fn relation(&self, settings: &Settings, make: impl FnOnce(&mut Context) -> Decided<Formula>) -> Result<Relation> {
+    fn relation(
+        &self,
+        settings: &Settings,
+        make: impl FnOnce(&mut Context) -> Decided<Formula>,
+    ) -> Result<Relation> {
         let mut context = self.context.lock();
-        let (arithmetic, mut solver) = (context.arithmetic.clone(), context.solver.renewed(PROOF_STEPS, settings));
+        let (arithmetic, mut solver) =
+            (context.arithmetic.clone(), context.solver.renewed(PROOF_STEPS, settings));
         let relation = make(&mut context).and_then(|formula| Ok(solver.relation(&formula)?));
         context.arithmetic = arithmetic;
         settings.check_cancelled()?;
-        relation.map_err(|reason| Error::limit(format_args!("the law gives no answer here. {reason}")))
+        relation
+            .map_err(|reason| Error::limit(format_args!("the law gives no answer here. {reason}")))
     }
 
     /// The nimber of `position`, or else 0 for P and 1 for N.
     pub(crate) fn value(&self, position: &[i64]) -> Result<u64> {
-        let ((numbers, list), (summariser, values)) = (position.split_at(self.rules.numbers.len()), self.automaton());
+        let ((numbers, list), (summariser, values)) =
+            (position.split_at(self.rules.numbers.len()), self.automaton());
         let given: Vec<_> = chain(numbers, &summariser.of(list)?).map(|&it| it.into()).collect();
-        values.least(self.board.value, &given).and_then(|value| value.try_into().ok()).ok_or_else(too_large)
+        values
+            .least(self.board.value, &given)
+            .and_then(|value| value.try_into().ok())
+            .ok_or_else(too_large)
     }
 
     /// Visits the options of `position` that have the `wanted` value. They are found as solutions of the
     /// moves' formulas, not by listing. Halts with [`Halt::Enough`] where the rest would take too long to find.
-    pub(crate) fn options(&self, position: &[i64], wanted: u64, settings: &Settings, visit: &mut Visit) -> Visited {
+    pub(crate) fn options(
+        &self,
+        position: &[i64],
+        wanted: u64,
+        settings: &Settings,
+        visit: &mut Visit,
+    ) -> Visited {
         let (numbers, list) = position.split_at(self.rules.numbers.len());
         let (summariser, width) = (&self.automaton().0, self.board.summaries.width());
-        let (starts, ends) = (summariser.running(list.iter().copied(), false)?, summariser.running(list.iter().rev().copied(), true)?);
+        let (starts, ends) = (
+            summariser.running(list.iter().copied(), false)?,
+            summariser.running(list.iter().rev().copied(), true)?,
+        );
         let (mut budget, mut is_whole) = (MoveBudget::new(settings), true);
         let lines = self.rules.lines.iter().filter(|line| matches!(line.body, Body::Move(_)));
         for ((line, rule), offer) in lines.zip(&self.board.moves).zip(&self.offers) {
             let tracks = Vec::from_iter(0..=rule.tracks().len() as Track);
-            let offers = self.relation(settings, |context| context.holds(offer, &terms(&tracks)))?;
+            let offers =
+                self.relation(settings, |context| context.holds(offer, &terms(&tracks)))?;
             let slots = &line.head.list.as_ref().expect("a pattern").slots;
             self.rules.placements(slots, position, &mut Vec::new(), |places| {
-                let mut given: Vec<i128> = chain([wanted.into()], numbers.iter().map(|&it| it.into())).collect();
+                let mut given: Vec<i128> =
+                    chain([wanted.into()], numbers.iter().map(|&it| it.into())).collect();
                 for slot in 0..slots.len() {
                     let mut fields = vec![list.get(places[slot].start).copied().unwrap_or(0)];
                     if rule.runs[slot] {
@@ -197,7 +239,13 @@ impl ListLaw {
                 }
                 (0..TRIES_PER_PLACE).try_for_each(|_| budget.spend())?;
                 if offers.accepts(&given) {
-                    is_whole &= self.options_at(rule, (list, places), &fixed(&tracks, &given), settings, visit)?;
+                    is_whole &= self.options_at(
+                        rule,
+                        (list, places),
+                        &fixed(&tracks, &given),
+                        settings,
+                        visit,
+                    )?;
                 }
                 Ok(())
             })?;
@@ -210,33 +258,58 @@ impl ListLaw {
         if self.rules.is_ordered {
             return vec![places[slot].clone()];
         }
-        let mut taken: Vec<_> = places.iter().filter(|place| !place.is_empty()).map(|place| place.start).collect();
+        let mut taken: Vec<_> =
+            places.iter().filter(|place| !place.is_empty()).map(|place| place.start).collect();
         taken.sort_unstable();
-        chain([0], taken.iter().map(|at| at + 1)).zip(chain(taken.clone(), [len])).map(|(start, end)| start..end).collect()
+        chain([0], taken.iter().map(|at| at + 1))
+            .zip(chain(taken.clone(), [len]))
+            .map(|(start, end)| start..end)
+            .collect()
     }
 
     /// Visits the options of `rule` at these `places` of `list`, where its tracks are as `given`. Tells whether
     /// those were all.
-    fn options_at(&self, rule: &Move, (list, places): (&[i64], &Placement), given: &Formula, settings: &Settings, visit: &mut Visit) -> Result<bool, Halt> {
+    fn options_at(
+        &self,
+        rule: &Move,
+        (list, places): (&[i64], &Placement),
+        given: &Formula,
+        settings: &Settings,
+        visit: &mut Visit,
+    ) -> Result<bool, Halt> {
         let mut is_whole = true;
         for way in &rule.ways {
             let entries = |pieces: &[Piece<Track>]| {
-                Vec::from_iter(pieces.iter().filter_map(|it| if let Piece::Entry(track) = *it { Some(track) } else { None }))
+                Vec::from_iter(pieces.iter().filter_map(|it| {
+                    if let Piece::Entry(track) = *it { Some(track) } else { None }
+                }))
             };
-            let tracks: Vec<_> = way.parts.iter().flat_map(|part| chain(part.numbers.clone(), entries(&part.pieces))).collect();
-            let options = self.relation(settings, |context| Ok(given.and(&leaves(way, &self.values, self.convention, context)?).only(&tracks)))?;
+            let tracks: Vec<_> = way
+                .parts
+                .iter()
+                .flat_map(|part| chain(part.numbers.clone(), entries(&part.pieces)))
+                .collect();
+            let options = self.relation(settings, |context| {
+                Ok(given.and(&leaves(way, &self.values, self.convention, context)?).only(&tracks))
+            })?;
             let mut solutions = options.solutions(&tracks, MOST_OPTIONS);
-            is_whole &= solutions.len() < MOST_OPTIONS && solutions.is_empty() == options.is_empty();
+            is_whole &=
+                solutions.len() < MOST_OPTIONS && solutions.is_empty() == options.is_empty();
             solutions.sort_unstable();
             for solution in solutions {
-                let values = solution.into_iter().map(|it| i64::try_from(it).map_err(|_| too_large()));
-                let (mut values, mut parts) = (values.collect::<Result<Vec<_>>>()?.into_iter(), Vec::new());
+                let values =
+                    solution.into_iter().map(|it| i64::try_from(it).map_err(|_| too_large()));
+                let (mut values, mut parts) =
+                    (values.collect::<Result<Vec<_>>>()?.into_iter(), Vec::new());
                 for part in &way.parts {
                     let mut own: Vec<_> = values.by_ref().take(part.numbers.len()).collect();
                     for piece in &part.pieces {
                         match *piece {
                             Piece::Entry(_) => own.extend(values.next()),
-                            Piece::Run(slot) => self.stretches(slot, places, list.len()).into_iter().for_each(|it| own.extend(&list[it])),
+                            Piece::Run(slot) => self
+                                .stretches(slot, places, list.len())
+                                .into_iter()
+                                .for_each(|it| own.extend(&list[it])),
                         }
                     }
                     parts.push(self.rules.sorted(own));

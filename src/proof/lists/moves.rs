@@ -28,7 +28,11 @@ impl Spot {
 
     /// The variables by which a claim or the domain reads it, given the names of its `numbers`.
     pub(super) fn named(&self, numbers: &[String]) -> Names {
-        chain(numbers.iter().cloned().zip(self.numbers.clone()), self.list.named(&handle_of(WHOLE_LIST))).collect()
+        chain(
+            numbers.iter().cloned().zip(self.numbers.clone()),
+            self.list.named(&handle_of(WHOLE_LIST)),
+        )
+        .collect()
     }
 }
 
@@ -64,8 +68,11 @@ impl Move {
     /// Whether each option is one list with the same runs in the same places.
     pub(super) fn keeps_length(&self) -> bool {
         let slots = self.runs.iter().enumerate().map(|(slot, &is_run)| is_run.then_some(slot));
-        let run = |piece: &Piece<Track>| if let Piece::Run(slot) = *piece { Some(slot) } else { None };
-        self.ways.iter().all(|way| matches!(&way.parts[..], [part] if part.pieces.iter().map(run).eq(slots.clone())))
+        let run =
+            |piece: &Piece<Track>| if let Piece::Run(slot) = *piece { Some(slot) } else { None };
+        self.ways.iter().all(
+            |way| matches!(&way.parts[..], [part] if part.pieces.iter().map(run).eq(slots.clone())),
+        )
     }
 
     /// The numbers and the slots.
@@ -91,17 +98,39 @@ pub(super) struct Board {
 }
 
 impl Board {
-    pub(super) fn new(rules: &Rules, numbers: &[String], summaries: Summaries, context: &mut Context) -> Decided<Self> {
+    pub(super) fn new(
+        rules: &Rules,
+        numbers: &[String],
+        summaries: Summaries,
+        context: &mut Context,
+    ) -> Decided<Self> {
         let existing = summaries.existing(context)?;
         let mut tracks = context.arguments(numbers.len() + summaries.width() + 1)?;
         let value = tracks.pop().expect("one more track");
         let (own, fields) = tracks.split_at(numbers.len());
         let here = Spot { numbers: terms(own), list: summaries.on(fields) };
-        let (exists, test) = (existing.has(fields, context)?, context.test(&rules.domain, &here.named(numbers))?);
-        let domain = context.function(("domain", "These numbers and this summary are in the domain."), tracks.len(), &test.value);
-        let (is_position, fault) = (exists.and(&context.holds(&domain, here.arguments())?), exists.and(&test.fault));
-        let mut board = Self { summaries, existing, tracks, value, here, is_position, fault, domain, moves: Vec::new() };
-        board.moves = rules.moves.iter().map(|rule| board.of_rule(rule, context)).collect::<Decided<_>>()?;
+        let (exists, test) =
+            (existing.has(fields, context)?, context.test(&rules.domain, &here.named(numbers))?);
+        let domain = context.function(
+            ("domain", "These numbers and this summary are in the domain."),
+            tracks.len(),
+            &test.value,
+        );
+        let (is_position, fault) =
+            (exists.and(&context.holds(&domain, here.arguments())?), exists.and(&test.fault));
+        let mut board = Self {
+            summaries,
+            existing,
+            tracks,
+            value,
+            here,
+            is_position,
+            fault,
+            domain,
+            moves: Vec::new(),
+        };
+        board.moves =
+            rules.moves.iter().map(|rule| board.of_rule(rule, context)).collect::<Decided<_>>()?;
         Ok(board)
     }
 
@@ -112,9 +141,13 @@ impl Board {
     fn of_rule(&self, rule: &Rule, context: &mut Context) -> Decided<Move> {
         let runs: Vec<_> = rule.slots.iter().map(|slot| slot.is_run).collect();
         let widths = runs.iter().map(|&is_run| if is_run { self.summaries.width() } else { 1 });
-        let mut tracks = context.arguments(1 + rule.numbers.len() + widths.clone().sum::<usize>())?.into_iter().skip(1);
+        let mut tracks = context
+            .arguments(1 + rule.numbers.len() + widths.clone().sum::<usize>())?
+            .into_iter()
+            .skip(1);
         let numbers: Vec<_> = tracks.by_ref().take(rule.numbers.len()).collect();
-        let slots: Vec<Vec<_>> = widths.map(|width| tracks.by_ref().take(width).collect()).collect();
+        let slots: Vec<Vec<_>> =
+            widths.map(|width| tracks.by_ref().take(width).collect()).collect();
         let (mut names, mut lists, mut exist) = (Names::new(), Vec::new(), Vec::new());
         for (slot, tracks) in rule.slots.iter().zip(&slots) {
             if slot.is_run {
@@ -129,7 +162,14 @@ impl Board {
         let from = Spot { numbers: terms(&numbers), list: self.summaries.joined(&lists, context)? };
         names.extend(from.named(&rule.numbers));
         exist.push(self.in_domain(&from, context)?);
-        let mut walk = Walk { board: self, rule, lists: &lists, context, ways: Vec::new(), faults: Vec::new() };
+        let mut walk = Walk {
+            board: self,
+            rule,
+            lists: &lists,
+            context,
+            ways: Vec::new(),
+            faults: Vec::new(),
+        };
         walk.clauses(&rule.clauses, Formula::constant(true), &mut names)?;
         let (ways, fault) = (walk.ways, Formula::any(walk.faults));
         Ok(Move { numbers, slots, runs, from, is_position: Formula::all(exist), ways, fault })
@@ -163,17 +203,22 @@ impl Walk<'_> {
                 self.faults.push(reached.and(&test.fault));
                 self.clauses(later, reached.and(&test.value), names)
             }
-            Some((Clause::For(name, members), later)) => members.iter().try_for_each(|(first, last)| {
-                let (mut variable, mut in_range) = (self.value(first, &reached, names)?, Formula::constant(true));
-                if let Some(last) = last {
-                    let (last, track) = (self.value(last, &reached, names)?, self.context.arithmetic.fresh());
-                    (variable, in_range) = self.context.arithmetic.loop_variable(track, &variable, &last)?;
-                }
-                names.push((name.clone(), variable));
-                self.clauses(later, reached.and(&in_range), names)?;
-                names.pop();
-                Ok(())
-            }),
+            Some((Clause::For(name, members), later)) => {
+                members.iter().try_for_each(|(first, last)| {
+                    let (mut variable, mut in_range) =
+                        (self.value(first, &reached, names)?, Formula::constant(true));
+                    if let Some(last) = last {
+                        let (last, track) =
+                            (self.value(last, &reached, names)?, self.context.arithmetic.fresh());
+                        (variable, in_range) =
+                            self.context.arithmetic.loop_variable(track, &variable, &last)?;
+                    }
+                    names.push((name.clone(), variable));
+                    self.clauses(later, reached.and(&in_range), names)?;
+                    names.pop();
+                    Ok(())
+                })
+            }
         }
     }
 
@@ -190,7 +235,11 @@ impl Walk<'_> {
     fn option(&mut self, mut guard: Formula, names: &Names) -> Decided<()> {
         let (summaries, mut parts) = (&self.board.summaries, Vec::new());
         for part in &self.rule.parts {
-            let numbers = part.numbers.iter().map(|it| self.number(it, &mut guard, names)).collect::<Decided<Vec<_>>>()?;
+            let numbers = part
+                .numbers
+                .iter()
+                .map(|it| self.number(it, &mut guard, names))
+                .collect::<Decided<Vec<_>>>()?;
             let (mut pieces, mut lists) = (Vec::new(), Vec::new());
             for piece in &part.pieces {
                 let (piece, list) = match piece {
@@ -203,7 +252,8 @@ impl Walk<'_> {
                 pieces.push(piece);
                 lists.push(list);
             }
-            let spot = Spot { numbers: terms(&numbers), list: summaries.joined(&lists, self.context)? };
+            let spot =
+                Spot { numbers: terms(&numbers), list: summaries.joined(&lists, self.context)? };
             parts.push(Left { numbers, pieces, spot });
         }
         for part in &parts {

@@ -64,7 +64,10 @@ fn constant(expr: &Expr) -> Option<i64> {
 /// `expr`, with the open parameters that it knows as `names` under their common names.
 pub(super) fn with_parameters(expr: &Expr, names: &[String]) -> Expr {
     let mut expr = expr.clone();
-    names.iter().enumerate().for_each(|(index, name)| expr.replace(name, &Expr::name(&parameter(index))));
+    names
+        .iter()
+        .enumerate()
+        .for_each(|(index, name)| expr.replace(name, &Expr::name(&parameter(index))));
     expr
 }
 
@@ -72,7 +75,10 @@ pub(super) fn with_parameters(expr: &Expr, names: &[String]) -> Expr {
 fn is_fixed(expr: &Expr, handle: &str) -> bool {
     match &expr.kind {
         Kind::Name(name) => name.starts_with(PARAMETER),
-        _ => expr.as_length() == Some(handle) || expr.children().into_iter().all(|it| is_fixed(it, handle)),
+        _ => {
+            expr.as_length() == Some(handle)
+                || expr.children().into_iter().all(|it| is_fixed(it, handle))
+        }
     }
 }
 
@@ -118,7 +124,13 @@ impl Reader {
 
     /// Rewrites `expr`, in which the numbers beside the list have these names. If it `is_condition`, only its
     /// truth is kept. [`Self::resolve`] must follow once all expressions have been read.
-    pub(super) fn read(&mut self, expr: &mut Expr, is_condition: bool, numbers: &[String], context: &mut Context) -> Decided<()> {
+    pub(super) fn read(
+        &mut self,
+        expr: &mut Expr,
+        is_condition: bool,
+        numbers: &[String],
+        context: &mut Context,
+    ) -> Decided<()> {
         self.numbers = numbers.to_vec();
         self.rewrite(expr, if is_condition { Need::TRUTH } else { Need::Exact }, context)?;
         let is_small = self.summary.ends <= MOST_ENDS && self.summary.totals.len() <= MOST_TOTALS;
@@ -129,7 +141,8 @@ impl Reader {
     pub(super) fn resolve(&self, expr: &mut Expr) {
         expr.for_each_mut(&mut |part| {
             if let Kind::Call(name, arguments) = &part.kind
-                && let (READ, [list, Expr { kind: Kind::Number(index), .. }]) = (name.as_str(), &arguments[..])
+                && let (READ, [list, Expr { kind: Kind::Number(index), .. }]) =
+                    (name.as_str(), &arguments[..])
             {
                 let list = list.as_handle().expect("a handle");
                 *part = match self.reads[*index as usize] {
@@ -143,7 +156,11 @@ impl Reader {
 
     fn placeholder(&mut self, handle: &str, read: Read) -> Expr {
         self.reads.push(read);
-        Kind::Call(READ.to_owned(), vec![Expr::name(handle), Expr::number(self.reads.len() as i64 - 1)]).into()
+        Kind::Call(
+            READ.to_owned(),
+            vec![Expr::name(handle), Expr::number(self.reads.len() as i64 - 1)],
+        )
+        .into()
     }
 
     fn rewrite(&mut self, expr: &mut Expr, need: Need, context: &mut Context) -> Decided<()> {
@@ -171,10 +188,17 @@ impl Reader {
         let summary = &mut self.summary;
         match need {
             Need::UpTo(most @ ..=SHORT) => summary.threshold = summary.threshold.max(most as usize),
-            Need::Modulo(modulus @ ..=SHORT) => summary.period = num_integer::lcm(summary.period, modulus as usize),
+            Need::Modulo(modulus @ ..=SHORT) => {
+                summary.period = num_integer::lcm(summary.period, modulus as usize)
+            }
             _ => {
                 let (join, term) = (sum(need), PlaceTerm::of_entry(|_| Expr::number(1)));
-                let index = summary.add(Total { join, term, among: None, words: qualified("its length", join) });
+                let index = summary.add(Total {
+                    join,
+                    term,
+                    among: None,
+                    words: qualified("its length", join),
+                });
                 return self.placeholder(handle, Read::Total(index));
             }
         }
@@ -183,21 +207,39 @@ impl Reader {
 
     fn entry(&mut self, handle: &str, place: &Expr) -> Decided<Expr> {
         let (from_start, others) = match linear(place, "").filter(|_| is_fixed(place, handle)) {
-            _ if self.is_unordered => return undefinable("a place in a list whose order does not matter"),
+            _ if self.is_unordered => {
+                return undefinable("a place in a list whose order does not matter");
+            }
             Some([_, 0, place @ (1..)]) => (true, place as usize - 1),
             Some([_, 1, beyond @ ..=0]) => (false, -beyond as usize),
             _ => return undefinable("an entry that is not near an end of its list"),
         };
         self.summary.keep_ends(others + 1);
-        let exists = Expr::compare(self.placeholder(handle, Read::Length), Comparison::Greater, Expr::number(others as i64));
-        Ok(Expr::conditional(self.placeholder(handle, Read::Entry(from_start, others)), exists, no_value()))
+        let exists = Expr::compare(
+            self.placeholder(handle, Read::Length),
+            Comparison::Greater,
+            Expr::number(others as i64),
+        );
+        Ok(Expr::conditional(
+            self.placeholder(handle, Read::Entry(from_start, others)),
+            exists,
+            no_value(),
+        ))
     }
 
     /// What stands for `fold`, which runs over the list with this `handle`.
-    fn fold(&mut self, fold: &FoldExpr, handle: &str, need: Need, context: &mut Context) -> Decided<Expr> {
+    fn fold(
+        &mut self,
+        fold: &FoldExpr,
+        handle: &str,
+        need: Need,
+        context: &mut Context,
+    ) -> Decided<Expr> {
         let ends = fold.members.iter().flat_map(|(first, last)| [first].into_iter().chain(last));
         if !ends.clone().all(|end| is_fixed(end, handle)) {
-            return undefinable("a loop over a part of a list that depends on more than its length");
+            return undefinable(
+                "a loop over a part of a list that depends on more than its length",
+            );
         }
         let outer = |expr| outer_part(expr, &mut vec![&fold.name], handle);
         let Some(part) = fold.conditions.iter().chain([&fold.body]).find_map(outer) else {
@@ -210,16 +252,24 @@ impl Reader {
         }
         match self.among_extremes(fold, handle, part, need, context)? {
             Some(total) => Ok(total),
-            None => undefinable("a loop over a list whose terms depend on the rest of the position in this way"),
+            None => undefinable(
+                "a loop over a list whose terms depend on the rest of the position in this way",
+            ),
         }
     }
 
     /// A choice among copies of `fold`, one for each value of its outer `part`, if that has few.
     fn by_value(&self, fold: &FoldExpr, part: &Expr) -> Option<Expr> {
         let count = match &part.kind {
-            Kind::Compare(..) | Kind::In(..) | Kind::And(_) | Kind::Or(_) | Kind::Unary(Unary::Not, _) => 2,
+            Kind::Compare(..)
+            | Kind::In(..)
+            | Kind::And(_)
+            | Kind::Or(_)
+            | Kind::Unary(Unary::Not, _) => 2,
             Kind::Fold(inner) if matches!(inner.operation, Fold::All | Fold::Any) => 2,
-            Kind::Binary(Binary::Modulo, _, modulus) => constant(modulus).filter(|it| (1..=FEW_VALUES).contains(it))?,
+            Kind::Binary(Binary::Modulo, _, modulus) => {
+                constant(modulus).filter(|it| (1..=FEW_VALUES).contains(it))?
+            }
             Kind::Name(name) if self.numbers.contains(name) => FEW_VALUES,
             _ => return None,
         };
@@ -230,11 +280,19 @@ impl Reader {
     }
 
     /// The total for `fold`, if its outer `part` is the greatest or the least entry and no other entries count.
-    fn among_extremes(&mut self, fold: &FoldExpr, handle: &str, part: &Expr, need: Need, context: &mut Context) -> Decided<Option<Expr>> {
+    fn among_extremes(
+        &mut self,
+        fold: &FoldExpr,
+        handle: &str,
+        part: &Expr,
+        need: Need,
+        context: &mut Context,
+    ) -> Decided<Option<Expr>> {
         let Kind::Fold(key) = &part.kind else { return Ok(None) };
         let entry_of = |fold: &FoldExpr| Expr::entry_of(handle, Expr::name(&fold.name));
         let is_own_entry = |expr: &Expr, of: &FoldExpr| expr.as_entry() == entry_of(of).as_entry();
-        let is_plain = is_whole(key, handle) && key.conditions.is_empty() && is_own_entry(&key.body, key);
+        let is_plain =
+            is_whole(key, handle) && key.conditions.is_empty() && is_own_entry(&key.body, key);
         if !(key.operation.is_extreme() && is_plain && is_whole(fold, handle)) {
             return Ok(None);
         }
@@ -243,15 +301,23 @@ impl Reader {
         for expr in named.conditions.iter_mut().chain([&mut named.body]) {
             expr.for_each_mut(&mut |it| match &it.kind {
                 _ if is_own_entry(it, fold) => *it = Expr::name("#own"),
-                Kind::Fold(other) if as_expr(renamed(other, &key.name)) == *part => *it = Expr::name("#extreme"),
+                Kind::Fold(other) if as_expr(renamed(other, &key.name)) == *part => {
+                    *it = Expr::name("#extreme")
+                }
                 _ => {}
             });
         }
-        let names: Names = ["#own", "#extreme"].map(|it| (it.to_owned(), Term::track(context.arithmetic.fresh()))).into();
+        let names: Names = ["#own", "#extreme"]
+            .map(|it| (it.to_owned(), Term::track(context.arithmetic.fresh())))
+            .into();
         let Ok(term) = context.test(&added(&named, Join::Sum), &names) else { return Ok(None) };
-        let falls_short = if key.operation == Fold::Max { Comparison::Less } else { Comparison::Greater };
+        let falls_short =
+            if key.operation == Fold::Max { Comparison::Less } else { Comparison::Greater };
         let is_other = context.arithmetic.compare(&names[0].1, falls_short, &names[1].1)?;
-        if !context.excludes("Only the extreme entries count in a fold.", &is_other.and(&term.value.or(&term.fault)))? {
+        if !context.excludes(
+            "Only the extreme entries count in a fold.",
+            &is_other.and(&term.value.or(&term.fault)),
+        )? {
             return Ok(None);
         }
         let words = format!("`{}`", as_written(&as_expr(fold.clone())));
@@ -262,7 +328,14 @@ impl Reader {
     }
 
     /// Adds the total for `fold`, which has no outer part, and gives its index.
-    fn add(&mut self, fold: &FoldExpr, handle: &str, need: Need, among: Option<(usize, String)>, context: &mut Context) -> Decided<usize> {
+    fn add(
+        &mut self,
+        fold: &FoldExpr,
+        handle: &str,
+        need: Need,
+        among: Option<(usize, String)>,
+        context: &mut Context,
+    ) -> Decided<usize> {
         let join = match fold.operation {
             Fold::Sum => sum(need),
             Fold::Xor => Join::Xor,
@@ -281,12 +354,23 @@ impl Reader {
     }
 
     /// What stands for `fold`, which has no outer part.
-    fn total(&mut self, fold: &FoldExpr, handle: &str, need: Need, among: Option<(usize, String)>, context: &mut Context) -> Decided<Expr> {
+    fn total(
+        &mut self,
+        fold: &FoldExpr,
+        handle: &str,
+        need: Need,
+        among: Option<(usize, String)>,
+        context: &mut Context,
+    ) -> Decided<Expr> {
         let index = self.add(fold, handle, need, among, context)?;
         let total = self.placeholder(handle, Read::Total(index));
         Ok(match fold.operation {
             Fold::All => Expr::unary(Unary::Not, total),
-            Fold::Min => Expr::conditional(Expr::binary(Binary::Subtract, total.clone(), Expr::number(1)), total, no_value()),
+            Fold::Min => Expr::conditional(
+                Expr::binary(Binary::Subtract, total.clone(), Expr::number(1)),
+                total,
+                no_value(),
+            ),
             _ => total,
         })
     }
@@ -345,14 +429,21 @@ fn list_of(fold: &FoldExpr) -> Option<String> {
 /// `all(x <= bound for …)` and its like, as a comparison of the greatest or the least such x. `is_inner` tells
 /// which expressions have no outer part.
 fn by_extreme(fold: &FoldExpr, is_inner: impl Fn(&Expr) -> bool) -> Option<Expr> {
-    let (Fold::All | Fold::Any, Kind::Compare(left, links)) = (fold.operation, &fold.body.kind) else { return None };
+    let (Fold::All | Fold::Any, Kind::Compare(left, links)) = (fold.operation, &fold.body.kind)
+    else {
+        return None;
+    };
     let [(comparison, right)] = &links[..] else { return None };
     let varies_on_left = left.mentions(&fold.name);
     let (varying, bound) = if varies_on_left { (&**left, right) } else { (right, &**left) };
     let is_order = comparison.holds(0, 1) != comparison.holds(1, 0);
-    (is_order && !bound.mentions(&fold.name) && fold.conditions.iter().chain([varying]).all(is_inner)).then_some(())?;
+    (is_order
+        && !bound.mentions(&fold.name)
+        && fold.conditions.iter().chain([varying]).all(is_inner))
+    .then_some(())?;
     let favours_small = comparison.holds(0, 1) == varies_on_left;
-    let operation = if favours_small == (fold.operation == Fold::All) { Fold::Max } else { Fold::Min };
+    let operation =
+        if favours_small == (fold.operation == Fold::All) { Fold::Max } else { Fold::Min };
     let extreme = as_expr(FoldExpr { operation, body: varying.clone(), ..fold.clone() });
     let compared = match varies_on_left {
         true => Expr::compare(extreme, *comparison, bound.clone()),
@@ -367,20 +458,34 @@ fn needs_of(expr: &Expr, need: Need) -> Vec<Need> {
     let children = expr.children();
     // Beside constants alone, all values above the greatest of them compare alike.
     let above = |others: &mut dyn Iterator<Item = usize>| {
-        let greatest = others.filter_map(|it| children.get(it)).try_fold(0, |most, it| Some(constant(it)?.max(most)));
+        let greatest = others
+            .filter_map(|it| children.get(it))
+            .try_fold(0, |most, it| Some(constant(it)?.max(most)));
         greatest.map_or(Need::Exact, |greatest| Need::UpTo(greatest + 1))
     };
     let of = |index: usize| match (&expr.kind, need) {
         (Kind::And(_) | Kind::Or(_) | Kind::Unary(Unary::Not, _), _) => Need::TRUTH,
-        (Kind::If { .. }, _) => if index == 0 { Need::TRUTH } else { need },
+        (Kind::If { .. }, _) => {
+            if index == 0 {
+                Need::TRUTH
+            } else {
+                need
+            }
+        }
         (Kind::Compare(..), _) => above(&mut [index.wrapping_sub(1), index + 1].into_iter()),
         (Kind::In(..), _) if index == 0 => above(&mut (1..children.len())),
         (Kind::Binary(Binary::Min, ..), _) => above(&mut [1 - index].into_iter()),
         (Kind::Binary(Binary::Modulo, _, modulus), _) if index == 0 => {
             constant(modulus).filter(|&it| it > 1).map_or(Need::Exact, Need::Modulo)
         }
-        (Kind::Binary(Binary::BitAnd, ..), _) if constant(children[1 - index]) == Some(1) => Need::Modulo(2),
-        (Kind::Binary(Binary::Add | Binary::Subtract | Binary::Multiply, ..) | Kind::Unary(Unary::Negate, _), Need::Modulo(_)) => need,
+        (Kind::Binary(Binary::BitAnd, ..), _) if constant(children[1 - index]) == Some(1) => {
+            Need::Modulo(2)
+        }
+        (
+            Kind::Binary(Binary::Add | Binary::Subtract | Binary::Multiply, ..)
+            | Kind::Unary(Unary::Negate, _),
+            Need::Modulo(_),
+        ) => need,
         _ => Need::Exact,
     };
     (0..children.len()).map(of).collect()
@@ -397,10 +502,20 @@ fn as_written(expr: &Expr) -> String {
             *part = call("h", place.clone());
         } else if let Kind::Fold(fold) = &part.kind {
             let (own, last) = (call("h", Expr::name(&fold.name)), Some(call("len", whole())));
-            if fold.members == [(Expr::number(1), last)] && fold.conditions.is_empty() && fold.body == own {
+            if fold.members == [(Expr::number(1), last)]
+                && fold.conditions.is_empty()
+                && fold.body == own
+            {
                 *part = call(fold.operation.spelling(), whole());
             } else {
-                *part = as_expr(renamed(fold, if fold.body.contains(&|it| matches!(it.kind, Kind::Fold(_))) { "j" } else { "i" }));
+                *part = as_expr(renamed(
+                    fold,
+                    if fold.body.contains(&|it| matches!(it.kind, Kind::Fold(_))) {
+                        "j"
+                    } else {
+                        "i"
+                    },
+                ));
             }
         }
     });

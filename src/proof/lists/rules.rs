@@ -51,23 +51,31 @@ impl Rule {
         let slots = line.head.list.as_ref().expect("a pattern").slots.clone();
         let clause = |clause: &syntax::Clause| match clause {
             syntax::Clause::If(condition) => Ok(Clause::If(condition.clone())),
-            syntax::Clause::For { members, .. } if members.iter().any(|it| it.0.as_handle().is_some()) => {
+            syntax::Clause::For { members, .. }
+                if members.iter().any(|it| it.0.as_handle().is_some()) =>
+            {
                 undefinable("a move with a loop over a list")
             }
-            syntax::Clause::For { name, members, .. } => Ok(Clause::For(name.text.clone(), members.clone())),
+            syntax::Clause::For { name, members, .. } => {
+                Ok(Clause::For(name.text.clone(), members.clone()))
+            }
         };
         let of_slot = |(index, slot): (usize, &Slot)| match slot.is_run {
             true => Piece::Run(index),
             false => Piece::Entry(Expr::name(&slot.variable())),
         };
         let part = |term: &Term| {
-            let Term::Position(position) = term else { return undefinable("a sum of any number of positions") };
+            let Term::Position(position) = term else {
+                return undefinable("a sum of any number of positions");
+            };
             let mut pieces = Vec::new();
             for item in position.list.iter().flat_map(|list| &list.items) {
                 match item {
                     Item::Entry(entry) => pieces.push(Piece::Entry(entry.clone())),
                     Item::Run(run) => {
-                        let is_meant = |(_, slot): &(usize, &Slot)| run.text == WHOLE_LIST || slot.name.text == run.text;
+                        let is_meant = |(_, slot): &(usize, &Slot)| {
+                            run.text == WHOLE_LIST || slot.name.text == run.text
+                        };
                         pieces.extend(slots.iter().enumerate().filter(is_meant).map(of_slot));
                     }
                     Item::Loop(_) => return undefinable("a list that a loop builds"),
@@ -90,13 +98,17 @@ impl Rule {
             match clause {
                 Clause::If(condition) => exprs.push((condition, true)),
                 Clause::For(_, members) => {
-                    let ends = members.iter_mut().flat_map(|(first, last)| [first].into_iter().chain(last));
+                    let ends = members
+                        .iter_mut()
+                        .flat_map(|(first, last)| [first].into_iter().chain(last));
                     exprs.extend(ends.map(|end| (end, false)));
                 }
             }
         }
         for Part { numbers, pieces } in &mut self.parts {
-            let entries = pieces.iter_mut().filter_map(|it| if let Piece::Entry(entry) = it { Some(entry) } else { None });
+            let entries = pieces
+                .iter_mut()
+                .filter_map(|it| if let Piece::Entry(entry) = it { Some(entry) } else { None });
             exprs.extend(numbers.iter_mut().chain(entries).map(|number| (number, false)));
         }
         exprs
@@ -105,7 +117,11 @@ impl Rule {
 
 impl Rules {
     /// Has `reader` note all that `rules` read. [`Self::resolve`] must follow.
-    pub(super) fn read(rules: &ListRules, reader: &mut Reader, context: &mut Context) -> Decided<Self> {
+    pub(super) fn read(
+        rules: &ListRules,
+        reader: &mut Reader,
+        context: &mut Context,
+    ) -> Decided<Self> {
         let (mut domain, mut moves) = (Vec::new(), Vec::new());
         for line in &rules.lines {
             match &line.body {
@@ -138,21 +154,31 @@ impl Rules {
 
 /// The `condition` of a `line` of the domain as one on the whole position. `None` if it speaks only of some
 /// entries in a row, and so has become a demand of the summary.
-fn on_the_whole(rules: &ListRules, line: &Line, mut condition: Expr, reader: &mut Reader) -> Decided<Option<Expr>> {
+fn on_the_whole(
+    rules: &ListRules,
+    line: &Line,
+    mut condition: Expr,
+    reader: &mut Reader,
+) -> Decided<Option<Expr>> {
     const PLACE: &str = "#window";
-    let (slots, whole) = (&line.head.list.as_ref().expect("a pattern").slots, handle_of(WHOLE_LIST));
+    let (slots, whole) =
+        (&line.head.list.as_ref().expect("a pattern").slots, handle_of(WHOLE_LIST));
     let runs: Vec<_> = (0..slots.len()).filter(|&it| slots[it].is_run).collect();
     let (width, length) = ((slots.len() - runs.len()) as i64, || Expr::length_of(&whole));
-    let is_local = !condition.reads_lists() && line.head.coordinates.iter().all(|it| !condition.mentions(&it.text));
+    let is_local = !condition.reads_lists()
+        && line.head.coordinates.iter().all(|it| !condition.mentions(&it.text));
     let slides = match rules.is_ordered {
         true => width > 0 && runs == [0, slots.len() - 1],
         false => width == 1 && runs.len() == 1,
     };
-    let reads_a_part = width > 0 && runs.iter().any(|&run| condition.mentions(&slots[run].variable()));
+    let reads_a_part =
+        width > 0 && runs.iter().any(|&run| condition.mentions(&slots[run].variable()));
     if reads_a_part || !slides && (runs.len() > 1 || !rules.is_ordered && width > 0) {
         return undefinable("a domain with such a pattern");
     }
-    let plus = |expr, added: i64| if added == 0 { expr } else { Expr::binary(Binary::Add, expr, Expr::number(added)) };
+    let plus = |expr, added: i64| {
+        if added == 0 { expr } else { Expr::binary(Binary::Add, expr, Expr::number(added)) }
+    };
     let value = |name: &str| {
         if let Some(index) = line.head.coordinates.iter().position(|it| it.text == name) {
             return Some(Expr::name(&rules.numbers[index]));
@@ -178,10 +204,20 @@ fn on_the_whole(rules: &ListRules, line: &Line, mut condition: Expr, reader: &mu
         let fits = if runs.is_empty() { Comparison::Equal } else { Comparison::AtLeast };
         let fits = Expr::compare(length(), fits, Expr::number(width));
         let is_always = width == 0 && !runs.is_empty();
-        return Ok(Some(if is_always { condition } else { Expr::conditional(condition, fits, Expr::number(1)) }));
+        return Ok(Some(if is_always {
+            condition
+        } else {
+            Expr::conditional(condition, fits, Expr::number(1))
+        }));
     }
     let members = vec![(Expr::number(1), Some(plus(length(), 1 - width)))];
-    let fold = FoldExpr { operation: Fold::All, name: PLACE.to_owned(), members, conditions: Vec::new(), body: condition };
+    let fold = FoldExpr {
+        operation: Fold::All,
+        name: PLACE.to_owned(),
+        members,
+        conditions: Vec::new(),
+        body: condition,
+    };
     if !is_local {
         return Ok(Some(Kind::Fold(fold.into()).into()));
     }

@@ -57,12 +57,18 @@ impl Join {
         match self {
             Self::Xor => Expr::binary(Binary::Xor, a, b),
             Self::Sum => sum(a, b),
-            Self::SumModulo(modulus) => Expr::binary(Binary::Modulo, sum(a, b), Expr::number(modulus)),
+            Self::SumModulo(modulus) => {
+                Expr::binary(Binary::Modulo, sum(a, b), Expr::number(modulus))
+            }
             Self::SumUpTo(most) => Expr::binary(Binary::Min, sum(a, b), Expr::number(most)),
             Self::Max => Expr::binary(Binary::Max, a, b),
             Self::MinPositive => {
                 let has_both = Kind::And(vec![a.clone(), b.clone()]).into();
-                Expr::conditional(Expr::binary(Binary::Min, a.clone(), b.clone()), has_both, sum(a, b))
+                Expr::conditional(
+                    Expr::binary(Binary::Min, a.clone(), b.clone()),
+                    has_both,
+                    sum(a, b),
+                )
             }
         }
     }
@@ -133,8 +139,12 @@ impl Summary {
     /// The index of `total`, which is added unless it is there.
     pub(super) fn add(&mut self, total: Total) -> usize {
         self.keep_ends(total.term.reach());
-        self.period = [total.term.before, total.term.after].iter().fold(self.period, |all, it| lcm(all, it.period));
-        let is_same = |own: &Total| (own.join, &own.term, own.among) == (total.join, &total.term, total.among);
+        self.period = [total.term.before, total.term.after]
+            .iter()
+            .fold(self.period, |all, it| lcm(all, it.period));
+        let is_same = |own: &Total| {
+            (own.join, &own.term, own.among) == (total.join, &total.term, total.among)
+        };
         self.totals.iter().position(is_same).unwrap_or_else(|| {
             self.totals.push(total);
             self.totals.len() - 1
@@ -143,8 +153,10 @@ impl Summary {
 
     /// For each field its largest value, if it has one.
     pub(super) fn bounds(&self) -> Vec<Option<i64>> {
-        let totals = self.totals.iter().flat_map(|total| total.residues().map(|_| total.join.largest()));
-        chain!([Some((self.threshold + self.period - 1) as i64)], vec![None; 2 * self.ends], totals).collect()
+        let totals =
+            self.totals.iter().flat_map(|total| total.residues().map(|_| total.join.largest()));
+        chain!([Some((self.threshold + self.period - 1) as i64)], vec![None; 2 * self.ends], totals)
+            .collect()
     }
 
     /// The fields that may take a new value with every entry, however small the entries are.
@@ -153,9 +165,15 @@ impl Summary {
         sums.flat_map(|total| self.start(total)..self.start(total + 1)).collect()
     }
 
+    /// Whether its only fold is a xor of terms that each depend on one entry alone.
+    pub(super) fn is_one_xor(&self) -> bool {
+        matches!(&self.totals[..], [Total { join: Join::Xor, term, .. }] if term.is_symmetric())
+    }
+
     /// The first field of the total with this index.
     fn start(&self, total: usize) -> usize {
-        1 + 2 * self.ends + self.totals[..total].iter().map(|it| it.residues().count()).sum::<usize>()
+        1 + 2 * self.ends
+            + self.totals[..total].iter().map(|it| it.residues().count()).sum::<usize>()
     }
 
     /// A number that is like the length of `list` in all that matters.
@@ -171,30 +189,46 @@ impl Summary {
     /// The total with this `index` for `list`, with so many entries `before` and `after` it.
     fn running(&self, list: &str, index: usize, before: usize, after: usize) -> Expr {
         let term = &self.totals[index].term;
-        field(list, self.start(index) + before % term.before.period * term.after.period + after % term.after.period)
+        field(
+            list,
+            self.start(index)
+                + before % term.before.period * term.after.period
+                + after % term.after.period,
+        )
     }
 
     /// `value` of the residue of the length of `list` by `period`.
     fn by_residue(&self, list: &str, period: usize, value: impl Fn(usize) -> Expr) -> Expr {
-        let lengths = |residue| (residue..self.threshold + self.period).step_by(period).map(number).collect();
+        let lengths =
+            |residue| (residue..self.threshold + self.period).step_by(period).map(number).collect();
         let has = |residue| Kind::In(self.length(list).into(), lengths(residue)).into();
-        (1..period).fold(value(0), |others, residue| Expr::conditional(value(residue), has(residue), others))
+        (1..period).fold(value(0), |others, residue| {
+            Expr::conditional(value(residue), has(residue), others)
+        })
     }
 
     /// Whether the `field` of a list has a part in a fold over that list, some `entries` and then `later`.
     pub(super) fn is_read(&self, field: usize, later: &str, entries: usize) -> Expr {
-        let Some(total) = (0..self.totals.len()).rfind(|&it| self.start(it) <= field) else { return number(1) };
+        let Some(total) = (0..self.totals.len()).rfind(|&it| self.start(it) <= field) else {
+            return number(1);
+        };
         let (period, own) = (self.totals[total].term.after.period, field - self.start(total));
-        self.by_residue(later, period, |residue| number(usize::from((residue + entries) % period == own % period)))
+        self.by_residue(later, period, |residue| {
+            number(usize::from((residue + entries) % period == own % period))
+        })
     }
 
     /// The fold with this `index` over the whole of `list`: its total, and the terms near the ends.
     pub(super) fn total(&self, list: &str, index: usize) -> Expr {
         let Total { join, term, .. } = &self.totals[index];
         let of_length = |length: usize| {
-            let near_an_end = |&place: &usize| place < term.before.reach || length - place <= term.after.reach;
+            let near_an_end =
+                |&place: &usize| place < term.before.reach || length - place <= term.after.reach;
             let edge = |place: usize| {
-                let entry = |offset: i64| match (place < term.before.reach, (place as i64 + offset) as usize) {
+                let entry = |offset: i64| match (
+                    place < term.before.reach,
+                    (place as i64 + offset) as usize,
+                ) {
                     (true, at) => self.entry(list, true, at),
                     (false, at) => self.entry(list, false, length - 1 - at),
                 };
@@ -204,21 +238,30 @@ impl Summary {
         };
         let mut edges = (0..self.threshold + self.period).map(of_length).enumerate();
         let (_, of_none) = edges.next().expect("a list may be empty");
-        let choose = |others, (length, edge)| Expr::conditional(edge, is(self.length(list), Comparison::Equal, length), others);
+        let choose = |others, (length, edge)| {
+            Expr::conditional(edge, is(self.length(list), Comparison::Equal, length), others)
+        };
         let edges = (term.reach() > 0).then(|| edges.fold(of_none, choose));
         join.all(chain([self.running(list, index, 0, 0)], edges))
     }
 
     /// The summary of the list whose one entry is [`ENTRY`].
     pub(super) fn of_entry(&self) -> Recipe {
-        let alone = |term: &PlaceTerm, (before, after)| term.at(before, after, |_| Expr::name(ENTRY));
-        let end = (0..self.ends).map(|others| if others == 0 { Expr::name(ENTRY) } else { number(0) });
+        let alone =
+            |term: &PlaceTerm, (before, after)| term.at(before, after, |_| Expr::name(ENTRY));
+        let end =
+            (0..self.ends).map(|others| if others == 0 { Expr::name(ENTRY) } else { number(0) });
         let totals = self.totals.iter().flat_map(|total @ Total { term, .. }| {
-            total.residues().map(move |it| if term.reach() == 0 { alone(term, it) } else { number(0) })
+            total
+                .residues()
+                .map(move |it| if term.reach() == 0 { alone(term, it) } else { number(0) })
         });
         let demands = self.demands.iter().filter(|term| term.reach() == 0);
         let length = number(usize::from(self.threshold + self.period > 1));
-        Recipe { is_met: Expr::all(demands.map(|term| alone(term, (0, 0))).collect()), fields: chain!([length], end.clone(), end, totals).collect() }
+        Recipe {
+            is_met: Expr::all(demands.map(|term| alone(term, (0, 0))).collect()),
+            fields: chain!([length], end.clone(), end, totals).collect(),
+        }
     }
 
     /// The terms whose neighbours lie in both [`LEFT`] and [`RIGHT`], where so many entries come `before` and
@@ -236,11 +279,19 @@ impl Summary {
             };
             let value = self.by_residue(LEFT, term.before.period, |left| {
                 self.by_residue(RIGHT, term.after.period, |right| {
-                    term.at(like(term.before, before + left, on_left), like(term.after, after + right, on_right), entry)
+                    term.at(
+                        like(term.before, before + left, on_left),
+                        like(term.after, after + right, on_right),
+                        entry,
+                    )
                 })
             });
             let has = |list, count| is(self.length(list), Comparison::AtLeast, count);
-            Expr::conditional(value, Expr::all(vec![has(LEFT, on_left), has(RIGHT, on_right)]), number(absent))
+            Expr::conditional(
+                value,
+                Expr::all(vec![has(LEFT, on_left), has(RIGHT, on_right)]),
+                number(absent),
+            )
         };
         (1..=term.reach()).map(across).collect()
     }
@@ -249,8 +300,13 @@ impl Summary {
     pub(super) fn of_join(&self) -> Recipe {
         let sum = Expr::binary(Binary::Add, self.length(LEFT), self.length(RIGHT));
         let beyond = Expr::binary(Binary::Subtract, sum.clone(), number(self.threshold));
-        let wrapped = Expr::binary(Binary::Add, number(self.threshold), Expr::binary(Binary::Modulo, beyond, number(self.period)));
-        let length = Expr::conditional(sum.clone(), is(sum, Comparison::Less, self.threshold), wrapped);
+        let wrapped = Expr::binary(
+            Binary::Add,
+            number(self.threshold),
+            Expr::binary(Binary::Modulo, beyond, number(self.period)),
+        );
+        let length =
+            Expr::conditional(sum.clone(), is(sum, Comparison::Less, self.threshold), wrapped);
         let end = |(from_start, others): (bool, usize)| {
             let (near, far) = if from_start { (LEFT, RIGHT) } else { (RIGHT, LEFT) };
             (0..=others).fold(self.entry(near, from_start, others), |longer, length| {
@@ -262,18 +318,29 @@ impl Summary {
             total.residues().map(move |residues| self.joined_total(index, residues))
         });
         Recipe {
-            is_met: Expr::all(self.demands.iter().flat_map(|term| self.seam(term, (0, 0), 1)).collect()),
-            fields: chain!([length], iproduct!([true, false], 0..self.ends).map(end), totals).collect(),
+            is_met: Expr::all(
+                self.demands.iter().flat_map(|term| self.seam(term, (0, 0), 1)).collect(),
+            ),
+            fields: chain!([length], iproduct!([true, false], 0..self.ends).map(end), totals)
+                .collect(),
         }
     }
 
     fn joined_total(&self, index: usize, (before, after): (usize, usize)) -> Expr {
         let Total { join, term, among, .. } = &self.totals[index];
-        let mut left = self.by_residue(RIGHT, term.after.period, |it| self.running(LEFT, index, before, after + it));
-        let mut right = self.by_residue(LEFT, term.before.period, |it| self.running(RIGHT, index, before + it, after));
+        let mut left = self.by_residue(RIGHT, term.after.period, |it| {
+            self.running(LEFT, index, before, after + it)
+        });
+        let mut right = self.by_residue(LEFT, term.before.period, |it| {
+            self.running(RIGHT, index, before + it, after)
+        });
         if let Some(key) = *among {
             let counted = |total, list| {
-                let has_key = Expr::compare(self.running(list, key, 0, 0), Comparison::Equal, self.joined_total(key, (0, 0)));
+                let has_key = Expr::compare(
+                    self.running(list, key, 0, 0),
+                    Comparison::Equal,
+                    self.joined_total(key, (0, 0)),
+                );
                 Expr::conditional(total, has_key, number(0))
             };
             (left, right) = (counted(left, LEFT), counted(right, RIGHT));
@@ -287,13 +354,18 @@ impl Summary {
             (0, 1) => None,
             (threshold, 1) => Some(format!("its length up to {threshold}")),
             (0, period) => Some(format!("its length modulo {period}")),
-            (threshold, period) => Some(format!("its length up to {threshold} and modulo {period}")),
+            (threshold, period) => {
+                Some(format!("its length up to {threshold} and modulo {period}"))
+            }
         };
         let ends = (self.ends > 0).then(|| match self.ends {
             1 => "its first and last entries".to_owned(),
             count => format!("{count} entries at each end"),
         });
-        let parts: Vec<_> = chain!(self.totals.iter().map(|total| total.words.clone()), length, ends).unique().collect();
+        let parts: Vec<_> =
+            chain!(self.totals.iter().map(|total| total.words.clone()), length, ends)
+                .unique()
+                .collect();
         if parts.is_empty() { "nothing".to_owned() } else { all_of(parts) }
     }
 }

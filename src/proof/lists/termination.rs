@@ -18,10 +18,14 @@ pub(super) enum Measure {
     /// The entries in descending order, compared in dictionary order.
     Multiset,
     /// The length, and then the entries in dictionary order from the left, or else from the right.
-    Dictionary { from_left: bool },
+    Dictionary {
+        from_left: bool,
+    },
     Length,
     /// The sum of the entries, perhaps with the numbers beside them.
-    Sum { with_numbers: bool },
+    Sum {
+        with_numbers: bool,
+    },
     Number(usize),
 }
 
@@ -38,17 +42,28 @@ impl Change {
 
     fn of_sums(new: &[Track], old: &[Track]) -> Self {
         let terms = || chain(new.iter().map(|&it| (it, 1)), old.iter().map(|&it| (it, -1)));
-        Self { falls: Formula::linear(terms(), -1, false), never_rises: Formula::linear(terms(), 0, false) }
+        Self {
+            falls: Formula::linear(terms(), -1, false),
+            never_rises: Formula::linear(terms(), 0, false),
+        }
     }
 }
 
 impl Measure {
-    fn change(self, rule: &Move, part: &Left, board: &Board, context: &mut Context) -> Decided<Change> {
-        let old: Vec<_> = rule.slots.iter().zip(&rule.runs).filter(|it| !it.1).map(|it| it.0[0]).collect();
-        let (kept, new): (Vec<usize>, Vec<Track>) = part.pieces.iter().partition_map(|piece| match *piece {
-            Piece::Run(slot) => Either::Left(slot),
-            Piece::Entry(track) => Either::Right(track),
-        });
+    fn change(
+        self,
+        rule: &Move,
+        part: &Left,
+        board: &Board,
+        context: &mut Context,
+    ) -> Decided<Change> {
+        let old: Vec<_> =
+            rule.slots.iter().zip(&rule.runs).filter(|it| !it.1).map(|it| it.0[0]).collect();
+        let (kept, new): (Vec<usize>, Vec<Track>) =
+            part.pieces.iter().partition_map(|piece| match *piece {
+                Piece::Run(slot) => Either::Left(slot),
+                Piece::Entry(track) => Either::Right(track),
+            });
         // A summary tells that a run is not empty only if it counts lengths at all.
         let dropped = (0..rule.runs.len()).filter(|slot| rule.runs[*slot] && !kept.contains(slot));
         let dropped = dropped.filter(|_| board.summaries.summary.threshold > 0);
@@ -56,13 +71,19 @@ impl Measure {
         let is_no_longer = Formula::constant(new.len() <= old.len());
         let is_shorter = Formula::constant(new.len() < old.len()).or(&is_no_longer.and(&drops));
         Ok(match self {
-            Self::Number(index) => Change::of_sums(&part.numbers[index..=index], &rule.numbers[index..=index]),
+            Self::Number(index) => {
+                Change::of_sums(&part.numbers[index..=index], &rule.numbers[index..=index])
+            }
             _ if !kept.iter().all_unique() => Change::unknown(),
             Self::Length => Change { falls: is_shorter, never_rises: is_no_longer },
             Self::Sum { with_numbers: false } => Change::of_sums(&new, &old),
-            Self::Sum { with_numbers: true } => Change::of_sums(&[new, part.numbers.clone()].concat(), &[old, rule.numbers.clone()].concat()),
+            Self::Sum { with_numbers: true } => Change::of_sums(
+                &[new, part.numbers.clone()].concat(),
+                &[old, rule.numbers.clone()].concat(),
+            ),
             Self::Multiset => {
-                let Change { falls, never_rises } = of_multisets(&terms(&new), &terms(&old), context)?;
+                let Change { falls, never_rises } =
+                    of_multisets(&terms(&new), &terms(&old), context)?;
                 Change { falls: falls.or(&never_rises.and(&drops)), never_rises }
             }
             Self::Dictionary { from_left } => {
@@ -70,18 +91,26 @@ impl Measure {
                     Piece::Run(own) => own == slot,
                     Piece::Entry(_) => !rule.runs[slot],
                 };
-                if part.pieces.len() != rule.runs.len() || !part.pieces.iter().enumerate().all(is_in_place) {
+                if part.pieces.len() != rule.runs.len()
+                    || !part.pieces.iter().enumerate().all(is_in_place)
+                {
                     return Ok(Change { falls: is_shorter.clone(), never_rises: is_shorter });
                 }
                 let mut pairs: Vec<_> = new.into_iter().zip(old).collect();
                 if from_left {
                     pairs.reverse();
                 }
-                let same = Change { falls: Formula::constant(false), never_rises: Formula::constant(true) };
+                let same = Change {
+                    falls: Formula::constant(false),
+                    never_rises: Formula::constant(true),
+                };
                 pairs.into_iter().fold(same, |later, (new, old)| {
                     let own = Change::of_sums(&[new], &[old]);
                     let unless_later = |later: Formula| own.falls.or(&own.never_rises.and(&later));
-                    Change { falls: unless_later(later.falls), never_rises: unless_later(later.never_rises) }
+                    Change {
+                        falls: unless_later(later.falls),
+                        never_rises: unless_later(later.never_rises),
+                    }
                 })
             }
         })
@@ -91,7 +120,10 @@ impl Measure {
         match self {
             Self::Multiset => "the multiset of entries".to_owned(),
             Self::Dictionary { from_left } => {
-                format!("the list, by length and then in dictionary order from the {}", if from_left { "left" } else { "right" })
+                format!(
+                    "the list, by length and then in dictionary order from the {}",
+                    if from_left { "left" } else { "right" }
+                )
             }
             Self::Length => "the length".to_owned(),
             Self::Sum { with_numbers: false } => "the sum of the entries".to_owned(),
@@ -112,8 +144,12 @@ fn of_multisets(new: &[Term], old: &[Term], context: &mut Context) -> Decided<Ch
             arithmetic.plus(&surplus, sign, &Term::truth(&counts))
         })
     };
-    let [at_new, at_old] = [new, old].map(|side| side.iter().map(&mut surplus).collect::<Decided<Vec<_>>>());
-    let fits = at_new?.iter().map(|it| arithmetic.compare(it, Comparison::AtMost, &Term::constant(0))).collect::<Decided<Vec<_>>>()?;
+    let [at_new, at_old] =
+        [new, old].map(|side| side.iter().map(&mut surplus).collect::<Decided<Vec<_>>>());
+    let fits = at_new?
+        .iter()
+        .map(|it| arithmetic.compare(it, Comparison::AtMost, &Term::constant(0)))
+        .collect::<Decided<Vec<_>>>()?;
     let mut falls = Vec::new();
     for (least, surplus) in old.iter().zip(at_old?) {
         let mut conditions = vec![arithmetic.is_negative(&surplus)?];
@@ -127,28 +163,57 @@ fn of_multisets(new: &[Term], old: &[Term], context: &mut Context) -> Decided<Ch
 }
 
 /// The measures by which play ends, in dictionary order.
-pub(super) fn descent(board: &Board, is_ordered: bool, context: &mut Context) -> Decided<Vec<Measure>> {
+pub(super) fn descent(
+    board: &Board,
+    is_ordered: bool,
+    context: &mut Context,
+) -> Decided<Vec<Measure>> {
     let mut open = Vec::new();
     for rule in &board.moves {
         for way in &rule.ways {
-            open.extend(way.parts.iter().map(|part| (rule, part, way.guard.and(&rule.is_position))));
+            open.extend(
+                way.parts.iter().map(|part| (rule, part, way.guard.and(&rule.is_position))),
+            );
         }
     }
-    let orders = [true, false].map(|from_left| Measure::Dictionary { from_left }).into_iter().filter(|_| is_ordered);
+    let orders = [true, false]
+        .map(|from_left| Measure::Dictionary { from_left })
+        .into_iter()
+        .filter(|_| is_ordered);
     let sums = [false, true].map(|with_numbers| Measure::Sum { with_numbers });
     let numbers = (0..board.here.numbers.len()).map(Measure::Number);
-    let (mut unused, mut descent) = (chain!([Measure::Multiset], orders, [Measure::Length], sums, numbers).collect_vec(), Vec::new());
+    let (mut unused, mut descent) = (
+        chain!([Measure::Multiset], orders, [Measure::Length], sums, numbers).collect_vec(),
+        Vec::new(),
+    );
     let any = |moves: &mut dyn Iterator<Item = Formula>, context: &Context| {
         Formula::any(moves.map(|it| it.only(&context.parameters)))
     };
-    'next: while !context.excludes("Every move lowers one of those quantities.", &any(&mut open.iter().map(|it| it.2.clone()), context))? {
+    'next: while !context.excludes(
+        "Every move lowers one of those quantities.",
+        &any(&mut open.iter().map(|it| it.2.clone()), context),
+    )? {
         for (index, &measure) in unused.iter().enumerate() {
-            let changes = open.iter().map(|(rule, part, _)| measure.change(rule, part, board, context)).collect::<Decided<Vec<_>>>()?;
-            let falls = any(&mut open.iter().zip(&changes).map(|(it, change)| change.falls.and(&it.2)), context);
-            let rises = any(&mut open.iter().zip(&changes).map(|(it, change)| (!&change.never_rises).and(&it.2)), context);
+            let changes = open
+                .iter()
+                .map(|(rule, part, _)| measure.change(rule, part, board, context))
+                .collect::<Decided<Vec<_>>>()?;
+            let falls = any(
+                &mut open.iter().zip(&changes).map(|(it, change)| change.falls.and(&it.2)),
+                context,
+            );
+            let rises = any(
+                &mut open
+                    .iter()
+                    .zip(&changes)
+                    .map(|(it, change)| (!&change.never_rises).and(&it.2)),
+                context,
+            );
             let meaning = "No move raises the next quantity by which play ends, unless it lowers an earlier one.";
             if context.is_possible(&falls)? && context.excludes(meaning, &rises)? {
-                open.iter_mut().zip(changes).for_each(|(it, change)| it.2 = (!change.falls).and(&it.2));
+                open.iter_mut()
+                    .zip(changes)
+                    .for_each(|(it, change)| it.2 = (!change.falls).and(&it.2));
                 descent.push(unused.remove(index));
                 continue 'next;
             }

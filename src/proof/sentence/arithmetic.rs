@@ -106,8 +106,13 @@ impl Arithmetic {
     }
 
     /// Says that `predicate` holds of `arguments`, none of which may be negative.
-    pub(crate) fn applied<'a>(&mut self, predicate: &Predicate, arguments: impl Iterator<Item = &'a Term>) -> Decided<Formula> {
-        let tracks = arguments.map(|argument| self.magnitude(argument)).collect::<Decided<Vec<_>>>()?;
+    pub(crate) fn applied<'a>(
+        &mut self,
+        predicate: &Predicate,
+        arguments: impl Iterator<Item = &'a Term>,
+    ) -> Decided<Formula> {
+        let tracks =
+            arguments.map(|argument| self.magnitude(argument)).collect::<Decided<Vec<_>>>()?;
         self.closed(predicate.of(&tracks))
     }
 

@@ -255,7 +255,12 @@ pub(crate) fn is_limit(cause: Undefined) -> bool {
     use Undefined::*;
     !matches!(
         cause,
-        DivisionByZero | NegativeExponent | NegativeShift | NegativeArgument | IndexOutOfRange | NoLeast
+        DivisionByZero
+            | NegativeExponent
+            | NegativeShift
+            | NegativeArgument
+            | IndexOutOfRange
+            | NoLeast
     )
 }
 

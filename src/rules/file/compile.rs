@@ -4,13 +4,13 @@ use std::collections::{BTreeMap, HashSet};
 
 use itertools::{Itertools, chain};
 
-use super::{Declared, RuleFile};
 use super::expand::Expansion;
 use super::options::{Coordinate, KindRules, Loop, Move, Part, Place};
 use super::restated::{HEAP, Restatement};
 use super::syntax::{
     Body, Clause, Comprehension, Head, Line, Name, Parameter, Preset, RuleText, Term, Written,
 };
+use super::{Declared, RuleFile};
 use crate::error::{Error, Result};
 use crate::expr::{Binding, Definition, Expr, Kind, Members, Program, Scope, Source, Span, Unary};
 use crate::prose::one_of;
@@ -196,7 +196,11 @@ impl<'a> Compiler<'a> {
 
     pub(super) fn declared(&self) -> Declared {
         let Self { parameters, formulas, definitions, .. } = self;
-        Declared { parameters: parameters.clone(), formulas: formulas.clone(), definitions: definitions.clone() }
+        Declared {
+            parameters: parameters.clone(),
+            formulas: formulas.clone(),
+            definitions: definitions.clone(),
+        }
     }
 
     /// The parameters with their values, then the other lines without comments.

@@ -137,7 +137,9 @@ impl<'a> Expansion<'a> {
         }
         for (exprs, loops) in written.terms.iter_mut().map(Term::parts) {
             exprs.into_iter().try_for_each(|it| self.expand(it, &scope, vocabulary))?;
-            loops.into_iter().try_for_each(|it| self.comprehension(it, scope.clone(), vocabulary))?;
+            loops
+                .into_iter()
+                .try_for_each(|it| self.comprehension(it, scope.clone(), vocabulary))?;
         }
         Ok(())
     }
@@ -185,7 +187,8 @@ impl<'a> Expansion<'a> {
                 }
             }
         }
-        let exists = |it: &mut Expr| Expr::compare(it.clone(), Comparison::AtLeast, Expr::number(0));
+        let exists =
+            |it: &mut Expr| Expr::compare(it.clone(), Comparison::AtLeast, Expr::number(0));
         for mut term in terms.iter().cloned() {
             facts.conditions.extend(term.parts().0.into_iter().map(exists));
         }
@@ -198,8 +201,11 @@ impl<'a> Expansion<'a> {
         let [Line { head, body: Body::Move(written), .. }] = &self.text.lines[..] else {
             return None;
         };
-        let ([heap], [Term::Position(Written { coordinates, .. })], [Clause::For { name, members, .. }]) =
-            (&head.coordinates[..], &written.terms[..], &written.clauses[..])
+        let (
+            [heap],
+            [Term::Position(Written { coordinates, .. })],
+            [Clause::For { name, members, .. }],
+        ) = (&head.coordinates[..], &written.terms[..], &written.clauses[..])
         else {
             return None;
         };

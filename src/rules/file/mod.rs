@@ -110,7 +110,9 @@ impl RuleText {
 
     pub(crate) fn restate(&self, restatement: Restatement) -> Result<RuleFile> {
         if self.has_lists() {
-            return Err(Error::limit("the positions are lists, and not a fixed number of coordinates"));
+            return Err(Error::limit(
+                "the positions are lists, and not a fixed number of coordinates",
+            ));
         }
         let mut rules = Compiler::new(self, &restatement)?.rules()?;
         if rules.columns.len() == 1 && restatement.is_plain() {

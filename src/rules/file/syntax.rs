@@ -244,8 +244,14 @@ impl Reader<'_> {
     fn position(&mut self, depth: usize) -> Result<Written> {
         let start = self.parser.here();
         if self.sees_list() {
-            let (kind, list) = (Name { text: String::new(), span: start }, Some(self.list(0, depth)?));
-            return Ok(Written { kind, coordinates: Vec::new(), list, span: self.parser.since(start) });
+            let (kind, list) =
+                (Name { text: String::new(), span: start }, Some(self.list(0, depth)?));
+            return Ok(Written {
+                kind,
+                coordinates: Vec::new(),
+                list,
+                span: self.parser.since(start),
+            });
         }
         let kind = match self.parser.sees(1, "(") && !self.parser.sees(0, "(") {
             true => self.name(POSITION)?,
@@ -261,7 +267,11 @@ impl Reader<'_> {
                 (true, None) => list = Some(self.list(coordinates.len(), depth)?),
                 (true, Some(_)) => {
                     let hint = "for a sum of lists, write [*l] + [*r]";
-                    return Err(self.source.error(self.parser.here(), "a position has one list at most", hint));
+                    return Err(self.source.error(
+                        self.parser.here(),
+                        "a position has one list at most",
+                        hint,
+                    ));
                 }
             }
             if !self.parser.take(",") {
@@ -338,7 +348,8 @@ impl Term {
             Self::Sum(inner) => depth(inner),
             Self::Position(written) => {
                 let items = written.list.iter().flat_map(|list| &list.items);
-                let loops = items.filter_map(|it| if let Item::Loop(inner) = it { Some(inner) } else { None });
+                let loops = items
+                    .filter_map(|it| if let Item::Loop(inner) = it { Some(inner) } else { None });
                 loops.map(depth).max().unwrap_or(0)
             }
         }

@@ -49,7 +49,9 @@ impl Difference {
     pub(super) fn trend(self, earlier: usize, later: usize) -> Option<Trend> {
         match (self.low?, self.high?, self.gap) {
             (low, high, gap @ 0..=1) if (low, high) == (earlier, later) => Some(Trend::Rising(gap)),
-            (low, high, gap @ 0..=1) if (low, high) == (later, earlier) => Some(Trend::Falling(gap)),
+            (low, high, gap @ 0..=1) if (low, high) == (later, earlier) => {
+                Some(Trend::Falling(gap))
+            }
             _ => None,
         }
     }
@@ -61,7 +63,9 @@ pub(super) fn offset(node: &Node) -> Option<(Option<usize>, i64)> {
         Node::Constant(number) => Some((None, *number)),
         Node::Variable(index) => Some((Some(*index), 0)),
         Node::Binary(operator, operands, _) => match (operator, &**operands) {
-            (Binary::Add, &[Node::Variable(index), Node::Constant(added)]) => Some((Some(index), added)),
+            (Binary::Add, &[Node::Variable(index), Node::Constant(added)]) => {
+                Some((Some(index), added))
+            }
             (Binary::Subtract, &[Node::Variable(index), Node::Constant(taken)]) => {
                 Some((Some(index), taken.checked_neg()?))
             }
@@ -92,7 +96,9 @@ impl RuleFile {
         axes.iter().all(|axis| axis.last() < 1 << 20).then_some(())?;
         let shape: Result<Arc<dyn Shape>> = match self.trend()? {
             Trend::Rising(gap) => Ascending::spaced(columns, axes, gap).map(|it| Arc::new(it) as _),
-            Trend::Falling(0) => Descending::new(columns, axes.to_vec()).map(|it| Arc::new(it) as _),
+            Trend::Falling(0) => {
+                Descending::new(columns, axes.to_vec()).map(|it| Arc::new(it) as _)
+            }
             Trend::Falling(_) | Trend::Any => return None,
         };
         Some(shape).filter(|shape| !shape.as_ref().is_ok_and(|shape| shape.len() == 0))
@@ -108,19 +114,24 @@ impl RuleFile {
     /// The plan for coordinates that are in order, if all moves slide and none raises a coordinate.
     pub(crate) fn plan_in_order(&self, axes: &[Axis]) -> Option<Result<Plan>> {
         let axes: Vec<_> = axes.iter().map(|axis| axis.extended_to_zero()).collect();
-        let trend = self.trend().filter(|_| is_worth_algebra(&axes) && self.restatement.is_plain())?;
+        let trend =
+            self.trend().filter(|_| is_worth_algebra(&axes) && self.restatement.is_plain())?;
         let slides = self.slides().filter(|slides| slides.rest.is_empty())?.whole;
-        let lowers = |vector: &Vec<i64>| vector.iter().all(|&it| it >= 0) && vector.iter().any(|&it| it > 0);
+        let lowers =
+            |vector: &Vec<i64>| vector.iter().all(|&it| it >= 0) && vector.iter().any(|&it| it > 0);
         slides.iter().flat_map(Slide::vectors).all(lowers).then_some(())?;
         let along = |column: usize| {
             let unit = Vec::from_iter((0..axes.len()).map(|it| i64::from(it == column)));
             Slide { offsets: vec![unit.clone()], directions: vec![unit] }
         };
         let axis_lines: Vec<_> = (0..axes.len()).map(along).collect();
-        let are_lines = slides.iter().all(|it| axis_lines.contains(it)) && axis_lines.iter().all(|it| slides.contains(it));
+        let are_lines = slides.iter().all(|it| axis_lines.contains(it))
+            && axis_lines.iter().all(|it| slides.contains(it));
         let lines = match trend {
             Trend::Rising(gap) if are_lines && axes.iter().all(|axis| *axis == axes[0]) => {
-                AxisLines::boxed(&axes, axes[0].len, |others| Ascending::spaced(vec![], &others, gap).ok())
+                AxisLines::boxed(&axes, axes[0].len, |others| {
+                    Ascending::spaced(vec![], &others, gap).ok()
+                })
             }
             _ => None,
         };

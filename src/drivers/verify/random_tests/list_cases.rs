@@ -82,8 +82,18 @@ const UNORDERED: [&str; 11] = [
 ];
 
 const DOMAINS: [[&str; 4]; 2] = [
-    ["domain {x, *r} if x <= M", "domain {x, *r} if x != K", "domain {*r} if sum(r) % 3 != K", "domain {x, y, *r} if x != y"],
-    ["domain [*l, x, *r] if x >= 1", "domain [*l, x, y, *r] if x < y", "domain [*l, x, y, *r] if x >= y", "domain [*l, x] if x != L"],
+    [
+        "domain {x, *r} if x <= M",
+        "domain {x, *r} if x != K",
+        "domain {*r} if sum(r) % 3 != K",
+        "domain {x, y, *r} if x != y",
+    ],
+    [
+        "domain [*l, x, *r] if x >= 1",
+        "domain [*l, x, y, *r] if x < y",
+        "domain [*l, x, y, *r] if x >= y",
+        "domain [*l, x] if x != L",
+    ],
 ];
 
 /// Conditions that no small table meets.
@@ -97,7 +107,8 @@ const RARE: [&str; 7] = [
     "len(heaps) > 2 and min(heaps) == 1",
 ];
 
-const CONDITIONS: [&str; 4] = ["len(heaps) % 2 == 0", "max(heaps) <= M", "sum(heaps) % 2 == 1", "any(e == L for e in heaps)"];
+const CONDITIONS: [&str; 4] =
+    ["len(heaps) % 2 == 0", "max(heaps) <= M", "sum(heaps) % 2 == 1", "any(e == L for e in heaps)"];
 
 /// The last five read the order.
 const FOLDS: [&str; 14] = [
@@ -144,7 +155,11 @@ pub(super) fn rules(dice: &mut Dice) -> String {
     }
     for _ in 0..1 + dice.below(5) / 3 {
         let line = one_move(dice, is_ordered);
-        lines.push(if dice.below(6) == 0 { format!("{line} if {}", dice.pick(&CONDITIONS)) } else { line });
+        lines.push(if dice.below(6) == 0 {
+            format!("{line} if {}", dice.pick(&CONDITIONS))
+        } else {
+            line
+        });
     }
     dice.numbered(&lines.join("\n"))
 }
@@ -154,11 +169,25 @@ impl Pair {
         let mut pair = if dice.below(2) == 0 { Self::theorem(dice) } else { Self::any(dice) };
         let (is_ordered, has_number) = (pair.rules.contains('['), pair.rules.contains("(p,"));
         match (dice.below(8), &mut pair.claim) {
-            (0, _) if !has_number => pair.rules += &format!("\n{} if {}", one_move(dice, is_ordered), rare(dice)),
+            (0, _) if !has_number => {
+                pair.rules += &format!("\n{} if {}", one_move(dice, is_ordered), rare(dice))
+            }
             (1, _) => pair.rules += &format!(" if not ({})", rare(dice)),
             (2, Some(claim)) => *claim = format!("({claim}) != ({})", rare(dice)),
-            (3, Some(claim)) => *claim = claim.replacen(dice.pick(&["0", "1", "2", "<="]), dice.pick(&["1", "2", "3"]), 1),
-            (4, _) => pair.filter = Some(if dice.below(2) == 0 { rare(dice) } else { dice.pick(&CONDITIONS).to_owned() }),
+            (3, Some(claim)) => {
+                *claim = claim.replacen(
+                    dice.pick(&["0", "1", "2", "<="]),
+                    dice.pick(&["1", "2", "3"]),
+                    1,
+                )
+            }
+            (4, _) => {
+                pair.filter = Some(if dice.below(2) == 0 {
+                    rare(dice)
+                } else {
+                    dice.pick(&CONDITIONS).to_owned()
+                })
+            }
             _ => {}
         }
         pair.filter = pair.filter.map(|it| dice.numbered(&it));
@@ -169,7 +198,12 @@ impl Pair {
         let (rules, is_misere, claim) = THEOREMS[dice.below(THEOREMS.len())];
         let both = dice.numbered(&format!("param m = 2\n{rules}@{claim}"));
         let (rules, claim) = both.split_once('@').unwrap();
-        Self { rules: rules.into(), is_misere: is_misere != (dice.below(12) == 0), claim: Some(claim.into()), filter: None }
+        Self {
+            rules: rules.into(),
+            is_misere: is_misere != (dice.below(12) == 0),
+            claim: Some(claim.into()),
+            filter: None,
+        }
     }
 
     fn any(dice: &mut Dice) -> Self {
@@ -177,7 +211,11 @@ impl Pair {
         let folds = &FOLDS[..if rules.contains('[') { 14 } else { 9 }];
         let claim = match dice.below(5) {
             0 if !is_misere => Some(format!("g == {}", dice.pick(folds))),
-            1 => Some(format!("P == ({} == {})", dice.pick(folds), dice.pick(&["0", "1", folds[1], folds[6]]))),
+            1 => Some(format!(
+                "P == ({} == {})",
+                dice.pick(folds),
+                dice.pick(&["0", "1", folds[1], folds[6]])
+            )),
             _ => None,
         };
         Self { rules, is_misere, claim: claim.map(|it| dice.numbered(&it)), filter: None }

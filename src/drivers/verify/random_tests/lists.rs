@@ -64,7 +64,9 @@ impl<'a> Naive<'a> {
         let listed = (0..sum.len()).try_for_each(|index| {
             for left in self.options(&sum[index])? {
                 self.options += 1;
-                values.insert(self.value(&[&sum[..index], &left, &sum[index + 1..]].concat(), depth + 1)?);
+                values.insert(
+                    self.value(&[&sum[..index], &left, &sum[index + 1..]].concat(), depth + 1)?,
+                );
             }
             Ok(())
         });
@@ -92,8 +94,10 @@ fn positions(game: &Game, dice: &mut Dice) -> Vec<Vec<i64>> {
         shape.for_each(&mut |position| all.push(shape.lists().unwrap().spelt_out(position)));
     }
     for _ in 0..30 {
-        let (length, mut position) = (4 + dice.below(9), vec![dice.below(2) as i64; rules.numbers.len()]);
-        position.extend((0..length).map(|_| (dice.below(9) * dice.below(2) * dice.below(2)) as i64));
+        let (length, mut position) =
+            (4 + dice.below(9), vec![dice.below(2) as i64; rules.numbers.len()]);
+        position
+            .extend((0..length).map(|_| (dice.below(9) * dice.below(2) * dice.below(2)) as i64));
         all.extend(rules.has(&position).unwrap_or(false).then(|| rules.sorted(position)));
     }
     all
@@ -112,10 +116,15 @@ impl Pair {
             let table = tabulate::table(&member.game, &Bounds::up_to(4).with_length(3), settings)?;
             let evidence = Evidence::of_table(&member, &table, settings);
             let mut formulas = Formulas::new(&evidence);
-            for target in [Target::Nimbers, Target::Outcomes].into_iter().skip(self.is_misere.into()) {
+            for target in
+                [Target::Nimbers, Target::Outcomes].into_iter().skip(self.is_misere.into())
+            {
                 formulas.guess(target, Guesser::linear(settings));
             }
-            Ok(formulas.claims().first().map_or("P == (sum(heaps) % 2 == 0)".into(), ToString::to_string))
+            Ok(formulas
+                .claims()
+                .first()
+                .map_or("P == (sum(heaps) % 2 == 0)".into(), ToString::to_string))
         };
         let text: Result<String> = self.claim.clone().map_or_else(guessed, Ok);
         self.filter.iter().try_fold(Claim::parse(&text?)?, |claim, it| claim.only_where(it))
@@ -126,11 +135,19 @@ impl Pair {
     }
 
     /// The prover gets next to no table, so that it must find the counterexamples itself.
-    fn verdict(&self, claim: &Claim, (effort, certifies): (Effort, bool), settings: &Settings) -> Result<Option<Verdict>> {
-        let (family, bounds) = (self.family(self.is_open().then_some("m=1.."))?, Bounds::up_to(0).with_length(0));
+    fn verdict(
+        &self,
+        claim: &Claim,
+        (effort, certifies): (Effort, bool),
+        settings: &Settings,
+    ) -> Result<Option<Verdict>> {
+        let (family, bounds) =
+            (self.family(self.is_open().then_some("m=1.."))?, Bounds::up_to(0).with_length(0));
         let job = Job::new(&family, claim, &bounds, certifies, settings)?;
         match self.is_open() {
-            true => Ok(in_general(&job, (effort, certifies), settings)?.ok().and_then(|mut it| it.pop())),
+            true => Ok(in_general(&job, (effort, certifies), settings)?
+                .ok()
+                .and_then(|mut it| it.pop())),
             false => of_member(&job, &family.first()?, effort, settings).map(Some),
         }
     }
@@ -145,7 +162,13 @@ impl Pair {
 }
 
 /// The values and the moves that the law of `claim` gives must be the true ones.
-fn check_law(game: &Game, claim: &Claim, naive: &mut Naive, positions: &[Vec<i64>], settings: &Settings) {
+fn check_law(
+    game: &Game,
+    claim: &Claim,
+    naive: &mut Naive,
+    positions: &[Vec<i64>],
+    settings: &Settings,
+) {
     let Some(law) = laws::lists::proved(game, claim, settings).unwrap() else { return };
     let told = |value: u64| if law.has_nimbers() { value } else { value.min(1) };
     for (index, position) in positions.iter().enumerate() {
@@ -158,7 +181,10 @@ fn check_law(game: &Game, claim: &Claim, naive: &mut Naive, positions: &[Vec<i64
                 found.insert(parts_of(sum).map(<[i64]>::to_vec).collect());
                 Ok(())
             });
-            assert!(listed.is_ok() && found == wanted, "from {position:?}: {found:?} and {wanted:?}");
+            assert!(
+                listed.is_ok() && found == wanted,
+                "from {position:?}: {found:?} and {wanted:?}"
+            );
         }
     }
 }
@@ -176,7 +202,8 @@ fn verdicts(seed: u64, with_mona: bool, settings: &Settings) -> Vec<&'static str
     };
     if let Some(found) = verdict.counterexample {
         let (game, statement) = pair.stated(&claim, &found.position[0].1.to_string(), settings);
-        let values = found.position[pair.is_open().into()..].iter().map(|it| it.1.to_string()).join(",");
+        let values =
+            found.position[pair.is_open().into()..].iter().map(|it| it.1.to_string()).join(",");
         let position = values.split(',').filter_map(|it| it.parse().ok()).collect_vec();
         assert!(game.list_rules().unwrap().has(&position).unwrap());
         let value = match Naive::new(&game).of(&position) {
@@ -225,7 +252,8 @@ fn tables_of_lists_agree_with_plain_recursion() {
         let (text, convention) = (rules(&mut dice), Convention::misere_if(dice.below(3) == 0));
         let _label = Label(format!("seed {seed}, {convention} play: {text}"));
         let game = Game::from_rules("random.game", &text).unwrap().with_convention(convention);
-        let (to, length) = if game.rules.splits() { (2, 3) } else { [(2, 4), (9, 2), (4, 3)][dice.below(3)] };
+        let (to, length) =
+            if game.rules.splits() { (2, 3) } else { [(2, 4), (9, 2), (4, 3)][dice.below(3)] };
         let bounds = Bounds::up_to(to).with_from([dice.below(5) as u64 / 4]).with_length(length);
         let (shape, mut naive) = (game.rules.shape(&bounds).unwrap(), Naive::new(&game));
         let value = |rank| naive.of(&shape.lists().unwrap().spelt_out(&shape.position(rank)));

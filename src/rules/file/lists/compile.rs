@@ -69,12 +69,14 @@ pub(super) enum Quick {
 impl From<Program> for Value {
     fn from(program: Program) -> Self {
         let quick = match &program.root {
-            Node::Compare(left, links) if links.len() == 1 => {
-                offset(left).zip(offset(&links[0].1)).map(|it| Quick::Compare(it.0, links[0].0, it.1))
-            }
+            Node::Compare(left, links) if links.len() == 1 => offset(left)
+                .zip(offset(&links[0].1))
+                .map(|it| Quick::Compare(it.0, links[0].0, it.1)),
             Node::Binary(Binary::Subtract, operands, _) if offset(&program.root).is_none() => {
                 match **operands {
-                    [Node::Variable(whole), Node::Variable(taken)] => Some(Quick::Difference(whole, taken)),
+                    [Node::Variable(whole), Node::Variable(taken)] => {
+                        Some(Quick::Difference(whole, taken))
+                    }
                     _ => None,
                 }
             }
@@ -94,32 +96,51 @@ impl RuleText {
 
     fn check_heads(&self) -> Result<()> {
         for head in self.lines.iter().map(|line| &line.head) {
-            self.check_form(&head.kind, head.coordinates.len(), head.list.as_ref().map(|it| it.form), head.span)?;
+            self.check_form(
+                &head.kind,
+                head.coordinates.len(),
+                head.list.as_ref().map(|it| it.form),
+                head.span,
+            )?;
             let slots = head.list.iter().flat_map(|pattern| &pattern.slots);
-            let mut names = head.coordinates.iter().chain(slots.filter(|it| !it.is_run).map(|it| &it.name));
+            let mut names =
+                head.coordinates.iter().chain(slots.filter(|it| !it.is_run).map(|it| &it.name));
             if let Some(name) = names.find(|name| name.text == WHOLE_LIST) {
                 return Err(self.in_use(name));
             }
         }
         let mut parameters = self.parameters.iter().map(|parameter| &parameter.name);
-        parameters.find(|name| name.text == WHOLE_LIST).map_or(Ok(()), |name| Err(self.in_use(name)))
+        parameters
+            .find(|name| name.text == WHOLE_LIST)
+            .map_or(Ok(()), |name| Err(self.in_use(name)))
     }
 
     /// Fails unless a position with this `kind`, so many `numbers` and a list of this `form` is like the first.
-    fn check_form(&self, kind: &Name, numbers: usize, form: Option<Form>, span: Span) -> Result<()> {
+    fn check_form(
+        &self,
+        kind: &Name,
+        numbers: usize,
+        form: Option<Form>,
+        span: Span,
+    ) -> Result<()> {
         let first = self.lines.iter().map(|line| &line.head).find(|head| head.list.is_some());
         let first = first.expect("the file has lists");
-        let (wanted, count) = (first.list.as_ref().expect("it has one").form, first.coordinates.len());
+        let (wanted, count) =
+            (first.list.as_ref().expect("it has one").form, first.coordinates.len());
         let like_first = format!("write it like `{}`", self.source.slice(first.span));
         let (message, hint) = match form {
-            _ if !kind.text.is_empty() => {
-                ("a position with a list has no kind", "tell the sorts apart by a number, as in (p, [*l, x, *r])")
-            }
+            _ if !kind.text.is_empty() => (
+                "a position with a list has no kind",
+                "tell the sorts apart by a number, as in (p, [*l, x, *r])",
+            ),
             None => ("some positions have a list and some have none", &*like_first),
-            Some(form) if form.is_ordered != wanted.is_ordered => {
-                ("some lists have brackets and some have braces", "write all in [] if their order matters, and else in {}")
+            Some(form) if form.is_ordered != wanted.is_ordered => (
+                "some lists have brackets and some have braces",
+                "write all in [] if their order matters, and else in {}",
+            ),
+            Some(form) if (form.after, numbers) != (wanted.after, count) => {
+                ("the numbers beside the list change", &*like_first)
             }
-            Some(form) if (form.after, numbers) != (wanted.after, count) => ("the numbers beside the list change", &*like_first),
             Some(_) => return Ok(()),
         };
         Err(self.source.error(span, message, hint))
@@ -138,12 +159,17 @@ impl Compiler<'_> {
                 Body::Move(_) => moves.push(compiled),
                 Body::Domain(_) => {
                     let first_slot = self.open.len() + line.head.coordinates.len();
-                    domain.extend((!narrow(&mut entries, &compiled, first_slot, is_ordered)).then_some(compiled));
+                    domain.extend(
+                        (!narrow(&mut entries, &compiled, first_slot, is_ordered))
+                            .then_some(compiled),
+                    );
                 }
             }
         }
-        let splits = moves.iter().any(|it| !matches!(it.body.outputs[..], [] | [Output::Position(_)]));
-        let numbers: Vec<_> = self.widest.coordinates.iter().map(|name| name.text.clone()).collect();
+        let splits =
+            moves.iter().any(|it| !matches!(it.body.outputs[..], [] | [Output::Position(_)]));
+        let numbers: Vec<_> =
+            self.widest.coordinates.iter().map(|name| name.text.clone()).collect();
         self.restatement.columns(numbers.iter())?;
         Ok(ListRules {
             source: self.text.source.clone(),
@@ -158,6 +184,7 @@ impl Compiler<'_> {
             entries,
             domain,
             moves,
+            placed: std::array::from_fn(|_| Default::default()),
             splits,
         })
     }
@@ -212,13 +239,17 @@ impl Compiler<'_> {
             }
             *members = self.spliced(members);
             let list = members.first().and_then(|member| member.0.as_handle());
-            steps.push(match list.and_then(|handle| variables.iter().position(|it| it == handle)) {
-                Some(handle) => Step::Entries(handle),
-                None => {
-                    let range = |(first, last): &(Expr, Option<Expr>)| Ok((value(first)?, last.as_ref().map(value).transpose()?));
-                    Step::Ranges(members.iter().map(range).collect::<Result<_>>()?)
-                }
-            });
+            steps.push(
+                match list.and_then(|handle| variables.iter().position(|it| it == handle)) {
+                    Some(handle) => Step::Entries(handle),
+                    None => {
+                        let range = |(first, last): &(Expr, Option<Expr>)| {
+                            Ok((value(first)?, last.as_ref().map(value).transpose()?))
+                        };
+                        Step::Ranges(members.iter().map(range).collect::<Result<_>>()?)
+                    }
+                },
+            );
             variables.push(name.text.clone());
         }
         let outputs = written.terms.iter_mut().map(|term| match term {
@@ -234,12 +265,19 @@ impl Compiler<'_> {
 
     fn position(&self, written: &mut Written, variables: &[String]) -> Result<Output> {
         let Written { kind, coordinates, list, span } = written;
-        self.text.check_form(kind, coordinates.len(), list.as_ref().map(|list| list.form), *span)?;
+        self.text.check_form(
+            kind,
+            coordinates.len(),
+            list.as_ref().map(|list| list.form),
+            *span,
+        )?;
         let WrittenList { items, .. } = list.as_mut().expect("it has been checked");
         let items = items.iter_mut().map(|item| match item {
             Item::Entry(entry) => self.number(entry, variables),
             Item::Loop(inner) => {
-                let entry = |this: &Self, it: &mut Written, names: &[String]| this.number(&it.coordinates[0], names);
+                let entry = |this: &Self, it: &mut Written, names: &[String]| {
+                    this.number(&it.coordinates[0], names)
+                };
                 self.nest_of(inner, variables.to_vec(), entry).map(Output::Nest)
             }
             Item::Run(Name { text, span }) => {

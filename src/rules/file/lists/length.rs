@@ -4,9 +4,9 @@ use itertools::{Itertools, chain};
 
 use super::{Item, ListRules, Placement, Slot};
 use crate::expr::{Expr, Kind};
+use crate::rules::Halt;
 use crate::rules::file::syntax::{Body, Comprehension, Head, Line, Name, Term, Written};
 use crate::rules::file::{MOST_COORDINATES, RuleFile, RuleText};
-use crate::rules::Halt;
 use crate::table::Trend;
 
 /// A pattern of many runs fits a list in so many ways that their lines would be slow to analyse.
@@ -16,7 +16,8 @@ impl ListRules {
     /// The game of the lists with `len` entries, if it has the same values as this one. So the order must
     /// matter, every option must be one list of that length, and no expression may read a whole run.
     pub(crate) fn of_length(&self, len: usize) -> Option<RuleFile> {
-        (self.is_ordered && len > 0 && self.numbers.len() + len <= MOST_COORDINATES).then_some(())?;
+        (self.is_ordered && len > 0 && self.numbers.len() + len <= MOST_COORDINATES)
+            .then_some(())?;
         // No text spells these names.
         let entries: Vec<_> = (1..=len).map(|place| format!("h({place})")).collect();
         let (position, mut lines) = (vec![0; self.numbers.len() + len], Vec::new());
@@ -42,14 +43,20 @@ impl ListRules {
 
 /// `line` where its `slots` take these `places` of the `entries`.
 fn placed(line: &Line, slots: &[Slot], places: &Placement, entries: &[String]) -> Option<Line> {
-    let taken = |name: &str| Some(&entries[places[slots.iter().position(|it| it.name.text == name)?].clone()]);
+    let taken = |name: &str| {
+        Some(&entries[places[slots.iter().position(|it| it.name.text == name)?].clone()])
+    };
     let mut body = line.body.clone();
     if let Body::Move(Comprehension { terms, .. }) = &mut body {
-        let [Term::Position(Written { coordinates, list, .. })] = &mut terms[..] else { return None };
+        let [Term::Position(Written { coordinates, list, .. })] = &mut terms[..] else {
+            return None;
+        };
         for item in list.take()?.items {
             match item {
                 Item::Entry(entry) => coordinates.push(entry),
-                Item::Run(run) => coordinates.extend(taken(&run.text)?.iter().map(|it| Expr::name(it))),
+                Item::Run(run) => {
+                    coordinates.extend(taken(&run.text)?.iter().map(|it| Expr::name(it)))
+                }
                 Item::Loop(_) => return None,
             }
         }

@@ -5,11 +5,12 @@
 
 mod compile;
 mod length;
+mod placed;
 mod placements;
 mod syntax;
 mod walk;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use itertools::{Itertools, chain};
 use rayon::prelude::*;
@@ -53,6 +54,8 @@ pub(crate) struct ListRules {
     /// The lines of the domain that say more than that.
     domain: Vec<Compiled>,
     moves: Vec<Compiled>,
+    /// The same for each short length, once that has been needed.
+    placed: [OnceLock<placed::Moves>; placed::LONGEST + 1],
     /// Whether an option can be a sum of two or more positions.
     pub(crate) splits: bool,
 }
@@ -86,7 +89,8 @@ impl ListRules {
     /// Whether these numbers and then these entries, in any order that is allowed, are a position.
     pub(crate) fn has(&self, position: &[i64]) -> Result<bool> {
         let is_natural = position.len() >= self.numbers.len() && position.iter().all(|&it| it >= 0);
-        Ok(is_natural && self.in_domain(&self.sorted(position.to_vec()), &mut ListScratch::default())?)
+        Ok(is_natural
+            && self.in_domain(&self.sorted(position.to_vec()), &mut ListScratch::default())?)
     }
 
     /// `position`, with its entries ascending if their order does not matter.
@@ -124,7 +128,13 @@ impl ListRules {
     /// and not all need be positions.
     pub(crate) fn region(&self, bounds: &Bounds) -> Result<Lists> {
         let columns = [&self.numbers[..], &[WHOLE_LIST.to_owned()]].concat();
-        let mut axes: Vec<_> = bounds.clone().with_length(None).axes(&columns, DEFAULT_ENDS.0)?.iter().map(|it| it.extended_to_zero()).collect();
+        let mut axes: Vec<_> = bounds
+            .clone()
+            .with_length(None)
+            .axes(&columns, DEFAULT_ENDS.0)?
+            .iter()
+            .map(|it| it.extended_to_zero())
+            .collect();
         let greatest = axes.pop().expect("a column for the list").last().min(self.entries.greatest);
         let numbers = Cuboid::within_limit(self.numbers.clone(), axes)?;
         let length = bounds.length().unwrap_or(DEFAULT_ENDS.1);
@@ -145,15 +155,21 @@ impl ListRules {
         }
         let word = |scratch: &mut ListScratch, index: u64| {
             let mut word = 0;
-            region.for_each_in(64 * index..region.len().min(64 * index + 64), |rank, position| {
-                let is_late = |(at, &it): (usize, &i64)| it as u64 >= bounds.start(at.min(count));
-                let is_shown = position.iter().enumerate().all(is_late) && self.in_domain(position, scratch)?;
-                word |= u64::from(is_shown) << (rank % 64);
-                Ok(())
-            })?;
+            region.for_each_in(
+                64 * index..region.len().min(64 * index + 64),
+                |rank, position| {
+                    let is_late =
+                        |(at, &it): (usize, &i64)| it as u64 >= bounds.start(at.min(count));
+                    let is_shown = position.iter().enumerate().all(is_late)
+                        && self.in_domain(position, scratch)?;
+                    word |= u64::from(is_shown) << (rank % 64);
+                    Ok(())
+                },
+            )?;
             Ok(word)
         };
-        let words = (0..region.len().div_ceil(64)).into_par_iter().map_init(ListScratch::default, word);
+        let words =
+            (0..region.len().div_ceil(64)).into_par_iter().map_init(ListScratch::default, word);
         let words = words.collect::<Vec<Result<u64>>>().into_iter().collect::<Result<_>>()?;
         Ok(Subset::of(Arc::new(region), Marks::new(words)))
     }

@@ -17,7 +17,9 @@ pub(super) fn in_order(
     places: &mut Placement,
     visit: &mut impl FnMut(&Placement) -> Visited,
 ) -> Visited {
-    let Some(spare) = len.checked_sub(slots.iter().filter(|slot| !slot.is_run).count()) else { return Ok(()) };
+    let Some(spare) = len.checked_sub(slots.iter().filter(|slot| !slot.is_run).count()) else {
+        return Ok(());
+    };
     match slots.iter().rposition(|slot| slot.is_run) {
         None if spare > 0 => Ok(()),
         last_run => share(slots, last_run, (0, 0, spare), places, visit),

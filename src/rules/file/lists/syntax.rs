@@ -2,7 +2,9 @@
 
 use crate::error::Result;
 use crate::expr::{Comparison, Expr, Kind, Span, WHOLE_LIST, handle_of};
-use crate::rules::file::syntax::{Body, Clause, Comprehension, Head, Line, Name, Reader, Term, Written};
+use crate::rules::file::syntax::{
+    Body, Clause, Comprehension, Head, Line, Name, Reader, Term, Written,
+};
 
 /// The most names and numbers in a pattern. Finding where it fits recurses once for each.
 const MOST_SLOTS: usize = 256;
@@ -67,7 +69,8 @@ impl Head {
     pub(crate) fn variables(&self) -> Vec<String> {
         let mut variables: Vec<_> = self.coordinates.iter().map(|it| it.text.clone()).collect();
         if let Some(pattern) = &self.list {
-            variables.extend(pattern.slots.iter().map(Slot::variable).chain([handle_of(WHOLE_LIST)]));
+            variables
+                .extend(pattern.slots.iter().map(Slot::variable).chain([handle_of(WHOLE_LIST)]));
         }
         variables
     }
@@ -76,14 +79,18 @@ impl Head {
 impl Line {
     /// The same line, with the numbers of its pattern as conditions in its body.
     pub(in crate::rules::file) fn with_fixed_entries(mut self) -> Self {
-        let fixed = self.head.list.as_mut().map(|it| std::mem::take(&mut it.fixed)).unwrap_or_default();
+        let fixed =
+            self.head.list.as_mut().map(|it| std::mem::take(&mut it.fixed)).unwrap_or_default();
         match &mut self.body {
             _ if fixed.is_empty() => {}
-            Body::Move(written) => drop(written.clauses.splice(..0, fixed.into_iter().map(Clause::If))),
+            Body::Move(written) => {
+                drop(written.clauses.splice(..0, fixed.into_iter().map(Clause::If)))
+            }
             Body::Domain(conditions) => {
                 let fits = Expr::all(fixed);
                 for condition in conditions {
-                    *condition = Expr::conditional(condition.clone(), fits.clone(), Expr::number(1));
+                    *condition =
+                        Expr::conditional(condition.clone(), fits.clone(), Expr::number(1));
                 }
             }
         }
@@ -97,7 +104,11 @@ impl Reader<'_> {
     }
 
     /// Reads a list that comes `after` so many numbers.
-    pub(in crate::rules::file) fn list(&mut self, after: usize, depth: usize) -> Result<WrittenList> {
+    pub(in crate::rules::file) fn list(
+        &mut self,
+        after: usize,
+        depth: usize,
+    ) -> Result<WrittenList> {
         let is_ordered = self.parser.take("[") || !self.parser.take("{");
         let (close, mut items) = (if is_ordered { "]" } else { "}" }, Vec::new());
         while !self.parser.take(close) {
@@ -131,32 +142,56 @@ impl Reader<'_> {
         self.with_clauses(vec![term], self.deeper(depth)?).map(Item::Loop)
     }
 
-    pub(in crate::rules::file) fn pattern(&self, WrittenList { items, form }: WrittenList) -> Result<Pattern> {
+    pub(in crate::rules::file) fn pattern(
+        &self,
+        WrittenList { items, form }: WrittenList,
+    ) -> Result<Pattern> {
         let (mut slots, mut fixed) = (Vec::<Slot>::new(), Vec::new());
-        let refuse = |span: Span, message: &str, hint: &str| Err(self.source.error(span, message, hint));
+        let refuse =
+            |span: Span, message: &str, hint: &str| Err(self.source.error(span, message, hint));
         for item in items {
             let (name, is_run) = match item {
                 Item::Run(name) => (name, true),
                 Item::Entry(Expr { kind: Kind::Name(text), span }) => (Name { text, span }, false),
                 Item::Entry(number @ Expr { kind: Kind::Number(0..), span }) => {
                     let text = format!("{number}#{}", slots.len());
-                    fixed.push(Expr::compare(Expr::name(&text).placed_at(span), Comparison::Equal, number));
+                    fixed.push(Expr::compare(
+                        Expr::name(&text).placed_at(span),
+                        Comparison::Equal,
+                        number,
+                    ));
                     (Name { text, span }, false)
                 }
                 Item::Entry(Expr { span, .. }) => {
                     let hint = "write a name, and put the condition in an `if` after the move";
-                    return refuse(span, "an entry of a pattern is a name or a natural number", hint);
+                    return refuse(
+                        span,
+                        "an entry of a pattern is a name or a natural number",
+                        hint,
+                    );
                 }
                 Item::Loop(mut inner) => {
-                    return refuse(inner.exprs()[0].span, "a pattern has no loop", "name a run, as in [*l, x, *r]");
+                    return refuse(
+                        inner.exprs()[0].span,
+                        "a pattern has no loop",
+                        "name a run, as in [*l, x, *r]",
+                    );
                 }
             };
             if slots.iter().any(|slot| slot.name.text == name.text) {
                 let message = format!("`{}` stands twice in the pattern", name.text);
-                return refuse(name.span, &message, "for equal entries, write x, y and add `if x == y`");
+                return refuse(
+                    name.span,
+                    &message,
+                    "for equal entries, write x, y and add `if x == y`",
+                );
             }
             if is_run && !form.is_ordered && slots.iter().any(|slot| slot.is_run) {
-                return refuse(name.span, "a pattern in braces has one run at most", "write it as in {x, y, *rest}");
+                return refuse(
+                    name.span,
+                    "a pattern in braces has one run at most",
+                    "write it as in {x, y, *rest}",
+                );
             }
             if slots.len() == MOST_SLOTS {
                 let message = format!("a pattern has at most {MOST_SLOTS} names and numbers");

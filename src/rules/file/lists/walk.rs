@@ -3,10 +3,11 @@
 use std::ops::{Range, RangeInclusive};
 
 use super::compile::{Compiled, Nest, Offset, Output, Quick, Step, Value};
+use super::placed::{LONGEST, Moves, SMALL};
 use super::placements::{Placement, in_any_order, in_order};
 use super::{ListRules, Slot, parts_of};
 use crate::error::{Error, Result};
-use crate::expr::{Lookup, OneList};
+use crate::expr::{Comparison, Lookup, OneList};
 use crate::rules::file::options::MOST_STEPS;
 use crate::rules::{Halt, Visit, Visited};
 use crate::settings::beyond_memory;
@@ -20,7 +21,12 @@ pub(crate) trait ListSink {
 
     /// Receives the options of one position each that differ only in the entry `at` this index of `sum`,
     /// where they have these `values`. `None` asks for them one at a time.
-    fn line(&mut self, _sum: &mut [i64], _at: usize, _values: RangeInclusive<i64>) -> Option<Visited> {
+    fn line(
+        &mut self,
+        _sum: &mut [i64],
+        _at: usize,
+        _values: RangeInclusive<i64>,
+    ) -> Option<Visited> {
         None
     }
 }
@@ -81,15 +87,15 @@ impl ListRules {
 
     /// Does some `work` at each place where one of the `lines` fits `position`.
     #[inline]
-    fn at_each_place(
+    fn at_each_place<'a>(
         &self,
-        lines: &[Compiled],
+        lines: impl IntoIterator<Item = &'a Compiled>,
         position: &[i64],
         ListScratch { places, frame }: &mut ListScratch,
         mut work: impl FnMut(&mut Walk<'_>) -> Visited,
     ) -> Visited {
         let steps = &mut 0;
-        lines.iter().try_for_each(|line| {
+        lines.into_iter().try_for_each(|line| {
             self.placements(&line.slots, position, places, |places| {
                 let mut walk = Walk { rules: self, position, line, frame, steps };
                 walk.bind(places)?;
@@ -126,8 +132,39 @@ impl ListRules {
 
     /// Gives `sink` all that may be an option of `position`.
     #[inline]
-    pub(crate) fn walk(&self, position: &[i64], scratch: &mut ListScratch, sink: &mut impl ListSink) -> Visited {
-        self.at_each_place(&self.moves, position, scratch, |walk| {
+    pub(crate) fn walk(
+        &self,
+        position: &[i64],
+        scratch: &mut ListScratch,
+        sink: &mut impl ListSink,
+    ) -> Visited {
+        let len = position.len() - self.numbers.len();
+        if !self.is_ordered || len > LONGEST || position.iter().fold(0, |all, it| all | it) >= SMALL
+        {
+            return self.walk_lines(&self.moves, position, scratch, sink);
+        }
+        let moves = self.placed[len].get_or_init(|| Moves::new(self, len));
+        moves.walk(position, &mut scratch.frame.sum, sink)?;
+        match moves.others.is_empty() {
+            true => Ok(()),
+            false => self.walk_lines(
+                moves.others.iter().map(|&it| &self.moves[it]),
+                position,
+                scratch,
+                sink,
+            ),
+        }
+    }
+
+    #[inline]
+    fn walk_lines<'a>(
+        &self,
+        lines: impl IntoIterator<Item = &'a Compiled>,
+        position: &[i64],
+        scratch: &mut ListScratch,
+        sink: &mut impl ListSink,
+    ) -> Visited {
+        self.at_each_place(lines, position, scratch, |walk| {
             let body = &walk.line.body;
             walk.options(body, &body.steps, sink)
         })
@@ -136,7 +173,7 @@ impl ListRules {
     /// Visits the sum that each move from `position` leaves. An option may be visited more than once.
     pub(crate) fn options(&self, position: &[i64], visit: &mut Visit) -> Visited {
         let mut existing = Existing { rules: self, scratch: ListScratch::default(), visit };
-        self.walk(position, &mut ListScratch::default(), &mut existing)
+        self.walk_lines(&self.moves, position, &mut ListScratch::default(), &mut existing)
     }
 }
 
@@ -150,7 +187,8 @@ impl Lookup for Walk<'_> {
 /// The entries behind a `handle`, which lie in `position` or else are the `rest`.
 #[inline(always)]
 fn behind<'a>(handle: i64, position: &'a [i64], rest: &'a [i64]) -> &'a [i64] {
-    let (start, len) = ((handle >> LENGTH_BITS) as usize, (handle & ((1 << LENGTH_BITS) - 1)) as usize);
+    let (start, len) =
+        ((handle >> LENGTH_BITS) as usize, (handle & ((1 << LENGTH_BITS) - 1)) as usize);
     position.get(start..start + len).unwrap_or(rest)
 }
 
@@ -179,7 +217,9 @@ impl Walk<'_> {
         if !self.rules.is_ordered && self.line.reads_runs {
             let is_left = |(at, _): &(usize, _)| !places.iter().any(|place| place.contains(at));
             rest.clear();
-            rest.extend(position[count..].iter().enumerate().filter(is_left).map(|(_, &entry)| entry));
+            rest.extend(
+                position[count..].iter().enumerate().filter(is_left).map(|(_, &entry)| entry),
+            );
         }
         self.charge(1)
     }
@@ -193,14 +233,16 @@ impl Walk<'_> {
     #[cold]
     fn too_many_steps(&self) -> Error {
         let position = self.rules.in_words(self.position);
-        let message = format!("the moves from {position} take more than {MOST_STEPS} steps to list");
+        let message =
+            format!("the moves from {position} take more than {MOST_STEPS} steps to list");
         Error::limit(self.rules.source.error(self.line.span, message, "try a smaller position"))
     }
 
     #[inline(always)]
     fn value(&self, value: &Value) -> Result<i64, Halt> {
         let variables = &self.frame.variables;
-        let of = |(index, added): Offset| index.map_or(0, |index| variables[index]).checked_add(added);
+        let of =
+            |(index, added): Offset| index.map_or(0, |index| variables[index]).checked_add(added);
         let quick = match value.quick {
             Quick::Offset(offset) => of(offset),
             Quick::Compare(left, comparison, right) => {
@@ -250,7 +292,11 @@ impl Walk<'_> {
 
     /// Does some `work` for each way through one `step`, until that gives `false`.
     #[inline(always)]
-    fn through(&mut self, step: &Step, mut work: impl FnMut(&mut Self) -> Result<bool, Halt>) -> Result<bool, Halt> {
+    fn through(
+        &mut self,
+        step: &Step,
+        mut work: impl FnMut(&mut Self) -> Result<bool, Halt>,
+    ) -> Result<bool, Halt> {
         match step {
             Step::If(condition) => Ok(self.value(condition)? == 0 || work(self)?),
             Step::Entries(handle) => {
@@ -275,7 +321,8 @@ impl Walk<'_> {
             self.frame.sum.clear();
             return if self.emit(&body.outputs)? { sink.option(&self.frame.sum) } else { Ok(()) };
         };
-        if let (Step::Ranges(ranges), [], [Output::Position(outputs)]) = (step, later, &body.outputs[..])
+        if let (Step::Ranges(ranges), [], [Output::Position(outputs)]) =
+            (step, later, &body.outputs[..])
             && let [range] = &ranges[..]
             && self.rules.is_ordered
         {
@@ -293,7 +340,12 @@ impl Walk<'_> {
     /// Gives `sink` the options of an innermost loop over `range` all at once, if just one entry changes, and
     /// by 1 each time. Anything unusual is left to the plain walk.
     #[inline]
-    fn line(&mut self, outputs: &[Output], range: RangeInclusive<i64>, sink: &mut impl ListSink) -> Option<Visited> {
+    fn line(
+        &mut self,
+        outputs: &[Output],
+        range: RangeInclusive<i64>,
+        sink: &mut impl ListSink,
+    ) -> Option<Visited> {
         let (variable, (first, last)) = (self.frame.variables.len(), range.into_inner());
         let (Frame { variables, sum, .. }, mut moving) = (&mut *self.frame, None);
         sum.clear();
@@ -312,7 +364,9 @@ impl Walk<'_> {
                     }
                     (first.checked_add(*added)?, last.checked_add(*added)?)
                 }
-                &Output::Number(Value { quick: Quick::Difference(whole, taken), .. }) if taken == variable => {
+                &Output::Number(Value { quick: Quick::Difference(whole, taken), .. })
+                    if taken == variable =>
+                {
                     let whole = *variables.get(whole)?;
                     (whole.checked_sub(last)?, whole.checked_sub(first)?)
                 }
@@ -342,7 +396,8 @@ impl Walk<'_> {
                     self.require_room()?;
                     self.frame.sum.push(0);
                     let exists = self.emit(outputs)?;
-                    let (size, part) = self.frame.sum[start..].split_first_mut().expect("it has a size");
+                    let (size, part) =
+                        self.frame.sum[start..].split_first_mut().expect("it has a size");
                     *size = part.len() as i64;
                     if exists && !self.rules.is_ordered {
                         part[self.rules.numbers.len()..].sort_unstable();
@@ -368,12 +423,48 @@ impl Walk<'_> {
         // A list that one loop builds is the common case, and is worth a loop without calls.
         match (steps, outputs) {
             ([], _) => self.emit(outputs),
-            ([step], [Output::Number(entry)]) => self.through(step, |this| this.emit_number(entry)),
-            ([step, Step::If(condition)], [Output::Number(entry)]) => {
-                self.through(step, |this| Ok(this.value(condition)? == 0 || this.emit_number(entry)?))
+            ([Step::Entries(handle), conditions @ ..], [Output::Number(entry)])
+                if self.emit_chosen(*handle, conditions, entry).is_some() =>
+            {
+                Ok(true)
             }
             ([step, later @ ..], _) => self.through(step, |this| this.emit_nest(later, outputs)),
         }
+    }
+
+    /// Adds the `entry` for each one of the list with this `handle` that meets the `conditions`, if these only add
+    /// a constant to it and compare it with one. Anything unusual is left to the plain walk.
+    #[inline(always)]
+    fn emit_chosen(&mut self, handle: usize, conditions: &[Step], entry: &Value) -> Option<()> {
+        let Frame { variables, rest, sum } = &mut *self.frame;
+        let own = Some(variables.len());
+        let (Quick::Offset((index, added)), list) =
+            (entry.quick, behind(variables[handle], self.position, rest))
+        else {
+            return None;
+        };
+        let (comparison, bound) = match *conditions {
+            [] => (Comparison::AtLeast, 0),
+            [
+                Step::If(Value {
+                    quick: Quick::Compare((left, 0), comparison, (None, bound)), ..
+                }),
+            ] if left == own => (comparison, bound),
+            _ => return None,
+        };
+        (index == own).then_some(())?;
+        let (start, keeps) =
+            (sum.len(), [comparison.holds(0, 1), comparison.holds(1, 1), comparison.holds(2, 1)]);
+        sum.resize(start + list.len(), 0);
+        let (added_to, mut count, mut signs) = (&mut sum[start..], 0, 0);
+        for &entry in list {
+            let is_kept = keeps[(entry.cmp(&bound) as i64 + 1) as usize];
+            added_to[count] = entry.wrapping_add(added);
+            signs |= if is_kept { added_to[count] } else { 0 };
+            count += usize::from(is_kept);
+        }
+        sum.truncate(if signs < 0 { start } else { start + count });
+        (signs >= 0).then_some(())
     }
 
     #[inline(always)]
