@@ -29,6 +29,12 @@ const ROW_OR_COLUMN: &str = include_str!("../../data/partitions.game");
 const GAPS: &str =
     "g == xor(h(i) - (h(i - 1) + 1 if i > 1 else 0) for i in 1..k if (k - i) % 2 == 0)";
 
+/// Lists the options of a list.
+type Options = fn(&[i64], &mut dyn FnMut(&[i64]));
+
+/// Gives the table up to an entry and a length.
+type Loop = fn(usize, usize) -> Vec<u8>;
+
 fn file(rules: &str) -> Game {
     Game::from_rules("file", rules).expect("valid rules")
 }
@@ -120,18 +126,16 @@ fn row_or_column_table(last: usize, longest: usize) -> Vec<u8> {
 }
 
 /// Plain recursion with a memo, as one would write it for any game of lists.
-fn searched(
-    list: &[i64],
-    memo: &mut HashMap<Vec<i64>, u32>,
-    options: fn(&[i64], &mut dyn FnMut(&[i64])),
-) -> u32 {
+fn searched(list: &[i64], memo: &mut HashMap<Vec<i64>, u32>, options: Options) -> u32 {
     if let Some(&known) = memo.get(list) {
         return known;
     }
     let mut seen = Vec::new();
     options(list, &mut |option| seen.push(searched(option, memo, options)));
     let mut is_seen = vec![false; seen.len() + 1];
-    seen.into_iter().filter_map(|it| is_seen.get_mut(it as usize).map(|it| *it = true)).count();
+    seen.iter()
+        .filter(|&&it| it as usize <= seen.len())
+        .for_each(|&it| is_seen[it as usize] = true);
     let value = is_seen.iter().take_while(|&&it| it).count() as u32;
     memo.insert(list.to_vec(), value);
     value
@@ -159,7 +163,7 @@ fn row_or_column_options(rows: &[i64], visit: &mut dyn FnMut(&[i64])) {
 
 fn tables(settings: &Settings) {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
-    let cases: [(_, _, _, _, fn(usize, usize) -> Vec<u8>); 4] = [
+    let cases: [(_, _, _, _, Loop); 4] = [
         ("End-Nim", END_NIM, 9, 7, |last, longest| end_nim_table(last, longest as u32)),
         ("End-Nim", END_NIM, 40, 4, |last, longest| end_nim_table(last, longest as u32)),
         ("row or column", ROW_OR_COLUMN, 13, 13, row_or_column_table),
@@ -202,7 +206,7 @@ fn solutions(settings: &Settings) {
     };
     let scattered =
         |count: i64, below: i64| (1..=count).map(|it| 1 + it * it * 7919 % below).collect_vec();
-    let cases: [(_, _, _, fn(&[i64], &mut dyn FnMut(&[i64]))); 4] = [
+    let cases: [(_, _, _, Options); 4] = [
         ("End-Nim", END_NIM, scattered(12, 89), end_nim_options),
         ("End-Nim", END_NIM, scattered(60, 23), end_nim_options),
         ("row or column", ROW_OR_COLUMN, (1..=300).rev().collect(), row_or_column_options),

@@ -3,7 +3,7 @@
 
 use itertools::{Itertools, chain};
 
-use super::names::{Statement, Variable};
+use super::names::{Function, Statement, Variable};
 use crate::expr::{Binary, Comparison, Expr, Kind, Unary};
 use crate::table::Table;
 
@@ -64,7 +64,9 @@ impl Statement {
             Kind::Name(name) => (self.variable(name) == Some(Variable::Nimber)).then_some(0),
             Kind::Call(name, _) => {
                 let index = self.scope.functions.iter().position(|function| function.0 == *name)?;
-                Some(self.functions[index].target().0)
+                Some(self.functions[index])
+                    .filter(|it| !matches!(it, Function::List))
+                    .map(|it| it.target().0)
             }
             _ => None,
         }

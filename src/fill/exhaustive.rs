@@ -45,7 +45,7 @@ pub(crate) fn table(
         let values = layered::fill(rules, plan, convention, settings)?;
         part(&*shape, values, |position| filled.rank(position), settings)?
     } else if let Some(file) = rules.rule_file()
-        && !(file.is_thin(&file.axes(bounds)?) && !convention.is_misere())
+        && (convention.is_misere() || !file.is_thin(&file.axes(bounds)?))
     {
         unordered::fill(file, bounds, convention, settings)?
     } else if let Some(text) = rules.rule_text().filter(|_| !rules.kinds().is_empty()) {

@@ -1,6 +1,6 @@
 //! Markers on the number line, also known as the silver dollar game without the dollar.
 
-use super::lists::MARKERS;
+use super::lists::GAPS;
 use super::nim::lower_one;
 use super::prelude::*;
 use crate::game::notation::numbered_line;
@@ -137,6 +137,11 @@ fn room(state: &[i64], marker: usize) -> u64 {
     (state[marker] - state[..marker].last().map_or(0, |left| left + 1)) as u64
 }
 
+/// The free spots just left of each marker.
+pub(super) fn gaps(state: &[i64]) -> Vec<i64> {
+    (0..state.len()).map(|marker| room(state, marker) as i64).collect()
+}
+
 /// Paired from the right, the free spots inside each pair are a Nim heap.
 impl Evaluator for Markers {
     fn terms(&mut self, state: &[i64]) -> Result<Vec<Term>> {
@@ -149,7 +154,7 @@ impl Evaluator for Markers {
     }
 
     fn confirm(&self, state: &[i64], nimber: u64) -> Result<()> {
-        MARKERS.confirm(Convention::Normal, state, nimber)
+        GAPS.confirm(Convention::Normal, &gaps(state), nimber)
     }
 
     fn moves_changing(&mut self, state: &[i64], change: u64, visit: &mut Visit) -> Visited {
@@ -169,6 +174,6 @@ impl Evaluator for Markers {
         "Pair the markers from the right. The free spots inside a pair act as a Nim heap, since \
          a move that widens a pair can be answered by closing it up again. "
             .to_owned()
-            + &MARKERS.grounds(Convention::Normal)
+            + &GAPS.grounds(Convention::Normal)
     }
 }

@@ -57,11 +57,19 @@ impl Entries {
     #[inline]
     pub(crate) fn hold(&self, list: &[i64]) -> bool {
         list.iter().all(|entry| (self.least..=self.greatest).contains(entry))
-            && match self.trend {
-                Trend::Any => true,
-                Trend::Rising(gap) => list.is_sorted_by(|a, b| b - a >= gap),
-                Trend::Falling(gap) => list.is_sorted_by(|a, b| a - b >= gap),
-            }
+            && self.trend.holds(list)
+    }
+}
+
+impl Trend {
+    /// Whether `list`, which has no negative entry, follows it.
+    #[inline(always)]
+    fn holds(self, list: &[i64]) -> bool {
+        match self {
+            Self::Any => true,
+            Self::Rising(gap) => list.is_sorted_by(|a, b| b - a >= gap),
+            Self::Falling(gap) => list.is_sorted_by(|a, b| a - b >= gap),
+        }
     }
 }
 
@@ -172,23 +180,14 @@ impl Lists {
         if !numbers.is_empty() {
             rank += self.numbers.rank(numbers)? * self.count();
         }
-        // The differences of neighbours, times `sign`, must be at least `gap`.
-        let (sign, gap) = match self.entries.trend {
-            Trend::Any => (0, 0),
-            Trend::Rising(gap) => (1, gap),
-            Trend::Falling(gap) => (-1, gap),
-        };
-        let (mut row, mut before, mut faults) = (terms.len(), None, 0);
+        let mut row = terms.len();
         for entry in list {
             let offset = Some(entry.wrapping_sub(self.entries.least) as usize)
                 .filter(|&it| it < self.width)?;
             row -= self.width;
             rank = rank.wrapping_add(terms[row + offset]);
-            faults |= before
-                .replace(offset as i64)
-                .map_or(0, |before| sign * (offset as i64 - before) - gap);
         }
-        (faults >= 0).then_some(rank)
+        self.entries.trend.holds(list).then_some(rank)
     }
 
     /// What each of these `values` adds to a rank, as an entry that so many others are `following`.

@@ -101,7 +101,7 @@ fn what_fails_only_in_long_lists_is_never_proved() {
         assert_ne!(verdict["status"], "proved", "{rule}");
     }
     let folder = folder_with("[*l, x, *r] -> [*l, x, 0, *r] if x > 0");
-    fails(run_in(folder.path(), "verify my.game g==0"), 2, "may never end");
+    fails(run_in(folder.path(), "verify my.game g==0"), 3, "may never end");
 }
 
 #[test]

@@ -14,6 +14,8 @@ use crate::rules::file::RuleText;
 
 pub(crate) struct AnyNumber {
     pub(crate) name: &'static str,
+    /// What the game has any number of.
+    things: &'static str,
     rules: &'static str,
     /// For normal play, and perhaps for misère play.
     claims: &'static [&'static str],
@@ -22,28 +24,44 @@ pub(crate) struct AnyNumber {
 
 pub(crate) static NIM: AnyNumber = AnyNumber::new(
     "nim",
+    "heaps",
     "[*l, x, *r] -> [*l, y, *r]  for y in 0..x - 1",
     &["g == xor(heaps)", "P == (xor(heaps) == all(x <= 1 for x in heaps))"],
 );
 
+/// An entry is the spot of a marker, as in claims.
 pub(crate) static MARKERS: AnyNumber = AnyNumber::new(
     "markers",
+    "markers",
     "domain [*l, x, y, *r] if x < y\n[*l, x, *r] -> [*l, y, *r]  for y in 0..x - 1",
-    &[
-        "g == xor(h(i) - (h(i - 1) + 1 if i > 1 else 0) for i in 1..len(heaps) if (len(heaps) - i) % 2 == 0)",
-    ],
+    &[],
+);
+
+/// The same game, in which an entry counts the free spots just left of a marker. Its law reads no neighbours,
+/// and so is proved eight times as fast.
+pub(crate) static GAPS: AnyNumber = AnyNumber::new(
+    "gaps",
+    "markers",
+    "[*l, x] -> [*l, x - s]  for s in 1..x\n[*l, x, y, *r] -> [*l, x - s, y + s, *r]  for s in 1..x",
+    &["g == xor(h(i) for i in 1..len(heaps) if (len(heaps) - i) % 2 == 0)"],
 );
 
 /// A head is 1, and a tail is 0.
 pub(crate) static COINS: AnyNumber = AnyNumber::new(
+    "coins",
     "coins",
     "domain {x, *rest} if x <= 1\n{1, *rest} -> {0, *rest}\n{1, 1, *rest} -> {0, 0, *rest}",
     &["g == sum(heaps) % 3"],
 );
 
 impl AnyNumber {
-    const fn new(name: &'static str, rules: &'static str, claims: &'static [&'static str]) -> Self {
-        Self { name, rules, claims, laws: [const { OnceLock::new() }; 2] }
+    const fn new(
+        name: &'static str,
+        things: &'static str,
+        rules: &'static str,
+        claims: &'static [&'static str],
+    ) -> Self {
+        Self { name, things, rules, claims, laws: [const { OnceLock::new() }; 2] }
     }
 
     pub(crate) fn game(&self) -> Game {
@@ -72,11 +90,10 @@ impl AnyNumber {
 
     /// The sentence that ends an explanation.
     pub(crate) fn grounds(&self, convention: Convention) -> String {
-        let (claim, proof) =
-            (self.claims[usize::from(convention.is_misere())], self.law(convention).proof());
         format!(
-            "The law `{claim}` gives the same, for any number of entries (proved: {}).",
-            proof.theorem()
+            "That holds for any number of {} (proved: {}).",
+            self.things,
+            self.law(convention).proof().theorem()
         )
     }
 }

@@ -10,7 +10,7 @@ mod tests;
 use super::prelude::*;
 use crate::game::ListGame;
 use crate::rules::file::lists::parts_of;
-pub(crate) use built_in::{COINS, MARKERS, NIM};
+pub(crate) use built_in::{COINS, GAPS, MARKERS, NIM};
 
 impl Shortcuts for ListGame {
     fn class(&self) -> Class<'_> {

@@ -2,7 +2,8 @@
 
 use itertools::Itertools;
 
-use super::{COINS, MARKERS, NIM};
+use super::{COINS, GAPS, MARKERS, NIM};
+use crate::games::markers::gaps;
 use crate::table::Shape;
 use crate::{Bounds, Convention, Game, Position, Settings, fill, tabulate};
 
@@ -33,6 +34,17 @@ fn the_list_rules_of_nim_and_markers_have_the_moves_and_the_values_of_their_kern
             assert_eq!(kernel.values.get(kernel.shape.rank(&list).unwrap()), value);
             assert_eq!(options(&game, &text), options(fixed, &text));
         }
+    }
+}
+
+#[test]
+fn the_list_rules_of_gaps_have_the_moves_of_the_markers() {
+    let (lists, row) = (GAPS.game(), Game::parse("markers").unwrap());
+    for spots in (0..8).powerset().skip(1).map(|spots| spots.iter().join(",")) {
+        let as_list =
+            |spots: &String| gaps(&Position::parse(&row, spots).unwrap().state).iter().join(",");
+        let moved = options(&row, &spots).iter().map(as_list).sorted().collect_vec();
+        assert_eq!(options(&lists, &as_list(&spots)), moved);
     }
 }
 

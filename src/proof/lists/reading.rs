@@ -168,7 +168,7 @@ impl Reader {
             return Ok(());
         }
         if let Some(handle) = expr.as_length() {
-            *expr = self.length(&handle.to_owned(), need);
+            *expr = self.length(handle, need);
         } else if let Some((handle, place)) = expr.as_entry() {
             *expr = self.entry(handle, place)?;
         } else if let Kind::Fold(fold) = &expr.kind

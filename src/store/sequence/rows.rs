@@ -6,9 +6,10 @@ use std::sync::Arc;
 use super::cell;
 use super::layout::{Layout, NAMED_COLUMNS};
 use crate::error::{Error, Result};
+use crate::expr::WHOLE_LIST;
 use crate::io::allowance::Allowance;
 use crate::store::table_file::cuboid;
-use crate::table::{Listed, Shape, Table};
+use crate::table::{Listed, Shape, Table, read_list};
 
 /// What a name takes beside its three copies, in the maps from names to codes and back.
 const BYTES_PER_NAME: u64 = 256;
@@ -21,6 +22,8 @@ pub(super) type Visit<'a> = dyn for<'b> FnMut(Cells<'b>) -> Result<()> + 'a;
 
 pub(super) struct Rows {
     layout: Layout,
+    /// The place of the column of lists, if there is one.
+    lists: Option<usize>,
     /// For each column of names, their codes in order of first appearance.
     codes: Vec<Option<HashMap<String, i64>>>,
     positions: Vec<i64>,
@@ -35,8 +38,16 @@ impl Rows {
         allowance: Allowance,
         source: impl Fn(&mut Visit) -> Result<()>,
     ) -> Result<Table> {
+        // A list of one entry looks like a number, so any row may be the first to show that there are lists.
+        let mut lists = None;
+        if let Some(&(place, _)) = layout.coordinates.last().filter(|it| it.1 == WHOLE_LIST) {
+            source(&mut |cells| {
+                lists = lists.or(read_list(cells(place)).filter(|it| it.len() != 1).map(|_| place));
+                Ok(())
+            })?;
+        }
         let (codes, positions, values) = Default::default();
-        let mut rows = Self { layout, codes, positions, values, allowance };
+        let mut rows = Self { layout, lists, codes, positions, values, allowance };
         source(&mut |cells| rows.push(cells))?;
         if rows.values.is_empty() {
             return Err(Error::input("the file has no values"));
@@ -68,6 +79,7 @@ impl Rows {
                     && !first.is_empty()
                     && !cell::looks_numeric(first);
                 is_text
+                    || self.lists == Some(*place)
                     || NAMED_COLUMNS.contains(&name.as_str())
                         && (*outcomes || cell::integer(first).is_none())
             };
@@ -80,7 +92,10 @@ impl Rows {
                 self.positions.push(cell::coordinate(cell)?);
                 continue;
             };
-            if cell::looks_numeric(cell) && !NAMED_COLUMNS.contains(&name.as_str()) {
+            if cell::looks_numeric(cell)
+                && !NAMED_COLUMNS.contains(&name.as_str())
+                && self.lists != Some(*place)
+            {
                 let first = codes.iter().find(|(_, code)| **code == 0).map_or("", |(text, _)| text);
                 return Err(Error::input(format_args!(
                     "column `{name}` has a number here and the text `{first}` in its first row; \

@@ -223,7 +223,7 @@ fn verdicts(seed: u64, with_mona: bool, settings: &Settings) -> Vec<&'static str
                 Err(unknown) => assert_eq!(unknown, Unknown::TooLarge, "at {position:?}"),
             }
         }
-        if seed % 3 == 0 {
+        if seed.is_multiple_of(3) {
             check_law(&game, &claim, &mut naive, &positions, settings);
         }
     }

@@ -3,7 +3,7 @@
 //! Such a line has comparisons, perhaps one last loop that changes one entry, and one list as its option. Every
 //! number in it is a number of the position plus a constant.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use super::compile::{Compiled, Offset, Output, Quick, Step, Value};
 use super::{ListRules, ListSink, Placement};
@@ -36,6 +36,52 @@ struct Placed {
     /// The option as a sum of one position.
     sum: Vec<Number>,
     changing: Option<Changing>,
+    /// What a loop over this stretch of the position adds to the end of the list.
+    chosen: Option<(Range<usize>, Chosen)>,
+}
+
+/// A loop over a list that keeps the entries which compare with a bound in some way, each less a constant.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Chosen {
+    pub(super) handle: usize,
+    bound: i64,
+    /// Whether an entry is kept if it is below the bound, at it, and above it.
+    keeps: [bool; 3],
+    /// It is not positive, so no sum overflows.
+    added: i64,
+}
+
+impl Chosen {
+    /// The loop with these `steps` and `outputs`, if it is one. Its `variable` has this index.
+    #[inline(always)]
+    pub(super) fn new(steps: &[Step], outputs: &[Output], variable: usize) -> Option<Self> {
+        let ([Step::Entries(handle), conditions @ ..], [Output::Number(entry)]) = (steps, outputs)
+        else {
+            return None;
+        };
+        let (comparison, bound) = match *conditions {
+            [] => (Comparison::AtLeast, 0),
+            [Step::If(Value { quick: Quick::Compare(left, comparison, (None, bound)), .. })]
+                if left == (Some(variable), 0) =>
+            {
+                (comparison, bound)
+            }
+            _ => return None,
+        };
+        let Quick::Offset((Some(own), added @ ..=0)) = entry.quick else { return None };
+        let keeps = [comparison.holds(0, 1), comparison.holds(1, 1), comparison.holds(2, 1)];
+        (own == variable).then_some(Self { handle: *handle, bound, keeps, added })
+    }
+
+    /// Adds what it makes of `list` to `sum`. `false` if some of that is negative.
+    #[inline(always)]
+    pub(super) fn append(self, list: &[i64], sum: &mut Vec<i64>) -> bool {
+        let mut signs = 0;
+        let kept =
+            list.iter().filter(|entry| self.keeps[((*entry).cmp(&self.bound) as i64 + 1) as usize]);
+        sum.extend(kept.map(|entry| entry + self.added).inspect(|entry| signs |= entry));
+        signs >= 0
+    }
 }
 
 /// The entry `at` an index of the sum. It is `start` plus each value of a `range`, or else minus it.
@@ -85,12 +131,21 @@ impl Placed {
             }
         }
         let (mut sum, mut changing) = (vec![Number(usize::MAX, 0)], None);
+        let run = |handle: usize| {
+            let run = if handle == whole { 0..len } else { places[handle - numbers].clone() };
+            numbers + run.start..numbers + run.end
+        };
+        let (outputs, chosen) = match (&outputs[..], range) {
+            ([earlier @ .., Output::Nest(last)], None) => {
+                let chosen = Chosen::new(&last.steps, &last.outputs, variable)?;
+                (earlier, Some((run(chosen.handle), chosen)))
+            }
+            (all, _) => (all, None),
+        };
         for output in outputs {
             let (start, subtracts) = match *output {
                 Output::Run(handle) => {
-                    let run =
-                        if handle == whole { 0..len } else { places[handle - numbers].clone() };
-                    sum.extend(run.map(|at| Number(numbers + at, 0)));
+                    sum.extend(run(handle).map(|at| Number(at, 0)));
                     continue;
                 }
                 Output::Number(Value { quick: Quick::Offset((Some(own), added)), .. })
@@ -119,7 +174,7 @@ impl Placed {
             sum.push(Number(usize::MAX, 0));
         }
         sum[0].1 = sum.len() as i64 - 1;
-        range.is_none().then_some(Self { conditions, sum, changing })
+        range.is_none().then_some(Self { conditions, sum, changing, chosen })
     }
 }
 
@@ -164,23 +219,28 @@ impl Moves {
         buffer: &mut Vec<i64>,
         sink: &mut impl ListSink,
     ) -> Visited {
-        for Placed { conditions, sum, changing } in &self.placed {
+        for Placed { conditions, sum, changing, chosen } in &self.placed {
             if !conditions.iter().all(|it| it.1.holds(it.0.of(position), it.2.of(position))) {
                 continue;
             }
-            if buffer.len() < sum.len() {
-                buffer.resize(sum.len(), 0);
+            let (line, mut signs) = (changing.as_ref().map(|it| (it.at, it.values(position))), 0);
+            if line.as_ref().is_some_and(|line| line.1.is_empty()) {
+                continue;
             }
-            let option = &mut buffer[..sum.len()];
-            let mut signs = 0;
-            for (entry, number) in option.iter_mut().zip(sum) {
-                *entry = number.of(position);
-                signs |= *entry;
+            buffer.clear();
+            buffer.extend(sum.iter().map(|number| {
+                let entry = number.of(position);
+                signs |= entry;
+                entry
+            }));
+            if let Some((stretch, chosen)) = chosen {
+                signs |= -i64::from(!chosen.append(&position[stretch.clone()], buffer));
+                buffer[0] = buffer.len() as i64 - 1;
             }
-            match changing.as_ref().map(|it| (it.at, it.values(position))) {
+            let option = &mut buffer[..];
+            match line {
                 _ if signs < 0 => {}
                 None => sink.option(option)?,
-                Some((_, values)) if values.is_empty() => {}
                 Some((at, values)) => match sink.line(option, at, values.clone()) {
                     Some(visited) => visited?,
                     None => values.into_iter().try_for_each(|value| {

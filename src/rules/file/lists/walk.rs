@@ -3,11 +3,11 @@
 use std::ops::{Range, RangeInclusive};
 
 use super::compile::{Compiled, Nest, Offset, Output, Quick, Step, Value};
-use super::placed::{LONGEST, Moves, SMALL};
+use super::placed::{Chosen, LONGEST, Moves, SMALL};
 use super::placements::{Placement, in_any_order, in_order};
 use super::{ListRules, Slot, parts_of};
 use crate::error::{Error, Result};
-use crate::expr::{Comparison, Lookup, OneList};
+use crate::expr::{Lookup, OneList};
 use crate::rules::file::options::MOST_STEPS;
 use crate::rules::{Halt, Visit, Visited};
 use crate::settings::beyond_memory;
@@ -420,51 +420,14 @@ impl Walk<'_> {
     }
 
     fn emit_nest(&mut self, steps: &[Step], outputs: &[Output]) -> Result<bool, Halt> {
-        // A list that one loop builds is the common case, and is worth a loop without calls.
-        match (steps, outputs) {
-            ([], _) => self.emit(outputs),
-            ([Step::Entries(handle), conditions @ ..], [Output::Number(entry)])
-                if self.emit_chosen(*handle, conditions, entry).is_some() =>
-            {
-                Ok(true)
-            }
-            ([step, later @ ..], _) => self.through(step, |this| this.emit_nest(later, outputs)),
-        }
-    }
-
-    /// Adds the `entry` for each one of the list with this `handle` that meets the `conditions`, if these only add
-    /// a constant to it and compare it with one. Anything unusual is left to the plain walk.
-    #[inline(always)]
-    fn emit_chosen(&mut self, handle: usize, conditions: &[Step], entry: &Value) -> Option<()> {
         let Frame { variables, rest, sum } = &mut *self.frame;
-        let own = Some(variables.len());
-        let (Quick::Offset((index, added)), list) =
-            (entry.quick, behind(variables[handle], self.position, rest))
-        else {
-            return None;
-        };
-        let (comparison, bound) = match *conditions {
-            [] => (Comparison::AtLeast, 0),
-            [
-                Step::If(Value {
-                    quick: Quick::Compare((left, 0), comparison, (None, bound)), ..
-                }),
-            ] if left == own => (comparison, bound),
-            _ => return None,
-        };
-        (index == own).then_some(())?;
-        let (start, keeps) =
-            (sum.len(), [comparison.holds(0, 1), comparison.holds(1, 1), comparison.holds(2, 1)]);
-        sum.resize(start + list.len(), 0);
-        let (added_to, mut count, mut signs) = (&mut sum[start..], 0, 0);
-        for &entry in list {
-            let is_kept = keeps[(entry.cmp(&bound) as i64 + 1) as usize];
-            added_to[count] = entry.wrapping_add(added);
-            signs |= if is_kept { added_to[count] } else { 0 };
-            count += usize::from(is_kept);
+        if let Some(chosen) = Chosen::new(steps, outputs, variables.len()) {
+            return Ok(chosen.append(behind(variables[chosen.handle], self.position, rest), sum));
         }
-        sum.truncate(if signs < 0 { start } else { start + count });
-        (signs >= 0).then_some(())
+        match steps {
+            [] => self.emit(outputs),
+            [step, later @ ..] => self.through(step, |this| this.emit_nest(later, outputs)),
+        }
     }
 
     #[inline(always)]
