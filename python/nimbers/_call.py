@@ -140,4 +140,4 @@ def _position(game: object, position: object) -> str:
     if isinstance(position, Sum):
         are_heaps = not any(isinstance(part, Iterable) for part in position)
         return ("," if are_heaps else "+").join(map(_text, position)) or "empty"
-    return _text(position)
+    return _text(position) or "[]"

@@ -35,3 +35,12 @@ def test_a_law_refuses_what_it_cannot_answer() -> None:
             kayles.nimber(position)
     with pytest.raises(nimbers.LimitError, match="too large"):
         kayles.nimber(2**63)
+
+
+def test_a_game_of_lists_has_a_table_and_a_law_for_every_length() -> None:
+    game = nimbers.Game.from_rules("[*l, x, *r] -> [*l, k, *r] for k in 0..x - 1")
+    table = nimbers.table(game, to=2, length=4)
+    assert (len(table), table["1,2,2,0"]) == (121, 1)
+    assert nimbers.verify(game, "g == xor(heaps)", length=2).theorem == "induction on lists"
+    assert [nimbers.solve(game, heaps).nimber for heaps in ([], [3, 5, 9])] == [0, 15]
+    assert nimbers.law(game).nimber(range(10**4 + 1)) == 10**4

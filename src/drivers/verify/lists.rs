@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::expr::WHOLE_LIST;
 use crate::fill::lists::ListSearch;
 use crate::laws::{self, Effort};
-use crate::proof::{ListGoal, Suspect, Target, Theorem, Unproved};
+use crate::proof::{ListGoal, ProvedClaim, Suspect, Target, Theorem, Unproved};
 
 /// The entries of the options that a search from a suspect position may visit, in about half a second.
 const REPLAY: u64 = 1 << 25;
@@ -58,7 +58,7 @@ impl Attempt<'_> {
         let goal = ListGoal { rules, convention: self.game.convention, candidate, claim };
         let doubt = match goal.prove(self.effort.budget().proof, self.settings)? {
             Ok(law) => {
-                case.verdict.prove(&law.proof(), &case.from);
+                case.verdict.prove(&ProvedClaim::of_lists(&law), &case.from);
                 case.verdict.certificate = self.certifies.then(|| law.certificate()).flatten();
                 return Ok(None);
             }

@@ -9,7 +9,7 @@ use crate::claim::Claim;
 use crate::expr::Source;
 use crate::games::prelude::*;
 use crate::laws;
-use crate::proof::ListLaw;
+use crate::proof::{ListLaw, ProvedClaim};
 use crate::rules::file::RuleText;
 
 pub(crate) struct AnyNumber {
@@ -74,8 +74,7 @@ impl AnyNumber {
         let index = usize::from(convention.is_misere());
         self.laws[index].get_or_init(|| {
             // The proof is short, and no job's limits should decide whether it is there for the next.
-            let (game, settings) =
-                (self.game().with_convention(convention), &crate::games::DEFAULT_SETTINGS);
+            let (game, settings) = (self.game().with_convention(convention), &Settings::default());
             let law = Claim::parse(self.claims[index])
                 .and_then(|claim| laws::lists::proved(&game, &claim, settings));
             law.ok().flatten().expect("the law of a built-in game is proved")
@@ -93,7 +92,7 @@ impl AnyNumber {
         format!(
             "That holds for any number of {} (proved: {}).",
             self.things,
-            self.law(convention).proof().theorem()
+            ProvedClaim::of_lists(self.law(convention)).theorem()
         )
     }
 }

@@ -5,7 +5,7 @@ use crate::fill::lists::ListSearch;
 use crate::game::strategy::MoveBudget;
 use crate::games::prelude::*;
 use crate::laws;
-use crate::proof::{ListLaw, Target};
+use crate::proof::{ListLaw, Target, Theorem};
 use crate::rules::file::lists::{ListRules, parts_of};
 use crate::solve::{Judged, NimSum, SEARCHED, Searched};
 use crate::tabulate::unless_too_large;
@@ -87,7 +87,7 @@ impl<'a> Values<'a> {
 
     fn grounds(&self, what: &str, otherwise: &str) -> String {
         let grounds = |law: &ListLaw| {
-            format!("{what} from a law (proved: {}). {}", law.proof().theorem(), law.argument())
+            format!("{what} from a law (proved: {}). {}", Theorem::ListInduction, law.argument())
         };
         self.law.as_ref().map_or(otherwise.to_owned(), grounds)
     }

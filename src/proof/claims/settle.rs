@@ -14,6 +14,7 @@ use crate::claim::{Counterexample, Statement, Variable, in_words};
 use crate::error::Result;
 use crate::expr::{Kind, NoTables};
 use crate::pattern::Periodicity;
+use crate::proof::ListLaw;
 use crate::proof::sentence::{Decided, Values};
 use crate::proof::{InductiveLaw, Law, PROOF_STEPS, Theorem, Unproved, in_a_numeration};
 use crate::settings::Settings;
@@ -55,9 +56,13 @@ impl ProvedClaim {
         Self { theorem, argument, skips_positions: skipped.is_some() }
     }
 
-    /// For a claim that asks for no other position.
-    pub(in crate::proof) fn of_all(theorem: Theorem, argument: String) -> Self {
-        Self { theorem, argument, skips_positions: false }
+    /// The proof of the claim that `law` was sought for.
+    pub(crate) fn of_lists(law: &ListLaw) -> Self {
+        Self {
+            theorem: Theorem::ListInduction,
+            argument: law.argument().to_owned(),
+            skips_positions: false,
+        }
     }
 
     pub(crate) fn theorem(&self) -> Theorem {

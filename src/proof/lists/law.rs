@@ -19,8 +19,8 @@ use crate::error::{Error, Result};
 use crate::expr::Program;
 use crate::game::strategy::MoveBudget;
 use crate::nimber::Convention;
+use crate::proof::PROOF_STEPS;
 use crate::proof::sentence::Decided;
-use crate::proof::{PROOF_STEPS, ProvedClaim, Theorem};
 use crate::rules::file::lists::{ListRules, Placement, sum_of};
 use crate::rules::file::syntax::Body;
 use crate::rules::{Halt, Visit, Visited};
@@ -151,11 +151,6 @@ impl ListLaw {
     /// The proof in whole sentences.
     pub(crate) fn argument(&self) -> &str {
         &self.argument.words
-    }
-
-    /// The proof of the claim that the law was sought for.
-    pub(crate) fn proof(&self) -> ProvedClaim {
-        ProvedClaim::of_all(Theorem::ListInduction, self.argument.words.clone())
     }
 
     /// The proof as a program for MONA.

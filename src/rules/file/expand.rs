@@ -3,7 +3,7 @@
 
 use itertools::chain;
 
-use super::lists::Pattern;
+use super::list_syntax::Pattern;
 use super::syntax::{Body, Clause, Comprehension, Def, Line, Name, RuleText, Term, Written};
 use crate::error::Result;
 use crate::expr::{

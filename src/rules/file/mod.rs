@@ -10,6 +10,7 @@ mod lanes;
 #[cfg(test)]
 mod language_tests;
 mod linear;
+mod list_syntax;
 pub(crate) mod lists;
 mod misfit;
 pub(crate) mod options;

@@ -1,6 +1,6 @@
 //! The lines of a rule file, as written.
 
-use super::lists::{Item, Pattern, WrittenList};
+use super::list_syntax::{Item, Pattern, WrittenList};
 use crate::error::{Error, Result};
 use crate::expr::{Expr, Kind, Members, Parser, Source, Span, limit_sieves};
 use crate::settings::Settings;

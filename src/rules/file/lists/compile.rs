@@ -1,10 +1,10 @@
 //! Checks the lines of a rule file of lists, and compiles their expressions.
 
-use super::syntax::Form;
-use super::{Item, ListRules, Slot, WrittenList};
+use super::{Item, ListRules, Slot};
 use crate::error::Result;
 use crate::expr::{Binary, Comparison, Expr, Node, Program, Span, WHOLE_LIST, handle_of};
 use crate::rules::file::compile::Compiler;
+use crate::rules::file::list_syntax::{Form, WrittenList};
 use crate::rules::file::syntax::{Body, Clause, Comprehension, Line, Name, Term, Written};
 use crate::rules::file::trend::{Difference, offset};
 use crate::rules::file::{Parameters, Restatement, RuleText};

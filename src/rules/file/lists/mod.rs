@@ -7,7 +7,6 @@ mod compile;
 mod length;
 mod placed;
 mod placements;
-mod syntax;
 mod walk;
 
 use std::sync::{Arc, OnceLock};
@@ -15,6 +14,7 @@ use std::sync::{Arc, OnceLock};
 use itertools::{Itertools, chain};
 use rayon::prelude::*;
 
+pub(crate) use super::list_syntax::{Item, Slot};
 use super::syntax::{Line, RuleText};
 use super::{Declared, Parameters};
 use crate::error::{Error, Result};
@@ -23,7 +23,6 @@ use crate::prose::commas;
 use crate::table::{Bounds, Cuboid, Entries, Lists, Marks, Shape, Subset, spell_list};
 use compile::Compiled;
 pub(crate) use placements::Placement;
-pub(crate) use syntax::{Item, Pattern, Slot, WrittenList};
 pub(crate) use walk::{ListScratch, ListSink};
 
 /// The greatest entry and the greatest length of a table by default.

@@ -1,10 +1,8 @@
 //! Lists as they are written: patterns before `->`, and the items of an option after it.
 
+use super::syntax::{Body, Clause, Comprehension, Head, Line, Name, Reader, Term, Written};
 use crate::error::Result;
 use crate::expr::{Comparison, Expr, Kind, Span, WHOLE_LIST, handle_of};
-use crate::rules::file::syntax::{
-    Body, Clause, Comprehension, Head, Line, Name, Reader, Term, Written,
-};
 
 /// The most names and numbers in a pattern. Finding where it fits recurses once for each.
 const MOST_SLOTS: usize = 256;
@@ -58,7 +56,7 @@ impl Slot {
 
 impl Pattern {
     /// The names of the lists that a line may read.
-    pub(in crate::rules::file) fn lists(&self) -> Vec<String> {
+    pub(super) fn lists(&self) -> Vec<String> {
         let runs = self.slots.iter().filter(|slot| slot.is_run).map(|slot| slot.name.text.clone());
         runs.chain([WHOLE_LIST.to_owned()]).collect()
     }
@@ -78,7 +76,7 @@ impl Head {
 
 impl Line {
     /// The same line, with the numbers of its pattern as conditions in its body.
-    pub(in crate::rules::file) fn with_fixed_entries(mut self) -> Self {
+    pub(super) fn with_fixed_entries(mut self) -> Self {
         let fixed =
             self.head.list.as_mut().map(|it| std::mem::take(&mut it.fixed)).unwrap_or_default();
         match &mut self.body {
@@ -99,16 +97,12 @@ impl Line {
 }
 
 impl Reader<'_> {
-    pub(in crate::rules::file) fn sees_list(&self) -> bool {
+    pub(super) fn sees_list(&self) -> bool {
         self.parser.sees(0, "[") || self.parser.sees(0, "{")
     }
 
     /// Reads a list that comes `after` so many numbers.
-    pub(in crate::rules::file) fn list(
-        &mut self,
-        after: usize,
-        depth: usize,
-    ) -> Result<WrittenList> {
+    pub(super) fn list(&mut self, after: usize, depth: usize) -> Result<WrittenList> {
         let is_ordered = self.parser.take("[") || !self.parser.take("{");
         let (close, mut items) = (if is_ordered { "]" } else { "}" }, Vec::new());
         while !self.parser.take(close) {
@@ -142,10 +136,7 @@ impl Reader<'_> {
         self.with_clauses(vec![term], self.deeper(depth)?).map(Item::Loop)
     }
 
-    pub(in crate::rules::file) fn pattern(
-        &self,
-        WrittenList { items, form }: WrittenList,
-    ) -> Result<Pattern> {
+    pub(super) fn pattern(&self, WrittenList { items, form }: WrittenList) -> Result<Pattern> {
         let (mut slots, mut fixed) = (Vec::<Slot>::new(), Vec::new());
         let refuse =
             |span: Span, message: &str, hint: &str| Err(self.source.error(span, message, hint));
