@@ -100,7 +100,7 @@ fn what_fails_only_in_long_lists_is_never_proved() {
             serde_json::from_slice(&verify.current_dir(&folder).output().unwrap().stdout).unwrap();
         assert_ne!(verdict["status"], "proved", "{rule}");
     }
-    let folder = folder_with("[*l, x, *r] -> [*l, x, 0, *r] if x > 0");
+    let folder = folder_with("[*l, x, *r] -> [*l, x, 0, *r] if sum(heaps) > 0");
     fails(run_in(folder.path(), "verify my.game g==0"), 3, "may never end");
 }
 
@@ -172,6 +172,13 @@ fn long_lists_are_solved_by_a_law() {
         (&solved["nimber"], &solved["moves"][0]["position"]),
         (&Value::Null, &json!("7,100,100,100,100"))
     );
+}
+
+#[test]
+fn a_list_whose_entries_play_alone_is_searched_as_their_sum() {
+    let pins = "{x, *r} -> {a, x - t - a, *r} for t in 1..2 for a in 0..x - t";
+    let kayles = crate::json("solve kayles 5,7,9,11,12,200");
+    assert_eq!(on(pins, "solve", &["5,7,9,11,12,200"], 0)["nimber"], kayles["nimber"]);
 }
 
 #[test]

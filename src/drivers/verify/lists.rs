@@ -83,7 +83,10 @@ impl Attempt<'_> {
         let mut search = ListSearch::new(rules, self.game.convention, self.settings);
         let searched =
             search.value_within(position, REPLAY / (position.len() as u64 + 4)).ok().flatten();
-        let valued = search.valued().sorted_by_key(|&(it, _)| (it.len(), it));
+        let valued = search
+            .valued()
+            .chain(searched.map(|it| (&position[..], it)))
+            .sorted_by_key(|&(it, _)| (it.len(), it));
         if let Some(found) = valued
             .into_iter()
             .find_map(|(it, value)| claim.refuted_by(parameters, it, (value, is_exact)))

@@ -67,6 +67,8 @@ pub(crate) struct ListPositions<'a> {
     rules: &'a ListRules,
     settings: &'a Settings,
     table: Option<&'a Cells<'a>>,
+    /// Whether the nimber of a list is the xor of those of its entries.
+    adds_entries: bool,
     /// Whether a position outside that table has been valued.
     has_left_table: bool,
     numbering: RefCell<Numbering>,
@@ -96,14 +98,21 @@ impl ListSink for Numbered<'_, '_> {
             return Ok(());
         }
         self.numbers.clear();
-        for part in parts_of(sum) {
-            self.numbers.push(self.positions.number(part)?);
+        for component in parts_of(sum).flat_map(|part| self.positions.components(part)) {
+            self.numbers.push(self.positions.number(component)?);
         }
         (self.visit)(self.numbers)
     }
 }
 
 impl ListPositions<'_> {
+    /// Positions whose sum has the value of `position`.
+    #[inline]
+    fn components<'p>(&self, position: &'p [i64]) -> impl Iterator<Item = &'p [i64]> + use<'p> {
+        let size = if self.adds_entries { 1 } else { position.len().max(1) };
+        position.chunks(size).chain(position.is_empty().then_some(position))
+    }
+
     #[inline]
     fn number(&self, position: &[i64]) -> Result<i64> {
         let mut numbering = self.numbering.borrow_mut();
@@ -183,8 +192,16 @@ impl<'a> ListSearch<'a> {
     ) -> Self {
         assert!(!(convention.is_misere() && rules.splits), "misère values do not add");
         let (table, has_left_table, numbering, buffers) = Default::default();
-        let positions =
-            ListPositions { rules, settings, table, has_left_table, numbering, buffers };
+        let adds_entries = rules.adds_entries && !convention.is_misere();
+        let positions = ListPositions {
+            adds_entries,
+            rules,
+            settings,
+            table,
+            has_left_table,
+            numbering,
+            buffers,
+        };
         Self { search: DepthFirst::over(positions, settings), convention }
     }
 
@@ -207,11 +224,19 @@ impl<'a> ListSearch<'a> {
 
     /// As [`Self::value`], but `None` if that takes over `steps` more. What it has found is kept.
     pub(crate) fn value_within(&mut self, position: &[i64], steps: u64) -> Result<Option<u64>> {
-        let number = [self.search.positions.number(position)?];
-        match self.convention {
-            Convention::Normal => self.search.value_within(&number, &mut Nimbers, steps),
-            convention => self.search.value_within(&number, &mut Outcomes { convention }, steps),
+        let (mut xor, components) = (0, self.search.positions.components(position));
+        for component in components {
+            let number = [self.search.positions.number(component)?];
+            let value = match self.convention {
+                Convention::Normal => self.search.value_within(&number, &mut Nimbers, steps)?,
+                convention => {
+                    self.search.value_within(&number, &mut Outcomes { convention }, steps)?
+                }
+            };
+            let Some(value) = value else { return Ok(None) };
+            xor ^= value;
         }
+        Ok(Some(xor))
     }
 
     /// Each position that has been valued, with its value.

@@ -26,7 +26,7 @@ const FEWEST_VALUES: f64 = 3.0;
 
 /// A list of one entry is valued for the entries below this, each within so many steps.
 const SINGLE_ENTRIES: i64 = 128;
-const SINGLE_STEPS: u64 = 1 << 12;
+const SINGLE_STEPS: u64 = 1 << 13;
 
 #[derive(Default)]
 pub(crate) struct Evidence {

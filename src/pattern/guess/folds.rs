@@ -38,10 +38,11 @@ const SYMMETRIC: [&str; 13] = [
 const ENDS: [&str; 2] = ["h(1) if len(heaps) > 0 else 0", "h(len(heaps)) if len(heaps) > 0 else 0"];
 
 /// Entries and gaps, of which every second may be a Nim heap.
-const ALTERNATING: [&str; 5] = [
+const ALTERNATING: [&str; 6] = [
     "h(i)",
     "h(i) - (h(i - 1) if i > 1 else 0)",
     "h(i) - (h(i - 1) + 1 if i > 1 else 0)",
+    "h(i) - (h(i - 1) + 1 if i > 1 else -1)",
     "h(i) - (h(i + 1) if i < len(heaps) else 0)",
     "h(i) - (h(i + 1) + 1 if i < len(heaps) else 0)",
 ];

@@ -486,6 +486,7 @@ fn needs_of(expr: &Expr, need: Need) -> Vec<Need> {
             | Kind::Unary(Unary::Negate, _),
             Need::Modulo(_),
         ) => need,
+        (Kind::Binary(Binary::Xor, ..), Need::Modulo(modulus)) if modulus.count_ones() == 1 => need,
         _ => Need::Exact,
     };
     (0..children.len()).map(of).collect()

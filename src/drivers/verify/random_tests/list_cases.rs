@@ -10,7 +10,9 @@ const UP_TO: &str = "[*l, x, *r] -> [*l, x - k, *r] for k in 1..m";
 
 /// Rules, whether play is misère, and a claim that is true. `m` is a parameter.
 #[rustfmt::skip]
-const THEOREMS: [(&str, bool, &str); 30] = [
+const THEOREMS: [(&str, bool, &str); 32] = [
+    ("{x, *r} -> {k, *r} if x >= max(r) for k in 0..x - 1", true, "P == ((sum(x == max(heaps) and x > 0 for x in heaps) xor (max(heaps) <= 1)) % 2 == 0)"),
+    ("{x, *r} -> {k, *r} for k in 0..x - 1\n{x, *r} -> {a, x - a, *r} for a in 1..x - 1", false, "g == xor(x + (x % 4 == 3) - (x % 4 == 0 and x > 0) for x in heaps)"),
     ("domain [*l, x, *r] if x <= 1\n[*l, 1, *r] -> [*l, 0, *r]\n[*l, 1, *m_, 1, *r] -> [*l, 0, *m_, 0, *r]", false, "g == sum(heaps) % 3"),
     ("{x, y, *r} -> {*r}", true, "P == (len(heaps) % 4 >= 2)"),
     (NIM, false, "g == xor(heaps) + 0"),

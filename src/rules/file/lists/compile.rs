@@ -171,7 +171,10 @@ impl Compiler<'_> {
         let numbers: Vec<_> =
             self.widest.coordinates.iter().map(|name| name.text.clone()).collect();
         self.restatement.columns(numbers.iter())?;
+        let is_free = numbers.is_empty() && domain.is_empty() && entries.trend == trend;
+        let adds_entries = is_free && lines.iter().all(|line| replaces_one_entry(line, is_ordered));
         Ok(ListRules {
+            adds_entries,
             source: self.text.source.clone(),
             memory: self.text.memory,
             text: self.lines(),
@@ -325,4 +328,28 @@ fn narrow(entries: &mut Entries, line: &Compiled, first_slot: usize, is_ordered:
         _ => vec![None],
     });
     differences.filter(|difference| !difference.is_some_and(&mut adds)).count() == 0
+}
+
+/// Whether `line` is no move, or one that replaces any one entry by others that depend on it alone.
+fn replaces_one_entry(line: &Line, is_ordered: bool) -> bool {
+    let (Body::Move(written), Some(pattern)) = (&line.body, &line.head.list) else { return true };
+    let [Term::Position(Written { list: Some(WrittenList { items, .. }), .. })] =
+        &written.terms[..]
+    else {
+        return false;
+    };
+    let is = |item: &Item, slot: &Slot| {
+        slot.is_run && matches!(item, Item::Run(run) if run.text == slot.name.text)
+    };
+    let runs = items.iter().filter(|item| !matches!(item, Item::Entry(_))).count();
+    let keeps_the_rest = match (is_ordered, &pattern.slots[..], &items[..]) {
+        (true, [left, own, right], [first, .., last]) => {
+            !own.is_run && is(first, left) && is(last, right) && runs == 2
+        }
+        (false, [a, b], _) => {
+            a.is_run != b.is_run && runs == 1 && items.iter().any(|it| is(it, a) || is(it, b))
+        }
+        _ => false,
+    };
+    keeps_the_rest && !written.clone().exprs().into_iter().any(|expr| expr.reads_lists())
 }

@@ -57,6 +57,8 @@ pub(crate) struct ListRules {
     placed: [OnceLock<placed::Moves>; placed::LONGEST + 1],
     /// Whether an option can be a sum of two or more positions.
     pub(crate) splits: bool,
+    /// Whether a list is the sum of its entries, because every move replaces one entry and reads no other.
+    pub(crate) adds_entries: bool,
 }
 
 /// The positions of a `sum`.
