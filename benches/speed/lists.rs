@@ -74,7 +74,8 @@ fn mex(seen: u128) -> u8 {
     seen.trailing_ones() as u8
 }
 
-/// End-Nim on heaps from 1 to `last`. A list is a number in base `last`, and each length has its own array.
+/// End-Nim on heaps from 1 to `last`. A list is a number in base `last`, and each length has its
+/// own array.
 fn end_nim_table(last: usize, longest: u32) -> Vec<u8> {
     let (mut all, mut shorter) = (vec![0], vec![0u8]);
     for length in 1..=longest {

@@ -55,8 +55,8 @@ impl Lookup for Entries<'_> {
 }
 
 impl Statement {
-    /// The counterexample that a `position` with these open `parameters` is, if it is one. Its nimber is `value`
-    /// if that `is_exact`, and otherwise only its being 0 or not is known.
+    /// The counterexample that a `position` with these open `parameters` is, if it is one. Its
+    /// nimber is `value` if that `is_exact`, and otherwise only its being 0 or not is known.
     pub(crate) fn refuted_by(
         &self,
         parameters: &[i64],

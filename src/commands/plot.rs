@@ -11,7 +11,8 @@ use crate::game::FirstMoves;
 use crate::settings::Settings;
 use crate::table::{Bounds, Table};
 
-/// The length of the lists that are shown by default, the span of their entries, and that in longer lists.
+/// The length of the lists that are shown by default, the span of their entries, and that in longer
+/// lists.
 const PLOTTED_LISTS: (u64, u64, u64) = (2, 31, 7);
 
 #[derive(clap::Args)]

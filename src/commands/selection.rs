@@ -158,7 +158,8 @@ pub struct Region {
     /// The last value, included; one or one for each [default: a screenful, or the whole board]
     #[arg(long, value_name = "N", value_parser = parse::bound)]
     pub to: Option<Bound>,
-    /// The most entries of a list, in a game of lists; --from and --to then bound each entry [default: 3]
+    /// The most entries of a list, in a game of lists; --from and --to then bound each entry
+    /// [default: 3]
     #[arg(long, value_name = "N", value_parser = parse::length)]
     pub length: Option<u64>,
     /// Find only who wins, P or N, which is often far quicker than the nimbers

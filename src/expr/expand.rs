@@ -1,8 +1,8 @@
 //! Rewrites the conveniences of the language in terms of its core.
 //!
 //! A defined function becomes its body, `h(i)` becomes a coordinate, a list becomes lookups, a
-//! named set becomes arithmetic, and a short fold over a constant range is written out. Evaluators and provers then
-//! need to know none of these.
+//! named set becomes arithmetic, and a short fold over a constant range is written out. Evaluators
+//! and provers then need to know none of these.
 
 use std::cell::Cell;
 use std::ops::Range;
@@ -44,7 +44,8 @@ pub(crate) struct Definition {
 pub(crate) struct Vocabulary<'a> {
     /// What `h(1)`, `h(2)` and so on stand for.
     pub(crate) coordinates: &'a [String],
-    /// The names of the lists, whose handles are variables. Without any, `heaps` is the coordinates.
+    /// The names of the lists, whose handles are variables. Without any, `heaps` is the
+    /// coordinates.
     pub(crate) lists: &'a [String],
     /// Names that stand for a formula. They take no arguments.
     pub(crate) formulas: &'a [Definition],

@@ -9,8 +9,8 @@ use crate::rules::file::lists::ListRules;
 use crate::rules::{Ruleset, Visit, Visited};
 use crate::table::{Bounds, Shape};
 
-/// The last coordinate of a position is the place of a list in one table, and means nothing outside it. So
-/// the moves are asked of the `rules`, or of the `numbered` game.
+/// The last coordinate of a position is the place of a list in one table, and means nothing outside
+/// it. So the moves are asked of the `rules`, or of the `numbered` game.
 #[derive(Debug)]
 pub(crate) struct ListGame {
     pub(crate) rules: Arc<ListRules>,

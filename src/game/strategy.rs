@@ -95,3 +95,26 @@ impl<'a> MoveBudget<'a> {
 pub(crate) fn outcome_of(wins: bool) -> Outcome {
     if wins { Outcome::N } else { Outcome::P }
 }
+
+/// A method that leaves all to another, which it chooses once it has seen the sum.
+pub(crate) trait Chooser {
+    fn method(&mut self, sum: &[State]) -> Result<&mut dyn Method>;
+}
+
+impl<T: Chooser> Method for T {
+    fn outcome(&mut self, sum: &[State]) -> Result<Outcome> {
+        self.method(sum)?.outcome(sum)
+    }
+
+    fn nimber(&mut self, sum: &[State]) -> Result<Option<u64>> {
+        self.method(sum)?.nimber(sum)
+    }
+
+    fn winning_moves(&mut self, sum: &[State], visit: &mut VisitMove) -> Visited {
+        self.method(sum)?.winning_moves(sum, visit)
+    }
+
+    fn explain(&mut self, sum: &[State], winning: Option<&Move>) -> Result<String> {
+        self.method(sum)?.explain(sum, winning)
+    }
+}

@@ -64,7 +64,8 @@ pub(crate) fn general_rules(
     Some(declared + &domain + &moves)
 }
 
-/// The game of lists that has all the games of a notation with this `name`, whose argument is a number of heaps.
+/// The game of lists that has all the games of a notation with this `name`, whose argument is a
+/// number of heaps.
 pub(crate) fn any_number(name: &str) -> Option<Game> {
     [&lists::NIM, &lists::MARKERS]
         .into_iter()

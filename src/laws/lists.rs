@@ -1,4 +1,5 @@
-//! Laws for games of lists: formulas in folds that are guessed from a table, and proved for every length.
+//! Laws for games of lists: formulas in folds that are guessed from a table, and proved for every
+//! length.
 
 use super::formulas::{self, Formulas};
 use crate::claim::{Claim, Statement};
@@ -10,8 +11,8 @@ use crate::settings::Settings;
 use crate::table::Bounds;
 use crate::tabulate::unless_too_large;
 
-/// Tries to `prove` a claim that fits the nimbers of a small table of `game`, and then one that fits its
-/// outcomes if those are the `target`. Ends with the first that gives something.
+/// Tries to `prove` a claim that fits the nimbers of a small table of `game`, and then one that
+/// fits its outcomes if those are the `target`. Ends with the first that gives something.
 pub(crate) fn try_guesses<T>(
     game: &Game,
     target: Target,

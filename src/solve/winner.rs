@@ -6,11 +6,10 @@ use super::tabulated::{FIRST_SEARCH, STEPS_PER_VISIT};
 use super::{Judged, SEARCHED, Tabulated};
 use crate::error::{ErrorKind, Result};
 use crate::fill::{Sieve, Sieved, WinnerSearch};
+use crate::game::Game;
 use crate::game::notation::State;
-use crate::game::strategy::{Judge, Method, VisitMove};
-use crate::game::{Game, Move};
-use crate::nimber::{Convention, Outcome};
-use crate::rules::Visited;
+use crate::game::strategy::{Chooser, Judge, Method};
+use crate::nimber::Convention;
 use crate::rules::file::RuleFile;
 use crate::settings::Settings;
 use crate::table::Axis;
@@ -30,6 +29,16 @@ pub(super) struct WinnerFirst<'a> {
     chosen: Option<Box<dyn Method + 'a>>,
 }
 
+impl Chooser for WinnerFirst<'_> {
+    fn method(&mut self, sum: &[State]) -> Result<&mut dyn Method> {
+        if sum[0].len() != self.game.rules.dimension() {
+            return Ok(&mut *self.general);
+        }
+        let chosen = self.chosen.take().map_or_else(|| self.choose(&sum[0]), Ok)?;
+        Ok(&mut **self.chosen.insert(chosen))
+    }
+}
+
 impl<'a> WinnerFirst<'a> {
     /// Improves on the `general` method, if `games` is one rule file that never splits.
     pub(super) fn or(
@@ -42,14 +51,6 @@ impl<'a> WinnerFirst<'a> {
             return general;
         }
         Box::new(Self { game, rules, settings, general, chosen: None })
-    }
-
-    fn method(&mut self, sum: &[State]) -> Result<&mut (dyn Method + 'a)> {
-        if sum[0].len() != self.game.rules.dimension() {
-            return Ok(&mut *self.general);
-        }
-        let chosen = self.chosen.take().map_or_else(|| self.choose(&sum[0]), Ok)?;
-        Ok(&mut **self.chosen.insert(chosen))
     }
 
     fn choose(&self, position: &[i64]) -> Result<Box<dyn Method + 'a>> {
@@ -67,24 +68,6 @@ impl<'a> WinnerFirst<'a> {
             return Ok(Box::new(NimSum::alone(game, nimbers)));
         }
         Ok(Judged::method(game, winner, settings))
-    }
-}
-
-impl Method for WinnerFirst<'_> {
-    fn outcome(&mut self, sum: &[State]) -> Result<Outcome> {
-        self.method(sum)?.outcome(sum)
-    }
-
-    fn nimber(&mut self, sum: &[State]) -> Result<Option<u64>> {
-        self.method(sum)?.nimber(sum)
-    }
-
-    fn winning_moves(&mut self, sum: &[State], visit: &mut VisitMove) -> Visited {
-        self.method(sum)?.winning_moves(sum, visit)
-    }
-
-    fn explain(&mut self, sum: &[State], winning: Option<&Move>) -> Result<String> {
-        self.method(sum)?.explain(sum, winning)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Positions that are some numbers beside a list of any length up to a bound.
 //!
-//! Lists come by length and then in dictionary order. The last coordinate of a position is the place
-//! of its list in that order, and its label spells the list.
+//! Lists come by length and then in dictionary order. The last coordinate of a position is the
+//! place of its list in that order, and its label spells the list.
 
 use std::borrow::Cow;
 use std::ops::{Range, RangeInclusive};
@@ -81,8 +81,8 @@ pub(crate) struct Lists {
     pub(crate) entries: Entries,
     /// How many values an entry may have.
     width: usize,
-    /// For each length from 1 on, and each offset from the least entry up to the width: the lists of
-    /// that length whose first entry is below that offset.
+    /// For each length from 1 on, and each offset from the least entry up to the width: the lists
+    /// of that length whose first entry is below that offset.
     below: Vec<Vec<u64>>,
     /// In rows like those, what an entry adds to the place of its list, by how many entries follow.
     terms: Vec<u64>,
@@ -168,7 +168,8 @@ impl Lists {
         numbers.iter().copied().chain(self.list(place)).collect()
     }
 
-    /// The rank of the position with these numbers and then these entries, if it is one of the shape.
+    /// The rank of the position with these numbers and then these entries, if it is one of the
+    /// shape.
     #[inline(always)]
     pub(crate) fn rank_of(&self, spelt: &[i64]) -> Option<u64> {
         let (numbers, list) = spelt.split_at(self.columns.len() - 1);
@@ -236,7 +237,8 @@ impl Lists {
         true
     }
 
-    /// The same positions as a `saved` shape, if its last column has lists as its labels, in our order.
+    /// The same positions as a `saved` shape, if its last column has lists as its labels, in our
+    /// order.
     pub(crate) fn of_labels(saved: &dyn Shape) -> Option<Arc<dyn Shape>> {
         let ((name, numbers), (_, lasts)) = (saved.columns().split_last()?, saved.extent()?);
         let count = numbers.len();

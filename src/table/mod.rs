@@ -90,7 +90,8 @@ impl Table {
         self.shape.columns()
     }
 
-    /// The name that a coordinate stands for, where it is a kind, a list, a board or a graph's position.
+    /// The name that a coordinate stands for, where it is a kind, a list, a board or a graph's
+    /// position.
     pub fn label(&self, column: usize, coordinate: i64) -> Option<Cow<'_, str>> {
         self.shape.label(column, coordinate)
     }

@@ -21,8 +21,8 @@ pub(crate) struct Stacked {
     /// The names that the values of each key stand for. The list is empty for a key that is a
     /// number.
     names: Vec<Vec<String>>,
-    /// Whether the last column holds names or lists, which only their own member can spell. The last
-    /// coordinate of a position is then its rank.
+    /// Whether the last column holds names or lists, which only their own member can spell. The
+    /// last coordinate of a position is then its rank.
     has_own_names: bool,
     len: u64,
 }

@@ -117,7 +117,8 @@ pub fn guess(
     guess_and_prove(family, &bounds, settings)
 }
 
-/// For a family or for chosen positions, whose formulas describe no one game in full, and for lists.
+/// For a family or for chosen positions, whose formulas describe no one game in full, and for
+/// lists.
 fn guess_and_verify(
     (family, filter): (&Family, Option<&Claim>),
     evidence: &Evidence,

@@ -22,8 +22,8 @@ const HEAPS_ALONE: u64 = 10_000;
 /// The heaps checked by default in each member of a family, so that one scope is true of all.
 const HEAPS_AMONG_MANY: u64 = 1_000;
 
-/// One in so many of the lists that `guess` would look at are checked by default: in one game, and in each
-/// member of a family.
+/// One in so many of the lists that `guess` would look at are checked by default: in one game, and
+/// in each member of a family.
 const LISTS_SHARE: (u64, u64) = (4, 32);
 
 /// The table on which a claim about `game` is checked, which `is_alone` or one of a family.

@@ -11,7 +11,8 @@ use crate::fill::lists::ListSearch;
 use crate::laws::{self, Effort};
 use crate::proof::{ListGoal, ProvedClaim, Suspect, Target, Theorem, Unproved};
 
-/// The entries of the options that a search from a suspect position may visit, in about half a second.
+/// The entries of the options that a search from a suspect position may visit, in about half a
+/// second.
 const REPLAY: u64 = 1 << 25;
 
 impl Attempt<'_> {

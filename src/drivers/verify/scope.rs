@@ -248,7 +248,8 @@ pub(super) fn extents(shape: &dyn Shape) -> Vec<Extent> {
     ranges.into_iter().enumerate().map(extent).collect()
 }
 
-/// The name of the list, and which lists a table of this `shape` within `bounds` covers, if it has any.
+/// The name of the list, and which lists a table of this `shape` within `bounds` covers, if it has
+/// any.
 pub(super) fn of_lists(shape: &dyn Shape, bounds: &Bounds) -> Option<(String, String)> {
     let (lists, last) = (shape.lists()?, shape.columns().len() - 1);
     let (longest, least, greatest) = (lists.longest(), bounds.start(last), lists.entries.greatest);

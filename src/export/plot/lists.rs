@@ -26,8 +26,8 @@ impl Export<'_> {
     }
 }
 
-/// The longest lists of `table`, and their length. They are read from their labels, which a family's table and
-/// a saved one have too.
+/// The longest lists of `table`, and their length. They are read from their labels, which a
+/// family's table and a saved one have too.
 fn longest(table: &Table, settings: &Settings) -> Result<Option<(Table, usize)>> {
     let Some((_, numbers)) = table.columns().split_last().filter(|it| it.0 == WHOLE_LIST) else {
         return Ok(None);
@@ -49,7 +49,8 @@ fn longest(table: &Table, settings: &Settings) -> Result<Option<(Table, usize)>>
     }
     let mut columns: Vec<_> =
         chain(numbers.iter().cloned(), (1..=length).map(|place| format!("h({place})"))).collect();
-    // A plot fixes the first columns at their least, which would leave nothing of a list that descends.
+    // A plot fixes the first columns at their least, which would leave nothing of a list that
+    // descends.
     let (count, width) = (numbers.len(), columns.len());
     if length > 2 && positions.chunks(width).all(|it| it[count..].is_sorted_by(|a, b| a >= b)) {
         columns[count..].reverse();

@@ -6,8 +6,8 @@
 //!     search for the value of an option that lies later, outside, or in another thread's stretch
 //! ```
 //!
-//! Short lists and small entries come first, so in most games nearly every option has its value by then. No
-//! thread waits for another. Two may value the same position, and then agree.
+//! Short lists and small entries come first, so in most games nearly every option has its value by
+//! then. No thread waits for another. Two may value the same position, and then agree.
 
 mod search;
 
@@ -63,8 +63,8 @@ impl Cells<'_> {
     }
 }
 
-/// The values of `shape`, which is a part of a region of `rules`: nimbers, or under misère play outcomes,
-/// which needs rules that never split.
+/// The values of `shape`, which is a part of a region of `rules`: nimbers, or under misère play
+/// outcomes, which needs rules that never split.
 pub(crate) fn fill(
     rules: &ListRules,
     shape: &dyn Shape,
@@ -148,7 +148,8 @@ impl Options<'_> {
             rank,
             match self.convention {
                 Convention::Normal => large.max(small.trailing_ones().into()),
-                // Misère play is lost only where there is a move and every move reaches an N-position.
+                // Misère play is lost only where there is a move and every move reaches an
+                // N-position.
                 Convention::Misere => (small != 0b10).into(),
             },
         );

@@ -1,4 +1,5 @@
-//! The depth-first search on lists. It knows a position by a number, which it gives to each that it meets.
+//! The depth-first search on lists. It knows a position by a number, which it gives to each that it
+//! meets.
 
 use std::cell::RefCell;
 use std::sync::Arc;
@@ -19,14 +20,15 @@ use crate::table::{Bounds, Shape};
 /// What a numbered position takes besides its entries, with room for the map to double.
 const POSITION_BYTES: usize = 112;
 
-/// Play is taken not to end once a list is longer, by so many entries, than the first has entries and tokens.
+/// Play is taken not to end once a list is longer, by so many entries, than the first has entries
+/// and tokens.
 const MOST_GROWTH: u64 = 256;
 
 /// Or once so many moves have added so many tokens, in a search of so many steps.
 const LONGEST_RISE: (u64, u64) = (1 << 12, 1 << 22);
 
-/// The positions met so far, each with its value if it has one. Their numbers are negative, so that nothing
-/// takes one for the size of a heap.
+/// The positions met so far, each with its value if it has one. Their numbers are negative, so that
+/// nothing takes one for the size of a heap.
 #[derive(Debug, Default)]
 struct Numbering {
     positions: IndexMap<Box<[i64]>, Option<u64>, foldhash::fast::RandomState>,
@@ -177,8 +179,8 @@ impl Positions for ListPositions<'_> {
     }
 }
 
-/// Values any position of a game of lists, and remembers all that it meets. Under misère play a value is 1 if
-/// the player to move wins and 0 if not, and no move may leave a sum.
+/// Values any position of a game of lists, and remembers all that it meets. Under misère play a
+/// value is 1 if the player to move wins and 0 if not, and no move may leave a sum.
 pub(crate) struct ListSearch<'a> {
     search: DepthFirst<'a, ListPositions<'a>>,
     convention: Convention,

@@ -60,7 +60,8 @@ pub(crate) trait Template: Any + fmt::Debug + Send + Sync {
     /// values give. An error says why there is neither: one of the input if no open range suits the games.
     fn general(&self, parameters: &Parameters) -> Result<Game>;
 
-    /// The name that counts the coordinates, as k does in `nim:k`, and the game of lists that has all members.
+    /// The name that counts the coordinates, as k does in `nim:k`, and the game of lists that has
+    /// all members.
     fn as_lists(&self) -> Option<(String, Game)> {
         None
     }

@@ -136,8 +136,8 @@ impl Family {
         }
     }
 
-    /// If the number of coordinates has no end: the name for it, its least value, and the same family as games
-    /// of lists, without that name.
+    /// If the number of coordinates has no end: the name for it, its least value, and the same
+    /// family as games of lists, without that name.
     pub(crate) fn as_lists(&self) -> Option<(String, i64, Self)> {
         let (name, game) = self.template.as_lists()?;
         let index = self.names().position(|own| own == name)?;

@@ -1,7 +1,8 @@
-//! Built-in games for any number of heaps, markers or coins: their moves as list rules, and their laws.
+//! Built-in games for any number of heaps, markers or coins: their moves as list rules, and their
+//! laws.
 //!
-//! Each has a quick formula of its own for `solve`. Its answer is checked against the law, which the program
-//! proves when it is first needed.
+//! Each has a quick formula of its own for `solve`. Its answer is checked against the law, which
+//! the program proves when it is first needed.
 
 use std::sync::OnceLock;
 
@@ -37,8 +38,8 @@ pub(crate) static MARKERS: AnyNumber = AnyNumber::new(
     &[],
 );
 
-/// The same game, in which an entry counts the free spots just left of a marker. Its law reads no neighbours,
-/// and so is proved eight times as fast.
+/// The same game, in which an entry counts the free spots just left of a marker. Its law reads no
+/// neighbours, and so is proved eight times as fast.
 pub(crate) static GAPS: AnyNumber = AnyNumber::new(
     "gaps",
     "markers",
@@ -73,7 +74,8 @@ impl AnyNumber {
     fn law(&self, convention: Convention) -> &ListLaw {
         let index = usize::from(convention.is_misere());
         self.laws[index].get_or_init(|| {
-            // The proof is short, and no job's limits should decide whether it is there for the next.
+            // The proof is short, and no job's limits should decide whether it is there for the
+            // next.
             let (game, settings) = (self.game().with_convention(convention), &Settings::default());
             let law = Claim::parse(self.claims[index])
                 .and_then(|claim| laws::lists::proved(&game, &claim, settings));
@@ -81,7 +83,8 @@ impl AnyNumber {
         })
     }
 
-    /// Panics unless the law gives `list` this `value`: its nimber, or under misère play 0 for P and 1 for N.
+    /// Panics unless the law gives `list` this `value`: its nimber, or under misère play 0 for P
+    /// and 1 for N.
     pub(crate) fn confirm(&self, convention: Convention, list: &[i64], value: u64) -> Result<()> {
         assert_eq!(self.law(convention).value(list)?, value, "{} obeys its law", self.name);
         Ok(())

@@ -1,4 +1,5 @@
-//! Lists as people write them: `3,5,9`, `[]`, `1,[3,5,9]` with a number beside it, and sums with `+`.
+//! Lists as people write them: `3,5,9`, `[]`, `1,[3,5,9]` with a number beside it, and sums with
+//! `+`.
 
 use std::ops::RangeInclusive;
 
@@ -28,7 +29,8 @@ pub(super) fn label(rules: &ListRules, position: &[i64]) -> String {
     }
 }
 
-/// How many items `from` and `to` share at their starts, and the two without those and any shared ends.
+/// How many items `from` and `to` share at their starts, and the two without those and any shared
+/// ends.
 fn difference<'a, T: PartialEq>(from: &'a [T], to: &'a [T]) -> (usize, &'a [T], &'a [T]) {
     let start = from.iter().zip(to).take_while(|(old, new)| old == new).count();
     let (from, to) = (&from[start..], &to[start..]);
@@ -79,7 +81,8 @@ impl Sums<'_> {
         ))
     }
 
-    /// The change from one position to another with the same numbers, if few entries take part in it.
+    /// The change from one position to another with the same numbers, if few entries take part in
+    /// it.
     fn change(&self, from: &[i64], to: &[i64]) -> Option<String> {
         let count = self.0.numbers.len();
         let numbers = (0..count)

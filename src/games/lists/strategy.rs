@@ -1,8 +1,9 @@
-//! Solving lists: a short search, then a law that is guessed and proved, and failing that the whole search.
+//! Solving lists: a short search, then a law that is guessed and proved, and failing that the whole
+//! search.
 
 use super::notation::{after, label};
 use crate::fill::lists::ListSearch;
-use crate::game::strategy::MoveBudget;
+use crate::game::strategy::{Chooser, MoveBudget};
 use crate::games::prelude::*;
 use crate::laws;
 use crate::proof::{ListLaw, Target, Theorem};
@@ -150,15 +151,17 @@ pub(super) fn method<'a>(
     (!game.rules.splits()).then(|| Box::new(Alone { game, settings, methods: [None, None] }) as _)
 }
 
-impl<'a> Alone<'a> {
-    fn method(&mut self, sum: &[State]) -> Result<&mut (dyn Method + 'a)> {
+impl Chooser for Alone<'_> {
+    fn method(&mut self, sum: &[State]) -> Result<&mut dyn Method> {
         let is_sum = parts_of(&sum[0]).nth(1).is_some();
         let chosen = self.methods[usize::from(is_sum)]
             .take()
             .map_or_else(|| self.choose(&sum[0], is_sum), Ok)?;
         Ok(&mut **self.methods[usize::from(is_sum)].insert(chosen))
     }
+}
 
+impl<'a> Alone<'a> {
     fn choose(&self, state: &[i64], is_sum: bool) -> Result<Box<dyn Method + 'a>> {
         let Self { game, settings, .. } = *self;
         if is_sum {
@@ -177,23 +180,5 @@ impl<'a> Alone<'a> {
             return Ok(Judged::method(game, values, settings));
         }
         Ok(Box::new(NimSum::alone(game, Values { target: Target::Nimbers, ..values })))
-    }
-}
-
-impl Method for Alone<'_> {
-    fn outcome(&mut self, sum: &[State]) -> Result<Outcome> {
-        self.method(sum)?.outcome(sum)
-    }
-
-    fn nimber(&mut self, sum: &[State]) -> Result<Option<u64>> {
-        self.method(sum)?.nimber(sum)
-    }
-
-    fn winning_moves(&mut self, sum: &[State], visit: &mut VisitMove) -> Visited {
-        self.method(sum)?.winning_moves(sum, visit)
-    }
-
-    fn explain(&mut self, sum: &[State], winning: Option<&Move>) -> Result<String> {
-        self.method(sum)?.explain(sum, winning)
     }
 }

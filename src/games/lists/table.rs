@@ -80,7 +80,8 @@ pub(super) fn by_length(
             settings,
         ) {
             Ok(table) => tables.push(table),
-            // The kernel for lists may need less, and its errors name a position as the user knows it.
+            // The kernel for lists may need less, and its errors name a position as the user knows
+            // it.
             Err(_) => return settings.check_cancelled().map(|()| None),
         }
     }

@@ -20,7 +20,8 @@ use crate::tabulate;
 /// Fewer coordinates make short formulas as they are.
 const FEWEST_AS_A_LIST: usize = 3;
 
-/// About so many positions of one table of coordinates are read as lists, with entries at least up to this.
+/// About so many positions of one table of coordinates are read as lists, with entries at least up
+/// to this.
 const MOST_AS_LISTS: u64 = 1 << 12;
 const FEWEST_VALUES: f64 = 3.0;
 
@@ -120,8 +121,8 @@ impl Evidence {
         Self { period, ..self }
     }
 
-    /// Adds the positions as lists, if they are lists. So it does for the first table if that has enough
-    /// coordinates, and for the later ones, which have the same.
+    /// Adds the positions as lists, if they are lists. So it does for the first table if that has
+    /// enough coordinates, and for the later ones, which have the same.
     fn add_lists(&mut self, member: &Member, table: &Table, settings: &Settings) {
         let ((names, parameters), rules) = (parameters(member), member.game.list_rules());
         let is_a_row =

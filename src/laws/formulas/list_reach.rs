@@ -12,7 +12,8 @@ use crate::table::{Bounds, Lists, Shape};
 const LISTS: u64 = 1 << 15;
 const FEWEST: u64 = 600;
 
-/// Where moves leave the table, the options that a search may visit for each list that the table may have.
+/// Where moves leave the table, the options that a search may visit for each list that the table
+/// may have.
 const STEPS_PER_LIST: u64 = 64;
 
 /// The positions whose options show whether moves leave a table.
@@ -20,12 +21,13 @@ const SAMPLED: u64 = 32;
 
 const LONGEST: u64 = 24;
 
-/// The spans of the entries: the usual one and those below it, and those for tables with room to spare.
+/// The spans of the entries: the usual one and those below it, and those for tables with room to
+/// spare.
 const NARROWER: [u64; 5] = [7, 5, 4, 3, 2];
 const WIDER: [u64; 4] = [9, 11, 13, 15];
 
-/// `bounds`, with what they leave open chosen to give one of so many `shares` of a whole table. Long lists go
-/// before large entries.
+/// `bounds`, with what they leave open chosen to give one of so many `shares` of a whole table.
+/// Long lists go before large entries.
 pub(crate) fn bounds(game: &Game, bounds: &Bounds, shares: u64, settings: &Settings) -> Bounds {
     let is_open = bounds.end().is_none() || bounds.length().is_none();
     // Misère sums cost far more than their options suggest.
@@ -61,8 +63,8 @@ pub(crate) fn bounds(game: &Game, bounds: &Bounds, shares: u64, settings: &Setti
     bounds.with_default_span(span).with_length(length)
 }
 
-/// Whether moves stay in `region`, or else a search values its last positions in so many `steps`. An error
-/// is left for the table to report.
+/// Whether moves stay in `region`, or else a search values its last positions in so many `steps`.
+/// An error is left for the table to report.
 fn is_quick(rules: &ListRules, region: &Lists, steps: u64, settings: &Settings) -> bool {
     let ranks = (0..region.len()).rev().step_by(region.len().div_ceil(SAMPLED) as usize);
     let sample = ranks.map(|rank| region.spelt_out(&region.position(rank)));

@@ -17,7 +17,8 @@ use super::sample::Sample;
 use super::{Guesser, complexity, preferred};
 use crate::expr::{Expr, Kind, OneList, Scope, Source, Vocabulary, WHOLE_LIST, handle_of};
 
-/// The folds that do not depend on the order, the plainest first. `x` and `i` give way to other names.
+/// The folds that do not depend on the order, the plainest first. `x` and `i` give way to other
+/// names.
 const SYMMETRIC: [&str; 13] = [
     "xor(heaps)",
     "sum(heaps)",
@@ -53,7 +54,8 @@ const PLACES: [&str; 4] =
 const MOST_FOLDS: usize = 3;
 const MOST_SETS: usize = 6;
 
-/// A set of folds decides the value by more than chance only if so many lists share each of its values.
+/// A set of folds decides the value by more than chance only if so many lists share each of its
+/// values.
 const FEWEST_ALIKE: usize = 3;
 
 /// Each copy of a point is evidence, but a search learns nothing from many.
@@ -79,7 +81,8 @@ pub(crate) struct ListSample {
 }
 
 impl Guesser<'_> {
-    /// The `plain` formula in the coordinates, unless there are `lists` for which one `in_folds` is far better.
+    /// The `plain` formula in the coordinates, unless there are `lists` for which one `in_folds` is
+    /// far better.
     pub(crate) fn or_folds(
         self,
         plain: impl FnOnce() -> Option<Expr>,
@@ -136,7 +139,8 @@ impl ListSample {
 
     fn vocabulary(&self, guesser: Guesser<'_>) -> Vec<Expr> {
         let mut texts = SYMMETRIC.map(String::from).to_vec();
-        // Lists side by side are often a sum of games, in which each entry acts as a Nim heap of some size.
+        // Lists side by side are often a sum of games, in which each entry acts as a Nim heap of
+        // some size.
         let single = (self.singles.len() > 0)
             .then(|| Guesser::linear(guesser.settings).values(&self.singles))
             .flatten();
@@ -187,7 +191,8 @@ impl ListSample {
         self.rows.iter().map(value).collect()
     }
 
-    /// How many different values the numbers and the `columns` have together, if they decide the `target`.
+    /// How many different values the numbers and the `columns` have together, if they decide the
+    /// `target`.
     fn classes(&self, columns: &[&Vec<i64>], target: &[i64]) -> Option<usize> {
         let (count, mut seen, mut key) = (
             self.parameters.len() + self.numbers.len(),

@@ -1,4 +1,5 @@
-//! The states that steps can reach, as one automaton for each number of steps, until a step adds nothing.
+//! The states that steps can reach, as one automaton for each number of steps, until a step adds
+//! nothing.
 
 use super::context::{Context, Function, fixed, terms};
 use crate::automata::{Formula, Track};
@@ -73,8 +74,9 @@ impl Levels {
         Ok(())
     }
 
-    /// Adds a level that also has the states which `step` leads to, unless there are no new ones: then the last
-    /// level is closed, which is recorded. It may forget what is on the tracks of the `counters`.
+    /// Adds a level that also has the states which `step` leads to, unless there are no new ones:
+    /// then the last level is closed, which is recorded. It may forget what is on the tracks of the
+    /// `counters`.
     pub(super) fn grow(
         &mut self,
         step: &Step,
@@ -96,8 +98,8 @@ impl Levels {
         Ok(true)
     }
 
-    /// A state of the first level and some entries that lead from it to the `state` of the last, for these
-    /// `parameters`. A state that came of forgetting may have none.
+    /// A state of the first level and some entries that lead from it to the `state` of the last,
+    /// for these `parameters`. A state that came of forgetting may have none.
     pub(super) fn trace(
         &self,
         parameters: &[i128],

@@ -1,4 +1,5 @@
-//! What all the sentences of one proof about lists share: their tracks, their solver and their record.
+//! What all the sentences of one proof about lists share: their tracks, their solver and their
+//! record.
 
 use itertools::chain;
 
@@ -6,10 +7,12 @@ use crate::automata::{Formula, Numeration, Predicate, Solver, Track};
 use crate::expr::{Binary, Expr, Kind, Program, Scope, Source};
 use crate::proof::sentence::{Arithmetic, Decided, Evaluation, Term, Unproved};
 
-/// The tracks below this one are the arguments of predicates, of which the parameters are the first.
+/// The tracks below this one are the arguments of predicates, of which the parameters are the
+/// first.
 const MOST_ARGUMENTS: usize = 96;
 
-/// Every name that a proof makes up begins with `#`. Those that are made from a user's names begin with these.
+/// Every name that a proof makes up begins with `#`. Those that are made from a user's names begin
+/// with these.
 pub(super) const PARAMETER: &str = "#parameter";
 
 /// Variables with their values.
@@ -76,8 +79,8 @@ impl Context {
         (0..count).map(|_| self.arithmetic.fresh()).collect()
     }
 
-    /// `body`, as a function of its first `count` [arguments](Self::arguments). It is true where some values
-    /// of all other tracks make it so.
+    /// `body`, as a function of its first `count` [arguments](Self::arguments). It is true where
+    /// some values of all other tracks make it so.
     pub(super) fn function(
         &self,
         (name, meaning): (&'static str, &str),

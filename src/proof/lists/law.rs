@@ -32,8 +32,8 @@ const MOST_OPTIONS: usize = 1 << 10;
 /// Testing one place for a move costs about as much as trying so many moves.
 const TRIES_PER_PLACE: usize = 100;
 
-/// The nimbers or the outcomes of all positions of a game of lists. Only a law without open parameters gives
-/// values and moves.
+/// The nimbers or the outcomes of all positions of a game of lists. Only a law without open
+/// parameters gives values and moves.
 pub(crate) struct ListLaw {
     rules: Arc<ListRules>,
     convention: Convention,
@@ -83,8 +83,8 @@ impl Summariser {
         evaluate(&self.of_join, &[left, right].concat(), &mut fields).map(|()| fields)
     }
 
-    /// The summary of all `entries`, after a `visit` to that of each start of them. They are put on the left
-    /// if they come `backwards`.
+    /// The summary of all `entries`, after a `visit` to that of each start of them. They are put on
+    /// the left if they come `backwards`.
     fn read(
         &self,
         entries: impl Iterator<Item = i64>,
@@ -189,8 +189,9 @@ impl ListLaw {
             .ok_or_else(too_large)
     }
 
-    /// Visits the options of `position` that have the `wanted` value. They are found as solutions of the
-    /// moves' formulas, not by listing. Halts with [`Halt::Enough`] where the rest would take too long to find.
+    /// Visits the options of `position` that have the `wanted` value. They are found as solutions
+    /// of the moves' formulas, not by listing. Halts with [`Halt::Enough`] where the rest would
+    /// take too long to find.
     pub(crate) fn options(
         &self,
         position: &[i64],
@@ -262,8 +263,8 @@ impl ListLaw {
             .collect()
     }
 
-    /// Visits the options of `rule` at these `places` of `list`, where its tracks are as `given`. Tells whether
-    /// those were all.
+    /// Visits the options of `rule` at these `places` of `list`, where its tracks are as `given`.
+    /// Tells whether those were all.
     fn options_at(
         &self,
         rule: &Move,

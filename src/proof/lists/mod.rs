@@ -1,19 +1,22 @@
 //! Proving a claim for lists of every length, by induction.
 //!
-//! The induction is the usual one: play ends, no option has the position's own value, and every smaller value
-//! is that of some option. A list is read only through its *summary*, which is a fixed number of natural
-//! numbers, and a move only names a fixed number of entries between its runs. So the first two conditions are
-//! first-order sentences, which automata decide. The third says that some entries have a move, and takes a *scan*.
+//! The induction is the usual one: play ends, no option has the position's own value, and every
+//! smaller value is that of some option. A list is read only through its *summary*, which is a
+//! fixed number of natural numbers, and a move only names a fixed number of entries between its
+//! runs. So the first two conditions are first-order sentences, which automata decide. The third
+//! says that some entries have a move, and takes a *scan*.
 
 mod argument;
 mod closure;
 mod context;
 mod law;
 mod moves;
+mod needs;
 mod places;
 mod reading;
 mod rules;
 mod scan;
+mod states;
 mod summaries;
 mod summary;
 mod termination;
@@ -36,15 +39,18 @@ pub(crate) use law::ListLaw;
 use moves::{Board, Move, Spot, Way};
 use reading::{Reader, with_parameters};
 use rules::Rules;
-use scan::{Scan, Scanned};
+use scan::Scan;
+use states::Scanned;
 use summaries::Summaries;
 
-/// A position at which, or soon after which, a claim may be false. Nothing is known until it has been replayed.
+/// A position at which, or soon after which, a claim may be false. Nothing is known until it has
+/// been replayed.
 #[derive(Clone, Debug)]
 pub(crate) struct Suspect {
     pub(crate) parameters: Vec<i64>,
     pub(crate) position: Vec<i64>,
-    /// Its nimber, or else 0 for P and 1 for N, if a law gives that. It comes with whether it is the nimber.
+    /// Its nimber, or else 0 for P and 1 for N, if a law gives that. It comes with whether it is
+    /// the nimber.
     pub(crate) value: Option<(u64, bool)>,
 }
 
@@ -73,7 +79,8 @@ pub(crate) struct ListGoal<'a> {
 }
 
 impl ListGoal<'_> {
-    /// The law, if the candidate is one and the claim follows, within `steps` steps of the automata.
+    /// The law, if the candidate is one and the claim follows, within `steps` steps of the
+    /// automata.
     pub(crate) fn prove(self, steps: u64, settings: &Settings) -> Result<Result<ListLaw, Doubt>> {
         let context =
             Context::new(self.claim.open(), Solver::new(Numeration::BINARY, steps, settings));
@@ -147,7 +154,8 @@ impl<'a> Prover<'a> {
         Ok(ListLaw::new(self, values, offers, argument)?)
     }
 
-    /// Where `text` is true of the position on the first arguments with this `value`, and where it has a fault.
+    /// Where `text` is true of the position on the first arguments with this `value`, and where it
+    /// has a fault.
     fn truth(&mut self, text: usize, value: &Term) -> Decided<(Formula, Formula)> {
         let mut names = self.board.here.named(&self.goal.rules.numbers);
         let loses = Term::truth(&self.context.arithmetic.is_zero(value)?);
@@ -235,8 +243,9 @@ impl<'a> Prover<'a> {
         Ok(())
     }
 
-    /// Where the entries act as a sum of games, the move that is sure to exist lowers the nimber of its own entries.
-    /// A scan for just those moves closes at once, whereas one that also stops at moves which raise it may never close.
+    /// Where the entries act as a sum of games, the move that is sure to exist lowers the nimber of
+    /// its own entries. A scan for just those moves closes at once, whereas one that also stops at
+    /// moves which raise it may never close.
     fn scan_as_a_sum(&mut self, values: &Values, offers: &[Function]) -> Decided<Option<usize>> {
         let Self { board, context, .. } = self;
         if !values.has_nimbers || !board.summaries.summary.is_one_xor() {
@@ -380,7 +389,8 @@ impl<'a> Prover<'a> {
         Err(Doubt { reason, suspect })
     }
 
-    /// A list and its value for a solution of `formula`, which speaks of the position on the first arguments.
+    /// A list and its value for a solution of `formula`, which speaks of the position on the first
+    /// arguments.
     fn position_in(&mut self, formula: &Formula) -> Option<(Suspect, i128)> {
         let Self { board, context, .. } = self;
         let (parameters, mut position) =

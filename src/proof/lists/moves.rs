@@ -50,8 +50,8 @@ pub(super) struct Way {
     pub(super) parts: Vec<Left>,
 }
 
-/// The moves of one line. Its tracks are the first arguments: a value, the numbers, and then for each slot its
-/// entry or the fields of its run.
+/// The moves of one line. Its tracks are the first arguments: a value, the numbers, and then for
+/// each slot its entry or the fields of its run.
 pub(super) struct Move {
     pub(super) numbers: Vec<Track>,
     pub(super) slots: Vec<Vec<Track>>,
@@ -85,7 +85,8 @@ impl Move {
 pub(super) struct Board {
     pub(super) summaries: Summaries,
     pub(super) existing: Levels,
-    /// A position on the first arguments, with the next left for a value, and the formula that it is one.
+    /// A position on the first arguments, with the next left for a value, and the formula that it
+    /// is one.
     pub(super) tracks: Vec<Track>,
     pub(super) value: Track,
     pub(super) here: Spot,
@@ -222,7 +223,8 @@ impl Walk<'_> {
         }
     }
 
-    /// A track for the value of `expr`, which `guard` then ties to it. So no negative value has a solution.
+    /// A track for the value of `expr`, which `guard` then ties to it. So no negative value has a
+    /// solution.
     fn number(&mut self, expr: &Expr, guard: &mut Formula, names: &Names) -> Decided<Track> {
         let term = self.value(expr, guard, names)?;
         let arithmetic = &mut self.context.arithmetic;

@@ -1,4 +1,5 @@
-//! A loop over a list as one term for each place, and how little of its place such a term needs to know.
+//! A loop over a list as one term for each place, and how little of its place such a term needs to
+//! know.
 
 use super::context::{Context, Names, no_value, terms};
 use crate::automata::Formula;
@@ -111,8 +112,8 @@ impl PlaceTerm {
         Self { expr: value(Expr::name(&neighbour(0))), before: Side::NONE, after: Side::NONE }
     }
 
-    /// The body of `fold`, which reads its own place and those after it, `width` in all, and nothing else. The
-    /// term is meant only for places that have as many neighbours.
+    /// The body of `fold`, which reads its own place and those after it, `width` in all, and
+    /// nothing else. The term is meant only for places that have as many neighbours.
     pub(super) fn of_window(fold: &FoldExpr, width: usize) -> Self {
         let mut expr = fold.body.clone();
         expr.for_each_mut(&mut |part| {
@@ -123,8 +124,8 @@ impl PlaceTerm {
         Self { expr, before: Side::NONE, after: Side { reach: width - 1, period: 1 } }
     }
 
-    /// The terms of `fold`, which reads only the list with this `handle` and the parameters. Each is `body`
-    /// at the one value of the loop that belongs to its place, and 0 where none does.
+    /// The terms of `fold`, which reads only the list with this `handle` and the parameters. Each
+    /// is `body` at the one value of the loop that belongs to its place, and 0 where none does.
     pub(super) fn of(
         fold: &FoldExpr,
         handle: &str,
@@ -242,7 +243,8 @@ impl PlaceTerm {
         self.before == Side::NONE && self.after == Side::NONE
     }
 
-    /// The term at a place with so many entries `before` and `after` it. `entry` gives the one at an offset.
+    /// The term at a place with so many entries `before` and `after` it. `entry` gives the one at
+    /// an offset.
     pub(super) fn at(&self, before: usize, after: usize, entry: impl Fn(i64) -> Expr) -> Expr {
         let mut expr = self.expr.clone();
         expr.replace(PLACE, &Expr::number(before as i64 + 1));
@@ -255,7 +257,8 @@ impl PlaceTerm {
     }
 }
 
-/// Whether a loop from `first` to `last` always has ends, and gives `place` only values within the list.
+/// Whether a loop from `first` to `last` always has ends, and gives `place` only values within the
+/// list.
 fn stays_inside(
     [step, lengths, shift]: [i64; 3],
     first: &Expr,

@@ -1,12 +1,14 @@
 //! Derives the summary from what a claim and the rules read of lists.
 //!
-//! Each expression is rewritten so that it reads summaries alone. Wherever the new one has a value, the old
-//! one has the same. The new one may lack a value where the old one has one, and a proof then fails.
+//! Each expression is rewritten so that it reads summaries alone. Wherever the new one has a value,
+//! the old one has the same. The new one may lack a value where the old one has one, and a proof
+//! then fails.
 
 use super::context::{Context, Names, PARAMETER, no_value, parameter};
+use super::needs::{Need, constant, needs_of};
 use super::places::{PlaceTerm, is_whole, linear};
 use super::summary::{Join, Summary, Total, natural};
-use crate::expr::{Binary, Comparison, Expr, Fold, FoldExpr, Kind, Scope, Unary, WHOLE_LIST};
+use crate::expr::{Binary, Comparison, Expr, Fold, FoldExpr, Kind, Unary, WHOLE_LIST};
 use crate::proof::sentence::{Decided, Term, Unproved};
 
 /// A length that matters up to a greater value, or by a greater modulus, gets a total of its own.
@@ -16,24 +18,13 @@ const SHORT: i64 = 6;
 const MOST_ENDS: usize = 4;
 const MOST_TOTALS: usize = 12;
 
-/// A fold that depends on a number beside the list is taken for each value of that number below this.
+/// A fold that depends on a number beside the list is taken for each value of that number below
+/// this.
 const FEW_VALUES: i64 = 3;
 
-/// Stands for a part of a summary until all parts are known. Its arguments are a handle and an index.
+/// Stands for a part of a summary until all parts are known. Its arguments are a handle and an
+/// index.
 const READ: &str = "#read";
-
-/// How much of a number matters to what is around it.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Need {
-    Exact,
-    Modulo(i64),
-    /// All values from this one on are alike.
-    UpTo(i64),
-}
-
-impl Need {
-    const TRUTH: Self = Self::UpTo(1);
-}
 
 #[derive(Clone, Copy)]
 enum Read {
@@ -57,10 +48,6 @@ fn undefinable<T>(what: &str) -> Decided<T> {
     Err(Unproved::NotDefinable(what.to_owned()))
 }
 
-fn constant(expr: &Expr) -> Option<i64> {
-    Scope::default().constant(expr).filter(|it| it.unsigned_abs() >> 62 == 0)
-}
-
 /// `expr`, with the open parameters that it knows as `names` under their common names.
 pub(super) fn with_parameters(expr: &Expr, names: &[String]) -> Expr {
     let mut expr = expr.clone();
@@ -82,8 +69,8 @@ fn is_fixed(expr: &Expr, handle: &str) -> bool {
     }
 }
 
-/// The first of the largest parts of `expr` that have one value all through the `loops` around, and may have
-/// another in another position.
+/// The first of the largest parts of `expr` that have one value all through the `loops` around, and
+/// may have another in another position.
 fn outer_part<'a>(expr: &'a Expr, loops: &mut Vec<&'a str>, handle: &str) -> Option<&'a Expr> {
     if !loops.iter().any(|name| expr.mentions(name)) {
         return (!is_fixed(expr, handle)).then_some(expr);
@@ -122,8 +109,9 @@ impl Reader {
         Self { is_unordered: !is_ordered, ..Self::default() }
     }
 
-    /// Rewrites `expr`, in which the numbers beside the list have these names. If it `is_condition`, only its
-    /// truth is kept. [`Self::resolve`] must follow once all expressions have been read.
+    /// Rewrites `expr`, in which the numbers beside the list have these names. If it
+    /// `is_condition`, only its truth is kept. [`Self::resolve`] must follow once all expressions
+    /// have been read.
     pub(super) fn read(
         &mut self,
         expr: &mut Expr,
@@ -279,7 +267,8 @@ impl Reader {
         }))
     }
 
-    /// The total for `fold`, if its outer `part` is the greatest or the least entry and no other entries count.
+    /// The total for `fold`, if its outer `part` is the greatest or the least entry and no other
+    /// entries count.
     fn among_extremes(
         &mut self,
         fold: &FoldExpr,
@@ -397,8 +386,8 @@ fn renamed(fold: &FoldExpr, name: &str) -> FoldExpr {
     FoldExpr { name: name.to_owned(), ..with_part(fold, &old, &new) }
 }
 
-/// What one value of the loop of `fold` adds to a total with this `join`. `all` counts the failures, and `min`
-/// has each value raised by 1, since 0 must change nothing.
+/// What one value of the loop of `fold` adds to a total with this `join`. `all` counts the
+/// failures, and `min` has each value raised by 1, since 0 must change nothing.
 fn added(fold: &FoldExpr, join: Join) -> Expr {
     let body = fold.body.clone();
     let value = match (fold.operation, join) {
@@ -426,8 +415,8 @@ fn list_of(fold: &FoldExpr) -> Option<String> {
     handle.or(last.and_then(Expr::as_length).map(String::from))
 }
 
-/// `all(x <= bound for …)` and its like, as a comparison of the greatest or the least such x. `is_inner` tells
-/// which expressions have no outer part.
+/// `all(x <= bound for …)` and its like, as a comparison of the greatest or the least such x.
+/// `is_inner` tells which expressions have no outer part.
 fn by_extreme(fold: &FoldExpr, is_inner: impl Fn(&Expr) -> bool) -> Option<Expr> {
     let (Fold::All | Fold::Any, Kind::Compare(left, links)) = (fold.operation, &fold.body.kind)
     else {
@@ -451,45 +440,6 @@ fn by_extreme(fold: &FoldExpr, is_inner: impl Fn(&Expr) -> bool) -> Option<Expr>
     };
     let has_any = as_expr(FoldExpr { operation: Fold::Any, body: Expr::number(1), ..fold.clone() });
     Some(Expr::conditional(compared, has_any, Expr::number(fold.operation.neutral())))
-}
-
-/// How much of each of its children matters, where that of `expr` is `need`.
-fn needs_of(expr: &Expr, need: Need) -> Vec<Need> {
-    let children = expr.children();
-    // Beside constants alone, all values above the greatest of them compare alike.
-    let above = |others: &mut dyn Iterator<Item = usize>| {
-        let greatest = others
-            .filter_map(|it| children.get(it))
-            .try_fold(0, |most, it| Some(constant(it)?.max(most)));
-        greatest.map_or(Need::Exact, |greatest| Need::UpTo(greatest + 1))
-    };
-    let of = |index: usize| match (&expr.kind, need) {
-        (Kind::And(_) | Kind::Or(_) | Kind::Unary(Unary::Not, _), _) => Need::TRUTH,
-        (Kind::If { .. }, _) => {
-            if index == 0 {
-                Need::TRUTH
-            } else {
-                need
-            }
-        }
-        (Kind::Compare(..), _) => above(&mut [index.wrapping_sub(1), index + 1].into_iter()),
-        (Kind::In(..), _) if index == 0 => above(&mut (1..children.len())),
-        (Kind::Binary(Binary::Min, ..), _) => above(&mut [1 - index].into_iter()),
-        (Kind::Binary(Binary::Modulo, _, modulus), _) if index == 0 => {
-            constant(modulus).filter(|&it| it > 1).map_or(Need::Exact, Need::Modulo)
-        }
-        (Kind::Binary(Binary::BitAnd, ..), _) if constant(children[1 - index]) == Some(1) => {
-            Need::Modulo(2)
-        }
-        (
-            Kind::Binary(Binary::Add | Binary::Subtract | Binary::Multiply, ..)
-            | Kind::Unary(Unary::Negate, _),
-            Need::Modulo(_),
-        ) => need,
-        (Kind::Binary(Binary::Xor, ..), Need::Modulo(modulus)) if modulus.count_ones() == 1 => need,
-        _ => Need::Exact,
-    };
-    (0..children.len()).map(of).collect()
 }
 
 /// `expr` about as a user would write it of the whole list.

@@ -152,8 +152,8 @@ impl Rules {
     }
 }
 
-/// The `condition` of a `line` of the domain as one on the whole position. `None` if it speaks only of some
-/// entries in a row, and so has become a demand of the summary.
+/// The `condition` of a `line` of the domain as one on the whole position. `None` if it speaks only
+/// of some entries in a row, and so has become a demand of the summary.
 fn on_the_whole(
     rules: &ListRules,
     line: &Line,

@@ -1,17 +1,19 @@
 //! The scan, which shows that every list of some sort has a move of some sort.
 //!
-//! Which entries have that move depends on the whole list. So read the list from left to right, and go on only
-//! while the entries just read do not have it. A state is the summaries of what lies to the left and to the right,
-//! the last few entries, and what never changes. If no such reading reaches the end, every list has the move.
+//! Which entries have that move depends on the whole list. So read the list from left to right, and
+//! go on only while the entries just read do not have it. A state is the summaries of what lies to
+//! the left and to the right, the last few entries, and what never changes. If no such reading
+//! reaches the end, every list has the move.
 //!
-//! Only moves whose entries stand in a row are looked at, and a state forgets what they do not read. Both let
-//! more readings through, so they may lose a proof but never make a wrong one.
+//! Only moves whose entries stand in a row are looked at, and a state forgets what they do not
+//! read. Both let more readings through, so they may lose a proof but never make a wrong one.
 
 use itertools::{Itertools, chain};
 
 use super::closure::{Levels, Step};
-use super::context::{Context, Function, fixed, terms};
+use super::context::{Context, Function, terms};
 use super::moves::{Board, Move};
+use super::states::{Backwards, Scanned, State};
 use super::summaries::Fields;
 use super::summary::RIGHT;
 use crate::automata::{Formula, Track};
@@ -20,7 +22,8 @@ use crate::proof::sentence::{Decided, Term};
 /// Moves that name more entries are left out.
 const WIDEST: usize = 4;
 
-/// The same in a list whose order does not matter, where each order of those entries is a move of its own.
+/// The same in a list whose order does not matter, where each order of those entries is a move of
+/// its own.
 const WIDEST_UNORDERED: usize = 3;
 
 /// What a scan looks for.
@@ -31,42 +34,14 @@ pub(super) struct Scan<'a> {
     pub(super) start: Function,
     /// For each line, true of its tracks where it has a move that suits the value.
     pub(super) offers: &'a [Function],
-    /// If a list without any move is excused: for each line, true of its tracks where it has a move.
+    /// If a list without any move is excused: for each line, true of its tracks where it has a
+    /// move.
     pub(super) moves: Option<&'a [Function]>,
     pub(super) meaning: &'a str,
-    /// Whether to pass over the entries that have the summary of the empty list, such as the zeros in a xor.
-    /// Only lines with a run on both sides of each entry are looked at then, since their runs can hold those.
+    /// Whether to pass over the entries that have the summary of the empty list, such as the zeros
+    /// in a xor. Only lines with a run on both sides of each entry are looked at then, since their
+    /// runs can hold those.
     pub(super) skips: bool,
-}
-
-/// How a scan ended.
-pub(super) enum Scanned {
-    /// It closed after so many steps.
-    Closed(usize),
-    /// A reading reached the end. These are its parameters and its position, if they could be traced.
-    Passed(Option<(Vec<i128>, Vec<i128>)>),
-}
-
-/// The tracks of a state.
-#[derive(Clone)]
-struct State {
-    value: Track,
-    numbers: Vec<Track>,
-    /// Is 1 if there may have been a move so far.
-    has_moved: Track,
-    left: Vec<Track>,
-    /// The last entries, which are not yet a part of `left`.
-    last: Vec<Track>,
-    right: Vec<Track>,
-}
-
-impl State {
-    fn tracks(&self) -> Vec<Track> {
-        let fields = self.left.iter().interleave(&self.right);
-        chain!([&self.value], &self.numbers, [&self.has_moved], &self.last, fields)
-            .copied()
-            .collect()
-    }
 }
 
 /// What is known of a list once a reading has come to some place.
@@ -91,8 +66,8 @@ struct Reading {
 }
 
 impl Reading {
-    /// The step from the state `from`, and the formula that the entry ends the list instead. Both forget all but the
-    /// `needed` fields on the left and on the right.
+    /// The step from the state `from`, and the formula that the entry ends the list instead. Both
+    /// forget all but the `needed` fields on the left and on the right.
     fn step(&self, [left, right]: &[Vec<usize>; 2], from: &State) -> (Step, Formula) {
         let kept = |formulas: &[Formula], fields: &[usize]| {
             Formula::all(fields.iter().filter_map(|&it| formulas.get(it).cloned()))
@@ -152,7 +127,8 @@ impl Scan<'_> {
             }
     }
 
-    /// The contents of the slots of `rule`, for each way in which it fits with its entries last in `place`.
+    /// The contents of the slots of `rule`, for each way in which it fits with its entries last in
+    /// `place`.
     fn fits(&self, rule: &Move, place: &Place, context: &mut Context) -> Decided<Vec<Vec<Term>>> {
         let summaries = &self.board.summaries;
         let Some(earlier) =
@@ -205,7 +181,8 @@ impl Scan<'_> {
         Ok(orders.take(if self.is_ordered { 1 } else { usize::MAX }).map(filled).collect())
     }
 
-    /// The formulas that no line offers its move at `place`, and the formula that some line may have a move there.
+    /// The formulas that no line offers its move at `place`, and the formula that some line may
+    /// have a move there.
     fn at(
         &self,
         place: &Place,
@@ -247,7 +224,8 @@ impl Scan<'_> {
         Ok((Formula::all(lacks), Formula::any(moves)))
     }
 
-    /// Says that `flag` is 1 where `condition` holds, and otherwise 0. It says nothing if no list is excused.
+    /// Says that `flag` is 1 where `condition` holds, and otherwise 0. It says nothing if no list
+    /// is excused.
     fn flag(&self, flag: Track, condition: &Formula) -> Formula {
         match self.moves {
             Some(_) => {
@@ -262,8 +240,8 @@ impl Scan<'_> {
         if self.moves.is_some() { has_moved } else { Formula::constant(true) }
     }
 
-    /// Reading one more entry when so many have been `read`. Beyond the `last` of a state, all numbers of entries
-    /// are alike.
+    /// Reading one more entry when so many have been `read`. Beyond the `last` of a state, all
+    /// numbers of entries are alike.
     fn reading(
         &self,
         read: usize,
@@ -275,7 +253,8 @@ impl Scan<'_> {
         let (left, right) =
             ((read > old.last.len()).then(|| summaries.on(&old.left)), summaries.on(&new.right));
         let single = summaries.of_entry(entry, context)?;
-        // If the order does not matter, the entries may be read in ascending order, so that equal ones meet.
+        // If the order does not matter, the entries may be read in ascending order, so that equal
+        // ones meet.
         let in_order = match entries[..] {
             [.., earlier, entry] if !self.is_ordered => {
                 Formula::linear([(earlier, 1), (entry, -1)], 0, false)
@@ -320,7 +299,8 @@ impl Scan<'_> {
             let longer = summaries
                 .joined(chain(&left, [&summaries.of_entry(leaving, context)?]), context)?;
             on_left = summaries.each_on(&longer, &new.left, context)?;
-            // Where moves keep the length, a total that is for another number of entries after it is never read.
+            // Where moves keep the length, a total that is for another number of entries after it
+            // is never read.
             for (field, formula) in on_left
                 .iter_mut()
                 .enumerate()
@@ -398,7 +378,8 @@ impl Scan<'_> {
             context,
         );
         for read in 0.. {
-            // The side that has been read is the one whose fields the sets must tie together, so it should have few.
+            // The side that has been read is the one whose fields the sets must tie together, so it
+            // should have few.
             if read == widest && needed[0].len() > needed[1].len() {
                 let (step, ends) = self.reading(widest, [&new, &old], context)?.step(&needed, &old);
                 let failing = Levels::new(
@@ -433,54 +414,8 @@ impl Scan<'_> {
     }
 }
 
-/// The rest of a scan from its end: the states from which a reading reaches the end must not have been `reached`.
-struct Backwards<'a> {
-    reached: Levels,
-    failing: Levels,
-    /// From a state to the one before it.
-    step: Step,
-    ends: Formula,
-    state: &'a State,
-}
-
-impl Backwards<'_> {
-    fn run(mut self, meaning: &str, counters: &[Track], context: &mut Context) -> Decided<Scanned> {
-        let tracks = self.state.tracks();
-        for steps in 1.. {
-            let (meets, recorded) = (
-                self.reached.has(&tracks, context)?.and(&self.failing.has(&tracks, context)?),
-                context.sentences.len(),
-            );
-            if !context.excludes(meaning, &meets)? {
-                return Ok(Scanned::Passed(self.traced(&meets, context)));
-            }
-            if !self.failing.grow(&self.step, counters, context)? {
-                return Ok(Scanned::Closed(steps));
-            }
-            context.sentences.truncate(recorded);
-        }
-        unreachable!("the levels are limited")
-    }
-
-    /// The parameters and the position of a reading through a state where the two sets have a `meeting`.
-    fn traced(&self, meeting: &Formula, context: &mut Context) -> Option<(Vec<i128>, Vec<i128>)> {
-        let tracks = self.state.tracks();
-        let (parameters, state) = context.example(meeting, &tracks)?;
-        let (start, first) = self.reached.trace(&parameters, state.clone(), context)?;
-        let (end, later) = self.failing.trace(&parameters, state, context)?;
-        let at_end = Formula::all([
-            fixed(&context.parameters, &parameters),
-            fixed(&tracks, &end),
-            self.ends.clone(),
-        ]);
-        let (_, last) = context.example(&at_end, &[self.step.entry])?;
-        let numbers = start[1..=self.state.numbers.len()].iter().copied();
-        Some((parameters, chain!(numbers, first, later.into_iter().rev(), last).collect()))
-    }
-}
-
-/// The fields of one side, which are on these `tracks`, that are `read`, and those from which their `formulas`
-/// compute them.
+/// The fields of one side, which are on these `tracks`, that are `read`, and those from which their
+/// `formulas` compute them.
 fn needed(tracks: &[Track], read: &[Track], formulas: &[Formula]) -> Vec<usize> {
     let (mut read, mut needed) = (read.to_vec(), Vec::new());
     while let Some(field) =

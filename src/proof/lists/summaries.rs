@@ -77,7 +77,8 @@ impl Summaries {
         }
     }
 
-    /// The summary on these `tracks`. A formula in it means something only where that summary exists.
+    /// The summary on these `tracks`. A formula in it means something only where that summary
+    /// exists.
     pub(super) fn on(&self, tracks: &[Track]) -> Fields {
         let term = |(&track, bound): (&Track, &Option<i64>)| {
             Term::track(track).within(None, bound.map(i128::from))
@@ -162,7 +163,8 @@ impl Summaries {
         ))
     }
 
-    /// A set with the summary of every list that meets the demands. Every field of those has a value.
+    /// A set with the summary of every list that meets the demands. Every field of those has a
+    /// value.
     pub(super) fn existing(&self, context: &mut Context) -> Decided<Levels> {
         let (state, old, entry) = (
             context.arguments(self.width())?,

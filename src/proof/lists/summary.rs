@@ -1,12 +1,14 @@
-//! The summary of a list: a few natural numbers that give all that a claim and the rules read of it.
+//! The summary of a list: a few natural numbers that give all that a claim and the rules read of
+//! it.
 //!
-//! Its *fields* are the length, as far as that matters, the first and the last few entries, and a running
-//! total for each fold. A total has the terms of those places only whose neighbours all lie in the list. If the
-//! terms depend on the residue of their place, there is a total for each residue of the number of entries
-//! that may come before the list, and after it.
+//! Its *fields* are the length, as far as that matters, the first and the last few entries, and a
+//! running total for each fold. A total has the terms of those places only whose neighbours all lie
+//! in the list. If the terms depend on the residue of their place, there is a total for each
+//! residue of the number of entries that may come before the list, and after it.
 //!
-//! The summary of two lists side by side then follows from theirs: join the totals, and add the terms whose
-//! neighbours lie in both. All of this is written here as expressions, which serve automata and numbers alike.
+//! The summary of two lists side by side then follows from theirs: join the totals, and add the
+//! terms whose neighbours lie in both. All of this is written here as expressions, which serve
+//! automata and numbers alike.
 
 use itertools::{Itertools, chain, iproduct};
 use num_integer::lcm;
@@ -106,7 +108,8 @@ pub(super) struct Summary {
     /// How many entries it keeps at each end.
     pub(super) ends: usize,
     pub(super) totals: Vec<Total>,
-    /// What the domain demands of every so many entries in a row. Only lists that meet it have a summary.
+    /// What the domain demands of every so many entries in a row. Only lists that meet it have a
+    /// summary.
     pub(super) demands: Vec<PlaceTerm>,
 }
 
@@ -124,7 +127,8 @@ impl Default for Summary {
 }
 
 impl Total {
-    /// The residues of the numbers of entries before and after the list, for each of which it has a field.
+    /// The residues of the numbers of entries before and after the list, for each of which it has a
+    /// field.
     fn residues(&self) -> impl Iterator<Item = (usize, usize)> + use<> {
         iproduct!(0..self.term.before.period, 0..self.term.after.period)
     }
@@ -181,7 +185,8 @@ impl Summary {
         field(list, 0)
     }
 
-    /// The entry of `list` that has so many others between it and the start, or else the end. 0 if there is none.
+    /// The entry of `list` that has so many others between it and the start, or else the end. 0 if
+    /// there is none.
     pub(super) fn entry(&self, list: &str, from_start: bool, others: usize) -> Expr {
         field(list, 1 + others + if from_start { 0 } else { self.ends })
     }
@@ -207,7 +212,8 @@ impl Summary {
         })
     }
 
-    /// Whether the `field` of a list has a part in a fold over that list, some `entries` and then `later`.
+    /// Whether the `field` of a list has a part in a fold over that list, some `entries` and then
+    /// `later`.
     pub(super) fn is_read(&self, field: usize, later: &str, entries: usize) -> Expr {
         let Some(total) = (0..self.totals.len()).rfind(|&it| self.start(it) <= field) else {
             return number(1);
@@ -264,8 +270,8 @@ impl Summary {
         }
     }
 
-    /// The terms whose neighbours lie in both [`LEFT`] and [`RIGHT`], where so many entries come `before` and
-    /// `after` the two. Each is `absent` if a list is too short for it.
+    /// The terms whose neighbours lie in both [`LEFT`] and [`RIGHT`], where so many entries come
+    /// `before` and `after` the two. Each is `absent` if a list is too short for it.
     fn seam(&self, term: &PlaceTerm, (before, after): (usize, usize), absent: usize) -> Vec<Expr> {
         let across = |on_left: usize| {
             let on_right = term.reach() + 1 - on_left;
@@ -273,7 +279,8 @@ impl Summary {
                 at if at < on_left => self.entry(LEFT, false, on_left - 1 - at),
                 at => self.entry(RIGHT, true, at - on_left),
             };
-            // A number of entries on one side of the place that has the true residue, and is large enough.
+            // A number of entries on one side of the place that has the true residue, and is large
+            // enough.
             let like = |side: Side, outside: usize, taken: usize| {
                 side.reach + (outside + taken * (side.period - 1)) % side.period
             };
@@ -370,7 +377,8 @@ impl Summary {
     }
 }
 
-/// `value` where it is a natural number. Elsewhere this has no value, so a proof must show that it is one.
+/// `value` where it is a natural number. Elsewhere this has no value, so a proof must show that it
+/// is one.
 pub(super) fn natural(value: Expr) -> Expr {
     match &value.kind {
         Kind::Number(0..) | Kind::Compare(..) | Kind::And(_) | Kind::Or(_) => value,

@@ -1,7 +1,8 @@
-//! Why play on lists ends: some quantities of which every move lowers one and keeps those before it.
+//! Why play on lists ends: some quantities of which every move lowers one and keeps those before
+//! it.
 //!
-//! A move is compared by the entries that it names and those that it writes. The runs that it keeps are the same
-//! on both sides, and a run that it writes twice defeats every comparison of lists.
+//! A move is compared by the entries that it names and those that it writes. The runs that it keeps
+//! are the same on both sides, and a run that it writes twice defeats every comparison of lists.
 
 use itertools::{Either, Itertools, chain};
 
@@ -133,8 +134,8 @@ impl Measure {
     }
 }
 
-/// One multiset is below another if, at the greatest value from which on they differ in how many entries they
-/// have, it has fewer.
+/// One multiset is below another if, at the greatest value from which on they differ in how many
+/// entries they have, it has fewer.
 fn of_multisets(new: &[Term], old: &[Term], context: &mut Context) -> Decided<Change> {
     let arithmetic = &mut context.arithmetic;
     let mut surplus = |least: &Term| {

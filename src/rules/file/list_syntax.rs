@@ -36,7 +36,8 @@ pub(crate) enum Item {
 pub(crate) struct Pattern {
     pub(crate) slots: Vec<Slot>,
     pub(super) form: Form,
-    /// The conditions that the numbers in it make. Each number has a slot with a name that no text spells.
+    /// The conditions that the numbers in it make. Each number has a slot with a name that no text
+    /// spells.
     fixed: Vec<Expr>,
 }
 
@@ -63,7 +64,8 @@ impl Pattern {
 }
 
 impl Head {
-    /// The coordinates. After those, a pattern has a variable for each slot and one for the whole list.
+    /// The coordinates. After those, a pattern has a variable for each slot and one for the whole
+    /// list.
     pub(crate) fn variables(&self) -> Vec<String> {
         let mut variables: Vec<_> = self.coordinates.iter().map(|it| it.text.clone()).collect();
         if let Some(pattern) = &self.list {

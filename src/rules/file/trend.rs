@@ -1,4 +1,5 @@
-//! What a domain says of the range and the order of some numbers, so that a table need not try them all.
+//! What a domain says of the range and the order of some numbers, so that a table need not try them
+//! all.
 
 use std::sync::Arc;
 
@@ -9,8 +10,8 @@ use crate::expr::{Binary, Comparison, Node, Program};
 use crate::rules::plan::{AxisLines, Plan};
 use crate::table::{Ascending, Axis, Descending, Shape, Trend};
 
-/// Below this many coordinates in order, the whole box is at most six times as large as its positions,
-/// and the kernels that work on boxes are the quicker ones.
+/// Below this many coordinates in order, the whole box is at most six times as large as its
+/// positions, and the kernels that work on boxes are the quicker ones.
 const FEWEST_WALKED: usize = 4;
 
 /// The condition `low + gap <= high`, between two variables or a variable and 0.
@@ -76,7 +77,8 @@ pub(super) fn offset(node: &Node) -> Option<(Option<usize>, i64)> {
 }
 
 impl RuleFile {
-    /// The trend of the coordinates, if the domain says that of each and the next, and nothing else.
+    /// The trend of the coordinates, if the domain says that of each and the next, and nothing
+    /// else.
     fn trend(&self) -> Option<Trend> {
         let conditions = self.kinds[0].domain.iter().map(|Program { root, .. }| root);
         let mut trends = vec![None; self.columns.len() - 1];

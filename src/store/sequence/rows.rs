@@ -38,9 +38,10 @@ impl Rows {
         allowance: Allowance,
         source: impl Fn(&mut Visit) -> Result<()>,
     ) -> Result<Table> {
-        // A list of one entry looks like a number, so any row may be the first to show that there are lists.
+        // A list of one entry looks like a number, so any row may be the first to show that there
+        // are lists.
         let mut lists = None;
-        if let Some(&(place, _)) = layout.coordinates.last().filter(|it| it.1 == WHOLE_LIST) {
+        if let Some(&(place, _)) = layout.coordinates.iter().find(|it| it.1 == WHOLE_LIST) {
             source(&mut |cells| {
                 lists = lists.or(read_list(cells(place)).filter(|it| it.len() != 1).map(|_| place));
                 Ok(())
@@ -100,6 +101,11 @@ impl Rows {
                 return Err(Error::input(format_args!(
                     "column `{name}` has a number here and the text `{first}` in its first row; \
                      make them alike"
+                )));
+            }
+            if self.lists == Some(*place) && read_list(cell).is_none() {
+                return Err(Error::input(format_args!(
+                    "`{cell}` is not a list; write one as 3,5,9 or []"
                 )));
             }
             if !codes.contains_key(cell) {

@@ -115,7 +115,8 @@ impl RuleText {
             .map_or(Ok(()), |name| Err(self.in_use(name)))
     }
 
-    /// Fails unless a position with this `kind`, so many `numbers` and a list of this `form` is like the first.
+    /// Fails unless a position with this `kind`, so many `numbers` and a list of this `form` is
+    /// like the first.
     fn check_form(
         &self,
         kind: &Name,
@@ -299,8 +300,8 @@ impl Compiler<'_> {
     }
 }
 
-/// Adds to `entries` what a `line` of the domain says of every entry, or of every two neighbours. Tells
-/// whether that is all it says. The variables of its slots begin at `first_slot`.
+/// Adds to `entries` what a `line` of the domain says of every entry, or of every two neighbours.
+/// Tells whether that is all it says. The variables of its slots begin at `first_slot`.
 fn narrow(entries: &mut Entries, line: &Compiled, first_slot: usize, is_ordered: bool) -> bool {
     let runs: Vec<_> = line.slots.iter().map(|slot| slot.is_run).collect();
     let (entry, has_next) = match (is_ordered, &runs[..]) {

@@ -13,8 +13,9 @@ use crate::table::Trend;
 const MOST_LINES: usize = 512;
 
 impl ListRules {
-    /// The game of the lists with `len` entries, if it has the same values as this one. So the order must
-    /// matter, every option must be one list of that length, and no expression may read a whole run.
+    /// The game of the lists with `len` entries, if it has the same values as this one. So the
+    /// order must matter, every option must be one list of that length, and no expression may read
+    /// a whole run.
     pub(crate) fn of_length(&self, len: usize) -> Option<RuleFile> {
         (self.is_ordered && len > 0 && self.numbers.len() + len <= MOST_COORDINATES)
             .then_some(())?;

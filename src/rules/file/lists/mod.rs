@@ -1,7 +1,7 @@
 //! Rule files whose positions are lists of any length, perhaps beside some numbers.
 //!
-//! A position is its numbers and then its entries, which ascend if their order does not matter. A *sum* of
-//! positions is laid end to end, each after its size.
+//! A position is its numbers and then its entries, which ascend if their order does not matter. A
+//! *sum* of positions is laid end to end, each after its size.
 
 mod compile;
 mod length;
@@ -57,7 +57,8 @@ pub(crate) struct ListRules {
     placed: [OnceLock<placed::Moves>; placed::LONGEST + 1],
     /// Whether an option can be a sum of two or more positions.
     pub(crate) splits: bool,
-    /// Whether a list is the sum of its entries, because every move replaces one entry and reads no other.
+    /// Whether a list is the sum of its entries, because every move replaces one entry and reads no
+    /// other.
     pub(crate) adds_entries: bool,
 }
 
@@ -125,8 +126,8 @@ impl ListRules {
         self.domain.is_empty()
     }
 
-    /// The lists that a table within `bounds` is filled on. They have numbers and entries from the least on,
-    /// and not all need be positions.
+    /// The lists that a table within `bounds` is filled on. They have numbers and entries from the
+    /// least on, and not all need be positions.
     pub(crate) fn region(&self, bounds: &Bounds) -> Result<Lists> {
         let columns = [&self.numbers[..], &[WHOLE_LIST.to_owned()]].concat();
         let mut axes: Vec<_> = bounds

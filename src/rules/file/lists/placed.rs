@@ -1,7 +1,8 @@
-//! The simplest lines, worked out once for each length, so that a position only gathers its options.
+//! The simplest lines, worked out once for each length, so that a position only gathers its
+//! options.
 //!
-//! Such a line has comparisons, perhaps one last loop that changes one entry, and one list as its option. Every
-//! number in it is a number of the position plus a constant.
+//! Such a line has comparisons, perhaps one last loop that changes one entry, and one list as its
+//! option. Every number in it is a number of the position plus a constant.
 
 use std::ops::{Range, RangeInclusive};
 
@@ -10,8 +11,8 @@ use super::{ListRules, ListSink, Placement};
 use crate::expr::Comparison;
 use crate::rules::{Halt, Visited};
 
-/// Longer lists, and numbers or constants from this size on, are left to the plain walk. No sum overflows then,
-/// and no loop is long.
+/// Longer lists, and numbers or constants from this size on, are left to the plain walk. No sum
+/// overflows then, and no loop is long.
 pub(super) const LONGEST: usize = 32;
 pub(super) const SMALL: i64 = 1 << 20;
 
@@ -40,7 +41,8 @@ struct Placed {
     chosen: Option<(Range<usize>, Chosen)>,
 }
 
-/// A loop over a list that keeps the entries which compare with a bound in some way, each less a constant.
+/// A loop over a list that keeps the entries which compare with a bound in some way, each less a
+/// constant.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Chosen {
     pub(super) handle: usize,
@@ -84,7 +86,8 @@ impl Chosen {
     }
 }
 
-/// The entry `at` an index of the sum. It is `start` plus each value of a `range`, or else minus it.
+/// The entry `at` an index of the sum. It is `start` plus each value of a `range`, or else minus
+/// it.
 #[derive(Debug)]
 struct Changing {
     at: usize,
@@ -211,7 +214,8 @@ impl Moves {
         moves
     }
 
-    /// Gives `sink` the options of `position` by all but the other lines. `buffer` holds each in turn.
+    /// Gives `sink` the options of `position` by all but the other lines. `buffer` holds each in
+    /// turn.
     #[inline(always)]
     pub(super) fn walk(
         &self,

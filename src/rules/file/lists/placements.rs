@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::Slot;
 use crate::rules::Visited;
 
-/// The entries that each slot of a pattern takes. The run of a pattern in braces takes all that the other
-/// slots leave, and has an empty range here.
+/// The entries that each slot of a pattern takes. The run of a pattern in braces takes all that the
+/// other slots leave, and has an empty range here.
 pub(crate) type Placement = [Range<usize>];
 
 /// Visits each way in which the `slots` of a pattern in brackets fit a list of `len` entries.
@@ -26,8 +26,8 @@ pub(super) fn in_order(
     }
 }
 
-/// Places the slots from the one at `index` on, which begins at `start`. The runs among them share the
-/// `spare` entries, and the last takes all that are left.
+/// Places the slots from the one at `index` on, which begins at `start`. The runs among them share
+/// the `spare` entries, and the last takes all that are left.
 fn share(
     slots: &[Slot],
     last_run: Option<usize>,
@@ -48,8 +48,8 @@ fn share(
     visit(places)
 }
 
-/// Visits each way in which the `slots` of a pattern in braces fit the sorted `list`. Equal entries make
-/// one way, not several.
+/// Visits each way in which the `slots` of a pattern in braces fit the sorted `list`. Equal entries
+/// make one way, not several.
 pub(super) fn in_any_order(
     slots: &[Slot],
     list: &[i64],

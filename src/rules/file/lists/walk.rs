@@ -15,12 +15,13 @@ use crate::settings::beyond_memory;
 /// A handle has the length of its list in so many low bits, and where that begins above them.
 const LENGTH_BITS: u32 = 32;
 
-/// Receives the options of a position. They have no negative number, but may lie outside the domain.
+/// Receives the options of a position. They have no negative number, but may lie outside the
+/// domain.
 pub(crate) trait ListSink {
     fn option(&mut self, sum: &[i64]) -> Visited;
 
-    /// Receives the options of one position each that differ only in the entry `at` this index of `sum`,
-    /// where they have these `values`. `None` asks for them one at a time.
+    /// Receives the options of one position each that differ only in the entry `at` this index of
+    /// `sum`, where they have these `values`. `None` asks for them one at a time.
     fn line(
         &mut self,
         _sum: &mut [i64],
@@ -104,7 +105,8 @@ impl ListRules {
         })
     }
 
-    /// Whether these natural numbers are a position. They must be sorted if their order does not matter.
+    /// Whether these natural numbers are a position. They must be sorted if their order does not
+    /// matter.
     #[inline]
     pub(crate) fn in_domain(&self, position: &[i64], scratch: &mut ListScratch) -> Result<bool> {
         if !self.entries.hold(&position[self.numbers.len()..]) {
@@ -170,7 +172,8 @@ impl ListRules {
         })
     }
 
-    /// Visits the sum that each move from `position` leaves. An option may be visited more than once.
+    /// Visits the sum that each move from `position` leaves. An option may be visited more than
+    /// once.
     pub(crate) fn options(&self, position: &[i64], visit: &mut Visit) -> Visited {
         let mut existing = Existing { rules: self, scratch: ListScratch::default(), visit };
         self.walk_lines(&self.moves, position, &mut ListScratch::default(), &mut existing)
@@ -262,7 +265,8 @@ impl Walk<'_> {
         }
     }
 
-    /// Does some `work` with the variable of a loop at each of its values, until that gives `false`.
+    /// Does some `work` with the variable of a loop at each of its values, until that gives
+    /// `false`.
     #[inline(always)]
     fn each(
         &mut self,
@@ -337,8 +341,8 @@ impl Walk<'_> {
         self.through(step, |this| this.options(body, later, sink).map(|()| true)).map(drop)
     }
 
-    /// Gives `sink` the options of an innermost loop over `range` all at once, if just one entry changes, and
-    /// by 1 each time. Anything unusual is left to the plain walk.
+    /// Gives `sink` the options of an innermost loop over `range` all at once, if just one entry
+    /// changes, and by 1 each time. Anything unusual is left to the plain walk.
     #[inline]
     fn line(
         &mut self,
