@@ -83,7 +83,8 @@ pub(crate) fn fill(
     let work = |_| {
         let search = ListSearch::new(rules, convention, &each).beside(cells);
         let (mex, scratch) = Default::default();
-        let mut options = Options { rules, cells, search, scratch, mex, small: 0, convention };
+        let mut options =
+            Options { rules, cells, search, scratch, mex, rank: 0, small: 0, convention };
         let mut scratch = ListScratch::default();
         loop {
             let start = next.fetch_add(STRETCH, Relaxed);
@@ -125,6 +126,8 @@ struct Options<'a> {
     cells: &'a Cells<'a>,
     search: ListSearch<'a>,
     scratch: ListScratch,
+    /// The rank of the position in hand.
+    rank: u64,
     /// The values so far: those below 64 as bits, and the others.
     small: u64,
     mex: Mex,
@@ -138,6 +141,7 @@ impl Options<'_> {
             self.cells.cells[rank as usize].store(ABSENT, Relaxed);
             return Ok(());
         }
+        self.rank = rank;
         self.rules.walk(position, scratch, self).or_else(|halt| halt.into_result())?;
         let small = std::mem::take(&mut self.small);
         if small == !0 {
@@ -161,6 +165,28 @@ impl Options<'_> {
         if value < 64 { self.small |= 1 << value } else { self.mex.insert(value) }
     }
 
+    /// The first and the last of the `values` that the entry `at` this index of `position` may
+    /// have.
+    #[inline(always)]
+    fn allowed(&self, position: &[i64], at: usize, values: RangeInclusive<i64>) -> (i64, i64) {
+        let before = (at > self.rules.numbers.len()).then(|| position[at - 1]);
+        let allowed = self.rules.entries.between(before, position.get(at + 1).copied());
+        (*values.start().max(allowed.start()), *values.end().min(allowed.end()))
+    }
+
+    /// Takes in the options whose ranks are `others` plus each of the `terms`, if all have values
+    /// below 64. That is nearly always so, and needs no branch.
+    #[inline(always)]
+    fn insert_if_small(&mut self, others: u64, terms: &[u64]) -> bool {
+        let (cells, mut small, mut all) = (&self.cells.cells[..], 0, 0);
+        for term in terms {
+            let value = cells[others.wrapping_add(*term) as usize].load(Relaxed);
+            (small, all) = (small | 1u64 << (value % 64), all | value);
+        }
+        self.small |= if all < 64 { small } else { 0 };
+        all < 64
+    }
+
     /// Takes in an option of which some part has no value in the table.
     #[inline(never)]
     fn search(&mut self, sum: &[i64]) -> Visited {
@@ -174,6 +200,15 @@ impl Options<'_> {
 }
 
 impl ListSink for Options<'_> {
+    #[inline(always)]
+    fn in_place(&mut self, position: &[i64], at: usize, values: RangeInclusive<i64>) -> bool {
+        let ((first, last), region) = (self.allowed(position, at, values), self.cells.region);
+        let terms = |values| region.terms(position.len() - 1 - at, values);
+        let others = self.rank.wrapping_sub(terms(position[at]..=position[at])[0]);
+        first > last
+            || last <= region.entries.greatest && self.insert_if_small(others, terms(first..=last))
+    }
+
     #[inline(always)]
     fn option(&mut self, sum: &[i64]) -> Visited {
         // The finished game has nimber 0, and is an N-position under misère play.
@@ -191,27 +226,16 @@ impl ListSink for Options<'_> {
 
     #[inline(always)]
     fn line(&mut self, sum: &mut [i64], at: usize, values: RangeInclusive<i64>) -> Option<Visited> {
-        let region = self.cells.region;
-        let before = (at > self.rules.numbers.len() + 1).then(|| sum[at - 1]);
-        let allowed = self.rules.entries.between(before, sum.get(at + 1).copied());
-        let (first, last) =
-            (*values.start().max(allowed.start()), *values.end().min(allowed.end()));
+        let (first, last) = self.allowed(&sum[1..], at - 1, values);
         if first > last {
             return Some(Ok(()));
         }
         // The rank of the last shows that all are in the table.
         sum[at] = last;
-        let rank = region.rank_of(&sum[1..])?;
-        let terms = region.terms(sum.len() - 1 - at, first..=last);
-        let (others, mut small) = (rank.wrapping_sub(terms[terms.len() - 1]), 0u64);
-        // Nearly every line has only small values, which need no branch.
-        let (cells, mut all) = (&self.cells.cells[..], 0);
-        for term in terms {
-            let value = cells[others.wrapping_add(*term) as usize].load(Relaxed);
-            (small, all) = (small | 1 << (value % 64), all | value);
-        }
-        if all < 64 {
-            self.small |= small;
+        let rank = self.cells.region.rank_of(&sum[1..])?;
+        let terms = self.cells.region.terms(sum.len() - 1 - at, first..=last);
+        let others = rank.wrapping_sub(terms[terms.len() - 1]);
+        if self.insert_if_small(others, terms) {
             return Some(Ok(()));
         }
         for (entry, term) in (first..).zip(terms) {

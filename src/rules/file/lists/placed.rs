@@ -94,6 +94,8 @@ struct Changing {
     start: Number,
     range: [Number; 2],
     subtracts: bool,
+    /// Whether all else is as in the position.
+    is_in_place: bool,
 }
 
 /// The moves of the lists of one length.
@@ -173,10 +175,15 @@ impl Placed {
                 start: number(start)?,
                 range: range.take()?,
                 subtracts,
+                is_in_place: false,
             });
             sum.push(Number(usize::MAX, 0));
         }
         sum[0].1 = sum.len() as i64 - 1;
+        if let Some(changing) = &mut changing {
+            let stays = |at: usize| at == changing.at || (sum[at].0, sum[at].1) == (at - 1, 0);
+            changing.is_in_place = sum.len() == 1 + numbers + len && (1..sum.len()).all(stays);
+        }
         range.is_none().then_some(Self { conditions, sum, changing, chosen })
     }
 }
@@ -228,7 +235,10 @@ impl Moves {
                 continue;
             }
             let (line, mut signs) = (changing.as_ref().map(|it| (it.at, it.values(position))), 0);
-            if line.as_ref().is_some_and(|line| line.1.is_empty()) {
+            let is_in_place = changing.as_ref().is_some_and(|it| it.is_in_place);
+            if let Some((at, values)) = line.clone()
+                && (values.is_empty() || is_in_place && sink.in_place(position, at - 1, values))
+            {
                 continue;
             }
             buffer.clear();

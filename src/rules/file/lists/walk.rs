@@ -30,6 +30,12 @@ pub(crate) trait ListSink {
     ) -> Option<Visited> {
         None
     }
+
+    /// As [`Self::line`], where the options are `position` itself but for that entry. `false` asks
+    /// for them in another way.
+    fn in_place(&mut self, _position: &[i64], _at: usize, _values: RangeInclusive<i64>) -> bool {
+        false
+    }
 }
 
 /// The buffers of one thread.
