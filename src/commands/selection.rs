@@ -159,7 +159,7 @@ pub struct Region {
     #[arg(long, value_name = "N", value_parser = parse::bound)]
     pub to: Option<Bound>,
     /// The most entries of a list, in a game of lists; --from and --to then bound each entry
-    /// [default: 3]
+    /// [default: a few]
     #[arg(long, value_name = "N", value_parser = parse::length)]
     pub length: Option<u64>,
     /// Find only who wins, P or N, which is often far quicker than the nimbers
