@@ -49,7 +49,7 @@ impl Checkpoint {
     /// Locks `path`, which need not exist yet, for runs of `game` that save every `interval`.
     pub fn open(path: impl AsRef<Path>, game: &Game, interval: Duration) -> Result<Self> {
         let acquire = || CheckpointFile::acquire(path.as_ref(), game.canonical(), interval);
-        let file = if game.is_searched() {
+        let file = if game.is_searched() || game.rules.keeps_outcomes() {
             Kept::Searches(Arc::new(SearchFile::new(acquire()?)))
         } else if game.rules.heap_rules().is_some() && !game.holds_outcomes() {
             Kept::Heaps(Arc::new(acquire()?))
@@ -65,6 +65,7 @@ impl Checkpoint {
 
     /// As [`table`](crate::table()).
     pub fn table(&mut self, bounds: &Bounds, settings: &Settings) -> Result<Table> {
+        self.require_values_kept()?;
         self.resume(
             settings,
             |run| {
@@ -81,6 +82,7 @@ impl Checkpoint {
 
     /// As [`stats`](crate::stats()).
     pub fn stats(&mut self, bounds: &Bounds, settings: &Settings) -> Result<Stats> {
+        self.require_values_kept()?;
         self.resume(
             settings,
             |run| tabulate::stats::heap_stats(run, bounds, settings),
@@ -90,6 +92,7 @@ impl Checkpoint {
 
     /// As [`period`](crate::period()).
     pub fn period(&mut self, search: &PeriodSearch, settings: &Settings) -> Result<PeriodReport> {
+        self.require_values_kept()?;
         self.resume(
             settings,
             |run| {
@@ -122,6 +125,16 @@ impl Checkpoint {
             },
             |settings| solve(positions, most_moves, settings),
         )
+    }
+
+    fn require_values_kept(&self) -> Result<()> {
+        if self.game.rules.keeps_outcomes() && !self.game.holds_outcomes() {
+            return Err(Error::input(format_args!(
+                "a checkpoint of {} keeps only who wins; add --outcomes, or leave out --checkpoint",
+                self.game
+            )));
+        }
+        Ok(())
     }
 
     /// Runs `of_heaps` or `of_boards`, whichever suits the game.

@@ -127,7 +127,7 @@ impl Program {
 }
 
 impl Node {
-    pub(super) fn constant(&self) -> Option<i64> {
+    pub(crate) fn constant(&self) -> Option<i64> {
         if let Self::Constant(value) = *self { Some(value) } else { None }
     }
 

@@ -59,6 +59,11 @@ pub(crate) trait Shortcuts: Ruleset {
         Ok(bounds.clone())
     }
 
+    /// Whether a checkpoint can keep the work of finding who wins, though not that of the nimbers.
+    fn keeps_outcomes(&self) -> bool {
+        false
+    }
+
     /// The value of each first move, if the game is played on one board.
     fn first_moves(&self, _game: &Game, _settings: &Settings) -> Result<Option<FirstMoves>> {
         Ok(None)

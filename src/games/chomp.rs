@@ -3,9 +3,12 @@
 use super::by_size::{Series, SizeOf, Sizes, sized_name};
 use super::prelude::*;
 use super::squares::{self, read_square, square_name};
+use crate::fill::chomp::{LosingPositions, Within};
 use crate::game::FirstMoves;
+use crate::game::strategy::Chooser;
 use crate::laws::table;
 use crate::rules::{coordinate_names, written};
+use crate::solve::{Judged, NimSum};
 use crate::table::Descending;
 
 const RULES: &str =
@@ -19,6 +22,10 @@ const MOST_CELLS: i64 = 1 << 22;
 
 /// A table of sizes has about this many cells on its largest board by default.
 const DEFAULT_CELLS: i64 = 100;
+
+/// With more positions below it than this, `solve` finds only who wins a position on its own, which
+/// takes a fraction of the time.
+const MOST_FOR_A_NIMBER: u64 = 1 << 24;
 
 /// The most coordinates of a rule file.
 const MOST_WRITTEN_ROWS: usize = 6;
@@ -63,15 +70,34 @@ impl Series for AllSizes {
         let upright =
             |size: &[i64]| if is_turned { [size[1], size[0]] } else { [size[0], size[1]] };
         let (board, whole) = self.board(&upright(&largest))?;
-        let all = table(&board.with_convention(game.convention), &Bounds::default(), settings)?;
-        let value = |rank| {
+        let position = |rank| {
             let [rows, columns] = upright(&size(rank));
             let mut position = vec![columns; rows as usize];
             position.resize(whole.len(), 0);
-            all.values.get(all.shape.rank(&position).expect("a part of the largest board"))
+            position
         };
-        Ok((0..len).map(value).collect())
+        Ok(values_of(&game.played_alike(&board), &whole, (0..len).map(position), settings)?
+            .into_iter()
+            .collect())
     }
+}
+
+/// What the table of `board` holds for some `positions`, where `whole` is the untouched board.
+fn values_of(
+    board: &Game,
+    whole: &[i64],
+    positions: impl Iterator<Item = State>,
+    settings: &Settings,
+) -> Result<Vec<u64>> {
+    if board.holds_outcomes() {
+        let losing = LosingPositions::find(Within::new(whole), board.convention, settings)?;
+        return Ok(positions
+            .map(|position| (losing.loses(&position) == Some(false)).into())
+            .collect());
+    }
+    let all = table(board, &Bounds::default(), settings)?;
+    let rank = |position: State| all.shape.rank(&position).expect("a part of the board");
+    Ok(positions.map(|position| all.values.get(rank(position))).collect())
 }
 
 /// A position is the number of cells left in each row, from the top.
@@ -178,22 +204,90 @@ impl Shortcuts for Chomp {
         Some(Box::new(*self))
     }
 
+    /// Where the running sets of nimbers do not fit in memory, each option is looked up instead.
+    fn own_table(&self, game: &Game, bounds: &Bounds, settings: &Settings) -> OwnTable {
+        let shape = self.shape(bounds)?;
+        let (len, within) = (shape.len(), Within::new(&shape.position(shape.len() - 1)));
+        if !game.holds_outcomes() {
+            let nimbers = within.has_room(settings).then(|| within.nimbers(&*shape, settings));
+            return Ok(nimbers.transpose()?.map(|nimbers| Table::new(shape, nimbers)));
+        }
+        let bytes = Packed::bytes_needed(len, 1);
+        settings.require_memory(bytes, format_args!("a table of {len} positions"))?;
+        let beside = settings.clone().with_memory(settings.memory - bytes as u64);
+        let losing = LosingPositions::find(within, game.convention, &beside)?;
+        Ok(Some(Table::of_losing(shape, |visit| losing.for_each(self.rows, visit))))
+    }
+
+    fn method<'a>(&'a self, games: &[&'a Game], settings: &'a Settings) -> OwnMethod<'a> {
+        let &[game] = games else { return Ok(None) };
+        Ok(Some(Box::new(Alone { game, settings, chosen: None })))
+    }
+
+    fn keeps_outcomes(&self) -> bool {
+        true
+    }
+
     fn first_moves(&self, game: &Game, settings: &Settings) -> Result<Option<FirstMoves>> {
-        let (all, whole) =
-            (table(game, &Bounds::default(), settings)?, vec![self.columns; self.rows]);
-        let (rows, columns) = (self.rows as u32, self.columns as u32);
-        let value = |cell: u32| {
-            let (row, column) = (cell / columns, cell % columns);
-            let rank = all.shape.rank(&after_taking(&whole, row as usize, column.into()));
-            ([(column, row); 2], all.values.get(rank.expect("a position of the board")))
-        };
+        let (whole, rows, columns) =
+            (vec![self.columns; self.rows], self.rows as u32, self.columns as u32);
+        let squares = || (1..rows * columns).map(|cell| (cell % columns, cell / columns));
+        let options =
+            squares().map(|(column, row)| after_taking(&whole, row as usize, column.into()));
+        let values = values_of(game, &whole, options, settings)?;
+        let values = squares().map(|square| [square; 2]).zip(values).collect();
         let key = "Each value stands on the cell that is taken".to_owned();
-        let values = (1..rows * columns).map(value).collect();
         Ok(Some(FirstMoves::new(game, key, squares::names(rows, columns), values)))
     }
 
     fn constants(&self) -> Vec<(String, i64)> {
         vec![("rows".to_owned(), self.rows as i64), ("cols".to_owned(), self.columns)]
+    }
+}
+
+/// Chooses how to decide a position that is no part of a sum, when it sees the first.
+struct Alone<'a> {
+    game: &'a Game,
+    settings: &'a Settings,
+    chosen: Option<Box<dyn Method + 'a>>,
+}
+
+impl Chooser for Alone<'_> {
+    fn method(&mut self, sum: &[State]) -> Result<&mut dyn Method> {
+        let Self { game, settings, .. } = *self;
+        let chosen = self.chosen.get_or_insert_with(|| {
+            let is_small = Within::new(&sum[0]).count().is_some_and(|it| it <= MOST_FOR_A_NIMBER);
+            if is_small && !game.holds_outcomes() && settings.facts.is_none() {
+                return Box::new(NimSum::new(&[game], settings));
+            }
+            Judged::method(game, Sieved { game, settings, losing: None }, settings)
+        });
+        Ok(&mut **chosen)
+    }
+}
+
+/// The losing positions within the largest position that has been asked about.
+struct Sieved<'a> {
+    game: &'a Game,
+    settings: &'a Settings,
+    losing: Option<LosingPositions>,
+}
+
+impl Judge for Sieved<'_> {
+    fn wins(&mut self, state: &[i64]) -> Result<bool> {
+        if let Some(loses) = self.losing.as_ref().and_then(|losing| losing.loses(state)) {
+            return Ok(!loses);
+        }
+        self.losing = None;
+        let losing =
+            LosingPositions::find(Within::new(state), self.game.convention, self.settings)?;
+        Ok(self.losing.insert(losing).loses(state) == Some(false))
+    }
+
+    fn source(&self) -> String {
+        "For each choice of the lower rows, a sieve finds the one top row, if any, that makes a \
+         losing position."
+            .to_owned()
     }
 }
 

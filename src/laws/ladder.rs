@@ -6,7 +6,7 @@ use std::cell::OnceCell;
 use crate::error::Result;
 use crate::fill::{Sieve, table_steps};
 use crate::game::{Game, Stated};
-use crate::rules::file::{Scratch, Sink};
+use crate::rules::file::Scratch;
 use crate::rules::{Halt, Visited};
 use crate::settings::Settings;
 use crate::table::{Bounds, Shape};
@@ -104,7 +104,12 @@ pub(crate) fn is_light(game: &Game, shape: &dyn Shape, steps: u64) -> bool {
         shape.unrank(((share * u128::from(shape.len())) >> u64::BITS) as u64, &mut position);
         let before = meter.0;
         let looped = match game.rules.rule_file() {
-            Some(file) => file.walk(&position, &mut Scratch::for_estimates(), &mut meter),
+            Some(file) => file.walk_moves(
+                &position,
+                file.moves(&position),
+                &mut Scratch::for_estimates(),
+                &mut |option| meter.option(option),
+            ),
             None => game.rules.options(&position, &mut |option| meter.option(option)).map(|()| 0),
         };
         let listed = before - meter.0;
@@ -124,9 +129,7 @@ impl Meter {
     }
 }
 
-impl Sink for Meter {
-    const TAKES_BATCHES: bool = false;
-
+impl Meter {
     fn option(&mut self, parts: &[i64]) -> Visited {
         self.spend(parts.len().max(1) as u64)
     }

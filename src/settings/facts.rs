@@ -17,6 +17,8 @@ pub(crate) enum Subject {
     Board { cells: u32, moves: BoardMoves, misere: bool },
     /// The empty boards of a game whose notation leaves out the size.
     Series { game: String, misere: bool },
+    /// The losing positions of Chomp within these rows.
+    Chomp { rows: Vec<u64>, misere: bool },
     /// A board from a file of version 1, which named it only by this number.
     Fingerprint(u64),
 }

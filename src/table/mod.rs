@@ -65,6 +65,24 @@ impl Table {
         Self::holding(shape, values, true)
     }
 
+    /// The outcomes of `shape`, of which the positions that `losing` visits are lost. It may visit
+    /// others that lie outside.
+    pub(crate) fn of_losing(
+        shape: Arc<dyn Shape>,
+        losing: impl FnOnce(&mut dyn FnMut(&[i64])),
+    ) -> Self {
+        let Ok(outcomes) = Packed::from_bytes(shape.len(), 1, |bytes| {
+            bytes.fill(!0);
+            losing(&mut |position| {
+                if let Some(rank) = shape.rank(position) {
+                    bytes[(rank / 8) as usize] &= !(1 << (rank % 8));
+                }
+            });
+            Ok::<_, std::convert::Infallible>(())
+        });
+        Self::of_outcomes(shape, outcomes)
+    }
+
     /// Who wins each position, where the table has nimbers. The result names no rules, because a
     /// saved table of outcomes that names its rules is one of misère play.
     pub(crate) fn into_outcomes(self) -> Self {

@@ -120,6 +120,11 @@ impl Packed {
     /// after the present end.
     pub(crate) fn overwrite<T: Unsigned>(&mut self, start: u64, values: &[T]) {
         self.resize(self.len.max(start + values.len() as u64));
+        self.store(start, values);
+    }
+
+    /// As [`Self::overwrite`], where the bytes are already there.
+    fn store<T: Unsigned>(&mut self, start: u64, values: &[T]) {
         let (bulk, first_byte) = self.whole_groups(start, values.len());
         let after = first_byte + bulk.len() / 8 * self.width as usize;
         let spared: [u8; SLACK] = *self.bytes[after..].first_chunk().expect("slack");
@@ -180,19 +185,58 @@ impl Packed {
         if len >= self.len {
             return;
         }
-        self.len = len;
-        let width = width_of(self.max());
-        let old = std::mem::replace(&mut self.width, width);
-        if width < old {
-            (0..len).for_each(|index| self.write(index, self.read(index, old)));
-        }
         self.resize(len);
         self.clear_slack();
+        self.narrow();
+    }
+
+    /// Makes the values as narrow as they allow, in place.
+    pub(crate) fn narrow(&mut self) {
+        let (old, mut all_bits) = (self.width, 0);
+        self.for_each_block(0..self.len, |_, block| {
+            all_bits = block.iter().fold(all_bits, |bits, value: &u64| bits | value)
+        });
+        let (width, len) = (width_of(all_bits), self.len);
+        if width == old {
+            return;
+        }
+        let mut block = [0u64; BLOCK];
+        for start in (0..len).step_by(BLOCK) {
+            let block = &mut block[..(len - start).min(BLOCK as u64) as usize];
+            self.width = old;
+            self.unpack(start, block);
+            self.width = width;
+            self.store(start, block);
+        }
+        self.width = width;
+        self.resize(len);
+        self.clear_slack();
+        self.bytes.shrink_to_fit();
+    }
+
+    /// Makes this a table of `len` values of `width` bits, of which all but the first `kept` are 0.
+    pub(crate) fn widen_start(&mut self, kept: u64, len: u64, width: u32) {
+        self.resize(kept);
+        // The system hands out zeroed pages only when they are used, so a short start is copied.
+        if kept <= len / 8 {
+            let mut wider = Self::zeros(len, width);
+            self.for_each_block(0..kept, |start, block: &mut [u64]| wider.store(start, block));
+            *self = wider;
+        } else {
+            self.widen(width);
+            self.resize(len);
+        }
     }
 
     /// The values as little-endian bytes, the last one padded with zeros.
     pub(crate) fn as_bytes(&self) -> &[u8] {
         &self.bytes[..self.bytes.len() - SLACK]
+    }
+
+    /// As [`Self::as_bytes`]. The padding must stay zero.
+    pub(crate) fn as_bytes_mut(&mut self) -> &mut [u8] {
+        let end = self.bytes.len() - SLACK;
+        &mut self.bytes[..end]
     }
 
     /// `len` values of `width` bits, whose bytes `fill` supplies as [`Self::as_bytes`] gives them.
@@ -202,8 +246,7 @@ impl Packed {
         fill: impl FnOnce(&mut [u8]) -> Result<(), E>,
     ) -> Result<Self, E> {
         let mut packed = Self::zeros(len, width);
-        let end = packed.as_bytes().len();
-        fill(&mut packed.bytes[..end])?;
+        fill(packed.as_bytes_mut())?;
         packed.clear_slack();
         Ok(packed)
     }

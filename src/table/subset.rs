@@ -44,6 +44,11 @@ impl Marks {
         self.before[self.words.len()]
     }
 
+    /// The bits, and for each word how many members precede it.
+    pub(crate) fn words(&self) -> (&[u64], &[u64]) {
+        (&self.words, &self.before)
+    }
+
     #[inline]
     pub(crate) fn contains(&self, number: u64) -> bool {
         self.words[(number / 64) as usize] >> (number % 64) & 1 == 1

@@ -1,12 +1,11 @@
 //! Who wins, without nimbers where the sieve can tell: as a table, a list or a count.
 
-use std::convert::Infallible;
 use std::sync::Arc;
 
 use crate::error::Result;
-use crate::fill::{Sieve, Sieved, part, sieve_heaps};
+use crate::fill::{Sieve, Sieved, sequence_outcomes, subtraction_outcomes};
 use crate::game::Game;
-use crate::nimber::{Convention, Nimber};
+use crate::nimber::Nimber;
 use crate::pattern::Stats;
 use crate::rules::file::RuleFile;
 use crate::rules::file::slides::is_worth_algebra;
@@ -19,6 +18,9 @@ const COORDINATE_BYTES: u128 = 24;
 
 /// More losing positions than [`Stats::first_zeros`] lists.
 const FIRST_LOSING: usize = 64;
+
+/// A file is taken for a subtraction game if it is one up to this heap.
+const FIRST_REMOVALS: i64 = 1 << 10;
 
 /// Calls `job` with the sieve for `game` within `bounds`, its rules and its box, if there is one.
 fn with_sieve<T>(
@@ -48,7 +50,9 @@ fn with_sieve<T>(
     };
     // A built-in game's own kernel is quicker than walking the moves of its text.
     let sieve = Sieve::new(&file, &axes, game.convention, settings);
-    let sieve = sieve.filter(|sieve| rules.rule_file().is_some() || sieve.only_slides());
+    // So is the sieve for subtraction games.
+    let may_walk = || rules.rule_file().is_some() && file.removals(FIRST_REMOVALS).is_none();
+    let sieve = sieve.filter(|sieve| sieve.only_slides() || may_walk());
     sieve.map_or(Ok(None), |sieve| job(sieve, &file, &axes))
 }
 
@@ -59,34 +63,56 @@ pub(crate) fn table(game: &Game, bounds: &Bounds, settings: &Settings) -> Result
         let shape = game.rules.shape(bounds)?;
         let bytes = Packed::bytes_needed(shape.len(), 1);
         settings.require_memory(bytes, format_args!("a table of {} positions", shape.len()))?;
-        Ok(sieve.run(bytes, settings)?.map(|sieved| whole(shape, &sieved)))
+        Ok(sieve
+            .run(bytes, settings)?
+            .map(|sieved| Table::of_losing(shape, |visit| sieved.for_each(visit))))
     })?;
+    let sieved = match sieved {
+        None if game.saved.is_none() => of_subtractions(game, bounds, settings)?,
+        sieved => sieved,
+    };
     if game.is_misere() || game.has_players() {
         return Ok(sieved.map(|table| table.of_rules(Some(game.canonical()))));
     }
-    // Other heap games soon have a period, or split and so need their nimbers.
-    if let (Some(rules @ HeapRules::Sequence(_)), None) = (game.rules.heap_rules(), &game.saved) {
-        let shape = game.rules.shape(bounds)?;
-        let heaps = shape.axes().expect("heaps lie on one axis")[0].extended_to_zero();
-        let outcomes = sieve_heaps(rules, heaps.len, Convention::Normal, settings)?;
-        let outcomes = part(&*shape, outcomes, |heap| Some(heap[0] as u64), settings)?;
-        return Ok(Some(Table::of_outcomes(shape, outcomes)));
-    }
-    let from_nimbers =
-        || Ok(super::table(&game.clone().with_outcomes(false), bounds, settings)?.into_outcomes());
-    sieved.map_or_else(from_nimbers, Ok).map(Some)
+    // A game's own kernel may find who wins faster than it finds the nimbers.
+    let found = match sieved {
+        None if game.saved.is_none() => game.rules.own_table(game, bounds, settings)?,
+        sieved => sieved,
+    };
+    let nimbers = || super::table(&game.clone().with_outcomes(false), bounds, settings);
+    Ok(Some(found.map_or_else(nimbers, Ok)?.into_outcomes()))
 }
 
-fn whole(shape: Arc<dyn Shape>, sieved: &Sieved) -> Table {
-    let Ok(outcomes) = Packed::from_bytes(shape.len(), 1, |bytes| {
-        bytes.fill(!0);
-        sieved.for_each(|position| {
-            let rank = shape.rank(position).expect("a position within the bounds");
-            bytes[(rank / 8) as usize] &= !(1 << (rank % 8));
-        });
-        Ok::<_, Infallible>(())
-    });
-    Table::of_outcomes(shape, outcomes)
+/// The outcomes of a subtraction game with infinitely many removals. Other heap games soon have a
+/// period, or split and so need their nimbers.
+fn of_subtractions(game: &Game, bounds: &Bounds, settings: &Settings) -> Result<Option<Table>> {
+    let (rules, convention) = (&*game.rules, game.convention);
+    let (len, outcomes) = match (rules.heap_rules(), rules.rule_file()) {
+        (Some(&HeapRules::Sequence(sequence)), _) => {
+            let len = heaps_from_zero(&*rules.shape(bounds)?);
+            (len, sequence_outcomes(sequence, len, convention, settings)?)
+        }
+        (None, Some(file)) if file.removals(FIRST_REMOVALS).is_some() => {
+            let len = heaps_from_zero(&*rules.shape(bounds)?);
+            let what = format_args!("a table of {len} heaps");
+            let has_room = settings.require_memory(Packed::bytes_needed(len, 4), what).is_ok();
+            let Some(removals) = has_room.then(|| file.removals(len as i64 - 1)).flatten() else {
+                return Ok(None);
+            };
+            (len, subtraction_outcomes(&removals, len, convention, settings)?)
+        }
+        _ => return Ok(None),
+    };
+    let shape = rules.shape(bounds)?;
+    let first = len - shape.len();
+    Ok(Some(Table::of_outcomes(
+        shape,
+        if first == 0 { outcomes } else { outcomes.part(first..len) },
+    )))
+}
+
+fn heaps_from_zero(shape: &dyn Shape) -> u64 {
+    shape.axes().expect("heaps lie on one axis")[0].extended_to_zero().len
 }
 
 /// The table of just the losing positions within `bounds`, if they are few enough to be found

@@ -8,6 +8,7 @@ use std::hash::{BuildHasher, Hash};
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
+use crate::fill::prefetch::prefetch;
 use crate::settings::facts::Known;
 
 /// What a component can be in the search.
@@ -183,15 +184,7 @@ impl<K: Key> Memo<K> {
     /// Starts to bring a key's slot into the cache.
     #[inline(always)]
     pub(super) fn prefetch(&self, hash: u64) {
-        let slot = &self.slots[self.home(hash)];
-        #[cfg(target_arch = "x86_64")]
-        // SAFETY: every x86-64 processor has SSE, and a prefetch changes no memory.
-        unsafe {
-            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-            _mm_prefetch(std::ptr::from_ref(slot).cast(), _MM_HINT_T0);
-        }
-        #[cfg(not(target_arch = "x86_64"))]
-        std::hint::black_box(slot.state.load(Relaxed));
+        prefetch(&self.slots[self.home(hash)]);
     }
 
     /// The caller keeps some slots vacant, here and in [`Self::add`].

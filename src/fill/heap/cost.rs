@@ -17,7 +17,7 @@ pub(crate) fn work_per_heap(
     let work = match rules {
         HeapRules::Subtraction(set) | HeapRules::AllBut(set) => 10 * set.runs().len() as u64,
         HeapRules::Sequence(Sequence::Primes) => len / 128,
-        HeapRules::Sequence(Sequence::Squares) => 3 * len.isqrt(),
+        HeapRules::Sequence(Sequence::Squares) => len.isqrt() / 2,
         HeapRules::Sequence(Sequence::Fibonacci | Sequence::Factorials) => 200,
         HeapRules::Code(code) => {
             let digits = code.all_digits().count() as u64;

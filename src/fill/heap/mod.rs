@@ -2,15 +2,16 @@
 
 mod cost;
 mod pairs;
-mod sequence;
+mod removals;
 mod sliding;
 #[cfg(test)]
 mod tests;
 mod value_sets;
-mod vectors;
+pub(super) mod vectors;
 
 pub(crate) use cost::work_per_heap;
 pub(crate) use pairs::{Replayer, Window, WindowParts};
+pub(crate) use removals::{sequence_outcomes, subtraction_nimbers, subtraction_outcomes};
 pub(crate) use value_sets::set as value_set;
 
 use std::sync::Arc;
@@ -20,6 +21,7 @@ use crate::rules::heap::HeapRules;
 use crate::settings::Settings;
 use crate::table::Packed;
 use pairs::Pairs;
+use removals::Subtractions;
 use sliding::Sliding;
 use value_sets::ValueSets;
 
@@ -37,13 +39,21 @@ fn choose_kernel(rules: &HeapRules) -> Box<dyn Kernel> {
     match rules {
         HeapRules::Subtraction(set) => Box::new(Sliding::subtraction(set)),
         HeapRules::AllBut(set) => Box::new(Sliding::all_but(set)),
-        HeapRules::Sequence(sequence) => sequence::kernel(*sequence),
+        HeapRules::Sequence(sequence) => Box::new(Subtractions::of(*sequence)),
         HeapRules::Code(code) => match (Sliding::code(code), Pairs::of(code)) {
             (Some(sliding), _) => Box::new(sliding),
             (_, Some(pairs)) => Box::new(pairs),
             _ => Box::new(ValueSets::new(code)),
         },
     }
+}
+
+/// One step of `kernel` towards `len` heaps, within the memory limit and with a report of progress.
+fn step(kernel: &mut dyn Kernel, table: &mut Packed, len: u64, settings: &Settings) -> Result<()> {
+    let bytes = Packed::bytes_needed(len, table.width());
+    settings.require_memory(bytes, format_args!("a table of {len} heaps"))?;
+    kernel.step(table, len, settings)?;
+    settings.advance(table.len())
 }
 
 /// Runs `work` inside the thread pool if it `is_shared`, so that no thread has to be woken to start
@@ -83,18 +93,11 @@ impl HeapFill {
     /// Grows the table to `len` heaps, reporting the heaps done to a stage that the caller began.
     pub(crate) fn grow(&mut self, len: u64, settings: &Settings) -> Result<()> {
         while self.table.len() < len {
-            let stepped = self.step(len, settings);
+            let stepped = step(&mut *self.kernel, &mut self.table, len, settings);
             self.save(stepped.is_err())?;
             stepped?;
         }
         Ok(())
-    }
-
-    fn step(&mut self, len: u64, settings: &Settings) -> Result<()> {
-        let bytes = Packed::bytes_needed(len, self.table.width());
-        settings.require_memory(bytes, format_args!("a table of {len} heaps"))?;
-        self.kernel.step(&mut self.table, len, settings)?;
-        settings.advance(self.table.len())
     }
 
     fn save(&self, urgent: bool) -> Result<()> {

@@ -25,7 +25,7 @@ macro_rules! with_vectors {
         fearless_simd::Simd::vectorize(token, #[inline(always)] || $body)
     }};
 }
-pub(super) use with_vectors;
+pub(in crate::fill) use with_vectors;
 
 /// As [`with_vectors`], for code that gains from AVX-512 and is compiled for that too.
 macro_rules! with_wide_vectors {

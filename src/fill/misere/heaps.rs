@@ -17,6 +17,7 @@ use std::ops::RangeInclusive;
 use bitvec::prelude::*;
 
 use crate::error::Result;
+use crate::fill::heap::sequence_outcomes;
 use crate::nimber::Convention;
 use crate::rules::heap::HeapRules;
 use crate::settings::Settings;
@@ -27,28 +28,20 @@ const STEP: usize = 1 << 12;
 
 /// The misère outcomes of heaps `0..len`.
 pub(crate) fn misere_heaps(rules: &HeapRules, len: u64, settings: &Settings) -> Result<Packed> {
-    sieve_heaps(rules, len, Convention::Misere, settings)
-}
-
-/// The outcomes of heaps `0..len`. Unless play is misère, the rules must not be a code, since
-/// that may allow a removal only where it takes the whole heap.
-pub(crate) fn sieve_heaps(
-    rules: &HeapRules,
-    len: u64,
-    convention: Convention,
-    settings: &Settings,
-) -> Result<Packed> {
-    let require = |more: usize| {
-        let bytes = 2 * Packed::bytes_needed(len, 1) + more as u128;
-        settings.require_memory(bytes, format_args!("a table of {len} heaps"))
+    let removals = match rules {
+        HeapRules::Subtraction(set) => set.runs().to_vec(),
+        HeapRules::AllBut(set) => set.complement(len).runs().to_vec(),
+        HeapRules::Sequence(sequence) => {
+            return sequence_outcomes(*sequence, len, Convention::Misere, settings);
+        }
+        HeapRules::Code(code) => {
+            require_room(len, 0, settings)?;
+            // Only the removals that may leave a heap lead to another.
+            let removed = 1..=len.min(code.largest_removal().unwrap_or(len));
+            joined(removed.filter(|&removed| code.digit(removed).allows(1)))
+        }
     };
-    // A sequence is listed as numbers of 8 bytes, and then as runs of 16.
-    require(match rules {
-        HeapRules::Sequence(sequence) => 24 * sequence.most_up_to(len) as usize,
-        _ => 0,
-    })?;
-    let removals = removals(rules, len);
-    require(size_of_val(&removals[..]))?;
+    require_room(len, size_of_val(&removals[..]), settings)?;
     let least = removals.first().map_or(u64::MAX, |run| *run.start());
     let can_move = |heap: u64| match rules {
         HeapRules::Code(code) => heap > least || (heap > 0 && code.digit(heap).allows(0)),
@@ -60,7 +53,7 @@ pub(crate) fn sieve_heaps(
     for start in (0..len).step_by(STEP) {
         block.clear();
         for heap in start..len.min(start + STEP as u64) {
-            let loses = !wins[heap as usize] && (!convention.is_misere() || can_move(heap));
+            let loses = !wins[heap as usize] && can_move(heap);
             block.push(u8::from(!loses));
             for run in removals.iter().take_while(|run| loses && heap + run.start() < len) {
                 let (first, last) = (heap + run.start(), (heap + run.end()).min(len - 1));
@@ -77,17 +70,9 @@ pub(crate) fn sieve_heaps(
     Ok(outcomes)
 }
 
-/// The numbers up to `last` whose removal may leave a heap, ascending.
-fn removals(rules: &HeapRules, last: u64) -> Vec<RangeInclusive<u64>> {
-    match rules {
-        HeapRules::Subtraction(set) => set.runs().to_vec(),
-        HeapRules::AllBut(set) => set.complement(last).runs().to_vec(),
-        HeapRules::Sequence(sequence) => joined(sequence.up_to(last).into_iter()),
-        HeapRules::Code(code) => {
-            let removed = 1..=last.min(code.largest_removal().unwrap_or(last));
-            joined(removed.filter(|&removed| code.digit(removed).allows(1)))
-        }
-    }
+fn require_room(len: u64, more: usize, settings: &Settings) -> Result<()> {
+    let bytes = 2 * Packed::bytes_needed(len, 1) + more as u128;
+    settings.require_memory(bytes, format_args!("a table of {len} heaps"))
 }
 
 fn joined(ascending: impl Iterator<Item = u64>) -> Vec<RangeInclusive<u64>> {

@@ -10,5 +10,5 @@ mod tests;
 
 pub(crate) use forms::Forms;
 pub use genus::Genus;
-pub(crate) use heaps::{misere_heaps, sieve_heaps};
+pub(crate) use heaps::misere_heaps;
 pub(crate) use sums::MisereSums;

@@ -24,6 +24,10 @@ impl Bits {
         u128::from(len) * 65 / 512
     }
 
+    pub(super) fn words(&self) -> &[u64] {
+        &self.words
+    }
+
     #[inline]
     pub(super) fn contains(&self, number: u64) -> bool {
         self.words[number as usize / 64] >> (number % 64) & 1 == 1

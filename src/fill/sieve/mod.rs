@@ -19,18 +19,19 @@ mod probe;
 #[cfg(test)]
 mod tests;
 
+use super::compiled::WORTH_COMPILING;
 use crate::error::{Error, ErrorKind, Result};
 use crate::nimber::Convention;
+use crate::rules::Ruleset;
+use crate::rules::file::RuleFile;
 use crate::rules::file::options::Move;
 use crate::rules::file::slides::{Region, Slide};
-use crate::rules::file::{RuleFile, Scratch};
-use crate::rules::{Halt, Ruleset};
 use crate::settings::Settings;
 use crate::table::Axis;
 use bits::Bits;
 use cover::Cover;
 use losing::Losing;
-use probe::Probe;
+use probe::Prober;
 
 /// Moves that do not slide look up their options faster in bits than in a list, so bits are kept
 /// for them up to this size.
@@ -104,6 +105,8 @@ pub(crate) struct Sieve<'a> {
     /// All that it takes, besides the list of losing positions.
     bytes: u128,
     convention: Convention,
+    /// The steps that are interpreted before the moves are compiled.
+    compile_after: u64,
 }
 
 /// Whether `slide` can move any distance along `column` alone.
@@ -147,7 +150,17 @@ impl<'a> Sieve<'a> {
             return None;
         }
         let (rest, axes) = (slides.rest, axes.to_vec());
-        Some(Self { rules, rest, axes, layout, cover, is_sparse, bytes, convention })
+        Some(Self {
+            rules,
+            rest,
+            axes,
+            layout,
+            cover,
+            is_sparse,
+            bytes,
+            convention,
+            compile_after: WORTH_COMPILING,
+        })
     }
 
     /// Whether every move slides, so that no position's options are listed.
@@ -204,7 +217,7 @@ impl<'a> Sieve<'a> {
     fn sieve_rows(&mut self, losing: &mut Losing, settings: &Settings) -> Result<Option<u64>> {
         let (width, column) = (self.axes.len(), self.layout.row_column());
         let (mut start, mut position) = (vec![0; width], vec![0; width]);
-        let (mut runs, mut scratch) = (Vec::new(), Scratch::default());
+        let (mut runs, mut prober) = (Vec::new(), Prober::default());
         let (mut existing, mut work) = (0, 0);
         for row in 0..self.layout.rows {
             losing.begin_row();
@@ -223,7 +236,7 @@ impl<'a> Sieve<'a> {
                 while let Some(place) = self.cover.next_open(next, run.end) {
                     (position[column], next) = (place, place + 1);
                     let here = (row, place as u64);
-                    match self.loses(&position, here, losing, &mut scratch, &mut work)? {
+                    match prober.loses(self, (&position, here), losing, &mut work)? {
                         None => return Ok(None),
                         Some(false) => {}
                         Some(true) => {
@@ -255,34 +268,6 @@ impl<'a> Sieve<'a> {
         *work = 0;
         self.require_memory(losing.listed(), settings)?;
         settings.advance(done.0 * self.layout.row_len + done.1)
-    }
-
-    /// Whether a `position` that no slide covers is losing. `None` if an option is not settled.
-    #[inline]
-    fn loses(
-        &self,
-        position: &[i64],
-        here: Place,
-        losing: &Losing,
-        scratch: &mut Scratch,
-        work: &mut u64,
-    ) -> Result<Option<bool>> {
-        let mut probe = Probe::new(self, losing, here);
-        if !self.rest.is_empty() {
-            match self.rules.walk_moves(position, self.rest.iter().copied(), scratch, &mut probe) {
-                Ok(steps) => *work += steps,
-                Err(halt) => return halt.into_result().map(|()| Some(false)),
-            }
-        }
-        if probe.has_stray {
-            return Ok(None);
-        }
-        if !self.convention.is_misere() || probe.has_option {
-            return Ok(Some(true));
-        }
-        // Under misère play a position without a move is won.
-        let walked = self.rules.options_with(position, scratch, &mut |_| Err(Halt::Enough));
-        walked.map(|()| false).or_else(|halt| halt.into_result().map(|()| true)).map(Some)
     }
 }
 

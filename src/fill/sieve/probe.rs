@@ -1,86 +1,108 @@
-//! Looks among the options of one position for a losing one, and stops at the first.
+//! Tries the moves that do not slide, until one reaches a losing position.
 
 use super::losing::Losing;
 use super::{Layout, Place, Sieve};
-use crate::expr::Column;
-use crate::nimber::Convention;
-use crate::rules::file::{Affine, Sink, Terms};
-use crate::rules::{Halt, Visited};
+use crate::error::Result;
+use crate::fill::compiled::{Earlier, Exit, POSITION_STEPS, ProbeCode, Slots};
+use crate::rules::Halt;
+use crate::rules::file::Scratch;
+use crate::table::Axis;
 
-/// Halts with [`Halt::Enough`] at a losing option.
-pub(super) struct Probe<'a> {
-    layout: &'a Layout,
-    losing: &'a Losing,
-    /// The position whose options these are. All before it are settled.
-    here: Place,
-    convention: Convention,
-    pub(super) has_option: bool,
-    /// Whether some option is not settled yet, or lies outside the region.
-    pub(super) has_stray: bool,
+/// What one run of the sieve keeps for its probes.
+#[derive(Default)]
+pub(super) struct Prober<'a> {
+    scratch: Scratch,
+    /// The steps that the interpreter has taken.
+    interpreted: u64,
+    /// `None` until the moves are worth compiling.
+    code: Option<Option<ProbeCode<'a>>>,
 }
 
-impl<'a> Probe<'a> {
-    pub(super) fn new(sieve: &'a Sieve, losing: &'a Losing, here: Place) -> Self {
-        let (layout, convention) = (&sieve.layout, sieve.convention);
-        Self { layout, losing, here, convention, has_option: false, has_stray: false }
-    }
-
-    #[inline]
-    fn settled(&self, coordinate: impl Fn(usize) -> i64) -> Option<Place> {
-        self.layout.place(coordinate).filter(|&place| place < self.here)
-    }
-
-    #[inline]
-    fn position(&mut self, coordinate: impl Fn(usize) -> i64) -> Visited {
-        self.has_option = true;
-        match self.settled(coordinate) {
-            Some((row, place)) if self.losing.contains(row, place) => return Err(Halt::Enough),
-            Some(_) => {}
-            None => self.has_stray = true,
+impl Layout {
+    fn slots(&self) -> Slots<'static> {
+        let mut axes = vec![Axis { first: 0, len: 0 }; self.region.columns.len()];
+        for (&column, &size) in self.region.columns.iter().zip(&self.region.sizes) {
+            axes[column].len = size as u64;
         }
-        Ok(())
+        Slots::new(axes, &self.region.columns, 1)
     }
 }
 
-impl Sink for Probe<'_> {
-    const TAKES_BATCHES: bool = true;
-
+impl<'a> Prober<'a> {
+    /// Whether a `position` that no slide covers is losing. It lies at `here`, and all before it are
+    /// settled. `None` if an option is not. The steps of the loops are added to `work`.
     #[inline]
-    fn option(&mut self, parts: &[i64]) -> Visited {
-        if !parts.is_empty() {
-            return self.position(|column| parts[column]);
+    pub(super) fn loses(
+        &mut self,
+        sieve: &Sieve<'a>,
+        (position, here): (&[i64], Place),
+        losing: &Losing,
+        work: &mut u64,
+    ) -> Result<Option<bool>> {
+        let Sieve { rules, rest, layout, convention, .. } = sieve;
+        let mut has_option = false;
+        if !rest.is_empty() {
+            let loses = |option: &[i64]| {
+                let (row, place) = layout.place(|column| option[column]).filter(|&it| it < here)?;
+                Some(losing.contains(row, place))
+            };
+            let earlier = match losing {
+                Losing::Dense { bits, .. } if layout.is_box => Earlier::Bits(bits.words()),
+                _ => Earlier::Asked(&loses),
+            };
+            if self.code.is_none() && self.interpreted >= sieve.compile_after {
+                self.code =
+                    Some(ProbeCode::new((rules, rest), layout.slots(), earlier, *convention));
+            }
+            let (mut exit, mut steps) = (Exit::GaveUp, 0);
+            if let Some(Some(code)) = &self.code {
+                (exit, steps, has_option) = code.probe(position, earlier);
+            }
+            if exit == Exit::GaveUp {
+                (exit, steps, has_option) = self.interpret(sieve, position, loses)?;
+            }
+            *work += steps;
+            if exit != Exit::Done {
+                return Ok((exit == Exit::Wins).then_some(false));
+            }
         }
-        // The finished game is lost in normal play, and won under misère play.
-        self.has_option = true;
-        if self.convention.is_misere() { Ok(()) } else { Err(Halt::Enough) }
+        if !convention.is_misere() || has_option {
+            return Ok(Some(true));
+        }
+        // Under misère play a position without a move is won.
+        let walked = rules.options_with(position, &mut self.scratch, &mut |_| Err(Halt::Enough));
+        walked.map(|()| false).or_else(|halt| halt.into_result().map(|()| true)).map(Some)
     }
 
-    fn batch(&mut self, parts: &[Column<'_>], lanes: usize) -> Visited {
-        if parts.is_empty() {
-            return (0..lanes.min(1)).try_for_each(|_| self.option(&[]));
-        }
-        (0..lanes).try_for_each(|lane| self.position(|column| parts[column].get(lane)))
-    }
-
-    #[inline]
-    fn progression(&mut self, parts: &[Affine], terms: Terms<'_>) -> Visited {
-        if parts.is_empty() {
-            return self.option(&[]);
-        }
-        // The settled positions are convex, so the ends speak for all between them.
-        let first = terms.index(0);
-        let settled = |index| self.settled(|column| parts[column].at(index));
-        let (Some(start), Some(_)) = (settled(first), settled(terms.index(terms.len() - 1))) else {
-            let mut indices = (0..terms.len()).map(|before| terms.index(before));
-            return indices.try_for_each(|index| self.position(|column| parts[column].at(index)));
+    /// As [`ProbeCode::probe`], but it gives up only if no option that is settled wins.
+    fn interpret(
+        &mut self,
+        sieve: &Sieve<'a>,
+        position: &[i64],
+        loses: impl Fn(&[i64]) -> Option<bool>,
+    ) -> Result<(Exit, u64, bool)> {
+        let (mut exit, mut options) = (Exit::Done, 0);
+        let mut visit = |option: &[i64]| {
+            options += 1;
+            // The finished game is lost in normal play, and won under misère play.
+            match if option.is_empty() {
+                Some(!sieve.convention.is_misere())
+            } else {
+                loses(option)
+            } {
+                Some(true) => return Err(Halt::Enough),
+                Some(false) => {}
+                None => exit = Exit::GaveUp,
+            }
+            Ok(())
         };
-        self.has_option = true;
-        let step = self.layout.difference(|column| parts[column].step);
-        let is_won = |index: i64| {
-            let moved =
-                |from: u64, step: u64| from.wrapping_add(step.wrapping_mul((index - first) as u64));
-            !self.losing.contains(moved(start.0, step.0), moved(start.1, step.1))
+        let moves = sieve.rest.iter().copied();
+        let walked = sieve.rules.walk_moves(position, moves, &mut self.scratch, &mut visit);
+        let (exit, steps) = match walked {
+            Ok(steps) => (exit, steps),
+            Err(halt) => halt.into_result().map(|()| (Exit::Wins, options))?,
         };
-        if terms.count_while(is_won) == terms.len() { Ok(()) } else { Err(Halt::Enough) }
+        self.interpreted += POSITION_STEPS + steps;
+        Ok((exit, steps, options > 0))
     }
 }

@@ -9,8 +9,22 @@ use crate::table::Bounds;
 
 /// Checks the sieve against the definition, and tells whether it took the rules.
 fn is_sieved(text: &str, bounds: &Bounds, convention: Convention, settings: &Settings) -> bool {
+    let [early, late] =
+        [0, u64::MAX].map(|it| is_sieved_with(text, (bounds, it), convention, settings));
+    assert_eq!(early, late, "{text}");
+    early
+}
+
+/// As [`is_sieved`], where the moves are compiled after so many steps.
+fn is_sieved_with(
+    text: &str,
+    (bounds, compile_after): (&Bounds, u64),
+    convention: Convention,
+    settings: &Settings,
+) -> bool {
     let rules = compiled(text);
     let sieve = Sieve::new(&rules, &rules.axes(bounds).unwrap(), convention, settings);
+    let sieve = sieve.map(|sieve| Sieve { compile_after, ..sieve });
     let Some(sieved) = sieve.and_then(|sieve| sieve.run(0, settings).unwrap()) else {
         return false;
     };

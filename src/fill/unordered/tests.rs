@@ -5,9 +5,14 @@ use crate::fill::{MisereSums, PositionSearch};
 use crate::game::Game;
 use crate::rules::file::tests::{heap_move, searched};
 
+/// The table, which must be the same if the moves are compiled from the first position on.
 fn filled(game: &Game, bounds: &Bounds, convention: Convention) -> Result<Vec<u64>> {
-    let rules = game.rules.rule_file().expect("a rule file");
-    Ok(fill(rules, bounds, convention, &Settings::default())?.iter().collect())
+    let (rules, settings) = (game.rules.rule_file().expect("a rule file"), Settings::default());
+    let listed = |values: Packed| Vec::from_iter(values.iter());
+    let compiled = walk_all(rules, (rules.axes(bounds)?, 0), convention, &settings).map(listed);
+    let values = fill(rules, bounds, convention, &settings).map(listed);
+    assert_eq!(compiled.as_ref().ok(), values.as_ref().ok());
+    values
 }
 
 fn positions(game: &Game, bounds: &Bounds) -> impl Iterator<Item = Vec<i64>> + use<> {
@@ -40,7 +45,7 @@ fn endless_play_meets_the_memory_limit() {
 }
 
 /// Lines that each lower x, or keep it and raise y. Some have faults.
-const PLANE_LINES: [&str; 11] = [
+const PLANE_LINES: [&str; 12] = [
     "(x, y) -> (x - k, y) for k in 1..x",
     "(x, y) -> (x, y + k) for k in 1..26 - y if k % 3",
     "(x, y) -> (x - 1, k) for k in -3..y + 4",
@@ -51,6 +56,7 @@ const PLANE_LINES: [&str; 11] = [
     "(x, y) -> (x - k, 99 // (x * y - 150)) for k in 1..7",
     "(x, y) -> 0 for k in 1..y if k * k == y",
     "domain (x, y) if x <= y + 5",
+    "domain (x, y) if (x + y) % 9 == 0",
     "domain (x, y) if 7 % (x + 1) != y % 5",
 ];
 

@@ -4,16 +4,12 @@ use std::collections::HashMap;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use super::job::Job;
-use super::listing::Listing;
-use super::memo::UNKNOWN;
+use super::job::{Job, Moves};
 use crate::error::{Error, Result};
-use crate::expr::Column;
+use crate::fill::compiled::{Aside, POSITION_STEPS, Seen};
 use crate::fill::depth_first::cycle;
 use crate::fill::endless::LONGEST_PLAY;
-use crate::nimber::Convention;
-use crate::rules::file::options::Move;
-use crate::rules::file::{Affine, LaneWalk, Scratch, Sink, Terms};
+use crate::rules::file::Scratch;
 use crate::rules::{Halt, Visited};
 
 /// A walk from a position of a row is broken off when it has set this many options aside.
@@ -40,68 +36,49 @@ const ENTRY_BYTES: u64 = 128;
 /// The searched positions between two looks at the memory and at a request to stop.
 const CHECK_EVERY: u64 = 1 << 8;
 
-pub(super) struct Worker<'a> {
+pub(super) struct Worker<'j, 'a> {
     scratch: Scratch,
-    options: Options<'a>,
-    lane_walk: LaneWalk,
-    /// For each kind of position.
-    listings: Vec<Listing>,
+    options: Options<'j, 'a>,
+    /// The options that compiled moves leave to the interpreter.
+    left_over: Aside,
+    /// The steps that the interpreter has taken.
+    interpreted: u64,
     /// The buffers of a position that waits while others are searched.
-    waiting: Found,
+    waiting: Option<Found>,
     searched: u64,
     /// This thread's part of [`Job::search_bytes`].
     bytes: u64,
 }
 
 /// Takes in the options of one position.
-struct Options<'a> {
-    job: &'a Job<'a>,
+struct Options<'j, 'a> {
+    job: &'j Job<'a>,
     /// The values found outside the box. `None` for the positions on the path of a search.
     beyond: HashMap<Box<[i64]>, Option<u32>>,
     found: Found,
     most_aside: usize,
-    ranks: Vec<u64>,
-    sums: Vec<u32>,
-    /// The ranks of the parts of a progression, and one of its options.
-    strides: Vec<Affine>,
-    term: Vec<i64>,
 }
 
 #[derive(Default)]
 struct Found {
-    /// A value has been seen if it holds the stamp.
-    seen: Vec<u64>,
-    stamp: u64,
+    seen: Seen,
     /// The parts without a value, and for each option set aside, the sum of its other parts and
     /// the end of its share of `parts`.
     parts: Vec<i64>,
     aside: Vec<(u32, usize)>,
 }
 
-impl Found {
+impl Options<'_, '_> {
+    /// Forgets the options of the position before.
     #[inline]
-    fn insert(&mut self, value: u32) {
-        if value as usize >= self.seen.len() {
-            self.seen.resize(value as usize + 1, 0);
-        }
-        self.seen[value as usize] = self.stamp;
+    fn begin(&mut self, most_aside: usize) -> &mut Self {
+        self.found.seen.clear();
+        self.found.parts.clear();
+        self.found.aside.clear();
+        self.most_aside = most_aside;
+        self
     }
 
-    #[inline]
-    fn has(&self, value: u32) -> bool {
-        self.seen.get(value as usize) == Some(&self.stamp)
-    }
-
-    /// The mex. Under misère play, 0 only if there are moves and all reach N-positions.
-    fn value(&self, convention: Convention) -> u32 {
-        if convention.is_misere() {
-            return u32::from(self.has(0) || !self.has(1));
-        }
-        self.seen.iter().take_while(|&&stamp| stamp == self.stamp).count() as u32
-    }
-}
-
-impl Options<'_> {
     #[inline]
     fn known(&self, position: &[i64]) -> Option<u32> {
         match self.job.memo.slot(position) {
@@ -109,10 +86,6 @@ impl Options<'_> {
             None => *self.beyond.get(position)?,
         }
     }
-}
-
-impl Sink for Options<'_> {
-    const TAKES_BATCHES: bool = true;
 
     #[inline]
     fn option(&mut self, parts: &[i64]) -> Visited {
@@ -126,7 +99,7 @@ impl Sink for Options<'_> {
             }
         }
         if self.found.parts.len() == before {
-            self.found.insert(sum);
+            self.found.seen.insert(sum);
             return Ok(());
         }
         self.found.aside.push((sum, self.found.parts.len()));
@@ -137,153 +110,101 @@ impl Sink for Options<'_> {
             Err(Halt::Enough)
         }
     }
-
-    fn batch(&mut self, parts: &[Column<'_>], lanes: usize) -> Visited {
-        self.sums.clear();
-        self.sums.resize(lanes, u32::from(self.job.convention.is_misere() && parts.is_empty()));
-        for part in parts.chunks(self.job.axes.len()) {
-            self.job.memo.add(part, &mut self.ranks, &mut self.sums);
-        }
-        let (mut lane, mut option) = (0, Vec::new());
-        loop {
-            let (seen, stamp) = (&mut self.found.seen[..], self.found.stamp);
-            let noted = |&&sum: &&u32| seen.get_mut(sum as usize).map(|it| *it = stamp).is_some();
-            lane += self.sums[lane..].iter().take_while(noted).count();
-            match self.sums.get(lane) {
-                None => return Ok(()),
-                Some(&UNKNOWN) => {
-                    option.clear();
-                    option.extend(parts.iter().map(|column| column.get(lane)));
-                    self.option(&option)?;
-                }
-                Some(&sum) => self.found.insert(sum),
-            }
-            lane += 1;
-        }
-    }
-
-    #[inline]
-    fn progression(&mut self, parts: &[Affine], mut terms: Terms<'_>) -> Visited {
-        if parts.is_empty() {
-            return self.option(&[]);
-        }
-        let memo = self.job.memo;
-        let is_inside = memo.locate(parts, terms, &mut self.strides);
-        loop {
-            if is_inside {
-                let Found { seen, stamp, .. } = &mut self.found;
-                terms = terms.skip(memo.stamp(&self.strides, terms, seen, *stamp));
-            }
-            if terms.len() == 0 {
-                return Ok(());
-            }
-            let mut term = std::mem::take(&mut self.term);
-            term.clear();
-            term.extend(parts.iter().map(|part| part.at(terms.index(0))));
-            let visited = self.option(&term);
-            (self.term, terms) = (term, terms.skip(1));
-            visited?;
-        }
-    }
 }
 
-impl<'a> Worker<'a> {
-    pub(super) fn new(job: &'a Job<'a>) -> Self {
-        let options = Options {
-            job,
-            beyond: HashMap::new(),
-            found: Found::default(),
-            most_aside: 0,
-            ranks: Vec::new(),
-            sums: Vec::new(),
-            strides: Vec::new(),
-            term: Vec::new(),
-        };
+impl<'j, 'a> Worker<'j, 'a> {
+    pub(super) fn new(job: &'j Job<'a>) -> Self {
         Self {
             scratch: Scratch::within(job.settings.memory / rayon::current_num_threads() as u64),
-            options,
-            lane_walk: LaneWalk::default(),
-            listings: job.rules.kinds.iter().map(|_| Listing::default()).collect(),
-            waiting: Found::default(),
+            options: Options {
+                job,
+                beyond: HashMap::new(),
+                found: Found::default(),
+                most_aside: 0,
+            },
+            left_over: Aside::default(),
+            interpreted: 0,
+            waiting: None,
             searched: 0,
             bytes: 0,
         }
     }
 
-    /// Walks through the options of `position`. Returns the steps, unless it broke off.
-    fn attempt<'m>(
+    /// Whether so much has been interpreted that compiling the moves pays.
+    pub(super) fn wants_code(&self) -> bool {
+        self.interpreted >= self.options.job.compile_after
+    }
+
+    /// The values of the options of the last position that was gathered.
+    #[inline]
+    pub(super) fn seen(&mut self) -> &mut Seen {
+        &mut self.options.found.seen
+    }
+
+    /// Goes through the options of `position`. Returns the steps, unless it broke off.
+    fn attempt(
         &mut self,
         position: &[i64],
-        moves: impl IntoIterator<Item = &'m Move>,
+        moves: &Moves<'a>,
         most_aside: usize,
     ) -> Result<Option<u64>> {
-        let Options { job, found, .. } = &mut self.options;
-        let rules = job.rules;
-        found.stamp += 1;
-        found.parts.clear();
-        found.aside.clear();
-        self.options.most_aside = most_aside;
-        let walked = rules.walk_moves(position, moves, &mut self.scratch, &mut self.options);
-        walked.map(Some).or_else(|halt| halt.into_result().map(|()| None))
+        let walked = match self.attempt_compiled(position, moves, most_aside) {
+            Ok(None) => {
+                let (rules, options) = (self.options.job.rules, self.options.begin(most_aside));
+                let (own, scratch) =
+                    (moves.of_kind[rules.split(position).0].iter(), &mut self.scratch);
+                let walked =
+                    rules.walk_moves(position, own.copied(), scratch, &mut |it| options.option(it));
+                self.interpreted += POSITION_STEPS + walked.as_ref().unwrap_or(&0);
+                walked.map(Some)
+            }
+            walked => walked,
+        };
+        walked.or_else(|halt| halt.into_result().map(|()| None))
+    }
+
+    /// As [`Self::attempt`], but `None` if the position is left to the interpreter.
+    #[inline]
+    fn attempt_compiled(
+        &mut self,
+        position: &[i64],
+        moves: &Moves<'a>,
+        most_aside: usize,
+    ) -> Result<Option<u64>, Halt> {
+        let job = self.options.job;
+        let has_code = self.wants_code() && job.memo.slot(position).is_some();
+        let Some(code) = has_code.then(|| moves.code(job)).flatten() else { return Ok(None) };
+        let options = self.options.begin(most_aside);
+        let aside = (&mut self.left_over, most_aside.min(ASIDE_IN_ROW));
+        let steps = code.gather(&job.memo.slots, position, &mut options.found.seen, aside);
+        for option in self.left_over.options(&moves.of_kind[job.rules.split(position).0]) {
+            job.rules
+                .walk_option(position, option, &mut self.scratch, &mut |it| options.option(it))?;
+        }
+        Ok(steps)
     }
 
     /// Values the position of the box that has `slot`, unless another thread fails first. Returns
     /// the steps.
     #[inline]
     pub(super) fn settle(&mut self, position: &[i64], slot: usize) -> Result<u64> {
-        let (job, last) = (self.options.job, position.len() - 1);
-        let left = (job.axes[last].last() - position[last]) as u64 + 1;
-        let Some(steps) = self.gather(position, left, job.rules.moves(position).iter())? else {
-            return Ok(0);
-        };
-        job.memo.set(slot, self.options.found.value(job.convention));
+        let job = self.options.job;
+        let Some(steps) = self.gather(position, &job.moves)? else { return Ok(0) };
+        job.memo.set(slot, self.seen().value(job.convention));
         Ok(steps)
     }
 
-    /// Whether the last position that was gathered has an option with this value.
+    /// Finds the values of the options that `moves` give from a position of the box. Returns the
+    /// steps, unless another thread fails first.
     #[inline]
-    pub(super) fn has_found(&self, value: u32) -> bool {
-        self.options.found.has(value)
-    }
-
-    /// Finds the values of the options that `moves` give from a position of the box, which is the
-    /// first of `left` that follow each other in the last coordinate. Returns the steps, unless
-    /// another thread fails first.
-    #[inline]
-    pub(super) fn gather<'m>(
-        &mut self,
-        position: &[i64],
-        left: u64,
-        moves: impl Iterator<Item = &'m Move> + Clone,
-    ) -> Result<Option<u64>> {
-        let Options { job: Job { rules, memo, convention, .. }, found, .. } = &mut self.options;
-        let listing = &mut self.listings[rules.split(position).0];
-        if let Some(lane) =
-            listing.lane((rules, memo), moves.clone(), (position, left), &mut self.lane_walk)
-        {
-            found.stamp += 1;
-            let finished = convention.is_misere().into();
-            let steps = listing.values(memo, lane, finished, |value| found.insert(value));
-            if steps.is_some() {
-                return Ok(steps);
-            }
-        }
-        self.walk(position, moves)
-    }
-
-    /// As [`Self::gather`], for one position on its own.
-    fn walk<'m>(
-        &mut self,
-        position: &[i64],
-        moves: impl Iterator<Item = &'m Move> + Clone,
-    ) -> Result<Option<u64>> {
+    pub(super) fn gather(&mut self, position: &[i64], moves: &Moves<'a>) -> Result<Option<u64>> {
         loop {
-            let steps = self.attempt(position, moves.clone(), ASIDE_IN_ROW)?;
+            let steps = self.attempt(position, moves, ASIDE_IN_ROW)?;
             if !self.options.found.aside.is_empty() {
-                let spare = std::mem::take(&mut self.waiting);
+                let spare = self.waiting.take().unwrap_or_default();
                 let mut found = std::mem::replace(&mut self.options.found, spare);
                 let is_complete = self.complete(position, &mut found)?;
-                self.waiting = std::mem::replace(&mut self.options.found, found);
+                self.waiting = Some(std::mem::replace(&mut self.options.found, found));
                 if !is_complete {
                     return Ok(None);
                 }
@@ -314,7 +235,7 @@ impl<'a> Worker<'a> {
                     }
                 };
             }
-            found.insert(sum);
+            found.seen.insert(sum);
             start = end;
         }
         Ok(true)
@@ -350,7 +271,7 @@ impl<'a> Worker<'a> {
             if outside >= LOOKAHEAD_DEPTH && !std::mem::replace(&mut has_looked, true) {
                 self.look_ahead(root, position, outside)?;
             }
-            let steps = self.attempt(position, job.rules.moves(position), *most_aside)?;
+            let steps = self.attempt(position, &job.moves, *most_aside)?;
             self.check(dimension, wanted.len(), steps)?;
             let Options { found, beyond, .. } = &mut self.options;
             if !found.aside.is_empty() {
@@ -358,7 +279,7 @@ impl<'a> Worker<'a> {
                 wanted.extend_from_slice(&found.parts);
                 continue;
             }
-            let value = found.value(job.convention);
+            let value = found.seen.value(job.convention);
             if let Some(slot) = job.memo.slot(position) {
                 job.memo.set(slot, value);
                 beyond.remove(position);
@@ -380,7 +301,7 @@ impl<'a> Worker<'a> {
         let job = self.options.job;
         let (mut position, mut landmark) = (start.to_vec(), Vec::new());
         for moves in 1u64.. {
-            self.attempt(&position, job.rules.moves(&position), ASIDE_IN_SEARCH)?;
+            self.attempt(&position, &job.moves, ASIDE_IN_SEARCH)?;
             let unknown = self.options.found.parts.rchunks(start.len()).next();
             let Some(next) = unknown.filter(|&next| next != landmark) else { break };
             position.copy_from_slice(next);

@@ -125,7 +125,7 @@ impl Local<'_> {
             found.push(match &rule.parts[..] {
                 [Part::Position(place)] => {
                     let own = place.coordinates[self.rules.parameters()..].iter();
-                    let own = own.map(|it| value(arithmetic, &it.program));
+                    let own = own.map(|it| value(arithmetic, it));
                     let spot = Spot { kind: place.kind, coordinates: own.collect::<Decided<_>>()? };
                     (guard.and(&self.exists(arithmetic, &spot)?), Some(spot))
                 }

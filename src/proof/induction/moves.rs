@@ -271,7 +271,7 @@ impl Walk {
     fn place(&mut self, mut branch: Branch, place: &options::Place) -> Decided<Branch> {
         let mut tracks = Vec::new();
         for coordinate in &place.coordinates {
-            let term = self.value(&branch, &coordinate.program)?;
+            let term = self.value(&branch, coordinate)?;
             let plain = term.as_track().filter(|&track| !self.arithmetic.is_defined(track));
             let track = plain.unwrap_or_else(|| self.arithmetic.fresh());
             branch.conditions.push(self.arithmetic.equal(&Term::track(track), &term)?);

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use itertools::{Itertools, chain};
 
 use super::expand::Expansion;
-use super::options::{Coordinate, KindRules, Loop, Move, Part, Place};
+use super::options::{KindRules, Loop, Move, Part, Place};
 use super::restated::{HEAP, Restatement};
 use super::syntax::{
     Body, Clause, Comprehension, Head, Line, Name, Parameter, Preset, RuleText, Term, Written,
@@ -290,10 +290,8 @@ impl<'a> Compiler<'a> {
                     let padded = coordinates.iter().chain(std::iter::repeat(&zero));
                     let open: Vec<_> = self.open.iter().map(|name| Expr::name(name)).collect();
                     let heap = self.restatement.heap.map(|_| Expr::name(HEAP[0]));
-                    let coordinates = chain!(&open, padded.take(self.width()), &heap).map(|expr| {
-                        let varies = variables.last().is_some_and(|last| expr.mentions(last));
-                        Ok(Coordinate { program: self.program(expr, &variables)?, varies })
-                    });
+                    let coordinates = chain!(&open, padded.take(self.width()), &heap)
+                        .map(|expr| self.program(expr, &variables));
                     Part::Position(Place { kind, coordinates: coordinates.collect::<Result<_>>()? })
                 }
             });

@@ -2,11 +2,9 @@
 
 mod affine;
 mod compile;
-mod curve;
 mod expand;
 mod forms;
 mod heaps;
-mod lanes;
 #[cfg(test)]
 mod language_tests;
 mod linear;
@@ -14,11 +12,11 @@ mod list_syntax;
 pub(crate) mod lists;
 mod misfit;
 pub(crate) mod options;
-mod progressions;
 mod restated;
 mod set_parameters;
 pub(crate) mod slides;
 mod stretches;
+mod subtraction;
 pub(crate) mod syntax;
 #[cfg(test)]
 pub(crate) mod tests;
@@ -41,15 +39,12 @@ use crate::expr::{
 use crate::io::text;
 use crate::settings::Settings;
 use crate::table::{Axis, Bounds, Cuboid, Marks, Shape, load_coordinates};
-pub(crate) use affine::Affine;
 use compile::Compiler;
-pub(crate) use lanes::LaneWalk;
 use misfit::Misfit;
 use options::KindRules;
-pub(crate) use progressions::Terms;
 pub(crate) use restated::{Parameters, Restatement};
 pub(crate) use syntax::{MOST_COORDINATES, RuleText};
-pub(crate) use walk::{Scratch, Sink};
+pub(crate) use walk::Scratch;
 
 /// How far a table reaches by default, by the number of coordinates.
 const DEFAULT_SPANS: [u64; MOST_COORDINATES] = [100, 15, 7, 5, 5, 5, 3, 2, 2, 2, 1, 1, 1, 1, 1, 1];
@@ -183,9 +178,9 @@ impl RuleFile {
         &self,
         position: &[i64],
         scratch: &mut Scratch,
-        mut visit: &mut Visit,
+        visit: &mut Visit,
     ) -> Visited {
-        self.walk(position, scratch, &mut visit).map(drop)
+        self.walk_moves(position, self.moves(position), scratch, visit).map(drop)
     }
 
     /// The range of each column, the kind included.

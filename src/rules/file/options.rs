@@ -3,7 +3,7 @@
 use crate::expr::{Program, Span};
 
 /// The most values that the loops of one position may take. More would never make a table.
-pub(super) const MOST_STEPS: u64 = 100_000_000;
+pub(crate) const MOST_STEPS: u64 = 100_000_000;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct KindRules {
@@ -44,14 +44,7 @@ pub(crate) enum Part {
 #[derive(Clone, Debug)]
 pub(crate) struct Place {
     pub(crate) kind: usize,
-    pub(crate) coordinates: Vec<Coordinate>,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Coordinate {
-    pub(crate) program: Program,
-    /// Whether it depends on the innermost loop.
-    pub(super) varies: bool,
+    pub(crate) coordinates: Vec<Program>,
 }
 
 impl Move {

@@ -3,7 +3,7 @@
 
 use itertools::{Itertools, chain};
 
-use super::options::{Coordinate, KindRules, Loop, Move, Part, Place};
+use super::options::{KindRules, Loop, Move, Part, Place};
 use super::{MOST_COORDINATES, RuleFile, RuleText};
 use crate::error::{Error, Result};
 use crate::expr::{Binary, Binding, Comparison, Expr, Scope, Source, Span};
@@ -107,8 +107,8 @@ fn heap_move(kind: usize, others: &[String]) -> Result<Move> {
     let [heap, smaller] = HEAP.map(Expr::name);
     let last = Expr::binary(Binary::Subtract, heap, Expr::number(1));
     let ranges = vec![(program(&Expr::number(0))?, Some(program(&last)?))];
-    let coordinates = chain(others.iter().map(|name| Expr::name(name)), [smaller])
-        .map(|expr| Ok(Coordinate { program: program(&expr)?, varies: expr.mentions(HEAP[1]) }));
+    let coordinates =
+        chain(others.iter().map(|name| Expr::name(name)), [smaller]).map(|expr| program(&expr));
     Ok(Move {
         loops: vec![Loop { ranges, conditions: Vec::new(), span: Span::default() }],
         parts: vec![Part::Position(Place {

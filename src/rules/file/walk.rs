@@ -1,60 +1,20 @@
-//! Walking through the moves of a rule file: one option at a time, or a batch of the innermost loop.
-
-use std::ops::RangeInclusive;
+//! The interpreter of a rule file's moves, which gives the options of a position one at a time.
 
 use super::RuleFile;
-use super::affine::Affine;
-use super::options::{Coordinate, Loop, MOST_STEPS, Move, Part, Place};
-use super::progressions::{Progressions, Terms};
+use super::options::{Loop, MOST_STEPS, Move, Part, Place};
 use crate::error::Error;
-use crate::expr::{BATCH, Column, Evaluator, NoTables, Program};
-use crate::rules::{Halt, Visited};
+use crate::expr::{NoTables, Program};
+use crate::rules::{Halt, Visit, Visited};
 use crate::settings::beyond_memory;
 
 /// What each integer of a sum takes, with the copies that a search makes of it.
 const SUM_BYTES: u128 = 64;
-
-/// A shorter loop is quicker one value at a time.
-const SHORTEST_BATCH: usize = 6;
-const SHORTEST_PROGRESSION: i64 = 3;
-
-/// Receives the options of a position, as [`Ruleset::options`](crate::rules::Ruleset) gives them.
-pub(crate) trait Sink {
-    const TAKES_BATCHES: bool;
-
-    fn option(&mut self, parts: &[i64]) -> Visited;
-
-    /// Receives `lanes` options, with a column for each integer of their parts.
-    fn batch(&mut self, _parts: &[Column<'_>], _lanes: usize) -> Visited {
-        unreachable!("this sink takes no batches")
-    }
-
-    /// Receives one or more options, as `terms` of a progression for each integer of their parts.
-    fn progression(&mut self, _parts: &[Affine], _terms: Terms<'_>) -> Visited {
-        unreachable!("this sink takes no batches")
-    }
-}
-
-/// A function takes its options one at a time.
-impl<F: FnMut(&[i64]) -> Visited> Sink for F {
-    const TAKES_BATCHES: bool = false;
-
-    fn option(&mut self, parts: &[i64]) -> Visited {
-        self(parts)
-    }
-}
 
 /// The buffers of one thread.
 #[derive(Default)]
 pub(crate) struct Scratch {
     variables: Vec<i64>,
     parts: Vec<i64>,
-    evaluator: Evaluator,
-    progressions: Progressions,
-    /// The values of the innermost loop that still make a move.
-    lanes: Vec<i64>,
-    /// One for each coordinate of a batch's parts. A single value stands for all lanes.
-    columns: Vec<Vec<i64>>,
     /// The most bytes for the parts of one option, if there is a limit.
     memory: Option<u64>,
 }
@@ -71,54 +31,87 @@ impl Scratch {
     }
 }
 
-pub(super) struct Walk<'a, S> {
+struct Walk<'a, 'v> {
     rules: &'a RuleFile,
     position: &'a [i64],
     scratch: &'a mut Scratch,
-    sink: &'a mut S,
+    visit: &'a mut Visit<'v>,
     steps: u64,
+    /// Whether an innermost loop is only counted, and visited once as if it were the finished game.
+    only_counts: bool,
 }
 
 impl RuleFile {
-    /// Gives `sink` every option of `position`. Returns how many values the loops took.
-    pub(crate) fn walk(
-        &self,
-        position: &[i64],
-        scratch: &mut Scratch,
-        sink: &mut impl Sink,
-    ) -> Result<u64, Halt> {
-        self.walk_moves(position, self.moves(position), scratch, sink)
-    }
-
     /// The moves of the position's kind.
     #[inline]
     pub(crate) fn moves(&self, position: &[i64]) -> &[Move] {
         &self.kinds[self.split(position).0].moves
     }
 
-    /// As [`Self::walk`], for some of the `moves` of the position's kind.
+    /// Visits the options that some `moves` of its kind give from `position`. Returns how many values
+    /// the loops took.
     pub(crate) fn walk_moves<'a>(
         &self,
         position: &[i64],
         moves: impl IntoIterator<Item = &'a Move>,
         scratch: &mut Scratch,
-        sink: &mut impl Sink,
+        visit: &mut Visit,
     ) -> Result<u64, Halt> {
-        let coordinates = self.split(position).1;
-        scratch.variables.clear();
-        scratch.variables.extend_from_slice(coordinates);
-        let mut walk = Walk { rules: self, position, scratch, sink, steps: 0 };
-        for rule in moves {
-            walk.start(rule, true)?;
-        }
-        Ok(walk.steps)
+        Walk::new(self, position, scratch, visit).all(moves)
+    }
+
+    /// How many values the loops of `moves` take from `position`, found without going through the
+    /// innermost ones. `None` at a fault, or if there are more than `most_loops` of those.
+    pub(crate) fn count_steps(
+        &self,
+        position: &[i64],
+        moves: &[&Move],
+        mut most_loops: u64,
+    ) -> Option<u64> {
+        let mut count = |_: &[i64]| {
+            most_loops = most_loops.checked_sub(1).ok_or(Halt::Enough)?;
+            Ok(())
+        };
+        let mut scratch = Scratch::for_estimates();
+        let walk = Walk::new(self, position, &mut scratch, &mut count);
+        Walk { only_counts: true, ..walk }.all(moves.iter().copied()).ok()
+    }
+
+    /// Visits the option that `rule` gives from `position` where its loops have these values, unless
+    /// some part does not exist. The conditions of the move are taken to hold.
+    pub(crate) fn walk_option(
+        &self,
+        position: &[i64],
+        (rule, loop_values): (&Move, &[i64]),
+        scratch: &mut Scratch,
+        visit: &mut Visit,
+    ) -> Visited {
+        let mut walk = Walk::new(self, position, scratch, visit);
+        walk.scratch.variables.extend_from_slice(loop_values);
+        walk.descend(rule, &[], true).map(drop)
     }
 }
 
 /// These methods walk two sorts of `Move`. A `whole` move gives one option for each combination of
 /// its loops' values. Any other is a `sum(…)` inside an option, which adds one part for each
 /// combination; for it, the result `false` means that some part does not exist.
-impl<S: Sink> Walk<'_, S> {
+impl<'a, 'v> Walk<'a, 'v> {
+    fn new(
+        rules: &'a RuleFile,
+        position: &'a [i64],
+        scratch: &'a mut Scratch,
+        visit: &'a mut Visit<'v>,
+    ) -> Self {
+        scratch.variables.clear();
+        scratch.variables.extend_from_slice(rules.split(position).1);
+        Self { rules, position, scratch, visit, steps: 0, only_counts: false }
+    }
+
+    fn all<'m>(mut self, moves: impl IntoIterator<Item = &'m Move>) -> Result<u64, Halt> {
+        moves.into_iter().try_for_each(|rule| self.start(rule, true).map(drop))?;
+        Ok(self.steps)
+    }
+
     #[inline]
     fn value(&self, program: &Program) -> Result<i64, Halt> {
         match program.evaluate(&self.scratch.variables, &NoTables) {
@@ -149,7 +142,7 @@ impl<S: Sink> Walk<'_, S> {
             }
             self.scratch.parts.clear();
             if self.add_parts(rule)? {
-                self.sink.option(&self.scratch.parts)?;
+                (self.visit)(&self.scratch.parts)?;
             }
             return Ok(true);
         };
@@ -160,51 +153,25 @@ impl<S: Sink> Walk<'_, S> {
                 continue;
             }
             self.charge(outer, first, last)?;
-            let may_batch = S::TAKES_BATCHES && whole && inner.is_empty();
-            let given = if may_batch { self.progressions(rule, outer, first, last)? } else { 0 };
-            if given > last - first {
+            if self.only_counts
+                && whole
+                && inner.is_empty()
+                && rule.places().count() == rule.parts.len()
+            {
+                (self.visit)(&[])?;
                 continue;
             }
-            for start in (first + given..=last).step_by(BATCH) {
-                let values = start..=last.min(start.saturating_add(BATCH as i64 - 1));
-                if may_batch && let Some(visited) = self.batch(rule, outer, values.clone()) {
-                    visited?;
-                    continue;
-                }
-                for value in values {
-                    self.scratch.variables.push(value);
-                    let exists =
-                        !self.passes(&outer.conditions)? || self.descend(rule, inner, whole)?;
-                    self.scratch.variables.pop();
-                    if !exists {
-                        return Ok(false);
-                    }
+            for value in first..=last {
+                self.scratch.variables.push(value);
+                let exists =
+                    !self.passes(&outer.conditions)? || self.descend(rule, inner, whole)?;
+                self.scratch.variables.pop();
+                if !exists {
+                    return Ok(false);
                 }
             }
         }
         Ok(true)
-    }
-
-    /// Gives the options of the innermost loop from `first` on, for as long as they come in
-    /// progressions. Returns how many values of the loop that took.
-    #[inline]
-    fn progressions(
-        &mut self,
-        rule: &Move,
-        clause: &Loop,
-        first: i64,
-        last: i64,
-    ) -> Result<i64, Halt> {
-        let Scratch { variables, progressions, .. } = &mut *self.scratch;
-        let (within, mut given) = ((self.rules, rule, clause), 0);
-        while last - first + 1 - given >= SHORTEST_PROGRESSION
-            && let Some((len, visited)) =
-                progressions.give(within, variables, (first + given, last), self.sink)
-        {
-            visited?;
-            given += len;
-        }
-        Ok(given)
     }
 
     #[inline]
@@ -251,110 +218,11 @@ impl<S: Sink> Walk<'_, S> {
             self.scratch.parts.push(place.kind as i64);
         }
         for coordinate in &place.coordinates {
-            match self.value(&coordinate.program)? {
+            match self.value(coordinate)? {
                 ..0 => return Ok(false),
                 value => self.scratch.parts.push(value),
             }
         }
         Ok(self.rules.in_domain(&self.scratch.parts[start..])?)
     }
-
-    /// `None` leaves these `values` of the innermost loop to the plain walk: they are too few, the
-    /// option is a sum of any length, or some lane has a fault that may or may not count.
-    fn batch(
-        &mut self,
-        rule: &Move,
-        clause: &Loop,
-        values: RangeInclusive<i64>,
-    ) -> Option<Visited> {
-        let (first, len) = (*values.start(), values.size_hint().0);
-        if len < SHORTEST_BATCH || rule.parts.iter().any(|part| matches!(part, Part::Sum(_))) {
-            return None;
-        }
-        let Scratch { variables, evaluator, lanes, columns, .. } = &mut *self.scratch;
-        lanes.clear();
-        lanes.extend((0..len).map(|offset| first + offset as i64));
-        for condition in &clause.conditions {
-            let truths = run(evaluator, condition, &with_lanes(variables, lanes), lanes.len())?;
-            retain(lanes, truths);
-        }
-        let (width, mut used) = (self.rules.columns.len(), 0);
-        columns.resize(columns.len().max(rule.parts.len() * width), Vec::new());
-        for place in rule.places() {
-            for Coordinate { program, varies } in &place.coordinates {
-                let column = &mut columns[used];
-                column.clear();
-                used += 1;
-                if *varies {
-                    let variables = with_lanes(variables, lanes);
-                    column.extend(run(evaluator, program, &variables, lanes.len())?);
-                } else {
-                    column.extend(program.evaluate(variables, &NoTables).ok()?);
-                }
-                if column.iter().fold(0, |signs, value| signs | value) < 0 {
-                    let column = as_column(column);
-                    let kept: Vec<_> =
-                        (0..lanes.len()).map(|lane| !column.get(lane) >> 63).collect();
-                    retain_all(lanes, &mut columns[..used], &kept);
-                }
-                if lanes.is_empty() {
-                    return Some(Ok(()));
-                }
-            }
-            for condition in &self.rules.kinds[place.kind].domain {
-                let own: Vec<_> =
-                    columns[used - width..used].iter().map(|it| as_column(it)).collect();
-                let kept = run(evaluator, condition, &own, lanes.len())?;
-                if kept.contains(&0) {
-                    retain_all(lanes, &mut columns[..used], kept);
-                }
-                if lanes.is_empty() {
-                    return Some(Ok(()));
-                }
-            }
-        }
-        let mut parts = Vec::with_capacity(used + rule.parts.len());
-        for (place, own) in rule.places().zip(columns.chunks(width)) {
-            parts.extend(self.rules.has_kinds().then_some(Column::Same(place.kind as i64)));
-            parts.extend(own.iter().map(|column| as_column(column)));
-        }
-        Some(self.sink.batch(&parts, lanes.len()))
-    }
-}
-
-pub(super) fn with_lanes<'a>(variables: &[i64], lanes: &'a [i64]) -> Vec<Column<'a>> {
-    variables.iter().copied().map(Column::Same).chain([Column::Lanes(lanes)]).collect()
-}
-
-pub(super) fn as_column(values: &[i64]) -> Column<'_> {
-    match values {
-        &[same] => Column::Same(same),
-        _ => Column::Lanes(values),
-    }
-}
-
-/// The values of `program`, unless some lane has a fault.
-pub(super) fn run<'a>(
-    evaluator: &'a mut Evaluator,
-    program: &Program,
-    variables: &[Column<'_>],
-    lanes: usize,
-) -> Option<&'a [i64]> {
-    let batch = evaluator.run(program, variables, lanes, &NoTables);
-    batch.fault.is_none().then_some(batch.values)
-}
-
-/// Keeps the lanes whose truth is not 0.
-pub(super) fn retain(lanes: &mut Vec<i64>, truths: &[i64]) {
-    let mut kept = 0;
-    for (lane, &truth) in truths.iter().enumerate() {
-        lanes[kept] = lanes[lane];
-        kept += usize::from(truth != 0);
-    }
-    lanes.truncate(kept);
-}
-
-fn retain_all(lanes: &mut Vec<i64>, columns: &mut [Vec<i64>], truths: &[i64]) {
-    let varying = columns.iter_mut().filter(|column| column.len() > 1);
-    varying.chain([lanes]).for_each(|column| retain(column, truths));
 }

@@ -25,7 +25,7 @@ use std::sync::atomic::AtomicU64;
 use parking_lot::Mutex;
 use rayon::prelude::*;
 
-use super::job::Job;
+use super::job::{Job, Moves};
 use super::memo::{Layout, Memo};
 use crate::error::{ErrorKind, Result};
 use crate::fill::line_sets::LineSets;
@@ -104,12 +104,13 @@ impl LinePlan {
 }
 
 /// What the threads share.
-struct Engine<'a> {
-    job: &'a Job<'a>,
-    region: &'a Region,
-    plan: &'a LinePlan,
+struct Engine<'j, 'a> {
+    job: &'j Job<'a>,
+    region: &'j Region,
+    plan: &'j LinePlan,
     sets: LineSets<2>,
-    rest: Vec<&'a Move>,
+    /// The moves that do not slide, if there are any.
+    rest: Option<Moves<'a>>,
     /// Takes the values in the place of the job's memo, if none is ever read.
     store: Option<Store<'a>>,
     /// The positions that the blocks have passed.
@@ -142,7 +143,7 @@ pub(super) fn fill(rules: &RuleFile, axes: &[Axis], settings: &Settings) -> Resu
     };
     let mut job = Job::new(rules, &memo, whole, Convention::Normal, settings);
     job.takes_turns = false;
-    let done = AtomicU64::new(0);
+    let (rest, done) = ((!rest.is_empty()).then(|| Moves::new(vec![rest])), AtomicU64::new(0));
     let engine = Engine { job: &job, region: &region, plan: &plan, sets, rest, store, done };
     // From inside the pool, handing out a wave wakes no thread that is then only waited for.
     match rayon::scope(|_| engine.fill_waves()) {
@@ -158,7 +159,7 @@ pub(super) fn fill(rules: &RuleFile, axes: &[Axis], settings: &Settings) -> Resu
 }
 
 /// The moves that a table of nimbers within `axes` walks, if the others slide.
-pub(crate) fn walked_moves<'a>(rules: &'a RuleFile, axes: &[Axis]) -> Option<Vec<&'a Move>> {
+pub(super) fn walked_moves<'a>(rules: &'a RuleFile, axes: &[Axis]) -> Option<Vec<&'a Move>> {
     region_and_rest(rules, axes).map(|(_, rest)| rest)
 }
 
@@ -169,10 +170,12 @@ fn region_and_rest<'a>(rules: &'a RuleFile, axes: &[Axis]) -> Option<(Region, Ve
     if !has_direction && !slides.rest.is_empty() {
         return None;
     }
-    Some((Region::new(&slides.whole, axes, (0..axes.len()).collect())?, slides.rest))
+    let region = Region::new(&slides.whole, axes, (0..axes.len()).collect())?;
+    // Compiled moves take fixed steps faster, if those stay inside the box.
+    (has_direction || !region.only_lowers()).then_some((region, slides.rest))
 }
 
-impl Engine<'_> {
+impl Engine<'_, '_> {
     fn fill_waves(&self) -> Result<()> {
         let sizes = &self.region.sizes;
         self.job.settings.progress.begin("positions", sizes.iter().product::<i64>() as u64);

@@ -25,9 +25,9 @@ struct Source {
     back: i64,
 }
 
-pub(super) struct RowFiller<'a> {
-    engine: &'a Engine<'a>,
-    worker: Worker<'a>,
+pub(super) struct RowFiller<'j, 'a> {
+    engine: &'j Engine<'j, 'a>,
+    worker: Worker<'j, 'a>,
     /// What one more in each coordinate adds to the rank in the box, in the order of filling.
     strides: Vec<i64>,
     /// The position in hand, in the order of filling and in the table's.
@@ -48,8 +48,8 @@ pub(super) struct RowFiller<'a> {
     positions: u64,
 }
 
-impl<'a> RowFiller<'a> {
-    pub(super) fn new(engine: &'a Engine<'a>) -> Self {
+impl<'j, 'a> RowFiller<'j, 'a> {
+    pub(super) fn new(engine: &'j Engine<'j, 'a>) -> Self {
         let (axes, all) = (&engine.job.axes, &engine.plan.all);
         let stride = |&column: &usize| axes[column + 1..].iter().map(|it| it.len as i64).product();
         Self {
@@ -141,9 +141,7 @@ impl<'a> RowFiller<'a> {
             plan.all.iter().all(|parallels| parallels.along.is_none_or(|step| step == 1));
         let len = (places.end - places.start) as u64;
         self.find_lines(places.start);
-        if plan.all.is_empty() && rest.is_empty() && self.has_small_values() {
-            self.fill_steps(places);
-        } else if is_regular && rest.is_empty() && plan.others.is_empty() {
+        if is_regular && rest.is_none() && plan.others.is_empty() {
             self.fill_plain(places)?;
         } else {
             self.fill_any(places, is_regular)?;
@@ -152,24 +150,6 @@ impl<'a> RowFiller<'a> {
             self.pending.pack(store)?;
         }
         self.charge(len, len)
-    }
-
-    /// Whether the moves are so few fixed steps that every nimber is below 64.
-    fn has_small_values(&self) -> bool {
-        matches!(&self.engine.plan.others[..], [steps] if steps.offsets.len() < 64)
-    }
-
-    /// Where the moves are a few fixed steps and nothing else, and all the `places` exist.
-    fn fill_steps(&mut self, places: Range<i64>) {
-        let (memo, stride) = (self.engine.job.memo, self.strides[self.strides.len() - 1]);
-        for place in places {
-            let (rank, mut seen) = (self.row_rank + place * stride, 0u64);
-            for source in self.sources.iter().filter(|source| place >= source.from) {
-                let slot = memo.slot_at((rank - source.back) as u64);
-                seen |= slot.and_then(|slot| memo.get(slot)).map_or(0, |value| 1 << value);
-            }
-            memo.set(memo.slot_at(rank as u64).expect("it exists"), seen.trailing_ones());
-        }
     }
 
     fn find_lines(&mut self, place: i64) {
@@ -201,23 +181,21 @@ impl<'a> RowFiller<'a> {
     fn fill_any(&mut self, places: Range<i64>, is_regular: bool) -> Result<()> {
         let Engine { job, region, plan, sets, rest, .. } = self.engine;
         let last = self.point.len() - 1;
-        for place in places.clone() {
+        for place in places {
             let rank = self.row_rank + place * self.strides[last];
             if !is_regular {
                 self.find_lines(place);
             }
             self.add_offsets(place, rank);
             if let Some(slot) = job.memo.slot_at(rank as u64) {
-                let value = if rest.is_empty() {
-                    sets.mex(&self.lines[..plan.read], &self.stepped, |_| true)
-                } else {
+                let value = if let Some(rest) = rest {
                     self.position[region.columns[last]] = place;
-                    let left = if region.columns[last] == last { places.end - place } else { 1 };
-                    let steps =
-                        self.worker.gather(&self.position, left as u64, rest.iter().copied())?;
+                    let steps = self.worker.gather(&self.position, rest)?;
                     self.charge(steps.unwrap_or(0), 0)?;
-                    let is_open = |value| !self.worker.has_found(value);
-                    sets.mex(&self.lines[..plan.read], &self.stepped, is_open)
+                    let seen = self.worker.seen();
+                    sets.mex(&self.lines[..plan.read], &self.stepped, |value| !seen.has(value))
+                } else {
+                    sets.mex(&self.lines[..plan.read], &self.stepped, |_| true)
                 };
                 if !plan.all.is_empty() {
                     sets.require_room(value)?;

@@ -11,7 +11,7 @@ fn agrees_with_the_walk(text: &str, to: &[u64]) {
     let (rules, settings) = (compiled(text), Settings::default());
     let axes = rules.axes(&Bounds::default().with_to(to.iter().copied())).unwrap();
     let slid = fill(&rules, &axes, &settings).unwrap().expect("the moves slide");
-    let walked = walk_all(&rules, axes, Convention::Normal, &settings).unwrap();
+    let walked = walk_all(&rules, (axes, u64::MAX), Convention::Normal, &settings).unwrap();
     assert!(slid.iter().eq(walked.iter()), "{text}");
 }
 
@@ -47,7 +47,7 @@ proptest! {
         let axes = rules.axes(&bounds).unwrap();
         let slid = fill(&rules, &axes, &settings).unwrap();
         prop_assert_eq!(slid.is_some(), walked_moves(&rules, &axes).is_some());
-        for values in slid.into_iter().chain([walk_all(&rules, axes, Convention::Normal, &settings).unwrap()]) {
+        for values in slid.into_iter().chain([walk_all(&rules, (axes, u64::MAX), Convention::Normal, &settings).unwrap()]) {
             prop_assert_eq!(&Vec::from_iter(values.iter()), &expected, "{}", text);
         }
     }

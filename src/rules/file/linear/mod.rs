@@ -142,7 +142,7 @@ fn options(rule: &Move, inside: Setting) -> Result<Vec<Case>, Misfit> {
         let Part::Position(place) = part else { return Err(Misfit::LongSum) };
         for coordinate in &place.coordinates {
             let longer = |(here, target): (Setting, Vec<Linear>)| {
-                let values = here.linear(&coordinate.program.root)?.into_iter();
+                let values = here.linear(&coordinate.root)?.into_iter();
                 Some(values.map(|(here, value)| (here, [&target[..], &[value]].concat())).collect())
             };
             options = gather(options, longer).ok_or(Misfit::NotLinear)?;
