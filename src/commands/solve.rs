@@ -127,7 +127,9 @@ impl Answer for Report {
         let line = |it: &Move| self.line(it, parts[it.part].len() <= LONGEST_REPEATED);
         let lines = moves.iter().map(line).chain(match (truncated, self.is_capped) {
             (true, true) => Some(format!("cut off after {}; --max-moves lists more", moves.len())),
-            (true, false) => Some("there are too many moves to try them all".to_owned()),
+            (true, false) => {
+                Some("other moves are too many to try, or too long to write".to_owned())
+            }
             _ if *outcome == Outcome::N && moves.is_empty() => {
                 Some("none: the game is over".into())
             }

@@ -17,6 +17,7 @@ mod misere;
 pub(crate) mod naive;
 mod prefetch;
 pub(crate) mod quotient;
+mod ranges;
 mod search;
 mod sieve;
 pub(crate) mod unordered;

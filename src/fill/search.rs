@@ -90,6 +90,13 @@ impl<'a> PositionSearch<'a> {
         Self::over(positions, settings)
     }
 
+    /// A search that is asked for nothing but nimbers.
+    pub(crate) fn for_nimbers(rules: &'a dyn Ruleset, settings: &'a Settings) -> Self {
+        let search = Self::new(rules, settings);
+        search.positions.scratch.replace(Scratch::for_nimbers(settings.memory));
+        search
+    }
+
     /// As [`Self::nimber`], but `None` if it takes more than `visits` options and parts, or meets a
     /// limit other than endless play. What it has found by then is kept.
     pub(crate) fn nimber_within(&mut self, position: &[i64], visits: u64) -> Result<Option<u64>> {

@@ -24,16 +24,52 @@ const LONGEST_ROW: usize = 1 << 20;
 
 /// The cells of one row, trimmed and unquoted.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Row(StringRecord);
+pub(crate) struct Row {
+    record: StringRecord,
+    /// Whether its line has only [plain](is_plain) signs between the separators, as most lines of a
+    /// large file do. No cell then needs cleaning.
+    is_plain: bool,
+}
+
+/// Whether `sign` has no meaning of its own in a sheet.
+fn is_plain(sign: u8) -> bool {
+    sign.is_ascii_alphanumeric() || matches!(sign, b'_' | b'.' | b'-' | b'+' | b'/' | b'*')
+}
 
 impl Row {
     pub(crate) fn len(&self) -> usize {
-        self.0.len()
+        self.record.len()
+    }
+
+    pub(crate) fn is_plain(&self) -> bool {
+        self.is_plain
+    }
+
+    /// Reads the first line of `text` if it is plain and has no empty cell, and returns its bytes.
+    fn read_plain(&mut self, text: &str, separator: u8) -> Option<usize> {
+        self.record.clear();
+        self.is_plain = false;
+        let mut start = 0;
+        loop {
+            let end = start + text.as_bytes()[start..].iter().position(|&sign| !is_plain(sign))?;
+            (start < end && end < LONGEST_ROW)
+                .then(|| self.record.push_field(&text[start..end]))?;
+            start = end + 1;
+            if text.as_bytes()[end] != separator {
+                self.is_plain = text.as_bytes()[end] == b'\n';
+                return self.is_plain.then_some(start);
+            }
+        }
     }
 
     /// Empty beyond the end of the row.
+    #[inline]
     pub(crate) fn cell(&self, index: usize) -> &str {
-        let cell = self.0.get(index).unwrap_or_default().trim();
+        let cell = self.record.get(index).unwrap_or_default();
+        if self.is_plain { cell } else { Self::cleaned(cell.trim()) }
+    }
+
+    fn cleaned(cell: &str) -> &str {
         // The csv crate keeps quotes that follow a space, and knows no curly ones.
         let quoted = cell.strip_prefix(['"', '“']).and_then(|cell| cell.strip_suffix(['"', '”']));
         let cell = quoted.map_or(cell, str::trim);
@@ -65,9 +101,9 @@ impl Row {
 
     /// Between spaces, empty cells are only padding, and `#` alone begins a remark.
     fn drop_gaps_and_remark(&mut self) {
-        if self.0.iter().any(|cell| ["", "#"].contains(&cell)) {
-            let cells = self.0.iter().filter(|cell| !cell.is_empty());
-            self.0 = cells.take_while(|&cell| cell != "#").collect();
+        if self.record.iter().any(|cell| ["", "#"].contains(&cell)) {
+            let cells = self.record.iter().filter(|cell| !cell.is_empty());
+            self.record = cells.take_while(|&cell| cell != "#").collect();
         }
     }
 
@@ -77,11 +113,11 @@ impl Row {
         let depth = |cell: &str| {
             cell.matches(OPENING).count() as isize - cell.matches(CLOSING).count() as isize
         };
-        if !self.0.iter().any(|cell| opens(cell) && depth(cell) > 0) {
+        if !self.record.iter().any(|cell| opens(cell) && depth(cell) > 0) {
             return;
         }
         let (mut cells, mut open) = (Vec::<String>::new(), 0);
-        for cell in &self.0 {
+        for cell in &self.record {
             match cells.last_mut() {
                 Some(last) if open > 0 => {
                     last.extend([separator].into_iter().chain(cell.chars()));
@@ -94,8 +130,8 @@ impl Row {
             }
         }
         // A name may be a word of brackets, such as `(()`.
-        if open <= 0 && self.0.as_slice().contains(char::is_alphanumeric) {
-            self.0 = cells.into();
+        if open <= 0 && self.record.as_slice().contains(char::is_alphanumeric) {
+            self.record = cells.into();
         }
     }
 
@@ -248,24 +284,31 @@ impl<'a> Sheet<'a> {
         loop {
             let lines = reader.get_mut();
             let rest = &self.text[self.text.len() - lines.rest.len()..];
-            let Some(line) = rest.split_inclusive('\n').next() else { break };
             let number = lines.read + 1;
-            if line.trim().is_empty() || self.is_comment(line) {
-                (lines.rest, lines.read) = (&lines.rest[line.len()..], number);
-                continue;
-            }
-            lines.room = LONGEST_ROW;
             let locate = |error: Error| error.within(format_args!("line {number}"));
-            let Ok(true) = reader.read_record(&mut row.0) else {
-                return Err(locate(Error::input(
-                    "the row is longer than 1 MiB; is a quote left open, or are line ends missing?",
-                )));
-            };
-            if self.is_separated_by_spaces() {
-                row.drop_gaps_and_remark();
+            if let Some(len) = row.read_plain(rest, self.separator) {
+                (lines.rest, lines.read) = (&lines.rest[len..], number);
+            } else {
+                let Some(line) = rest.split_inclusive('\n').next() else { break };
+                if line.trim().is_empty() || self.is_comment(line) {
+                    (lines.rest, lines.read) = (&lines.rest[line.len()..], number);
+                    continue;
+                }
+                lines.room = LONGEST_ROW;
+                let Ok(true) = reader.read_record(&mut row.record) else {
+                    return Err(locate(Error::input(
+                        "the row is longer than 1 MiB; is a quote left open, or are line ends missing?",
+                    )));
+                };
+                if self.is_separated_by_spaces() {
+                    row.drop_gaps_and_remark();
+                }
+                row.join_brackets(self.separator());
+                if row.is_skipped() {
+                    continue;
+                }
             }
-            row.join_brackets(self.separator());
-            if row.is_skipped() || row.cells().eq(self.header.cells()) {
+            if row.len() == self.header.len() && row.cells().eq(self.header.cells()) {
                 continue;
             }
             let is_rule = std::mem::take(&mut is_first) && row.is_rule();

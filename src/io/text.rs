@@ -79,7 +79,9 @@ pub(crate) fn tidy(mut text: String) -> Result<String> {
         ));
     }
     // Files that were joined have a byte-order mark in the middle, and DOS ended files with ^Z.
-    text.retain(|sign| !matches!(sign, '\u{feff}' | '\u{200b}' | '\u{1a}'));
+    if !text.is_ascii() || text.contains('\u{1a}') {
+        text.retain(|sign| !matches!(sign, '\u{feff}' | '\u{200b}' | '\u{1a}'));
+    }
     if text.contains('\r') {
         // Python's csv module doubles the carriage return on Windows.
         for line_end in ["\r\r\n", "\r\n", "\r"] {

@@ -217,12 +217,12 @@ impl Lawful<'_> {
         let mut seen = HashSet::new();
         for limit in ROUNDS {
             let options = self.law.options(position, wanted, limit, self.settings)?;
-            let is_whole = options.len() < limit;
-            for option in options.into_iter().filter(|option| seen.insert(option.clone())) {
+            let is_whole = options.found.len() < limit;
+            for option in options.found.into_iter().filter(|option| seen.insert(option.clone())) {
                 visit(&self.after(state, index, &option))?;
             }
             if is_whole {
-                return Ok(());
+                return if options.has_skipped { Err(Halt::Enough) } else { Ok(()) };
             }
         }
         Err(Halt::Enough)

@@ -9,7 +9,8 @@ use crate::game::Game;
 use crate::game::coordinates::Coordinates;
 use crate::game::notation::{Notation, replaced};
 use crate::game::strategy::{Evaluator, Term};
-use crate::rules::{Visit, Visited};
+use crate::rules::file::{EqualParts, Scratch};
+use crate::rules::{Halt, Visit, Visited};
 use crate::settings::Settings;
 use crate::table::{Bounds, Table};
 use crate::tabulate::table;
@@ -56,7 +57,12 @@ pub(crate) fn look_up(table: Option<&Table>, position: &[i64]) -> Option<u64> {
 
 impl<'a> Tabulated<'a> {
     pub(crate) fn new(game: &'a Game, settings: &'a Settings) -> Self {
-        Self { game, settings, table: None, search: PositionSearch::new(&*game.rules, settings) }
+        Self {
+            game,
+            settings,
+            table: None,
+            search: PositionSearch::for_nimbers(&*game.rules, settings),
+        }
     }
 
     fn value(&mut self, position: &[i64]) -> Result<u64> {
@@ -117,14 +123,21 @@ impl Evaluator for Tabulated<'_> {
 
     fn moves_changing(&mut self, state: &[i64], change: u64, visit: &mut Visit) -> Visited {
         let (rules, width) = (&*self.game.rules, self.game.rules.dimension());
-        state.chunks(width).enumerate().try_for_each(|(index, position)| {
+        let mut scratch = Scratch::default();
+        scratch.equal_parts = EqualParts::SkippedIfMany;
+        for (index, position) in state.chunks(width).enumerate() {
             let target = self.root_value(position)? ^ change;
-            rules.options(position, &mut |left| {
+            let mut try_option = |left: &[i64]| {
                 let xor = |sum: u64, part: &[i64]| self.value(part).map(|value| sum ^ value);
                 let hits = left.chunks(width).try_fold(0, xor)? == target;
                 if hits { visit(&replaced(state, index, width, left)) } else { Ok(()) }
-            })
-        })
+            };
+            match rules.rule_file() {
+                Some(file) => file.options_with(position, &mut scratch, &mut try_option)?,
+                None => rules.options(position, &mut try_option)?,
+            }
+        }
+        if scratch.has_skipped { Err(Halt::Enough) } else { Ok(()) }
     }
 
     fn source(&self) -> String {

@@ -27,7 +27,7 @@ fn strips_get_proved_periods() {
 #[test]
 fn every_command_has_a_default_that_suits_boards() {
     for line in
-        ["learn node-kayles:cycle", "guess arc-kayles:wheel", "sweep cram:3", "sweep chomp:3"]
+        ["learn node-kayles:petersen", "guess arc-kayles:wheel", "sweep cram:3", "sweep chomp:3"]
     {
         assert!(!stdout(line).is_empty(), "{line}");
     }

@@ -2,8 +2,11 @@
 
 use fearless_simd::Level;
 
+use super::dense;
+use super::instructions::with_bit_instructions;
+use super::recent;
 use super::symmetry::{Flips, Symmetry};
-use crate::fill::couples::{Arena, Options, Question, UNIT};
+use crate::fill::couples::{Arena, Fact, Options, Question, Recent, UNIT};
 use crate::nimber::Convention;
 use crate::rules::board::Board;
 use crate::rules::cells::Word;
@@ -18,8 +21,7 @@ pub(super) trait Moves<W>: Send + Sync {
 
     /// Cuts `set` into components that together have the same game tree. If `removed` is given,
     /// `set` is what a move that removed those cells has left of one such component.
-    /// `visit` gets each component, and whether it is the last.
-    fn split(&self, set: W, removed: Option<W>, visit: impl FnMut(W, bool));
+    fn split(&self, set: W, removed: Option<W>, visit: impl FnMut(W));
 
     /// In a component of no more cells, every move is the last, so it is a Nim heap of 1.
     fn most_cells_of_one_move(&self) -> u32;
@@ -28,6 +30,11 @@ pub(super) trait Moves<W>: Send + Sync {
     fn twins(&self) -> Vec<Vec<u32>> {
         Vec::new()
     }
+
+    /// The neighbours of each vertex, if the game is Node-Kayles on a graph with many edges.
+    fn dense_graph(&self) -> Option<&[W]> {
+        None
+    }
 }
 
 pub(super) struct Components<W, M> {
@@ -35,7 +42,6 @@ pub(super) struct Components<W, M> {
     pub(super) symmetry: Symmetry<W>,
     /// Under misère play a component that the second player wins by copying still counts.
     convention: Convention,
-    #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
     vectors: Level,
 }
 
@@ -54,81 +60,132 @@ impl<W: Word, M: Moves<W>> Components<W, M> {
         })
     }
 
+    /// The canonical form of `component`, and its nimber if that needs no search.
     #[inline(always)]
-    fn add(&self, component: W, options: &mut Options<W>) {
-        let size = component.len();
-        if size <= self.moves.most_cells_of_one_move() {
-            return options.add_heap(1);
-        }
+    fn form(&self, component: W) -> (W, Option<u64>) {
         let (form, flips) = self.symmetry.canonical(component);
-        if flips.is_empty() || self.convention.is_misere() || !self.is_won_by_copying(form, flips) {
-            options.add_part(form, size);
+        if form.len() <= self.moves.most_cells_of_one_move() {
+            return (form, Some(1));
         }
+        let may_copy = !flips.is_empty() && !self.convention.is_misere();
+        (form, (may_copy && self.is_won_by_copying(form, flips)).then_some(0))
     }
 
-    /// The options that fall apart come first, since they are the likeliest to be known.
+    /// Cuts each option into components, and leaves those whose nimbers were not needed lately
+    /// waiting. Stops, and gives `false`, at an option that answers the `question`.
     #[inline(always)]
-    fn list_options(&self, part: W, options: &mut Options<W>, question: &mut Question<W>) {
-        options.waiting.clear();
-        let listed = self.moves.moves(
+    fn cut_options(&self, part: W, options: &mut Options<W>, question: &mut Question<W>) -> bool {
+        let Options { waiting, waiting_sums, recent, .. } = options;
+        waiting.clear();
+        waiting_sums.clear();
+        self.moves.moves(
             part,
             #[inline(always)]
             |_, removed| {
-                let (mut is_first, mut is_whole) = (true, false);
+                let (mut heap, start) = (0, waiting.len());
                 self.moves.split(
                     part & !removed,
                     Some(removed),
                     #[inline(always)]
-                    |component, is_last| {
-                        is_whole = std::mem::take(&mut is_first) && is_last;
-                        if is_whole {
-                            options.waiting.push(component)
-                        } else {
-                            self.add(component, options)
-                        }
+                    |component| {
+                        // No branch waits for the look-up, so the next flood runs meanwhile.
+                        let nimber = recent::get(recent, self.symmetry.in_corner(component));
+                        heap ^= nimber.unwrap_or(0);
+                        waiting.push(component);
+                        waiting.truncate(waiting.len() - usize::from(nimber.is_some()));
                     },
                 );
-                is_whole || {
-                    options.end_option();
-                    !question.is_answered_by(options)
-                }
+                waiting_sums.push((heap, waiting.len()));
+                !question.is_answered_by_nimbers(u64::from(waiting.len() == start) << heap)
             },
-        );
-        for index in 0..if listed { options.waiting.len() } else { 0 } {
-            self.add(options.waiting[index], options);
+        )
+    }
+
+    /// Hands the waiting options to the search, less what the memo solves.
+    #[inline(always)]
+    fn give(&self, options: &mut Options<W>, question: &Question<W>) {
+        let mut start = 0;
+        for (heap, end) in &mut options.waiting_sums {
+            for component in &mut options.waiting[std::mem::replace(&mut start, *end)..*end] {
+                let (form, nimber) = self.form(*component);
+                *component = if nimber.is_some() { W::EMPTY } else { form };
+                match nimber {
+                    Some(nimber) => {
+                        *heap ^= self.remember(&mut options.recent, form, nimber, question)
+                    }
+                    None => question.prefetch(component),
+                }
+            }
+        }
+        start = 0;
+        for index in 0..options.waiting_sums.len() {
+            let (heap, end) = options.waiting_sums[index];
+            options.add_heap(heap);
+            for index in std::mem::replace(&mut start, end)..end {
+                let Some(form) = Some(options.waiting[index]).filter(|it| !it.is_empty()) else {
+                    continue;
+                };
+                match question.nimber(&form) {
+                    Some(nimber) => {
+                        let nimber = self.remember(&mut options.recent, form, nimber, question);
+                        options.add_heap(nimber);
+                    }
+                    None => options.add_part(form, form.len()),
+                }
+            }
             options.end_option();
         }
     }
 
-    /// Runs `work` with the instructions that count and find bits, if the processor has them.
+    /// Returns `nimber`, and keeps it for all images of `form` if a search is asking.
     #[inline(always)]
-    fn with_bit_instructions<T>(&self, work: impl FnOnce() -> T) -> T {
-        #[cfg(target_arch = "x86_64")]
-        if let Some(avx2) = self.vectors.as_avx2() {
-            return fearless_simd::Simd::vectorize(avx2, work);
+    fn remember(&self, table: &mut Recent<W>, form: W, nimber: u64, question: &Question<W>) -> u64 {
+        if question.has_memo() {
+            self.symmetry.for_each_image(form, |image| recent::put(table, image, nimber));
         }
-        work()
+        nimber
     }
 }
 
 impl<W: Word, M: Moves<W>> Arena<W> for Components<W, M> {
     fn split(&self, &position: &W, options: &mut Options<W>) {
-        self.moves.split(position, None, |component, _| self.add(component, options));
+        self.moves.split(position, None, |component| match self.form(component) {
+            (_, Some(nimber)) => options.add_heap(nimber),
+            (form, None) => options.add_part(form, form.len()),
+        });
         options.end_option();
     }
 
     fn options(&self, &part: &W, options: &mut Options<W>, question: &mut Question<W>) {
-        self.with_bit_instructions(
+        with_bit_instructions(
+            self.vectors,
             #[inline(always)]
-            || self.list_options(part, options, question),
+            || {
+                if self.cut_options(part, options, question) {
+                    self.give(options, question);
+                }
+            },
         );
+    }
+
+    fn answer(&self, &part: &W, value: u64) -> Option<(Fact, u64)> {
+        let neighbours = self.moves.dense_graph()?;
+        with_bit_instructions(
+            self.vectors,
+            #[inline(always)]
+            || {
+                dense::is_dense(part, neighbours)
+                    .then(|| dense::ask(part, neighbours, value, self.vectors))
+            },
+        )
     }
 
     fn effort(&self, &part: &W, size: u32) -> i64 {
         let plain = UNIT * i64::from(size);
         let Symmetry::Rectangle(rectangle) = &self.symmetry else { return plain };
         plain
-            + self.with_bit_instructions(
+            + with_bit_instructions(
+                self.vectors,
                 #[inline(always)]
                 || rectangle.cuts.difficulty(part, size),
             )

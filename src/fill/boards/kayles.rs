@@ -11,12 +11,44 @@ use crate::rules::cells::{Sets, Word};
 /// shifting the whole set once for each difference.
 const MOST_SHIFTS: usize = 6;
 
+/// A graph may have dense parts if one pair of vertices in so many is an edge.
+const DENSE_SHARE: usize = 8;
+
+/// A rectangle whose cells are joined exactly where they share a side, or perhaps a corner too.
+#[derive(Clone, Copy)]
+struct Lattice<W> {
+    stride: u32,
+    /// The cells that are not in the last column.
+    has_right: W,
+    has_corners: bool,
+}
+
+impl<W: Word> Lattice<W> {
+    fn of(board: &Board, neighbours: &[W]) -> Option<Self> {
+        let stride = Some(board.rows_and_columns().1).filter(|&it| (1..64).contains(&it))?;
+        let is_near = |a: u32, b: u32, has_corners: bool| {
+            let (down, across) =
+                ((a / stride).abs_diff(b / stride), (a % stride).abs_diff(b % stride));
+            down + across == 1 || (has_corners && down == 1 && across == 1)
+        };
+        let has_corners = [false, true].into_iter().find(|&has_corners| {
+            let near = |cell| W::of((0..board.cells).filter(|&it| is_near(cell, it, has_corners)));
+            (0..).zip(neighbours).all(|(cell, &around)| around == near(cell))
+        })?;
+        let has_right = W::of((0..board.cells).filter(|cell| cell % stride + 1 < stride));
+        Some(Self { stride, has_right, has_corners })
+    }
+}
+
 pub(super) struct Kayles<W> {
     /// Whether a move removes an edge's ends, and not a vertex with its neighbours.
     arcs: bool,
     neighbours: Vec<W>,
     /// Each difference d with the vertices v that are joined to v + d. Empty if there are many.
     shifts: Vec<(u32, W)>,
+    lattice: Option<Lattice<W>>,
+    /// Whether it is Node-Kayles, and a share of all pairs are edges that makes dense parts usual.
+    is_dense: bool,
 }
 
 impl<W: Word> Kayles<W> {
@@ -32,7 +64,10 @@ impl<W: Word> Kayles<W> {
             shifts.clear();
         }
         let arcs = matches!(board.play, Play::Edges(_));
-        Self { arcs, neighbours, shifts: shifts.into_iter().collect() }
+        let pairs = board.cells as usize * board.cells.saturating_sub(1) as usize / 2;
+        let is_dense = !arcs && shifts.is_empty() && DENSE_SHARE * edges.len() >= pairs;
+        let lattice = Lattice::of(board, &neighbours);
+        Self { arcs, neighbours, lattice, is_dense, shifts: shifts.into_iter().collect() }
     }
 
     /// The neighbours of the vertices in `set`.
@@ -47,8 +82,11 @@ impl<W: Word> Kayles<W> {
 
     #[inline(always)]
     fn around_by_shifts<T: Sets<W>>(&self, set: T) -> T {
-        if let [(a, at_a), (b, at_b)] = self.shifts[..] {
-            return (set & at_a) << a | set >> a & at_a | ((set & at_b) << b | set >> b & at_b);
+        if let Some(Lattice { stride, has_right, has_corners }) = self.lattice {
+            let beside = (set & has_right) << 1 | set >> 1 & has_right;
+            // The compiler knows a shift by less than 64 to be quicker in a wide word.
+            let (band, stride) = (if has_corners { set | beside } else { set }, stride % 64);
+            return beside | band << stride | band >> stride;
         }
         let mut around = set & W::EMPTY;
         for &(by, lower) in &self.shifts {
@@ -79,15 +117,24 @@ impl<W: Word> Kayles<W> {
 
     #[inline(always)]
     fn trimmed_by_shifts<T: Sets<W>>(&self, set: T) -> T {
+        // With the shifts of a grid known, the loops over them unroll.
+        match self.shifts[..] {
+            [(1, across), down] => Self::trimmed_with(&[(1, across), down], set),
+            _ => Self::trimmed_with(&self.shifts, set),
+        }
+    }
+
+    #[inline(always)]
+    fn trimmed_with<T: Sets<W>>(shifts: &[(u32, W)], set: T) -> T {
         let [mut once, mut twice, mut stems] = [set & W::EMPTY; 3];
-        for &(by, lower) in &self.shifts {
+        for &(by, lower) in shifts {
             for around in [(set & lower) << by, set >> by & lower] {
                 (once, twice) = (once | around, twice | once.meet(around));
             }
         }
         let mut kept = set.meet(once);
         let leaves = kept.meet(!twice);
-        for &(by, lower) in &self.shifts {
+        for &(by, lower) in shifts {
             let (above, below) = (set.meet((leaves & lower) << by), set.meet(leaves >> by & lower));
             kept = kept ^ above.meet(stems) >> by ^ below.meet(stems | above) << by;
             stems = stems | above | below;
@@ -155,7 +202,7 @@ impl<W: Word> Moves<W> for Kayles<W> {
     }
 
     #[inline(always)]
-    fn split(&self, set: W, removed: Option<W>, mut visit: impl FnMut(W, bool)) {
+    fn split(&self, set: W, removed: Option<W>, mut visit: impl FnMut(W)) {
         let mut rest = if self.arcs { self.trimmed(set) } else { set };
         // Every component of what was connected touches a vertex that is gone. So once a flood has
         // reached all the vertices that touch one, the rest is one component.
@@ -166,6 +213,15 @@ impl<W: Word> Moves<W> for Kayles<W> {
         while !rest.is_empty() {
             let mut component = W::cell(seeds.first());
             let mut frontier = component;
+            if self.lattice.is_some() {
+                // Steps are so quick here that it pays to take several between two tests.
+                let step = |set: W| (set | self.around_by_shifts(set)) & rest;
+                while !component.includes(seeds) && !frontier.is_empty() {
+                    let before = step(step(component));
+                    component = step(before);
+                    frontier = component ^ before;
+                }
+            }
             while !frontier.is_empty() {
                 if (seeds & !component).is_empty() {
                     component = rest;
@@ -175,7 +231,7 @@ impl<W: Word> Moves<W> for Kayles<W> {
                 component = component | frontier;
             }
             (rest, seeds) = (rest ^ component, seeds & !component);
-            visit(component, rest.is_empty());
+            visit(component);
         }
     }
 
@@ -187,6 +243,10 @@ impl<W: Word> Moves<W> for Kayles<W> {
             classes.entry(around | W::cell(vertex)).or_default().push(vertex);
         }
         classes.into_values().filter(|class| class.len() > 1).collect()
+    }
+
+    fn dense_graph(&self) -> Option<&[W]> {
+        self.is_dense.then_some(&self.neighbours)
     }
 
     #[inline(always)]

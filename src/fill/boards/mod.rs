@@ -2,10 +2,13 @@
 
 mod arena;
 mod cuts;
+mod dense;
+mod instructions;
 mod kayles;
 #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
 mod lanes;
 mod misere;
+mod recent;
 mod saved;
 mod symmetry;
 #[cfg(test)]

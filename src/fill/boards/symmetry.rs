@@ -57,6 +57,26 @@ impl<W: Word> Symmetry<W> {
         }
     }
 
+    /// `set`, which is not empty, shifted as far up and left as the board allows.
+    #[inline(always)]
+    pub(super) fn in_corner(&self, set: W) -> W {
+        if let Self::Rectangle(rectangle) = self { rectangle.in_corner(set).0 } else { set }
+    }
+
+    /// Visits some images of a canonical `form`, each [in the corner](Self::in_corner).
+    #[inline(always)]
+    pub(super) fn for_each_image(&self, form: W, mut visit: impl FnMut(W)) {
+        let Self::Rectangle(rectangle) = self else { return visit(form) };
+        let (_, rows, columns) = rectangle.in_corner(form);
+        rectangle.flips(form, rows, columns).into_iter().for_each(&mut visit);
+        if rows <= rectangle.stride {
+            rectangle
+                .flips(rectangle.transpose.apply(form), columns, rows)
+                .into_iter()
+                .for_each(visit);
+        }
+    }
+
     /// The canonical form of `set`, which is not empty, and flips that leave that form as it is.
     #[inline(always)]
     pub(super) fn canonical(&self, set: W) -> (W, Flips) {
@@ -78,7 +98,10 @@ impl<W: Word> Symmetry<W> {
 pub(super) struct Rectangle<W> {
     stride: u32,
     row_of: Vec<u16>,
-    first_column: W,
+    /// Shifts that fold the rows within 64 bits onto the first, half of them at a time.
+    halves: [u32; 6],
+    /// The cells of as many whole rows as fit in 64 bits.
+    piece: u32,
     mirror: CellMap<W>,
     /// For the top square only. A taller set is never turned on its side.
     transpose: CellMap<W>,
@@ -92,26 +115,37 @@ impl<W: Word> Rectangle<W> {
             stride,
             cuts: Cuts::new(rows, stride),
             row_of: (0..rows * stride).map(|cell| (cell / stride) as u16).collect(),
-            first_column: W::of((0..rows).map(|row| row * stride)),
+            halves: [32, 16, 8, 4, 2, 1]
+                .map(|rows| Some(rows * stride).filter(|&by| by < 64).unwrap_or(0)),
+            piece: 64 / stride * stride,
             mirror: CellMap::new(rows * stride, |cell| cell + stride - 1 - 2 * (cell % stride)),
             transpose: CellMap::new(stride * stride, |cell| cell % stride * stride + cell / stride),
         }
     }
 
+    /// `set` shifted into the corner, and the rows and the columns that it spans.
     #[inline(always)]
-    fn canonical(&self, set: W) -> (W, Flips) {
+    fn in_corner(&self, set: W) -> (W, u32, u32) {
         let stride = self.stride;
         let top = u32::from(self.row_of[set.first() as usize]);
         let rows = u32::from(self.row_of[set.last() as usize]) + 1 - top;
-        let mut used = 0u32;
-        let mut column = self.first_column;
-        for index in 0..stride {
-            used |= u32::from(!(set & column).is_empty()) << index;
-            column = column << 1;
+        // The rows are laid on each other, to see which columns are in use.
+        let mut folded = set.limb(0);
+        if W::LIMBS > 1 {
+            let pieces = (0..self.row_of.len() as u32).step_by(self.piece as usize);
+            folded = pieces.fold(0, |all, start| all | (set >> start).limb(0));
         }
+        for by in self.halves {
+            folded |= folded >> by;
+        }
+        let used = folded as u32 & ((1 << stride) - 1);
         let left = used.trailing_zeros();
-        let columns = 32 - used.leading_zeros() - left;
-        let set = set >> (top * stride + left);
+        (set >> (top * stride + left), rows, 32 - used.leading_zeros() - left)
+    }
+
+    #[inline(always)]
+    fn canonical(&self, set: W) -> (W, Flips) {
+        let (set, rows, columns) = self.in_corner(set);
         if rows > columns {
             return self.least_flip(set, rows, columns);
         }
@@ -122,13 +156,19 @@ impl<W: Word> Rectangle<W> {
         std::cmp::min_by_key(turned, self.least_flip(set, rows, columns), |form| form.0)
     }
 
-    /// `set` lies in the corner, and spans `rows` and `columns`.
+    /// `set` as it is, mirrored, upended and turned. It lies in the corner, and spans `rows` and
+    /// `columns`.
+    #[inline(always)]
+    fn flips(&self, set: W, rows: u32, columns: u32) -> [W; 4] {
+        let beyond = W::BITS - ((rows - 1) * self.stride + columns);
+        let mirrored = self.mirror.apply(set) >> (self.stride - columns);
+        [set, mirrored, mirrored.reversed() >> beyond, set.reversed() >> beyond]
+    }
+
     #[inline(always)]
     fn least_flip(&self, set: W, rows: u32, columns: u32) -> (W, Flips) {
-        let stride = self.stride;
-        let beyond = W::BITS - ((rows - 1) * stride + columns);
-        let mirrored = self.mirror.apply(set) >> (stride - columns);
-        let (upended, turned) = (mirrored.reversed() >> beyond, set.reversed() >> beyond);
+        let (stride, [_, mirrored, upended, turned]) =
+            (self.stride, self.flips(set, rows, columns));
         let which = u8::from(mirrored == set)
             | u8::from(upended == set) << 1
             | u8::from(turned == set) << 2;

@@ -145,9 +145,18 @@ proptest! {
     }
 
     #[test]
+    fn dense_graphs_have_the_values_of_the_definition(
+        cells in 7..27u32, density in 2..7u8, coins in prop::collection::vec(0..8u8, 351), guess in 0..6u64,
+    ) {
+        let edges = pairs(cells).zip(coins).filter(|it| it.1 < density).map(|it| it.0).collect();
+        let board = Board { cells, layout: Layout::Loose, play: Play::Vertices(edges) };
+        check(&board, board.all_cells(), Convention::Normal, guess);
+    }
+
+    #[test]
     fn lattices_have_the_values_of_the_definition(
         (rows, columns, free) in window(),
-        steps in prop_oneof![Just(vec![(0, 1)]), prop::collection::vec((0..3u32, 1..4u32), 1..4)],
+        steps in prop_oneof![Just(vec![(0, 1)]), Just(vec![(0, 1), (1, 1)]), prop::collection::vec((0..3u32, 1..4u32), 1..4)],
         arcs: bool, convention: Convention, guess in 0..5u64,
     ) {
         check(&lattice(rows, columns, &steps, arcs), free, convention, guess);
@@ -207,6 +216,21 @@ fn neither_threads_nor_memory_nor_instructions_change_a_value() {
         }
         let mut search = BoardSearch::new(&board, Convention::Normal, threads, &settings).unwrap();
         assert_eq!(search.value(board.all_cells()).unwrap(), 3);
+    }
+}
+
+/// A wide board is searched in scalar code, with its own table of recent nimbers.
+#[test]
+fn a_part_of_a_wide_board_has_the_value_that_it_has_on_a_narrow_one() {
+    for (steps, arcs) in [(&[(0, 1)][..], true), (&[(0, 1)], false), (&[(0, 1), (1, 1)], false)] {
+        let values = [(7, 5), (11, 9), (30, 5), (19, 18)].map(|(rows, columns)| {
+            let (board, settings) = (lattice(rows, columns, steps, arcs), Settings::default());
+            let mut search = BoardSearch::new(&board, Convention::Normal, 2, &settings).unwrap();
+            let cells =
+                (1..if arcs { 28 } else { 35 }).map(|at| (rows - 1 - at / 5) * columns + at % 5);
+            search.value(Cells::of(cells)).unwrap()
+        });
+        assert!(values.iter().all_equal(), "{steps:?}: {values:?}");
     }
 }
 

@@ -120,7 +120,7 @@ impl<W: Word> Moves<W> for Tiles<W> {
     }
 
     #[inline(always)]
-    fn split(&self, set: W, _removed: Option<W>, mut visit: impl FnMut(W, bool)) {
+    fn split(&self, set: W, _removed: Option<W>, mut visit: impl FnMut(W)) {
         let [mut rest, right, down] = self.joints(set);
         while !rest.is_empty() {
             let (mut component, mut before) = (W::cell(rest.first()), W::EMPTY);
@@ -129,7 +129,7 @@ impl<W: Word> Moves<W> for Tiles<W> {
                 component = self.grown(component, right, down);
             }
             rest = rest ^ component;
-            visit(component, rest.is_empty());
+            visit(component);
         }
     }
 

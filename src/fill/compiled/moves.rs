@@ -118,6 +118,9 @@ impl<C: Consumer> OptionSum<'_, C> {
                     require_domain(code, self.rules, (place.kind, &coordinates), self.next);
                     positions.push(with_kind(code, self.rules, (place.kind, &coordinates)));
                 }
+                Part::Sum(inner) if inner.repeats(variables.len()) => {
+                    self.add_repeated(code, inner, variables)
+                }
                 Part::Sum(inner) => {
                     let clauses = (&conjuncts(&inner.conditions)[..], &inner.loops[..]);
                     nest(code, clauses, variables, LONGEST_UNROLLED, &|code, variables| {
@@ -133,6 +136,35 @@ impl<C: Consumer> OptionSum<'_, C> {
             let sum = code.ins().bxor(before, value);
             code.def_var(self.sum, sum);
         }
+    }
+
+    /// Equal parts cancel in pairs, so one or two stand for all that a range of the loop gives.
+    fn add_repeated(&self, code: &mut Emitter<'_>, sum: &Move, variables: &[Int]) {
+        let (clause, done) = (&sum.loops[0], code.create_block());
+        sum.conditions.iter().for_each(|it| code.test(&it.root, variables, true, done));
+        for (first, last) in &clause.ranges {
+            let [first, last] =
+                [first, last.as_ref().unwrap_or(first)].map(|it| code.int(&it.root, variables));
+            let after = code.create_block();
+            code.require(first, Comparison::AtMost, last, after);
+            let span = code.ins().isub(last.value, first.value);
+            let (zero, further) = (code.number(0), code.ins().band_imm(span, 1));
+            each_between(code, zero, Int { value: further, low: 0, high: 1 }, &|code, _| {
+                let variables = [variables, &[first]].concat();
+                nest(
+                    code,
+                    (&conjuncts(&clause.conditions), &[]),
+                    &variables,
+                    1,
+                    &|code, variables| {
+                        self.add(code, &sum.parts, variables);
+                        code.options += 1;
+                    },
+                );
+            });
+            code.enter(after);
+        }
+        code.enter(done);
     }
 }
 

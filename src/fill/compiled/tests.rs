@@ -48,7 +48,7 @@ fn expression() -> impl Strategy<Value = String> {
 }
 
 /// Lines all of whose options come earlier in the table.
-const EARLIER_LINES: [&str; 12] = [
+const EARLIER_LINES: [&str; 13] = [
     "(x, y) -> (x - k, y) for k in 1..x",
     "(x, y) -> (x, y - s) for s in {1, 2, 7, 17, 33}",
     "(x, y) -> (x, y - 1)",
@@ -60,6 +60,7 @@ const EARLIER_LINES: [&str; 12] = [
     "(x, y) -> (x, a) + (x, y - a - 5) for a in 0..y",
     "(x, y) -> sum((x, i) for i in k..y - 1 if i % 3) for k in y - 4..y - 1",
     "(x, y) -> (a, y) + (x, b) + (a, b) for a in 0..x - 1 for b in 0..y - 1",
+    "(x, y) -> sum((x, y // 2) + (x, y - 3) for i in {1..x, 7..11} if x != 2) if y > 0",
     "(x, y) -> 0 for k in 1..y if k * k == y",
 ];
 

@@ -53,16 +53,19 @@ impl Fact {
         self.nimber().map_or(Known::NoneOf(self.refuted()), Known::Value)
     }
 
-    pub(super) fn exactly(nimber: u64) -> Self {
+    pub(crate) fn exactly(nimber: u64) -> Self {
         Self(Self::EXACT | nimber)
     }
 
-    pub(super) fn none_of(values: u64) -> Self {
+    pub(crate) fn none_of(values: u64) -> Self {
         Self(values & Self::VALUES)
     }
 
     pub(super) fn costing(self, positions: u64) -> Self {
-        Self(self.0 | u64::from(positions.max(1).ilog2()) << REFUTABLE)
+        Self(
+            self.0 & !Self::WORK
+                | u64::from(positions.max(1).ilog2()).max(self.work() as u64) << REFUTABLE,
+        )
     }
 
     #[inline(always)]
@@ -89,7 +92,7 @@ impl Fact {
         ((self.0 & Self::WORK) >> REFUTABLE) as usize
     }
 
-    fn and(self, other: Self) -> Self {
+    pub(super) fn and(self, other: Self) -> Self {
         let values = match (self.nimber(), other.nimber()) {
             (Some(_), _) => self.0,
             (_, Some(_)) => other.0,

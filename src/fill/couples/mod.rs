@@ -33,7 +33,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use crate::error::{Error, Result};
 pub(crate) use memo::{Fact, Key, Memo, WORK_LEVELS};
-pub(crate) use options::Options;
+pub(crate) use options::{Options, Recent};
 pub(crate) use question::Question;
 pub(crate) use shared::Couples;
 use shared::Shared;
@@ -61,6 +61,12 @@ pub(crate) trait Arena<K>: Sync {
 
     /// Gives the options of a component. It may stop as soon as `question` is answered.
     fn options(&self, part: &K, options: &mut Options<K>, question: &mut Question<K>);
+
+    /// A fact that says whether the nimber of `part` is `value`, if the game has a quicker way to one
+    /// than this search. With it comes the number of positions that would take as long.
+    fn answer(&self, _part: &K, _value: u64) -> Option<(Fact, u64)> {
+        None
+    }
 
     /// A guess at how long a component takes to search, where each unit of size counts [`UNIT`].
     /// It has no bearing on any value.

@@ -30,13 +30,24 @@ impl Sum {
     }
 }
 
+/// Room for a table that a game keeps for one thread, from one listing to the next.
+#[derive(Default)]
+pub(crate) struct Recent<K> {
+    pub(crate) entries: Vec<K>,
+    /// How often an entry has been written.
+    pub(crate) added: usize,
+}
+
 /// Receives options, each as its parts and then [`Self::end_option`].
 #[derive(Default)]
 pub(crate) struct Options<K> {
     pub(super) parts: Vec<Part<K>>,
     pub(super) sums: Vec<Sum>,
-    /// Room for a game to keep the positions that it will give later.
+    /// Room for a game to keep the parts that it will give later. Each sum of them is a Nim heap, and
+    /// the end of its parts.
     pub(crate) waiting: Vec<K>,
+    pub(crate) waiting_sums: Vec<(u64, usize)>,
+    pub(crate) recent: Recent<K>,
     /// The heap and the first part of the option that is being received.
     heap: u64,
     start: usize,

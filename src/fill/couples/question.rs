@@ -25,11 +25,6 @@ impl<'a, K: Key> Question<'a, K> {
         Self { memo: None, asked: 0, found: 0, height: (0, 0) }
     }
 
-    /// Looks up the options given so far, and says whether one of them has the nimber v.
-    pub(crate) fn is_answered_by(&mut self, options: &mut Options<K>) -> bool {
-        self.asked != 0 && self.look_up(options) & self.asked != 0
-    }
-
     /// Looks up the options given so far, and returns the nimbers below 64 that options have.
     pub(super) fn look_up(&mut self, options: &mut Options<K>) -> u64 {
         if let Some(memo) = self.memo {
@@ -41,8 +36,12 @@ impl<'a, K: Key> Question<'a, K> {
 }
 
 /// For a game that keeps its options to itself until it is clear that they are needed.
-#[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
 impl<K: Key> Question<'_, K> {
+    #[inline(always)]
+    pub(crate) fn has_memo(&self) -> bool {
+        self.memo.is_some()
+    }
+
     /// Starts to fetch what [`Self::nimber`] will read.
     #[inline(always)]
     pub(crate) fn prefetch(&self, key: &K) {

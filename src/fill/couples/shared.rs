@@ -20,6 +20,10 @@ const PROGRESS_STEP: u64 = 1 << 13;
 /// A memo smaller than this grows fourfold, which saves copying and wastes little.
 const SMALL_SLOTS: usize = 1 << 22;
 
+/// A memo that takes more bytes than this drops the facts that took one position each before it grows.
+/// They are most of it, and those that have not been needed again by then seldom are.
+const LARGE_BYTES: u64 = 768 << 20;
+
 /// The budget of a search: after forgetting this often it mostly repeats itself, and gives up.
 const MOST_FORGETTINGS: u32 = 1000;
 
@@ -102,19 +106,24 @@ impl<K: Key> Couples<K> {
             > self.most_key_bytes
     }
 
-    /// Grows the memo, or else forgets what was quickest to find. Tells whether it forgot.
+    /// Grows the memo, or else forgets what was quickest to find. Tells whether it forgot for want of memory.
     fn make_room(&self, arena: &dyn Arena<K>) -> bool {
         let mut memo = self.memo.write();
-        if !self.are_keys_too_large() && self.grow(&mut memo) {
+        let (room, has_room_for_keys) = (self.room.load(Relaxed), !self.are_keys_too_large());
+        let is_large =
+            has_room_for_keys && memo.slots() as u64 * Memo::<K>::SLOT_BYTES > LARGE_BYTES;
+        let costly = is_large.then(|| memo.facts().filter(|(_, fact)| fact.work() > 0).count());
+        let costly = costly.filter(|&count| count < room / 4 * 3);
+        if has_room_for_keys && costly.is_none() && self.grow(&mut memo) {
             return false;
         }
-        let kept = self.filled.load(Relaxed).min(self.room.load(Relaxed)) / 2;
+        let kept = costly.unwrap_or(self.filled.load(Relaxed).min(room) / 2);
         self.filled.store(memo.forget_all_but(kept), Relaxed);
         if self.most_key_bytes > 0 {
             let bytes = memo.facts().map(|(key, _)| arena.bytes_of(key)).sum();
             self.memo_key_bytes.store(bytes, Relaxed);
         }
-        true
+        costly.is_none()
     }
 
     /// Grows the memo for saved facts, of which `counts` has the number at each level of work, and
@@ -135,7 +144,8 @@ impl<K: Key> Couples<K> {
         let grown = if 3 * wanted > self.most_slots { most } else { wanted };
         if grown > slots {
             memo.grow(grown);
-            let room = if grown == most { grown / 4 * 3 } else { grown / 2 };
+            let is_tight = grown == most || grown as u64 * Memo::<K>::SLOT_BYTES > LARGE_BYTES;
+            let room = if is_tight { grown / 4 * 3 } else { grown / 2 };
             self.room.store(room.min(grown - 2 * self.slack), Relaxed);
         }
         grown > slots

@@ -49,6 +49,7 @@ pub(super) struct Worker<'a, K> {
     path: Vec<(usize, u64)>,
     reach: Reach,
     positions: u64,
+    reported: u64,
     /// The slots that this thread has filled since it last reported, and what their keys hold.
     filled: (usize, u64),
 }
@@ -56,7 +57,16 @@ pub(super) struct Worker<'a, K> {
 impl<'a, K: Key> Worker<'a, K> {
     pub(super) fn new(shared: &'a Shared<'a, K>, reach: Reach) -> Self {
         let (memo, options) = (shared.memo(), Options::default());
-        Self { shared, memo, options, path: Vec::new(), reach, positions: 0, filled: (0, 0) }
+        Self {
+            shared,
+            memo,
+            options,
+            path: Vec::new(),
+            reach,
+            positions: 0,
+            reported: 0,
+            filled: (0, 0),
+        }
     }
 
     /// The nimber of `position`. If `value` is given, any other number may stand for "not that".
@@ -68,7 +78,7 @@ impl<'a, K: Key> Worker<'a, K> {
             Some(value) => self.sum_is(sum, value).map(|is| value ^ u64::from(!is)),
             None => self.nimber_of(sum.heap, sum.parts()),
         };
-        self.shared.count(self.positions % BATCH, self.filled);
+        self.shared.count(self.positions - self.reported, self.filled);
         answer
     }
 
@@ -99,30 +109,25 @@ impl<'a, K: Key> Worker<'a, K> {
             if known.answer(value).is_some() {
                 return Ok(known);
             }
-            let (depth, height, began) = (self.path.len(), self.options.height(), self.positions);
+            let (depth, began) = (self.path.len(), self.positions);
             if depth == self.reach.depth {
                 return Err(self.too_deep());
             }
             let Part { key, hash, .. } = self.options.parts[part].clone();
             self.path.push((part, value));
             let mark = self.reach.has_company.then(|| self.shared.mark(hash, depth)).flatten();
-            let refuted = known.refuted() | self.list_options(&key, value);
-            let held = if needs_drop::<K>() { Some(self.hold_options(height.1)?) } else { None };
-            let found = self.decide(height.0..self.options.sums.len(), refuted, value);
-            self.options.truncate(height);
-            drop(held);
+            let found = self.search(&key, known, value);
             self.path.pop();
             drop(mark);
             match found {
                 Ok(fact) => {
-                    self.positions += 1;
                     let fact = fact.costing(self.positions - began);
                     let bytes =
                         if needs_drop::<K>() { self.shared.arena.bytes_of(&key) } else { 0 };
                     if self.memo.add(key, hash, fact) {
                         self.filled = (self.filled.0 + 1, self.filled.1 + bytes);
                     }
-                    if self.positions.is_multiple_of(BATCH) {
+                    if self.positions - self.reported >= BATCH {
                         self.report()?;
                     }
                     return Ok(fact);
@@ -131,6 +136,34 @@ impl<'a, K: Key> Worker<'a, K> {
                 Err(stop) => return Err(stop),
             }
         }
+    }
+
+    /// As [`Self::ask`], where the memo has only what is `known`.
+    #[inline(always)]
+    fn search(&mut self, key: &K, known: Fact, value: u64) -> Searched<Fact> {
+        if let Some(fact) = self.ask_game(key, known, value) {
+            return Ok(fact);
+        }
+        let height = self.options.height();
+        let refuted = known.refuted() | self.list_options(key, value);
+        let _held = if needs_drop::<K>() { Some(self.hold_options(height.1)?) } else { None };
+        let found = self.decide(height.0..self.options.sums.len(), refuted, value);
+        self.options.truncate(height);
+        self.positions += 1;
+        found
+    }
+
+    /// The answer of the game's own search, if it has one for `key`.
+    #[inline(always)]
+    fn ask_game(&mut self, key: &K, mut known: Fact, value: u64) -> Option<Fact> {
+        while known.answer(value).is_none() {
+            // The nimber is the first value that is not refuted.
+            let asked = if value == ANY { known.refuted().trailing_ones().into() } else { value };
+            let (fact, positions) =
+                (asked < REFUTABLE).then(|| self.shared.arena.answer(key, asked))??;
+            (known, self.positions) = (known.and(fact), self.positions + positions);
+        }
+        Some(known)
     }
 
     /// Counts the memory of the parts from this `height` on. Only a key that must be dropped has any.
@@ -245,7 +278,8 @@ impl<'a, K: Key> Worker<'a, K> {
     /// Lets the memo be tended, and gives up whatever no longer needs an answer.
     #[cold]
     fn report(&mut self) -> Searched<()> {
-        self.shared.count(BATCH, std::mem::take(&mut self.filled));
+        let positions = self.positions - std::mem::replace(&mut self.reported, self.positions);
+        self.shared.count(positions, std::mem::take(&mut self.filled));
         if self.shared.needs_tending() {
             let tended = RwLockReadGuard::unlocked(&mut self.memo, || self.shared.tend());
             tended.map_err(|error| Stop::Failed(Box::new(error)))?;

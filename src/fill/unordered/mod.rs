@@ -18,8 +18,8 @@ mod worker;
 
 use super::compiled::{POSITION_STEPS, WORTH_COMPILING, fills_in_order};
 use super::heap::subtraction_nimbers;
-use super::in_order;
 use super::work::mean_steps;
+use super::{in_order, ranges};
 use crate::error::{ErrorKind, Result};
 use crate::nimber::Convention;
 use crate::rules::file::RuleFile;
@@ -75,6 +75,11 @@ pub(crate) fn fill(
         let values = subtraction_nimbers(removals, len, settings)?;
         return Ok(if heaps.first == 0 { values } else { values.part(heaps.first as u64..len) });
     }
+    if !convention.is_misere()
+        && let Some(values) = ranges::fill(rules, &axes, settings)?
+    {
+        return Ok(values);
+    }
     if suits_one_thread(rules, &axes, settings)?
         && let Some(values) = in_order::fill(rules, &axes, convention, settings)?
     {
@@ -86,6 +91,9 @@ pub(crate) fn fill(
 /// About how many steps the nimbers from 0 to the ends of `axes` take, where a step is one option
 /// of a plain loop, or a nanosecond or two.
 pub(crate) fn table_steps(rules: &RuleFile, axes: &[Axis]) -> u128 {
+    if let Some(steps) = ranges::steps(rules, axes[axes.len() - 1].extended_to_zero().len) {
+        return steps;
+    }
     let positions: f64 = axes.iter().map(|axis| axis.extended_to_zero().len as f64).product();
     let each = 1.0 + mean_steps(rules, axes, sliding::walked_moves(rules, axes), POSITION_STEPS);
     (positions * each) as u128

@@ -45,7 +45,7 @@ fn endless_play_meets_the_memory_limit() {
 }
 
 /// Lines that each lower x, or keep it and raise y. Some have faults.
-const PLANE_LINES: [&str; 12] = [
+const PLANE_LINES: [&str; 13] = [
     "(x, y) -> (x - k, y) for k in 1..x",
     "(x, y) -> (x, y + k) for k in 1..26 - y if k % 3",
     "(x, y) -> (x - 1, k) for k in -3..y + 4",
@@ -54,6 +54,7 @@ const PLANE_LINES: [&str; 12] = [
     "(x, y) -> sum((i, y) for i in k..x - 1) for k in x - 7..x - 1",
     "(x, y) -> (x - k, y // (x - k + 1)) for k in 1..20",
     "(x, y) -> (x - k, 99 // (x * y - 150)) for k in 1..7",
+    "(x, y) -> sum((x - 1, y // 2) for i in 3..y)",
     "(x, y) -> 0 for k in 1..y if k * k == y",
     "domain (x, y) if x <= y + 5",
     "domain (x, y) if (x + y) % 9 == 0",

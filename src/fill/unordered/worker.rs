@@ -115,7 +115,9 @@ impl Options<'_, '_> {
 impl<'j, 'a> Worker<'j, 'a> {
     pub(super) fn new(job: &'j Job<'a>) -> Self {
         Self {
-            scratch: Scratch::within(job.settings.memory / rayon::current_num_threads() as u64),
+            scratch: Scratch::for_nimbers(
+                job.settings.memory / rayon::current_num_threads() as u64,
+            ),
             options: Options {
                 job,
                 beyond: HashMap::new(),

@@ -14,7 +14,7 @@ use crate::games::prelude::*;
 use crate::progress::Quiet;
 use crate::rules::board::{Board, Piece, Play};
 use crate::rules::cells::{Cells, Word};
-use crate::rules::strip::{self, Stencil, WIDEST_STRIP};
+use crate::rules::strip::{self, Stencil, WHOLE, WIDEST_STRIP};
 
 /// Graphs up to this size take so little time that the threads share the graphs, and not each search.
 const SMALL_GRAPH: u32 = 20;
@@ -108,6 +108,23 @@ impl BoardGame {
         let is_near =
             stencils.iter().flat_map(|it| &it.removed).all(|cell| cell.1 <= LONGEST_REACH);
         is_near.then_some(stencils)
+    }
+
+    /// The rule file of a cycle or a wheel, if every move leaves nothing or a path.
+    fn ring(&self) -> Option<String> {
+        let (taken, on_path) = match self.moves {
+            Moves::Vertices => (3, "path(n) -> path(n - 2)\npath(n) -> 0  if n == 1\n"),
+            _ => (2, ""),
+        };
+        let at_hub = match (&self.graphs, &self.moves) {
+            (Graphs::Cycle, _) => String::new(),
+            (Graphs::Wheel, Moves::Vertices) => format!("{WHOLE}(n) -> 0\n"),
+            _ => return None,
+        };
+        Some(format!(
+            "domain {WHOLE}(n) if n >= 3\n{WHOLE}(n) -> path(n - {taken})\n{at_hub}{on_path}\
+             path(n) -> path(a) + path(n - {taken} - a)  for a in 0..n - {taken}\n"
+        ))
     }
 
     /// The nimber of an empty board, or its outcome if that is all that `game` asks for.
@@ -223,6 +240,9 @@ impl Series for BoardGame {
     }
 
     fn strip(&self, rows: i64) -> Option<String> {
+        if let Some(rules) = self.ring() {
+            return Some(rules);
+        }
         let width = u32::try_from(rows).ok().filter(|&width| width <= WIDEST_STRIP)?;
         strip::derive(width, &self.stencils(width)?)
     }

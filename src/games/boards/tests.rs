@@ -70,6 +70,9 @@ fn strips_have_their_published_periods_proved() {
         ("place:1x1,2x2:2", 12),
         ("node-kayles:king:2", 34),
         ("cram:1", 34),
+        ("node-kayles:cycle", 34),
+        ("arc-kayles:cycle", 34),
+        ("node-kayles:wheel", 34),
     ] {
         let report = period(&game(strip), &PeriodSearch::default(), SETTINGS).unwrap();
         let PeriodStatus::Proved(proved) = report.status else { panic!("{strip} is not proved") };
@@ -82,7 +85,7 @@ fn strips_have_their_published_periods_proved() {
         "node-kayles:grid:3",
         "node-kayles:distance:2",
         "node-kayles:queen:2",
-        "node-kayles:cycle",
+        "arc-kayles:wheel",
     ] {
         assert!(game(uncut).to_rules().is_err(), "{uncut}");
     }

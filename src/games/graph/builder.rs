@@ -1,8 +1,11 @@
 //! Numbers the positions of a graph, and collects its moves and results, as its rows are read.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
 
+use foldhash::HashMap;
+use rayon::prelude::*;
+
+use super::lists::Lists;
 use super::{Ending, Graph};
 use crate::game::Player;
 use crate::games::prelude::*;
@@ -21,15 +24,20 @@ const BYTES_PER_MOVE: u64 = 20;
 
 pub(super) struct Builder {
     /// In the order of first mention.
-    indices: HashMap<String, u32>,
-    moves: Vec<(u32, Player, u32)>,
+    names: Vec<String>,
+    /// The index of each name. A [short](packed) one is its own key, which saves a trip to memory.
+    short: HashMap<u64, u32>,
+    long: HashMap<String, u32>,
+    /// The moves of both players, and then those of each alone.
+    moves: [Vec<(u32, u32)>; 3],
     endings: Vec<[Option<Ending>; 2]>,
     allowance: Allowance,
 }
 
 impl Builder {
     pub(super) fn new(allowance: Allowance) -> Self {
-        Self { indices: HashMap::new(), moves: Vec::new(), endings: Vec::new(), allowance }
+        let (names, short, long, moves, endings) = Default::default();
+        Self { names, short, long, moves, endings, allowance }
     }
 
     /// Fails at once if so many positions would not fit in memory.
@@ -39,13 +47,18 @@ impl Builder {
 
     /// Whether every name is a whole number, and one is written both as `2` and as `2.0`.
     pub(super) fn has_respelt_numbers(&self) -> bool {
-        let mut names = self.indices.keys();
+        let mut names = self.names.iter();
         names.clone().all(|name| whole_number(name).is_some())
             && names.any(|name| plain_name(name) != **name && self.has_position(&plain_name(name)))
     }
 
     pub(super) fn has_position(&self, name: &str) -> bool {
-        self.indices.contains_key(name)
+        self.find(name).is_some()
+    }
+
+    #[inline]
+    fn find(&self, name: &str) -> Option<u32> {
+        packed(name).map_or_else(|| self.long.get(name), |key| self.short.get(&key)).copied()
     }
 
     pub(super) fn add(&mut self, [from, to, player, result]: [&str; 4]) -> Result<()> {
@@ -68,7 +81,8 @@ impl Builder {
             (_, None) => {
                 let next = self.index(to)?;
                 self.allowance.spend(BYTES_PER_MOVE * players.len() as u64)?;
-                self.moves.extend(players.iter().map(|&player| (position, player, next)));
+                let list = if let &[player] = players { 1 + player as usize } else { 0 };
+                self.moves[list].push((position, next));
             }
             (_, Some(_)) => {
                 return Err(Error::input(format_args!(
@@ -81,7 +95,7 @@ impl Builder {
     }
 
     fn index(&mut self, name: &str) -> Result<u32> {
-        if let Some(&index) = self.indices.get(name) {
+        if let Some(index) = self.find(name) {
             return Ok(index);
         }
         if name.contains(char::is_control) {
@@ -90,39 +104,68 @@ impl Builder {
                  open, or a separator wrong?",
             ));
         }
-        let index = self.indices.len();
+        let index = self.names.len();
         if index == MOST_POSITIONS {
             return Err(Error::limit("a graph has at most 2^31 positions"));
         }
         self.allowance.spend(BYTES_PER_POSITION + 2 * name.len() as u64)?;
-        self.indices.insert(name.to_owned(), index as u32);
+        match packed(name) {
+            Some(key) => self.short.insert(key, index as u32),
+            None => self.long.insert(name.to_owned(), index as u32),
+        };
+        self.names.push(name.to_owned());
         self.endings.push([None; 2]);
         Ok(index as u32)
     }
 
     /// Renumbers the positions in table order: as numbers if every name is one, and else as text.
     pub(super) fn finish(mut self, path: &str, line_warning: Option<String>) -> Graph {
-        let mut named: Vec<_> = self.indices.into_iter().collect();
-        named.sort_unstable();
-        if named.iter().all(|(name, _)| name.parse::<i64>().is_ok()) {
-            named.sort_by_cached_key(|(name, _)| name.parse::<i64>().ok());
-        }
-        let mut renumbered = vec![0; named.len()];
-        (0..).zip(&named).for_each(|(new, (_, old))| renumbered[*old as usize] = new);
-        for (from, _, to) in &mut self.moves {
+        // Most names are told apart by a number, which is quicker to compare than their text.
+        let numbers: Option<Vec<i64>> = self.names.iter().map(|name| name.parse().ok()).collect();
+        let start = |name: &String| (first_bytes(name) ^ 1 << 63) as i64;
+        let keys = numbers.unwrap_or_else(|| self.names.iter().map(start).collect());
+        let mut order: Vec<_> = keys.into_iter().zip(0..self.names.len()).collect();
+        order.par_sort_unstable_by(|a, b| {
+            a.0.cmp(&b.0).then_with(|| self.names[a.1].cmp(&self.names[b.1]))
+        });
+        let mut renumbered = vec![0; order.len()];
+        (0..).zip(&order).for_each(|(new, &(_, old))| renumbered[old] = new);
+        for (from, to) in self.moves.iter_mut().flatten() {
             (*from, *to) = (renumbered[*from as usize], renumbered[*to as usize]);
         }
-        self.moves.sort_unstable();
-        self.moves.dedup();
+        let [both, first, second] = &self.moves;
+        let with = |own: &[(u32, u32)]| {
+            Arc::new(Lists::new(
+                order.len(),
+                both.iter().chain(own).map(|&(from, to)| (from as usize, to)),
+            ))
+        };
+        let of_first = with(first);
+        let of_second = if first == second { of_first.clone() } else { with(second) };
+        let names = order.iter().map(|&(_, old)| std::mem::take(&mut self.names[old])).collect();
         Graph {
             path: path.to_owned(),
-            endings: named.iter().map(|(_, old)| self.endings[*old as usize]).collect(),
-            names: Arc::new(Names::new(named.into_iter().map(|(name, _)| name).collect())),
-            moves: self.moves,
+            endings: order.iter().map(|&(_, old)| self.endings[old]).collect(),
+            names: Arc::new(Names::new(names)),
+            moves: [of_first, of_second],
             line_warning,
             nimbers: Default::default(),
         }
     }
+}
+
+/// The first eight bytes of `name` as a number that sorts as they do.
+#[inline]
+fn first_bytes(name: &str) -> u64 {
+    name.bytes()
+        .zip((0..8).rev())
+        .fold(0, |word, (byte, place)| word | u64::from(byte) << (8 * place))
+}
+
+/// A name of at most eight bytes as one number. No text that is read has a zero byte.
+#[inline]
+fn packed(name: &str) -> Option<u64> {
+    (name.len() <= 8).then(|| first_bytes(name))
 }
 
 /// Reads `2`, and `2.0` or `2E+00` as pandas and spreadsheets write it.
@@ -143,7 +186,11 @@ pub(super) fn plain_name(name: &str) -> Cow<'_, str> {
 }
 
 /// A code in lower case, without the decimals and the dashes that spreadsheets give it.
+#[inline]
 fn plain(cell: &str) -> String {
+    if cell.is_empty() {
+        return String::new();
+    }
     match cell.replace(',', ".").parse::<f64>() {
         Ok(number) => number.to_string(),
         Err(_) => cell.to_lowercase().replace(['−', '–'], "-"),

@@ -42,10 +42,10 @@ impl<'a> GraphFile<'a> {
 
     pub(crate) fn edge_list(&self) -> Result<EdgeList> {
         let graph = self.graph(false)?;
-        let edges = graph.moves.iter().map(|&(from, _, to)| (from, to));
-        let edges = edges.sorted_unstable().dedup().collect_vec();
+        let from = |from: usize| graph.moves[0].of(from).iter().map(move |&to| (from as u32, to));
+        let edges = (0..graph.len()).flat_map(from).collect();
         let has_results = graph.endings.as_flattened().iter().any(Option::is_some);
-        if has_results || 2 * edges.len() != graph.moves.len() {
+        if has_results || graph.moves[0] != graph.moves[1] {
             return Err(Error::input(
                 "an edge list has no players or results; remove those columns",
             ));
@@ -84,7 +84,7 @@ impl<'a> GraphFile<'a> {
         if graph.len() == 0 {
             return Err(Error::input("the file has no move; write one on each line, as in `a,b`"));
         }
-        if graph.moves.is_empty() && needs_edges {
+        if graph.moves.iter().all(|moves| moves.is_empty()) && needs_edges {
             return Err(Error::input(
                 "no line has two names; write each edge as in `a,b` or `a b`. Only if the graph has \
                  no edge at all, put the header `from,to` above its vertices",

@@ -1,5 +1,6 @@
 //! Which lines of a graph's file are moves, and which of their cells hold what.
 
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
 
 use super::builder::whole_number;
@@ -31,8 +32,6 @@ pub(super) struct Layout<'a> {
     columns: [Option<usize>; 4],
     /// The lines before this one are titles.
     first_line: usize,
-    /// The [`SEPARATORS`] that the names in moves hold, and so a lone name may hold too.
-    signs_in_names: BTreeSet<char>,
     /// Whether a third cell, in a file without a header, is a weight.
     has_weights: bool,
     /// A warning about a line that could be read in another way.
@@ -61,37 +60,40 @@ impl<'a> Layout<'a> {
             Some(sheet) => columns(sheet.header()).map(|columns| (sheet, columns))?,
             None => (Sheet::without_header(text, likeness), [Some(0), Some(1), None, None]),
         };
-        let signs_in_names = BTreeSet::new();
-        let mut layout = Self {
-            sheet,
-            columns,
-            first_line: 0,
-            signs_in_names,
-            has_weights: false,
-            line_warning: None,
-        };
+        let mut layout =
+            Self { sheet, columns, first_line: 0, has_weights: false, line_warning: None };
         if text.contains('#') {
             layout.decide_hash_names()?;
         }
         if !layout.has_header() {
             // The rows of a matrix may look like titles, so it is looked for first.
-            headerless::refuse_matrix(&Sample::of(&layout.sheet, 0)?)?;
+            let whole = Sample::of(&layout.sheet, 0)?;
+            headerless::refuse_matrix(&whole)?;
             layout.skip_titles()?;
-            let sample = Sample::of(&layout.sheet, layout.first_line)?;
+            let sample = match layout.first_line {
+                0 => whole,
+                first_line => Sample::of(&layout.sheet, first_line)?,
+            };
             layout.has_weights = headerless::has_weights(&sample, is_directed)?;
             layout.line_warning = layout.line_warning.or_else(|| headerless::line_warning(&sample));
         } else if columns[..2] == [Some(0), Some(1)] {
             headerless::refuse_lists_in_cells(&Sample::of(&layout.sheet, 0)?)?;
         }
+        Ok(layout)
+    }
+
+    /// The [`SEPARATORS`] that the names in moves hold, and so a lone name may hold too.
+    fn signs_in_names(&self) -> BTreeSet<char> {
         let mut signs = BTreeSet::new();
-        layout.sheet.try_rows(|row, line| {
-            if line >= layout.first_line && row.width() > 1 {
-                let names = layout.cells(row).into_iter().take(2);
+        // A fault in a later row is reported when that row is read.
+        let _ = self.sheet.try_rows(|row, line| {
+            if line >= self.first_line && row.width() > 1 {
+                let names = self.cells(row).into_iter().take(2);
                 signs.extend(names.flat_map(str::chars).filter(|sign| SEPARATORS.contains(sign)));
             }
             Ok(true)
-        })?;
-        Ok(Self { signs_in_names: signs, ..layout })
+        });
+        signs
     }
 
     pub(super) fn has_header(&self) -> bool {
@@ -103,7 +105,8 @@ impl<'a> Layout<'a> {
         &self,
         mut visit: impl FnMut([&str; 4]) -> Result<()>,
     ) -> Result<()> {
-        let is_stray = |sign| SEPARATORS.contains(&sign) && !self.signs_in_names.contains(&sign);
+        let signs_in_names = LazyCell::new(|| self.signs_in_names());
+        let is_stray = |sign| SEPARATORS.contains(&sign) && !signs_in_names.contains(&sign);
         self.sheet.try_rows(|row, line| {
             if line < self.first_line {
                 return Ok(true);

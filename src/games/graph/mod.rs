@@ -6,6 +6,7 @@ mod file;
 mod foreign;
 mod headerless;
 mod layout;
+mod lists;
 pub(super) mod nauty;
 mod nimbers;
 mod notation;
@@ -21,6 +22,7 @@ use crate::game::Player;
 use crate::games::prelude::*;
 use crate::table::Names;
 pub(crate) use file::{EdgeList, Format, GraphFile};
+use lists::Lists;
 use retrograde::Retrograde;
 
 /// A result that the file states.
@@ -35,8 +37,8 @@ pub(crate) enum Ending {
 pub(crate) struct Graph {
     pub(crate) path: String,
     pub(crate) names: Arc<Names>,
-    /// Each move as its origin, its player and its destination. They are sorted, without repeats.
-    pub(crate) moves: Vec<(u32, Player, u32)>,
+    /// For each player, where the moves from each position lead.
+    moves: [Arc<Lists>; 2],
     /// How the game ends, if it does, for each position and each player to move.
     pub(crate) endings: Vec<[Option<Ending>; 2]>,
     /// A warning about a line of the file that could be read in another way.
@@ -67,7 +69,14 @@ impl Graph {
                 "`{word}` in {path} is read as a name; if it stands for nothing, leave its cell empty"
             ));
         }
-        let mut seen = HashMap::new();
+        let is_plain = |name: &String| {
+            name.bytes().all(|it| matches!(it, b'0'..=b'9' | b'a'..=b'z' | b'_' | b'-'))
+        };
+        if self.names().iter().all(is_plain) {
+            return None;
+        }
+        let mut seen =
+            HashMap::with_capacity_and_hasher(self.len(), foldhash::fast::RandomState::default());
         self.names().iter().find_map(|name| {
             let earlier = seen.insert(without_typing_differences(name), name)?;
             Some(format!(
@@ -95,11 +104,15 @@ impl Graph {
     }
 
     /// Where `player` can move. There is no move once the game has ended.
-    pub(crate) fn moves(&self, position: usize, player: Player) -> impl Iterator<Item = usize> {
-        let (key, goes_on) = ((position as u32, player), self.ending(position, player).is_none());
-        let first = self.moves.partition_point(|&(from, by, _)| (from, by) < key);
-        let moves = self.moves[first..].iter();
-        moves.take_while(move |it| goes_on && (it.0, it.1) == key).map(|&(_, _, to)| to as usize)
+    #[inline]
+    pub(crate) fn moves(
+        &self,
+        position: usize,
+        player: Player,
+    ) -> impl Iterator<Item = usize> + Clone {
+        let goes_on = self.ending(position, player).is_none();
+        let listed = if goes_on { self.moves[player as usize].of(position) } else { &[] };
+        listed.iter().map(|&to| to as usize)
     }
 }
 
@@ -108,7 +121,10 @@ impl Graph {
 fn without_typing_differences(name: &str) -> String {
     let name = name.split_once(" # ").map_or(name, |(before_remark, _)| before_remark);
     let name = name.strip_suffix('.').unwrap_or(name);
-    let plain: String = name.nfkc().flat_map(char::to_lowercase).collect();
+    let plain = match name.is_ascii() {
+        true => name.to_ascii_lowercase(),
+        false => name.nfkc().flat_map(char::to_lowercase).collect(),
+    };
     if plain.starts_with('(') { plain.replace(' ', "") } else { plain }
 }
 

@@ -14,7 +14,7 @@ pub(super) fn of(graph: &Graph) -> Result<Vec<u32>, String> {
         if graph.endings[position].iter().any(Option::is_some) {
             return Err(format!("it states a result for `{name}`"));
         }
-        if !moves(position).eq(graph.moves(position, Player::Two)) {
+        if graph.moves[0].of(position) != graph.moves[1].of(position) {
             return Err(format!("the players have different moves from `{name}`"));
         }
     }

@@ -12,6 +12,7 @@
 //! A state that is never decided has no move to a P-position, and is either a drawn ending or has a
 //! move to another undecided state. Neither player can be forced to lose from there, so it is a draw.
 
+use super::lists::Lists;
 use super::{Ending, Graph};
 use crate::game::Player;
 use crate::nimber::{Convention, Outcome};
@@ -32,15 +33,17 @@ impl Retrograde {
     pub(crate) fn new(graph: &Graph, convention: Convention) -> Self {
         let states = || (0..graph.len()).flat_map(|at| Player::BOTH.map(|player| (at, player)));
         let mut outcomes = vec![Outcome::D; 2 * graph.len()];
-        // Each move as the states after and before it, and each state's moves not yet known to lose.
-        let (mut moves, mut open_moves) = (Vec::new(), vec![0u32; outcomes.len()]);
+        let backwards = |(position, player): (usize, Player)| {
+            let here = state(position, player) as u32;
+            graph.moves(position, player).map(move |next| (state(next, player.other()), here))
+        };
+        let earlier = Lists::new(outcomes.len(), states().flat_map(backwards));
+        // For each state, its moves that are not yet known to lose.
+        let mut open_moves = vec![0u32; outcomes.len()];
         let mut decided = Vec::new();
         for (position, player) in states() {
             let here = state(position, player);
-            for next in graph.moves(position, player) {
-                moves.push((state(next, player.other()) as u32, here as u32));
-                open_moves[here] += 1;
-            }
+            open_moves[here] = graph.moves(position, player).count() as u32;
             let wins = match graph.ending(position, player) {
                 Some(Ending::Win(winner)) => winner == player,
                 None if open_moves[here] == 0 => convention.is_misere(),
@@ -49,13 +52,11 @@ impl Retrograde {
             outcomes[here] = if wins { Outcome::N } else { Outcome::P };
             decided.push(here as u32);
         }
-        moves.sort_unstable();
         let mut done = 0;
         while let Some(&after) = decided.get(done) {
             done += 1;
             let is_lost = outcomes[after as usize] == Outcome::P;
-            let into = moves[moves.partition_point(|&(to, _)| to < after)..].iter();
-            for &(_, before) in into.take_while(|&&(to, _)| to == after) {
+            for &before in earlier.of(after as usize) {
                 let (outcome, open_moves) =
                     (&mut outcomes[before as usize], &mut open_moves[before as usize]);
                 *open_moves -= 1;

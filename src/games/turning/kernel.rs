@@ -32,8 +32,13 @@ pub(crate) fn nimbers(rules: &Turning, last: u64, settings: &Settings) -> Result
         rules.turns.iter().map(|&turn| Kernel { turn, ..Kernel::default() }).collect();
     // `prefixes[n]` is the xor of the values up to coin n.
     let (mut values, mut prefixes, mut seen) = (vec![0], vec![0], vec![0]);
+    // Runs are counted apart, and clearing the set would take longer than all else that they need.
+    let uses_seen =
+        rules.turns.iter().any(|turn| turn.spacing != Spacing::Consecutive || turn.first);
     for coin in 1..=last as usize {
-        seen.fill(0);
+        if uses_seen {
+            seen.fill(0);
+        }
         for kernel in &mut kernels {
             kernel.advance(&values, &prefixes, &mut seen)?;
         }
@@ -54,7 +59,7 @@ pub(crate) fn nimbers(rules: &Turning, last: u64, settings: &Settings) -> Result
             settings.require_memory(8 * (sets + 1) as u128 * words as u128, what)?;
             seen.resize(words, 0);
         }
-        if coin % 64 == 0 || seen.len() > 64 {
+        if coin % 64 == 0 || (uses_seen && seen.len() > 64) {
             settings.advance(coin as u64)?;
         }
     }

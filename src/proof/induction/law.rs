@@ -5,13 +5,14 @@ use std::sync::Arc;
 use itertools::chain;
 
 use super::PROOF_STEPS;
-use super::moves::{Move, Moves, Rules};
+use super::moves::{Move, Moves, Place, Rules};
 use super::step::Step;
 use super::termination::Descent;
 use crate::automata::{DigitTable, Formula, Numeration, Predicate, Relation, Solver, Track};
 use crate::error::{Error, Result};
 use crate::expr::{Expr, Scope, Source};
 use crate::proof::sentence::{Decided, Unproved, Values, at_point};
+use crate::rules::file::options::MOST_WRITTEN;
 use crate::settings::Settings;
 
 /// The nimbers or the outcomes of all positions of a game. Positions have their kind first, if
@@ -107,11 +108,11 @@ impl InductiveLaw {
         wanted: Option<u64>,
         limit: usize,
         settings: &Settings,
-    ) -> Result<Vec<Vec<i64>>> {
+    ) -> Result<Options> {
         let found = self.solve(position, wanted, limit, &mut self.solver(settings));
-        let mut found = answer(found, settings)?;
-        found.truncate(limit);
-        Ok(found)
+        let mut options = answer(found, settings)?;
+        options.found.truncate(limit);
+        Ok(options)
     }
 
     fn solve(
@@ -120,10 +121,11 @@ impl InductiveLaw {
         wanted: Option<u64>,
         limit: usize,
         solver: &mut Solver,
-    ) -> Decided<Vec<Vec<i64>>> {
+    ) -> Decided<Options> {
         let Proof { rules, moves, values, .. } = &*self.0;
         let (here, forms) = self.moves_from(position);
         let (mut arithmetic, mut found) = (moves.arithmetic.clone(), Vec::new());
+        let mut has_skipped = false;
         for rule in forms {
             let suits = match wanted {
                 None => Formula::constant(true),
@@ -141,6 +143,10 @@ impl InductiveLaw {
             let tracks: Vec<_> = rule.parts.iter().flat_map(|part| part.tracks.clone()).collect();
             let options = solver
                 .relation(&Formula::all([here.clone(), rule.guard.clone(), suits]).only(&tracks))?;
+            if rule.len() > MOST_WRITTEN {
+                has_skipped |= !options.is_empty();
+                continue;
+            }
             let solutions = options.solutions(&tracks, limit);
             if solutions.is_empty() && limit > 0 && !options.is_empty() {
                 return Err(Unproved::TooLarge);
@@ -148,10 +154,13 @@ impl InductiveLaw {
             for solution in solutions {
                 let mut option = Vec::new();
                 for (part, coordinates) in rule.parts.iter().zip(solution.chunks(values.width)) {
+                    let start = option.len();
                     option.extend(values.has_kinds.then_some(part.kind as i64));
                     for &coordinate in &coordinates[self.1.len()..] {
                         option.push(coordinate.try_into().map_err(|_| Unproved::TooLarge)?);
                     }
+                    let written = start..option.len();
+                    (1..part.copies).for_each(|_| option.extend_from_within(written.clone()));
                 }
                 found.push(option);
             }
@@ -161,7 +170,7 @@ impl InductiveLaw {
                 break;
             }
         }
-        Ok(found)
+        Ok(Options { found, has_skipped })
     }
 
     /// Whether one move leads from `position` to the sum `option`, whose parts may be in any order.
@@ -192,7 +201,10 @@ impl InductiveLaw {
                     1 + typed.iter().filter(|it| *it == part).count()
                 ];
                 at_least[0] = Formula::constant(true);
-                for index in 0..rule.parts.len() {
+                let copies = |(index, part): (usize, &Place)| {
+                    std::iter::repeat_n(index, part.copies as usize)
+                };
+                for index in rule.parts.iter().enumerate().flat_map(copies) {
                     for count in (1..at_least.len()).rev() {
                         at_least[count] =
                             at_least[count].or(&at_least[count - 1].and(&is(index, part)));
@@ -204,7 +216,7 @@ impl InductiveLaw {
                 [here.clone(), rule.guard.clone()].into_iter().chain(typed.iter().map(is_there)),
             )
         };
-        let fitting = forms.iter().filter(|rule| rule.parts.len() == typed.len());
+        let fitting = forms.iter().filter(|rule| rule.len() == typed.len() as u64);
         let legal = Formula::any(fitting.map(|rule| leaves(rule).for_some_values()));
         answer(self.solver(settings).is_satisfiable(&legal).map_err(Into::into), settings)
     }
@@ -227,4 +239,11 @@ fn answer<T>(found: Decided<T>, settings: &Settings) -> Result<T> {
             _ => "the automata for the moves of this position outgrew their budget; try a smaller one",
         })
     })
+}
+
+/// Some options of a position, each a sum of positions laid end to end.
+pub(crate) struct Options {
+    pub(crate) found: Vec<Vec<i64>>,
+    /// Whether there are others, with too many parts to write out.
+    pub(crate) has_skipped: bool,
 }

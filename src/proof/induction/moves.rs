@@ -62,6 +62,8 @@ impl Rules {
 pub(super) struct Place {
     pub(super) kind: usize,
     pub(super) tracks: Vec<Track>,
+    /// How many equal parts it stands for. The number is odd, so the others cancel in pairs.
+    pub(super) copies: u64,
 }
 
 /// The moves that leave parts of these kinds in one way.
@@ -70,6 +72,13 @@ pub(super) struct Move {
     /// True of a position and the tracks of the parts exactly where this is a legal move.
     pub(super) guard: Formula,
     pub(super) parts: Vec<Place>,
+}
+
+impl Move {
+    /// How many parts an option has, with those that cancel.
+    pub(super) fn len(&self) -> u64 {
+        self.parts.iter().fold(0, |len, part| len.saturating_add(part.copies))
+    }
 }
 
 /// In every formula the first tracks are the position that is moved from. The next two are kept
@@ -278,7 +287,7 @@ impl Walk {
             tracks.push(track);
         }
         branch.conditions.push(self.domains[place.kind].of(&tracks));
-        branch.parts.push(Place { kind: place.kind, tracks });
+        branch.parts.push(Place { kind: place.kind, tracks, copies: 1 });
         Ok(branch)
     }
 
@@ -319,6 +328,14 @@ impl Walk {
             let last = self.value(&branch, last)?;
             further = self.arithmetic.plus(&last, -1, &first)?;
         }
+        let mut copies = 1;
+        if let (Some(least @ 2..), Some(most)) = further.bounds()
+            && least == most
+            && sum.repeats(branch.variables.len())
+        {
+            further = Term::constant(most % 2);
+            copies += u64::try_from(most - most % 2).map_err(|_| Unproved::TooLarge)?;
+        }
         let Some(most @ ..LONGEST_SUM) = further.bounds().1 else {
             return Err(Unproved::NotDefinable("a sum of any number of positions".to_owned()));
         };
@@ -330,7 +347,11 @@ impl Walk {
             going = self.each(going, |walk, branch| {
                 let mut branch = branch.with(goes_on.clone());
                 branch.variables.push(first.affine(1, offset)?);
-                walk.terms(branch, sum, conditions, loops)
+                let before = branch.parts.len();
+                let mut branches = walk.terms(branch, sum, conditions, loops)?;
+                let added = branches.iter_mut().flat_map(|branch| &mut branch.parts[before..]);
+                added.filter(|_| offset == 0 && copies > 1).for_each(|part| part.copies = copies);
+                Ok(branches)
             })?;
             going.iter_mut().for_each(|branch| drop(branch.variables.pop()));
         }

@@ -231,7 +231,7 @@ fn refute(
     };
     let mut least = None;
     for (kind, fails) in failures.iter().enumerate() {
-        let place = Place { kind, tracks: moves.position.clone() };
+        let place = Place { kind, tracks: moves.position.clone(), copies: 1 };
         let mut fails = at_point(&member).and(fails);
         if !solver.is_satisfiable(&fails)? {
             continue;

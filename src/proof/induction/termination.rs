@@ -202,7 +202,7 @@ impl Edge {
             for (rule, to) in
                 own.iter().flat_map(|rule| rule.parts.iter().map(move |to| (rule, to)))
             {
-                let from = Place { kind, tracks: moves.position.clone() };
+                let from = Place { kind, tracks: moves.position.clone(), copies: 1 };
                 let guard = rule.guard.only(&[&from.tracks[..], &to.tracks].concat());
                 edges.push(Self { from, to: to.clone(), guard, samples: Vec::new() });
             }

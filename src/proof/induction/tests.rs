@@ -104,15 +104,18 @@ fn winning_moves_are_solved_for() {
     let nim = law("nim:3", "g = a xor b xor c");
     assert_eq!(nim.value(&[big, 5, 3]), Some((big ^ 6) as u128));
     assert_eq!(nim.value(&[-1, 5, 3]), None);
-    assert_eq!(nim.options(&[big, 5, 3], Some(0), 9, &settings).unwrap(), [[6, 5, 3]]);
-    assert_eq!(nim.options(&[big, 5, 3], None, 9, &settings).unwrap().len(), 9);
+    assert_eq!(nim.options(&[big, 5, 3], Some(0), 9, &settings).unwrap().found, [[6, 5, 3]]);
+    assert_eq!(nim.options(&[big, 5, 3], None, 9, &settings).unwrap().found.len(), 9);
     let lasker =
         law("(n) -> (k) for k in 0..n - 1\n(n) -> (k) + (n - k) for k in 1..n // 2", LASKER);
-    assert_eq!(lasker.options(&[big], Some(0), 9, &settings).unwrap(), [vec![0], vec![big / 2; 2]]);
+    assert_eq!(
+        lasker.options(&[big], Some(0), 9, &settings).unwrap().found,
+        [vec![0], vec![big / 2; 2]]
+    );
     assert!(lasker.has_option(&[big], &[big - 7, 7], &settings).unwrap());
     assert!(!lasker.has_option(&[big], &[7, 7], &settings).unwrap());
     let wythoff = law("wythoff", WYTHOFF);
-    assert_eq!(wythoff.options(&[big, 4], Some(0), 9, &settings).unwrap(), [[7, 4]]);
+    assert_eq!(wythoff.options(&[big, 4], Some(0), 9, &settings).unwrap().found, [[7, 4]]);
 }
 
 /// The automaton for n % `period`.

@@ -190,7 +190,7 @@ impl<'a> Compiler<'a> {
             kinds,
             heap: None,
             heap_kinds: None,
-            misfits: Vec::new(),
+            forms: Vec::new(),
         })
     }
 

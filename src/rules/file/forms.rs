@@ -15,9 +15,9 @@ const BUDGET: u64 = 1 << 15;
 
 /// The numbers from `first` to `last`, or without end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Interval {
-    pub(super) first: i64,
-    pub(super) last: Option<i64>,
+pub(crate) struct Interval {
+    pub(crate) first: i64,
+    pub(crate) last: Option<i64>,
 }
 
 impl Interval {
@@ -40,22 +40,23 @@ impl Interval {
 /// From a heap in `sizes`, remove a number in `removed` and share the rest among `heaps` in every
 /// way. That is exact up to the order of the heaps.
 #[derive(Clone, Debug)]
-pub(super) struct Form {
-    pub(super) sizes: Interval,
-    pub(super) removed: Interval,
+pub(crate) struct Form {
+    pub(crate) sizes: Interval,
+    pub(crate) removed: Interval,
     /// The kind and least size of each.
-    pub(super) heaps: Vec<(usize, i64)>,
+    pub(crate) heaps: Vec<(usize, i64)>,
     /// Further heaps, which do not count towards the rest, with their kind and size.
-    pub(super) fixed: Vec<(usize, i64)>,
+    pub(crate) fixed: Vec<(usize, i64)>,
     /// Whether the two heaps must differ in size.
-    pub(super) unequal: bool,
+    pub(crate) unequal: bool,
 }
 
-pub(super) struct KindForms {
+#[derive(Debug)]
+pub(crate) struct KindForms {
     /// The kind exists from this size on. `None` for any other domain.
-    pub(super) least: Option<i64>,
+    pub(crate) least: Option<i64>,
     /// `None` if some move has no form.
-    pub(super) forms: Option<Vec<Form>>,
+    pub(crate) forms: Option<Vec<Form>>,
     /// The first line that the Guy–Smith argument does not cover, with the domains taken first.
     pub(super) misfit: Option<(Span, Misfit)>,
 }

@@ -134,7 +134,7 @@ fn full_splits(forms: &[Form]) -> Option<FullSplits> {
 impl RuleFile {
     /// As [`Self::misfit`], for the first kind that has one.
     pub(crate) fn first_misfit(&self) -> Option<String> {
-        self.misfit(self.misfits.iter().position(Option::is_some)?)
+        self.misfit(self.forms.iter().position(|kind| kind.misfit.is_some())?)
     }
 
     /// A sentence on the line that keeps the period of `kind` from a proof. The line may belong to
@@ -142,7 +142,7 @@ impl RuleFile {
     pub(crate) fn misfit(&self, kind: usize) -> Option<String> {
         let (mut seen, mut waiting) = (BTreeSet::new(), vec![kind]);
         while let Some(kind) = waiting.pop() {
-            if let Some((line, misfit)) = *self.misfits.get(kind)? {
+            if let Some((line, misfit)) = self.forms.get(kind)?.misfit {
                 let line = self.quote(line);
                 return Some(format!("The Guy–Smith theorem does not cover {line}: {misfit}."));
             }

@@ -3,7 +3,7 @@
 mod affine;
 mod compile;
 mod expand;
-mod forms;
+pub(crate) mod forms;
 mod heaps;
 #[cfg(test)]
 mod language_tests;
@@ -33,18 +33,17 @@ use super::heap_kinds::HeapKind;
 use super::{Visit, Visited};
 use crate::error::{Error, Result};
 use crate::expr::{
-    BATCH, Binding, Column, Definition, Evaluator, LARGEST_SOURCE, NoTables, Source, Span,
-    limit_sieves,
+    BATCH, Binding, Column, Definition, Evaluator, LARGEST_SOURCE, NoTables, Source, limit_sieves,
 };
 use crate::io::text;
 use crate::settings::Settings;
 use crate::table::{Axis, Bounds, Cuboid, Marks, Shape, load_coordinates};
 use compile::Compiler;
-use misfit::Misfit;
+use forms::KindForms;
 use options::KindRules;
 pub(crate) use restated::{Parameters, Restatement};
 pub(crate) use syntax::{MOST_COORDINATES, RuleText};
-pub(crate) use walk::Scratch;
+pub(crate) use walk::{EqualParts, Scratch};
 
 /// How far a table reaches by default, by the number of coordinates.
 const DEFAULT_SPANS: [u64; MOST_COORDINATES] = [100, 15, 7, 5, 5, 5, 3, 2, 2, 2, 1, 1, 1, 1, 1, 1];
@@ -74,8 +73,8 @@ pub(crate) struct RuleFile {
     pub(crate) kinds: Vec<KindRules>,
     pub(super) heap: Option<HeapRules>,
     pub(super) heap_kinds: Option<Vec<HeapKind>>,
-    /// For each kind of heap, its first line that the Guy–Smith theorem does not cover.
-    misfits: Vec<Option<(Span, Misfit)>>,
+    /// What the moves of each kind do to a heap. Empty unless there is one coordinate.
+    pub(crate) forms: Vec<KindForms>,
 }
 
 impl RuleText {
@@ -120,7 +119,7 @@ impl RuleText {
                 rules.heap = Some(HeapRules::Sequence(set));
             }
             rules.heap_kinds = Some(heaps::heap_kinds(&kinds));
-            rules.misfits = kinds.iter().map(|kind| kind.misfit).collect();
+            rules.forms = kinds;
         }
         Ok(rules)
     }

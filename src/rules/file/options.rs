@@ -1,6 +1,6 @@
 //! The moves of a rule file, with their expressions compiled.
 
-use crate::expr::{Program, Span};
+use crate::expr::{Node, Program, Span};
 
 /// The most values that the loops of one position may take. More would never make a table.
 pub(crate) const MOST_STEPS: u64 = 100_000_000;
@@ -47,7 +47,25 @@ pub(crate) struct Place {
     pub(crate) coordinates: Vec<Program>,
 }
 
+/// The most equal parts of one option that are ever written out in a move.
+pub(crate) const MOST_WRITTEN: u64 = 1 << 20;
+
 impl Move {
+    /// Whether it is a sum that leaves the same parts for each value of its only loop, whose variable
+    /// has this index. Such parts cancel in pairs under normal play.
+    pub(crate) fn repeats(&self, variable: usize) -> bool {
+        let [clause] = &self.loops[..] else { return false };
+        let reads = |it: &Program| {
+            it.root.contains(&|node| matches!(*node, Node::Variable(index) if index == variable))
+        };
+        self.places().count() == self.parts.len()
+            && !self
+                .places()
+                .flat_map(|place| &place.coordinates)
+                .chain(&clause.conditions)
+                .any(reads)
+    }
+
     pub(super) fn places(&self) -> impl Iterator<Item = &Place> {
         self.parts.iter().filter_map(|part| match part {
             Part::Position(place) => Some(place),

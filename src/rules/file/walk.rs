@@ -1,7 +1,7 @@
 //! The interpreter of a rule file's moves, which gives the options of a position one at a time.
 
 use super::RuleFile;
-use super::options::{Loop, MOST_STEPS, Move, Part, Place};
+use super::options::{Loop, MOST_STEPS, MOST_WRITTEN, Move, Part, Place};
 use crate::error::Error;
 use crate::expr::{NoTables, Program};
 use crate::rules::{Halt, Visit, Visited};
@@ -17,12 +17,31 @@ pub(crate) struct Scratch {
     parts: Vec<i64>,
     /// The most bytes for the parts of one option, if there is a limit.
     memory: Option<u64>,
+    pub(crate) equal_parts: EqualParts,
+    /// Whether an option has been left out for its length.
+    pub(crate) has_skipped: bool,
+}
+
+/// What becomes of a sum that [repeats](Move::repeats) its parts.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum EqualParts {
+    #[default]
+    Written,
+    /// All pairs but the last are left out, which keeps the nimber and whether the option exists.
+    Cancelled,
+    /// The option is left out if it has more than [`MOST_WRITTEN`].
+    SkippedIfMany,
 }
 
 impl Scratch {
     /// Buffers for an estimate of the work, which has no use for a long sum and refuses it.
     pub(crate) fn for_estimates() -> Self {
-        Self::within(1 << 20)
+        Self::for_nimbers(1 << 20)
+    }
+
+    /// As [`Self::within`], for options that need only have the right nimbers.
+    pub(crate) fn for_nimbers(memory: u64) -> Self {
+        Self { equal_parts: EqualParts::Cancelled, ..Self::within(memory) }
     }
 
     /// Buffers that refuse a sum whose parts take more than `memory`.
@@ -148,9 +167,20 @@ impl<'a, 'v> Walk<'a, 'v> {
         };
         for (first, last) in &outer.ranges {
             let first = self.value(first)?;
-            let last = last.as_ref().map_or(Ok(first), |last| self.value(last))?;
+            let mut last = last.as_ref().map_or(Ok(first), |last| self.value(last))?;
             if first > last {
                 continue;
+            }
+            let further = last.abs_diff(first);
+            if !whole && further > 1 && rule.repeats(self.scratch.variables.len()) {
+                match self.scratch.equal_parts {
+                    EqualParts::Cancelled => last = first + (further % 2) as i64,
+                    EqualParts::SkippedIfMany if further >= MOST_WRITTEN => {
+                        self.scratch.has_skipped = true;
+                        return Ok(false);
+                    }
+                    _ => {}
+                }
             }
             self.charge(outer, first, last)?;
             if self.only_counts

@@ -45,6 +45,9 @@ pub(crate) fn likeness(row: &Row) -> usize {
 
 /// Refuses a row that writes its edges in some other way than as two names.
 pub(crate) fn check_edge(row: &Row, has_weights: bool) -> Result<()> {
+    if row.is_plain() && row.len() == 2 {
+        return Ok(());
+    }
     let is_arrow = |word: &&str| word.chars().all(|sign| "<->=→–:".contains(sign));
     let is_open = |name: &str| name.starts_with(OPENING) && !name.contains(CLOSING);
     let words: Vec<_> = row.cells().flat_map(str::split_whitespace).collect();

@@ -11,13 +11,15 @@ pub(crate) struct Sample {
     pub(super) rows: Vec<Row>,
     /// The number of each row's line.
     pub(super) lines: Vec<usize>,
-    /// How many rows of the whole sheet have more than one cell.
+    /// How many rows of the whole sheet have more than one cell. Below a header, where no row is a
+    /// count of those, only the sample is counted.
     pub(super) edges: u64,
     separator: char,
 }
 
 impl Sample {
     pub(crate) fn of(sheet: &Sheet, first_line: usize) -> Result<Self> {
+        let needs_count = sheet.header().len() == 0;
         let (mut rows, mut lines, mut edges, mut cells) = (Vec::new(), Vec::new(), 0, 0);
         sheet.try_rows(|row, line| {
             if line >= first_line && cells < SAMPLED_CELLS {
@@ -26,7 +28,7 @@ impl Sample {
                 lines.push(line);
             }
             edges += u64::from(line >= first_line && row.width() > 1);
-            Ok(true)
+            Ok(cells < SAMPLED_CELLS || needs_count)
         })?;
         Ok(Self { rows, lines, edges, separator: sheet.separator() })
     }

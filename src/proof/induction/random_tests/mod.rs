@@ -164,7 +164,7 @@ impl Trial<'_> {
         let mut suited: Vec<_> = suited.map(|option| option.0.clone()).collect();
         suited.sort();
         suited.dedup();
-        assert_eq!(law.options(&position, Some(wanted), 999, self.settings).unwrap(), suited);
+        assert_eq!(law.options(&position, Some(wanted), 999, self.settings).unwrap().found, suited);
         assert!(
             suited.first().is_none_or(|it| law.has_option(&position, it, self.settings).unwrap())
         );
