@@ -122,3 +122,57 @@ pub fn three_piles(last: usize) -> usize {
     }
     sum
 }
+
+/// i-Mark({1}, {2, 3}), with a byte for each value and the bits of one word for the mex.
+pub fn imark(last: usize) -> Vec<u8> {
+    let mut g = vec![0u8; last + 1];
+    for n in 1..last + 1 {
+        let mut seen = 1u32 << g[n - 1];
+        [2, 3].into_iter().filter(|d| n % d == 0).for_each(|d| seen |= 1 << g[n / d]);
+        g[n] = seen.trailing_ones() as u8;
+    }
+    g
+}
+
+/// How many heaps up to `last` are losing, if a move takes one of the ascending `removals`.
+pub fn subtraction_sieve(last: usize, removals: &[usize]) -> u64 {
+    let (mut wins, mut count) = (vec![0u64; last / 64 + 1], 0);
+    for heap in 0..last + 1 {
+        if wins[heap / 64] >> (heap % 64) & 1 == 0 {
+            count += 1;
+            for winner in removals.iter().map(|it| heap + it).take_while(|&it| it <= last) {
+                wins[winner / 64] |= 1 << (winner % 64);
+            }
+        }
+    }
+    count
+}
+
+/// How many positions of Chomp lose on a board. Each has a bit, and is left at its first losing option.
+pub fn chomp_sieve(rows: usize, columns: usize) -> u64 {
+    // A position's place in dictionary order is the sum of `before[row][length]` over its rows.
+    let mut before = vec![Vec::from_iter(0..columns + 2); rows];
+    for row in (0..rows - 1).rev() {
+        for length in 1..columns + 2 {
+            before[row][length] = before[row][length - 1] + before[row + 1][length];
+        }
+    }
+    let len = before[0][columns + 1];
+    let (mut loses, mut lengths, mut count) = (vec![0u64; len / 64 + 1], vec![0; rows], 0);
+    for here in 1..len {
+        let can_grow = |&row: &usize| row == 0 || lengths[row] < lengths[row - 1];
+        let grown = (0..rows).rfind(can_grow).expect("the top row can grow");
+        lengths[grown] += 1;
+        lengths[grown + 1..].fill(0);
+        let bite = |row: usize, cut: usize| {
+            let longer = (row..rows).take_while(|&it| lengths[it] > cut);
+            here - longer.map(|it| before[it][lengths[it]] - before[it][cut]).sum::<usize>()
+        };
+        let is_losing = |option: usize| loses[option / 64] >> (option % 64) & 1 == 1;
+        if !(0..rows).any(|row| (0..lengths[row]).any(|cut| is_losing(bite(row, cut)))) {
+            loses[here / 64] |= 1 << (here % 64);
+            count += 1;
+        }
+    }
+    count
+}

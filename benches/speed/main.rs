@@ -2,6 +2,7 @@
 
 mod by_hand;
 mod claims;
+mod contests;
 mod export;
 mod families;
 mod fill;
@@ -13,6 +14,7 @@ mod lists;
 mod pattern;
 mod quotients;
 mod rule_files;
+mod sieves;
 mod splits;
 mod sweep;
 mod tables;
@@ -33,7 +35,7 @@ fn table(game: &Game, last: u64, settings: &Settings) -> Table {
 criterion_group! {
     name = benches;
     config = Criterion::default().sample_size(10).warm_up_time(Duration::from_millis(500));
-    targets = claims::check, families::proofs, fill::kernels, fill::threads, learn::laws, limits::rates, lists::ratios, rule_files::ratios, pattern::periods, pattern::stats, export::formats,
-        export::plots, identify::sixty_values, induction::proofs, quotients::ratios, splits::ratios, sweep::ratios, tables::ratios
+    targets = claims::check, contests::times, families::proofs, fill::kernels, fill::threads, learn::laws, limits::rates, lists::ratios, rule_files::ratios, pattern::periods, pattern::stats, export::formats,
+        export::plots, identify::sixty_values, induction::proofs, quotients::ratios, sieves::ratios, splits::ratios, sweep::ratios, tables::ratios
 }
 criterion_main!(benches);

@@ -4,7 +4,7 @@
 use criterion::Criterion;
 use nimbers::{Bounds, Claim, Game, Position, Settings};
 
-use crate::tables::{report, timed};
+use crate::tables::{report, run, timed};
 use crate::{by_hand, game, table};
 
 const WYTHOFF: &str = include_str!("../../data/wythoff.game");
@@ -62,7 +62,7 @@ const WALKED: [(&str, &str, u64, Loop); 8] = [
     ),
 ];
 
-fn file(rules: &str) -> Game {
+pub fn file(rules: &str) -> Game {
     Game::from_rules("bench.game", rules).expect("valid rules")
 }
 
@@ -82,6 +82,7 @@ fn sum_of_chosen(rules: &str, last: u64, chosen: &str) -> i64 {
 pub fn ratios(_: &mut Criterion) {
     report("rule-files/lines", lines);
     report("rule-files/walked", walked);
+    report("rule-files/imark", imark);
     report("rule-files/outcomes", outcomes);
 }
 
@@ -114,8 +115,25 @@ fn walked() {
         assert!(values.eq(expected.into_iter().map(u64::from)), "{name}");
         let [one, all] = [one, all].map(|seconds| seconds / hand);
         println!(
-            "{name} to {last}: {hand:.3} s by hand; {one:.1}× on one thread, {all:.1}× on all (target 2×)"
+            "{name} to {last}: {hand:.3} s by hand; {one:.2}× on one thread, {all:.2}× on all (target 1.3×)"
         );
+    }
+}
+
+fn imark() {
+    const LAST: u64 = 100_000_000;
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    let game = file(&include_str!("../../data/imark.game").replace("D = {2}", "D = {2, 3}"));
+    let (hand, expected) = least_time(|| by_hand::imark(LAST as usize));
+    let (seconds, filled) =
+        least_time(|| pool.install(|| table(&game, LAST, &Settings::default())));
+    assert!((0..).zip(&expected).all(|(n, &value)| filled.nimber(&[n]).unwrap().0 == value.into()));
+    let ratio = seconds / hand;
+    println!("i-Mark to 1e8: {seconds:.2} s, {hand:.2} s by hand, {ratio:.2}× (target 1.3×)");
+    if let (_, Some(peak)) = run("stats data/imark.game --for D={2,3} --to 1e8 --threads 1") {
+        let packed = LAST * u64::from(expected.iter().max().unwrap().ilog2() + 1) / 8;
+        let ratio = peak as f64 / packed as f64;
+        println!("its process takes {} MB, {ratio:.2}× its table (target 2×)", peak / 1_000_000);
     }
 }
 

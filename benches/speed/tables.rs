@@ -25,7 +25,8 @@ const SIZES: [[&str; 2]; 5] = [
 pub fn ratios(_: &mut Criterion) {
     report("tables/threads", || {
         for case in ["marking:20", "markers:4 --to 200"] {
-            let [one, two] = [1, 2].map(|threads| stats(&format!("{case} --threads {threads}")).0);
+            let [one, two] =
+                [1, 2].map(|threads| run(&format!("stats {case} --threads {threads}")).0);
             println!(
                 "{case}: {one:.2} s on one thread, {two:.2} s on two, {:.2}× (target 1.6×)",
                 one / two
@@ -45,7 +46,7 @@ pub fn ratios(_: &mut Criterion) {
     });
     report("tables/sizes", || {
         for case in SIZES.as_flattened() {
-            let (seconds, peak) = stats(case);
+            let (seconds, peak) = run(&format!("stats {case}"));
             let peak = peak.map_or("?".to_owned(), |bytes| (bytes / 1_000_000).to_string());
             println!("stats {case}: {seconds:.2} s, {peak} MB");
         }
@@ -69,10 +70,10 @@ pub fn timed<T>(work: impl FnOnce() -> T) -> (f64, T) {
     (start.elapsed().as_secs_f64(), result)
 }
 
-/// The seconds that `nimbers stats` takes, and on Linux its peak resident bytes.
-fn stats(arguments: &str) -> (f64, Option<u64>) {
+/// The seconds that the program takes, and on Linux its peak resident bytes.
+pub fn run(arguments: &str) -> (f64, Option<u64>) {
     let mut command = Command::new(env!("CARGO_BIN_EXE_nimbers"));
-    command.args(["stats", "--quiet"]).args(arguments.split(' ')).stdout(Stdio::null());
+    command.args(arguments.split(' ')).arg("--quiet").stdout(Stdio::null());
     timed(|| {
         let (mut child, mut peak) = (command.spawn().unwrap(), None);
         loop {

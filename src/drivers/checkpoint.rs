@@ -49,7 +49,8 @@ impl Checkpoint {
     /// Locks `path`, which need not exist yet, for runs of `game` that save every `interval`.
     pub fn open(path: impl AsRef<Path>, game: &Game, interval: Duration) -> Result<Self> {
         let acquire = || CheckpointFile::acquire(path.as_ref(), game.canonical(), interval);
-        let file = if game.is_searched() || game.rules.keeps_outcomes() {
+        let is_board = game.is_searched() || game.strip_heaps().is_some();
+        let file = if is_board || game.rules.keeps_outcomes() {
             Kept::Searches(Arc::new(SearchFile::new(acquire()?)))
         } else if game.rules.heap_rules().is_some() && !game.holds_outcomes() {
             Kept::Heaps(Arc::new(acquire()?))

@@ -32,6 +32,11 @@ pub(crate) trait Positions {
     /// As [`Ruleset::options`](crate::rules::Ruleset::options). The last is searched first.
     fn options(&self, position: &[i64], visit: &mut Visit) -> Visited;
 
+    /// The steps that the last listing of options took besides those that gave one.
+    fn idle_steps(&self) -> u64 {
+        0
+    }
+
     /// The value of `position`, or [`ON_PATH`], if the search has met it.
     fn get(&self, position: &[i64]) -> Option<u64>;
 
@@ -218,6 +223,7 @@ impl<'a, P: Positions> DepthFirst<'a, P> {
             if frame.is_settled || *steps > last_step { Err(Halt::Enough) } else { Ok(()) }
         });
         listed.or_else(Halt::into_result)?;
+        *steps += positions.idle_steps();
         if V::CUTS_OFF && !frame.is_settled {
             put_smallest_last(&mut stack.parts[frame.parts..], position.len());
         }

@@ -19,6 +19,9 @@ use crate::table::{Axis, Packed};
 /// With fewer removals in every range, compiled moves are as quick.
 const NARROWEST_RANGE: i64 = 8;
 
+/// A form is looked for only among so many before it, which keeps a long list of them quick.
+const FORMS_PER_REMOVAL: usize = 8;
+
 /// One form of move from one kind.
 struct Window<'a> {
     form: &'a Form,
@@ -26,17 +29,40 @@ struct Window<'a> {
     latest: Vec<u32>,
 }
 
-/// The least size and the forms of each kind, if this kernel takes the rules and gains by it.
-fn suitable(rules: &RuleFile) -> Option<Vec<(usize, &[Form])>> {
-    fn of_kind(kind: &KindForms) -> Option<(usize, &[Form])> {
-        Some((kind.least? as usize, kind.forms.as_deref()?))
+/// `forms`, where those that differ only in adjacent removals are one. The reader of rule files
+/// gives each removal of a short range a form of its own.
+fn joined(forms: &[Form]) -> Vec<Form> {
+    let mut joined: Vec<Form> = Vec::new();
+    for mut form in forms.iter().cloned() {
+        // Such a limit only repeats that there must be enough tokens.
+        if form.sizes.first <= least_heap(&form) {
+            form.sizes.first = 0;
+        }
+        let continues = |earlier: &&mut Form| {
+            earlier.removed.last == Some(form.removed.first - 1)
+                && **earlier == Form { removed: earlier.removed, ..form.clone() }
+        };
+        match joined.iter_mut().rev().take(FORMS_PER_REMOVAL).find(continues) {
+            Some(earlier) => earlier.removed.last = form.removed.last,
+            None => joined.push(form),
+        }
     }
+    joined
+}
+
+/// The least heap that has enough tokens for a move of this form.
+fn least_heap(form: &Form) -> i64 {
+    form.heaps.iter().fold(form.removed.first, |all, it| all.saturating_add(it.1))
+}
+
+/// The least size and the forms of each kind, if this kernel takes the rules and gains by it.
+fn suitable(rules: &RuleFile) -> Option<Vec<(usize, Vec<Form>)>> {
+    let of_kind = |kind: &KindForms| Some((kind.least? as usize, joined(kind.forms.as_ref()?)));
     let kinds: Vec<_> = rules.forms.iter().map(of_kind).collect::<Option<_>>()?;
-    let forms = || kinds.iter().flat_map(|kind| kind.1);
+    let forms = || kinds.iter().flat_map(|kind| &kind.1);
     // Heaps are valued in order of size, so each part must be smaller than the heap moved from.
     let only_shrinks = |form: &Form| {
-        let least_heap =
-            form.heaps.iter().fold(form.removed.first, |all, it| all.saturating_add(it.1));
+        let least_heap = least_heap(form);
         form.heaps.len() <= 2
             && form.heaps.iter().all(|heap| heap.1 < least_heap)
             && form.fixed.iter().all(|heap| heap.1 < least_heap.max(form.sizes.first))
@@ -55,7 +81,7 @@ pub(super) fn steps(rules: &RuleFile, len: u64) -> Option<u128> {
         2 => u128::from(len.saturating_sub(form.removed.first as u64)).pow(2) / 4,
         _ => len.into(),
     };
-    Some(kinds.iter().flat_map(|kind| kind.1).map(each).fold(0, u128::saturating_add))
+    Some(kinds.iter().flat_map(|kind| &kind.1).map(each).fold(0, u128::saturating_add))
 }
 
 impl Window<'_> {
@@ -127,7 +153,7 @@ pub(super) fn fill(rules: &RuleFile, axes: &[Axis], settings: &Settings) -> Resu
         settings.advance(heap as u64)?;
     }
     let mut table = Packed::default();
-    for (values, (least, _)) in values.iter().zip(kinds) {
+    for (values, &(least, _)) in values.iter().zip(&kinds) {
         table.extend_from_slice(&values[least.max(sizes.first as usize).min(len)..]);
     }
     Ok(Some(table))

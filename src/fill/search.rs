@@ -15,6 +15,9 @@ use crate::settings::Settings;
 /// What a remembered position costs besides its coordinates, with room for the map to double.
 const ENTRY_BYTES: usize = 96;
 
+/// So many values of a loop that give no option take as long as one step of a search.
+const IDLE_STEPS_PER_STEP: u64 = 4;
+
 pub(crate) struct RulesetPositions<'a> {
     rules: &'a dyn Ruleset,
     settings: &'a Settings,
@@ -35,6 +38,10 @@ impl Positions for RulesetPositions<'_> {
             Some(file) => file.options_with(position, &mut self.scratch.borrow_mut(), visit),
             None => self.rules.options(position, visit),
         }
+    }
+
+    fn idle_steps(&self) -> u64 {
+        self.scratch.borrow().idle_steps / IDLE_STEPS_PER_STEP
     }
 
     #[inline]

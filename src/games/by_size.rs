@@ -260,7 +260,15 @@ impl Shortcuts for BySize {
         let what = format_args!("a table of {} boards", shape.len());
         settings.require_memory(Packed::bytes_needed(shape.len(), 8), what)?;
         let size = |rank| self.size(&shape.position(rank));
-        let Some(heaps) = self.heaps() else {
+        // A checkpoint keeps what searches find, so with one a strip is searched like any board.
+        let is_kept = settings.facts.is_some();
+        if is_kept && self.long_strip(axes[0].last()).is_some() {
+            return Err(Error::input(format_args!(
+                "a checkpoint keeps boards of up to {MOST_CELLS} cells; leave out --checkpoint, and \
+                 longer strips are computed as heaps"
+            )));
+        }
+        let Some(heaps) = self.heaps().filter(|_| !is_kept) else {
             let values = self.series.values(shape.len(), &size, game, settings)?;
             return Ok(Some(Table::holding(shape, values, game.is_misere())));
         };

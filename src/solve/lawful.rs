@@ -36,6 +36,9 @@ const LARGEST_TABULATED: i64 = 1 << 31;
 /// The options that are visited to see whether play from a position reaches only a few others.
 const PROBED_OPTIONS: u64 = 200_000;
 
+/// Likewise the values of loops that give no option.
+const PROBED_IDLE_STEPS: u64 = 1 << 24;
+
 /// A heap kernel takes about this many options in one step.
 const OPTIONS_PER_HEAP_STEP: u128 = 64;
 
@@ -167,6 +170,7 @@ fn steps_if_far(game: &Game, position: &[i64], needs_nimbers: bool) -> Option<u1
 /// Whether all play from `start` has at most [`PROBED_OPTIONS`] options, as when every move divides.
 fn reaches_few(rules: &dyn Ruleset, start: &[i64]) -> bool {
     let (mut seen, mut waiting, mut count) = (HashSet::new(), vec![start.to_vec()], 0);
+    let (mut scratch, mut idle) = (Scratch::for_estimates(), 0);
     while let Some(position) = waiting.pop() {
         let mut visit = |option: &[i64]| {
             let parts = option.chunks(start.len()).map(<[i64]>::to_vec);
@@ -175,10 +179,11 @@ fn reaches_few(rules: &dyn Ruleset, start: &[i64]) -> bool {
             if count < PROBED_OPTIONS { Ok(()) } else { Err(Halt::Enough) }
         };
         let visited = match rules.rule_file() {
-            Some(file) => file.options_with(&position, &mut Scratch::for_estimates(), &mut visit),
+            Some(file) => file.options_with(&position, &mut scratch, &mut visit),
             None => rules.options(&position, &mut visit),
         };
-        if visited.is_err() {
+        idle += scratch.idle_steps;
+        if visited.is_err() || idle > PROBED_IDLE_STEPS {
             return false;
         }
     }

@@ -58,8 +58,8 @@ fn the_signals_of_batch_systems_save_the_checkpoint() {
 
 #[test]
 fn a_long_sum_stays_within_the_memory_limit() {
-    let folder = folder_with("(n) -> sum((0) for i in 1..9*10**7) if n > 0");
-    for line in ["table my.game --to 1", "table my.game --to 1 --misere", "solve my.game 1"] {
+    let folder = folder_with("(n) -> sum((i % 2) for i in 1..9*10**7) if n > 1");
+    for line in ["table my.game --to 2", "table my.game --to 2 --misere", "solve my.game 2"] {
         fails(run_in(folder.path(), &format!("{line} --memory 8M")), 3, "a sum(…) in a move");
     }
 }

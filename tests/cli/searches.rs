@@ -177,7 +177,7 @@ fn small_graphs_are_saved_and_an_edited_file_gets_its_own_values() {
     fs::write(folder.path().join("g.g6"), "B?\nBw\nBg\n").unwrap();
     resume(folder.path(), "table node-kayles:g.g6 --outcomes");
     resume(folder.path(), "table node-kayles:g.g6");
-    assert_eq!(counts(), [2, 1, 3, 2]);
+    assert_eq!(counts(), [2, 1, 3, 2, 2]);
 }
 
 #[test]
@@ -206,4 +206,28 @@ fn a_quotient_of_version_1_opens_whole() {
     let resumed = output(folder.path(), "quotient 0.07 --to 20 --budget 1 --checkpoint k.nimt");
     assert_eq!(resumed, output(folder.path(), "quotient 0.07 --to 20"));
     resume(folder.path(), "quotient 0.07 --to 24");
+}
+
+#[test]
+fn strips_that_fit_on_a_board_are_saved() {
+    let folder = tempfile::tempdir().unwrap();
+    resume(folder.path(), "table node-kayles:cycle --to 20 --misere");
+    assert_eq!(all_facts(folder.path()).iter().filter(|it| it.position == [20]).count(), 1);
+    let line = "table place:1x3:1 --to 600 --checkpoint k.nimt";
+    fails(run_in(folder.path(), line), 2, "leave out --checkpoint");
+}
+
+#[test]
+fn chomp_saves_a_fact_for_each_length_of_its_second_row() {
+    let folder = tempfile::tempdir().unwrap();
+    let line = "solve chomp:4x140 empty";
+    resume(folder.path(), line);
+    let [(subject, facts)] = &lists(folder.path())[..] else { panic!("one board has one list") };
+    assert_eq!(*subject, json!({"chomp": {"rows": [140, 140, 140, 140], "misere": false}}));
+    assert!(facts.iter().map(|fact| fact.number).eq(0..=140));
+    resume(folder.path(), line);
+    assert_eq!(all_facts(folder.path()), *facts);
+    resume(folder.path(), "table chomp:4x5 --outcomes");
+    resume(folder.path(), "stats chomp:4x5 --misere");
+    fails(run_in(folder.path(), "table chomp:4x5 --checkpoint k.nimt"), 2, "add --outcomes");
 }

@@ -1,9 +1,14 @@
+use std::sync::Arc;
+use std::time::Duration;
+
+use parking_lot::Mutex;
 use proptest::prelude::*;
 
 use super::*;
 use crate::fill::naive::Oracle;
 use crate::game::Game;
 use crate::nimber::Convention;
+use crate::settings::facts::{FactStore, Facts, Known, SavedFact, Subject, VisitFact};
 use crate::table::Bounds;
 
 /// Checks both kernels on every position within `largest`.
@@ -29,6 +34,60 @@ fn check(largest: &[i64], convention: Convention) {
     listed.sort();
     assert_eq!(listed, expected);
     assert_eq!(losing.loses(&[&[largest[0] + 1], &largest[1..]].concat()), None);
+}
+
+/// A checkpoint in memory, with the layers that a run finds there and those that it saves.
+#[derive(Default)]
+struct Layers {
+    found: Vec<Vec<u64>>,
+    saved: Mutex<Vec<Vec<u64>>>,
+}
+
+impl FactStore for Layers {
+    fn identify(&self, _: u64, _: &Subject) {}
+
+    fn read(&self, _: &Subject, visit: &mut VisitFact<'_>) -> Result<()> {
+        (0..).zip(&self.found).try_for_each(|(second, position)| {
+            visit(SavedFact { position, known: Known::Value(second), work: 0 })
+        })
+    }
+
+    fn new_list(&self) -> u64 {
+        0
+    }
+
+    fn save(&self, _: u64, _: &Subject, facts: &Facts<'_>) -> Result<()> {
+        self.saved.lock().clear();
+        facts(&mut |fact| {
+            self.saved.lock().push(fact.position.to_vec());
+            Ok(())
+        })
+    }
+
+    fn discard(&self, _: u64, _: &Subject) {}
+
+    fn interval(&self) -> Duration {
+        Duration::MAX
+    }
+}
+
+#[test]
+fn a_run_goes_on_from_any_length_of_the_second_row() {
+    let boards = [&[12; 6][..], &[70, 66, 3], &[5, 5, 5, 4, 4, 2, 2, 1]];
+    for (rows, convention) in itertools::iproduct!(boards, [Convention::Normal, Convention::Misere])
+    {
+        let run = |found: &[Vec<u64>]| {
+            let store = Arc::new(Layers { found: found.to_vec(), ..Layers::default() });
+            let mut settings = Settings::default();
+            settings.facts = Some(store.clone());
+            LosingPositions::find(Within::new(rows), convention, &settings).unwrap();
+            store.saved.lock().clone()
+        };
+        let whole = run(&[]);
+        assert!(whole.len() > 5);
+        (1..whole.len())
+            .for_each(|done| assert_eq!(run(&whole[..done]), whole[done..], "{rows:?}"));
+    }
 }
 
 #[test]

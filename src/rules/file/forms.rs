@@ -39,7 +39,7 @@ impl Interval {
 
 /// From a heap in `sizes`, remove a number in `removed` and share the rest among `heaps` in every
 /// way. That is exact up to the order of the heaps.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Form {
     pub(crate) sizes: Interval,
     pub(crate) removed: Interval,

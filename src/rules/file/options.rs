@@ -48,7 +48,7 @@ pub(crate) struct Place {
 }
 
 /// The most equal parts of one option that are ever written out in a move.
-pub(crate) const MOST_WRITTEN: u64 = 1 << 20;
+pub(crate) const MOST_WRITTEN: u64 = 1 << 16;
 
 impl Move {
     /// Whether it is a sum that leaves the same parts for each value of its only loop, whose variable

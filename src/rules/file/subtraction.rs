@@ -52,6 +52,17 @@ impl Monotony<'_> {
         }
     }
 
+    /// Whether `node` is a factor that never falls as the variable of a loop grows.
+    fn grows(&self, node: &Node) -> bool {
+        let may_fall = |node: &Node| match node {
+            Node::Binary(Binary::Power, operands, _) => {
+                !matches!(&**operands, [Node::Constant(1..), _] | [_, Node::Constant(_)])
+            }
+            _ => false,
+        };
+        self.is_factor(node) && !node.contains(&may_fall)
+    }
+
     /// Whether `node` never falls as the heap grows.
     fn rises(&self, node: &Node) -> bool {
         match node {
@@ -97,6 +108,8 @@ impl Monotony<'_> {
 struct Subtraction<'a> {
     rule: &'a Move,
     option: &'a Node,
+    /// The removal, if it never falls as the last loop goes on.
+    growing: Option<&'a Node>,
     /// The conditions that read the heap.
     conditions: Vec<&'a Node>,
     /// The most steps that a loop may still take for one value of those around it.
@@ -116,10 +129,18 @@ impl<'a> Subtraction<'a> {
             && ranges.all(|(first, last)| {
                 !reads_heap(&first.root) && last.iter().all(|last| monotony.rises(&last.root))
             });
+        let growing = match option {
+            Node::Binary(Binary::Subtract, operands, _) => match &**operands {
+                [Node::Variable(HEAP), removal] => Some(removal).filter(|it| monotony.grows(it)),
+                _ => None,
+            },
+            _ => None,
+        };
         let most_steps = MOST_STEPS as i64;
         (is_monotone && is_shifted_heap(option)).then_some(Self {
             rule,
             option,
+            growing,
             conditions,
             most_steps,
         })
@@ -145,7 +166,10 @@ impl<'a> Subtraction<'a> {
         for (first, end) in &outer.ranges {
             let end = end.as_ref().map(|end| &end.root);
             let first = first.root.value_at(variables)?;
-            let last = end.map_or(Some(first), |end| end.value_at(variables))?;
+            let mut last = end.map_or(Some(first), |end| end.value_at(variables))?;
+            if inner.is_empty() {
+                last = self.end_of_use(variables, first, last);
+            }
             let count =
                 last.checked_sub(first)?.checked_add(1).filter(|&it| it <= self.most_steps)?;
             let ends = [ends, &[end.filter(|end| reads_heap(end))]].concat();
@@ -164,6 +188,17 @@ impl<'a> Subtraction<'a> {
             removals.extend(chunks.collect::<Option<Vec<_>>>()?.into_iter().flatten());
         }
         Some(())
+    }
+
+    /// An end for the last loop, beyond which its removals exceed the heap. People write `k in 1..n`
+    /// for the cubes, whose later values would take long and then overflow.
+    fn end_of_use(&self, variables: &[i64], first: i64, last: i64) -> i64 {
+        let is_too_large = |value: i64| {
+            let removal = self.growing.and_then(|it| it.value_at(&[variables, &[value]].concat()));
+            removal.is_some_and(|removal| removal > variables[HEAP])
+        };
+        let ends = (0..62).map(|bits| first.saturating_add(1 << bits));
+        ends.take_while(|&end| end < last).find(|&end| is_too_large(end)).unwrap_or(last)
     }
 
     /// Adds the removal for these values of the loops. `None` if it is not positive, or is not
@@ -227,6 +262,8 @@ mod tests {
         for moves in [
             "(n - k**3) for k in 1..isqrt(n)",
             "(n - k*k*k) for k in 1..n if k*k*k <= n",
+            "(n - (a**2 + 3**b)) for a in 0..n for b in 0..9",
+            "(n - (1 + 300 * a**b)) for a in 0..2 for b in 0..7",
             "(n - k) if n > 0 for k in 2..n if bigomega(k) <= 2",
             "(n - p*q) for p in 2..n if isprime(p) for q in p..n // p if isprime(q)",
             "(-1 + n - 2**k) for k in 0..bitlen(n)\n(n) -> (n - f) for f in fibonacci",
@@ -242,6 +279,12 @@ mod tests {
                 assert_eq!(taken, removals[..removals.partition_point(|&it| it <= heap as u64)]);
             }
         }
+    }
+
+    #[test]
+    fn a_loop_ends_before_its_removals_overflow() {
+        let removals = compiled("(n) -> (n - k**3) for k in 1..n").removals(1 << 30).unwrap();
+        assert!(removals.into_iter().eq((1..=1024u64).map(|root| root.pow(3))));
     }
 
     #[test]

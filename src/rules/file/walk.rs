@@ -18,6 +18,8 @@ pub(crate) struct Scratch {
     /// The most bytes for the parts of one option, if there is a limit.
     memory: Option<u64>,
     pub(crate) equal_parts: EqualParts,
+    /// About how many values the loops of the last walk took without giving an option.
+    pub(crate) idle_steps: u64,
     /// Whether an option has been left out for its length.
     pub(crate) has_skipped: bool,
 }
@@ -121,6 +123,7 @@ impl<'a, 'v> Walk<'a, 'v> {
         scratch: &'a mut Scratch,
         visit: &'a mut Visit<'v>,
     ) -> Self {
+        scratch.idle_steps = 0;
         scratch.variables.clear();
         scratch.variables.extend_from_slice(rules.split(position).1);
         Self { rules, position, scratch, visit, steps: 0, only_counts: false }
@@ -161,6 +164,7 @@ impl<'a, 'v> Walk<'a, 'v> {
             }
             self.scratch.parts.clear();
             if self.add_parts(rule)? {
+                self.scratch.idle_steps = self.scratch.idle_steps.saturating_sub(1);
                 (self.visit)(&self.scratch.parts)?;
             }
             return Ok(true);
@@ -192,6 +196,7 @@ impl<'a, 'v> Walk<'a, 'v> {
                 continue;
             }
             for value in first..=last {
+                self.scratch.idle_steps += 1;
                 self.scratch.variables.push(value);
                 let exists =
                     !self.passes(&outer.conditions)? || self.descend(rule, inner, whole)?;

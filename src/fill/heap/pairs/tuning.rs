@@ -18,11 +18,6 @@ pub(super) fn is_worth_sharing(cycles: f64) -> bool {
     cycles > SHARED_CYCLES && rayon::current_num_threads() > 1
 }
 
-/// Heaps that the dense kernel searches side by side: at least, and for each thread. More share
-/// better, but leave more splits that end inside the block.
-pub(super) const LEAST_BLOCK: usize = 64;
-pub(super) const BLOCK_PER_THREAD: usize = 2 * GROUP;
-
 /// Heaps of a block that one thread takes together, because they read the same values.
 pub(super) const GROUP: usize = 8;
 

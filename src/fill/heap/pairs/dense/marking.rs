@@ -48,11 +48,17 @@ pub(super) fn mark_group<S: Simd>(
 ) {
     let table = &two_way.forward.values[..two_way.len];
     scratch[..marks.len()].iter_mut().for_each(|seen| seen[..two_way.ceiling()].fill(0));
-    // These rare heaps are the smaller heap in every total of the group, beside one that is known.
-    let least = (depth + 1).max((first + GROUP).saturating_sub(table.len()));
-    let shared = if marks.len() == GROUP && least == depth + 1 { least..first / 2 } else { 0..0 };
+    // These rare heaps are the smaller heap in every total of the group, beside one that is known,
+    // and the others are the larger heap in every total.
+    let is_whole = marks.len() == GROUP && first + GROUP <= table.len() + depth + 1;
+    let [smaller, larger] = match is_whole && depth + 1 < first / 2 {
+        true => [depth + 1..first / 2, (first + GROUP) / 2 + 1..first - depth],
+        false => [0..0, 0..0],
+    };
     if let Some(census) = &two_way.census {
-        mark_for_group(census.among(shared.clone()), first, table, scratch);
+        for heaps in [&smaller, &larger] {
+            mark_for_group(census.among(heaps.clone()), first, table, scratch);
+        }
     }
     for ((marks, seen), total) in marks.iter_mut().zip(scratch).zip(first..) {
         let end = depth.min(total.saturating_sub(1) / 2) + 1;
@@ -61,8 +67,13 @@ pub(super) fn mark_group<S: Simd>(
         mark(small, large, seen);
         if let Some(census) = &two_way.census {
             // Two equal heaps are left out, as some moves do not allow them.
-            let smaller = end.max(shared.end)..total.div_ceil(2);
-            for heaps in [smaller, total / 2 + 1..(total + 1).saturating_sub(end)] {
+            let last = (total + 1).saturating_sub(end);
+            let left = [
+                end.max(smaller.end)..total.div_ceil(2),
+                total / 2 + 1..larger.start.min(last),
+                larger.end.max(total / 2 + 1)..last,
+            ];
+            for heaps in left {
                 mark_beside(census.among(heaps), total, table, seen);
             }
         }

@@ -34,8 +34,8 @@ use rayon::prelude::*;
 
 use super::moves::Moves;
 use super::tuning::{
-    BLOCK_PER_THREAD, DEPTH_STEP, FIRST_DEPTH, GROUP, LEAST_BLOCK, MARK_CYCLES, SIEVE_SLAB,
-    STEP_CYCLES, SieveCosts, dense_cycles, is_worth_sharing,
+    DEPTH_STEP, FIRST_DEPTH, GROUP, MARK_CYCLES, SIEVE_SLAB, STEP_CYCLES, SieveCosts, dense_cycles,
+    is_worth_sharing,
 };
 use crate::fill::heap::in_pool;
 use crate::fill::heap::vectors::{has_wide_vectors, with_vectors};
@@ -91,12 +91,10 @@ impl Dense {
             self.two_way = TwoWayTable::of(table, 2 * end, is_wide);
         }
         self.two_way.follow(self.census.map(|(mask, _)| mask));
-        let block =
-            (BLOCK_PER_THREAD * rayon::current_num_threads()).clamp(LEAST_BLOCK, MOST_HEAPS);
-        self.is_shared = is_worth_sharing(cycles * block as f64);
+        self.is_shared = is_worth_sharing(cycles * MOST_HEAPS as f64);
         // Alone, a thread gains from a group only once the table outgrows the L1 cache.
         let alone = if end > SIEVE_SLAB { GROUP } else { 1 };
-        let block = if self.is_shared { block } else { alone };
+        let block = if self.is_shared { MOST_HEAPS } else { alone };
         self.workers.resize_with(block, Worker::default);
         let marker = || Marker { scratch: marking::scratch(), marks: Default::default() };
         self.markers.resize_with(block.div_ceil(GROUP), marker);
