@@ -127,7 +127,9 @@ fn imark() {
     let (hand, expected) = least_time(|| by_hand::imark(LAST as usize));
     let (seconds, filled) =
         least_time(|| pool.install(|| table(&game, LAST, &Settings::default())));
-    assert!((0..).zip(&expected).all(|(n, &value)| filled.nimber(&[n]).unwrap().0 == value.into()));
+    assert!(
+        (0..).zip(&expected).all(|(n, &value)| filled.nimber(&[n]).unwrap().0 == u64::from(value))
+    );
     let ratio = seconds / hand;
     println!("i-Mark to 1e8: {seconds:.2} s, {hand:.2} s by hand, {ratio:.2}× (target 1.3×)");
     if let (_, Some(peak)) = run("stats data/imark.game --for D={2,3} --to 1e8 --threads 1") {

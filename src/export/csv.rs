@@ -1,31 +1,40 @@
 //! CSV: a header, then one row per position.
 
-use std::io::{self, Write};
+use std::io::Write;
 
 use super::rows::{Cell, Rows};
 use crate::error::Result;
 use crate::io::sheet::spreadsheet_text;
 
+/// The bytes that are handed on at a time.
+const CHUNK: usize = 1 << 16;
+
+/// Nearly all cells are numbers, which a general writer would scan for quotes at twice the cost.
 pub(super) fn write(rows: &Rows, out: &mut dyn Write) -> Result<()> {
-    let mut writer = csv::WriterBuilder::new().buffer_capacity(1 << 16).from_writer(out);
-    rows.header_and_each(|row| Ok(write_cells(&mut writer, row).map_err(io_error)?))?;
-    Ok(writer.flush()?)
-}
-
-fn write_cells(writer: &mut csv::Writer<impl Write>, row: &[Cell]) -> csv::Result<()> {
-    for cell in row {
-        match cell {
-            Cell::Text(text) => writer.write_field(spreadsheet_text(text).as_bytes())?,
-            _ => writer.write_field(cell.as_str(&mut itoa::Buffer::new()))?,
+    let (mut text, mut digits) = (String::with_capacity(2 * CHUNK), itoa::Buffer::new());
+    rows.header_and_each(|row| {
+        for cell in row {
+            match cell {
+                Cell::Text(own) => push_text(&spreadsheet_text(own), &mut text),
+                Cell::Formula(own) => push_text(own, &mut text),
+                _ => text += cell.as_str(&mut digits),
+            }
+            text.push(',');
         }
-    }
-    writer.write_record(None::<&[u8]>)
+        text.pop();
+        text.push('\n');
+        if text.len() >= CHUNK {
+            out.write_all(text.as_bytes())?;
+            text.clear();
+        }
+        Ok(())
+    })?;
+    Ok(out.write_all(text.as_bytes())?)
 }
 
-/// The crate's own conversion would hide a closed pipe.
-fn io_error(error: csv::Error) -> io::Error {
-    match error.kind() {
-        csv::ErrorKind::Io(cause) => io::Error::new(cause.kind(), error),
-        _ => io::Error::other(error),
+fn push_text(cell: &str, text: &mut String) {
+    match cell.contains([',', '"', '\r', '\n']) {
+        true => text.extend(["\"", &cell.replace('"', "\"\""), "\""]),
+        false => *text += cell,
     }
 }

@@ -32,6 +32,7 @@ impl Cell<'_> {
     }
 
     /// The cell as it reads, unescaped, with `digits` as room for a number.
+    #[inline(always)]
     pub(super) fn as_str<'a>(&'a self, digits: &'a mut itoa::Buffer) -> &'a str {
         match self {
             Self::Coordinate(coordinate) => digits.format(*coordinate),
@@ -148,16 +149,22 @@ pub(super) fn for_each_row(
     settings: &Settings,
     mut visit: impl FnMut(&[Cell]) -> Result<()>,
 ) -> Result<()> {
-    let mut position = vec![0; table.columns().len()];
-    let mut row = Vec::new();
+    let (shape, width) = (&table.shape, table.columns().len());
+    let (mut position, mut shown) = (vec![0; width], vec![None; width]);
+    let mut row = vec![Cell::Coordinate(0); width];
     for_each_block::<u64>(table, settings, |start, values| {
         (start..).zip(values).try_for_each(|(rank, &value)| {
-            table.shape.unrank(rank, &mut position);
-            row.clear();
-            row.extend(position.iter().enumerate().map(|(column, &coordinate)| {
-                let label = table.shape.label(column, coordinate);
-                label.map_or(Cell::Coordinate(coordinate), Cell::Text)
-            }));
+            match rank {
+                0 => shape.unrank(0, &mut position),
+                _ => shape.step(rank, true, &mut position),
+            }
+            row.truncate(width);
+            for (column, (&coordinate, shown)) in position.iter().zip(&mut shown).enumerate() {
+                if shown.replace(coordinate) != Some(coordinate) {
+                    let label = shape.label(column, coordinate);
+                    row[column] = label.map_or(Cell::Coordinate(coordinate), Cell::Text);
+                }
+            }
             if table.shows_outcomes {
                 row.push(Cell::Text(Outcome::from_stored(value.min(1)).letter().into()));
             }

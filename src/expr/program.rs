@@ -119,6 +119,11 @@ impl Program {
         self.root.value(variables, tables).map(Some).or_else(Stop::unless_outside)
     }
 
+    /// Another expression, whose faults are shown in the same source.
+    pub(crate) fn with_root(&self, root: Node) -> Self {
+        Self { root, source: self.source.clone() }
+    }
+
     /// The error for a fault at `position`, which is worded like "n=5".
     pub(crate) fn error(&self, fault: Fault, position: impl Display) -> Error {
         let (cause, hint) = fault.cause.in_words();
@@ -158,6 +163,34 @@ impl Node {
                     parts.chain(&fold.condition).any(|it| it.contains(test))
                 }
             }
+    }
+
+    /// Puts each of `nodes` in the place of the variable with its index.
+    pub(crate) fn substitute(&mut self, nodes: &[Self]) {
+        let each = |inside: &mut [Self]| inside.iter_mut().for_each(|it| it.substitute(nodes));
+        match self {
+            Self::Variable(index) if *index < nodes.len() => *self = nodes[*index].clone(),
+            Self::Constant(_) | Self::Variable(_) => {}
+            Self::Unary(_, operand, _) => operand.substitute(nodes),
+            Self::Binary(_, operands, _) => each(&mut operands[..]),
+            Self::Compare(first, links) => {
+                first.substitute(nodes);
+                links.iter_mut().for_each(|link| link.1.substitute(nodes));
+            }
+            Self::In(sought, _, others) => {
+                sought.substitute(nodes);
+                each(others);
+            }
+            Self::Until(_, parts) | Self::Lookup(_, parts) => each(parts),
+            Self::If(parts) => each(&mut parts[..]),
+            Self::Fold(fold) => {
+                let FoldNode { first, last, body, condition, .. } = &mut **fold;
+                [first, last, body]
+                    .into_iter()
+                    .chain(condition)
+                    .for_each(|it| it.substitute(nodes));
+            }
+        }
     }
 
     /// The value for these `variables`, unless it has a fault or looks up a table.

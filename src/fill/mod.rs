@@ -1,6 +1,7 @@
 //! How tables are filled: a folder for each regime.
 
 pub(crate) mod boards;
+mod by_weight;
 pub(crate) mod chomp;
 mod compiled;
 pub(crate) mod couples;

@@ -17,10 +17,13 @@ use crate::settings::Settings;
 use crate::table::{Axis, Packed};
 
 /// With fewer removals in every range, compiled moves are as quick.
-const NARROWEST_RANGE: i64 = 8;
+const NARROWEST_RANGE: i64 = 2;
 
 /// A form is looked for only among so many before it, which keeps a long list of them quick.
 const FORMS_PER_REMOVAL: usize = 8;
+
+/// The values that the mex passes over at a time. It is a power of two, so xor keeps them together.
+const BLOCK: usize = if cfg!(test) { 2 } else { 32 };
 
 /// One form of move from one kind.
 struct Window<'a> {
@@ -120,6 +123,22 @@ impl Window<'_> {
     }
 }
 
+/// The least value that none of the results of [`Window::reach`] gives, or else `room`.
+fn least_unreached(reaches: &[(u32, &[u32], u32)], room: usize) -> u32 {
+    let is_reached = |value: u32| {
+        reaches.iter().any(|&(fixed, latest, least)| latest[(value ^ fixed) as usize] > least)
+    };
+    let is_covered = |block: usize| {
+        reaches.iter().any(|&(fixed, latest, least)| {
+            let entries = &latest.as_chunks::<BLOCK>().0[block ^ (fixed as usize / BLOCK)];
+            entries.iter().fold(true, |all, &entry| all & (entry > least))
+        })
+    };
+    let open = (0..room / BLOCK).filter(|&block| !is_covered(block));
+    let mut values = open.flat_map(|block| block * BLOCK..(block + 1) * BLOCK).map(|it| it as u32);
+    values.find(|&value| !is_reached(value)).unwrap_or(room as u32)
+}
+
 /// The nimbers of the existing positions within `axes`, unless the rules do not suit this kernel.
 pub(super) fn fill(rules: &RuleFile, axes: &[Axis], settings: &Settings) -> Result<Option<Packed>> {
     let sizes = axes[axes.len() - 1];
@@ -130,7 +149,7 @@ pub(super) fn fill(rules: &RuleFile, axes: &[Axis], settings: &Settings) -> Resu
     let new = |form| Window { form, latest: Vec::new() };
     let mut windows: Vec<Vec<_>> =
         kinds.iter().map(|kind| kind.1.iter().map(new).collect()).collect();
-    let (forms, mut room) = (windows.iter().flatten().count(), 2);
+    let (forms, mut room) = (windows.iter().flatten().count(), BLOCK);
     let mut values = vec![Vec::new(); kinds.len()];
     settings.progress.begin("heaps", len as u64);
     for heap in 0..len {
@@ -139,12 +158,7 @@ pub(super) fn fill(rules: &RuleFile, axes: &[Axis], settings: &Settings) -> Resu
         windows.iter_mut().flatten().for_each(|window| window.advance(heap, &values, room));
         let mex = |windows: &Vec<Window>| {
             let reaches: Vec<_> = windows.iter().filter_map(|it| it.reach(heap, &values)).collect();
-            let is_reached = |value: &u32| {
-                reaches
-                    .iter()
-                    .any(|&(fixed, latest, least)| latest[(value ^ fixed) as usize] > least)
-            };
-            (0..room as u32).take_while(is_reached).count() as u32
+            least_unreached(&reaches, room)
         };
         for (kind, value) in Vec::from_iter(windows.iter().map(mex)).into_iter().enumerate() {
             room = room.max((value as usize + 1).next_power_of_two());

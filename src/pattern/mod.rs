@@ -2,6 +2,7 @@
 
 pub(crate) mod guess;
 pub(crate) mod lags;
+mod large_counts;
 pub(crate) mod learn;
 mod period;
 pub(crate) mod recurrence;

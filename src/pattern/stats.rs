@@ -5,11 +5,12 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use super::large_counts::LargeCounts;
 use crate::nimber::Nimber;
 use crate::table::{Packed, RareMask, Shape, Unsigned};
 
 /// Values below the first number are counted in an array. Those below the second are too, for as
-/// long as no record leaps ahead by more than the third. The rest are counted in a map.
+/// long as no record leaps ahead by more than the third. The rest are [`LargeCounts`].
 const SMALL_VALUES: u64 = 1 << 16;
 const DENSE_VALUES: u64 = 1 << 20;
 const LONGEST_LEAP: u64 = 1 << 10;
@@ -105,7 +106,7 @@ pub(crate) struct Tally {
     small: Vec<[Occurrences; 2]>,
     /// Always empty in a checkpoint, whose values are small.
     #[serde(skip)]
-    large: BTreeMap<u64, u64>,
+    large: LargeCounts,
     zeros: Vec<u64>,
     /// Ranks and values.
     records: Vec<(u64, u64)>,
@@ -121,7 +122,7 @@ impl Tally {
 
     /// How many values it keeps a count for.
     pub(crate) fn counters(&self) -> u64 {
-        (self.small.len() + self.large.len()) as u64
+        self.small.len() as u64 + self.large.len()
     }
 
     /// How many values it has seen.
@@ -187,12 +188,12 @@ impl Tally {
     #[cold]
     fn admit(&mut self, rank: u64, value: u64) {
         // The array never grows over a value that is in the map.
-        let is_dense = self.large.is_empty() && value <= self.small.len() as u64 + LONGEST_LEAP;
+        let is_dense = self.large.len() == 0 && value <= self.small.len() as u64 + LONGEST_LEAP;
         let array_end = if is_dense { DENSE_VALUES } else { SMALL_VALUES };
         if value < array_end {
             self.small.resize(value as usize + 1, Default::default());
         } else {
-            *self.large.entry(value).or_default() += 1;
+            self.large.add(value, 1);
         }
         if self.max.is_none_or(|(_, max)| value > max) {
             self.max = Some((rank, value));
@@ -239,8 +240,9 @@ impl Tally {
                         slot.last += rest * cycle.len();
                     }
                 }
-                for (value, count) in &mut self.large {
-                    *count += rest * (*count - before.large.get(value).unwrap_or(&0));
+                let old = BTreeMap::from_iter(before.large.iter());
+                for (value, count) in Vec::from_iter(self.large.iter()) {
+                    self.large.add(value, rest * (count - old.get(&value).unwrap_or(&0)));
                 }
                 self.len += rest * cycle.len();
                 return;
@@ -251,7 +253,7 @@ impl Tally {
     /// The rare values of a table of heaps from `first_heap` on. `parity` is as for
     /// [`RareMask::best`].
     pub(crate) fn rare_values(&self, first_heap: u64, parity: Option<bool>) -> Option<RareValues> {
-        if !self.large.is_empty() {
+        if self.large.len() > 0 {
             return None;
         }
         let by_heap_parity = |slots: &[Occurrences; 2]| {
@@ -286,7 +288,7 @@ impl Tally {
             .collect();
         let record = |(rank, value)| Record { position: position(rank), nimber: Nimber(value) };
         let small = (0..).zip(self.small.iter().map(|[even, odd]| even.count + odd.count));
-        let counts = small.filter(|&(_, count)| count > 0).chain(self.large);
+        let counts = small.filter(|&(_, count)| count > 0).chain(self.large.iter());
         let histogram: Vec<_> = counts.map(|(value, count)| (Nimber(value), count)).collect();
         let max = record(self.max?);
         Some(Stats {

@@ -78,8 +78,7 @@ fn a_run_goes_on_from_any_length_of_the_second_row() {
     {
         let run = |found: &[Vec<u64>]| {
             let store = Arc::new(Layers { found: found.to_vec(), ..Layers::default() });
-            let mut settings = Settings::default();
-            settings.facts = Some(store.clone());
+            let settings = Settings { facts: Some(store.clone()), ..Settings::default() };
             LosingPositions::find(Within::new(rows), convention, &settings).unwrap();
             store.saved.lock().clone()
         };

@@ -19,7 +19,7 @@ mod worker;
 use super::compiled::{POSITION_STEPS, WORTH_COMPILING, fills_in_order};
 use super::heap::subtraction_nimbers;
 use super::work::mean_steps;
-use super::{in_order, ranges};
+use super::{by_weight, in_order, ranges};
 use crate::error::{ErrorKind, Result};
 use crate::nimber::Convention;
 use crate::rules::file::RuleFile;
@@ -41,6 +41,9 @@ const SHARED_POSITION_STEPS: u64 = 16;
 /// own kernel takes about so many bits for a heap.
 const FEWEST_REMOVALS: usize = 32;
 const SUBTRACTION_BITS: u32 = 32;
+
+/// The most steps of a position in a game that is filled [by weight](by_weight).
+const FEW_STEPS: f64 = 64.0;
 
 /// A smaller table is not worth an estimate of its steps.
 const FEWEST_COMPILED: u64 = 1 << 8;
@@ -80,6 +83,11 @@ pub(crate) fn fill(
     {
         return Ok(values);
     }
+    if suits_weights(rules, &axes)?
+        && let Some(values) = by_weight::fill(rules, &axes, convention, settings)?
+    {
+        return Ok(values);
+    }
     if suits_one_thread(rules, &axes, settings)?
         && let Some(values) = in_order::fill(rules, &axes, convention, settings)?
     {
@@ -97,6 +105,13 @@ pub(crate) fn table_steps(rules: &RuleFile, axes: &[Axis]) -> u128 {
     let positions: f64 = axes.iter().map(|axis| axis.extended_to_zero().len as f64).product();
     let each = 1.0 + mean_steps(rules, axes, sliding::walked_moves(rules, axes), POSITION_STEPS);
     (positions * each) as u128
+}
+
+/// Whether the table is worth compiling for, and its positions have so few options that a larger box
+/// costs less than searches for those that lie ahead.
+fn suits_weights(rules: &RuleFile, axes: &[Axis]) -> Result<bool> {
+    let is_large = rules.cuboid(axes.to_vec())?.len() >= WORTH_COMPILING / POSITION_STEPS;
+    Ok(is_large && fills_in_order(rules, axes) && mean_steps(rules, axes, None, 0) <= FEW_STEPS)
 }
 
 /// Whether the table is worth compiling for, and would gain little from threads or has no room for

@@ -22,6 +22,7 @@ pub(crate) mod syntax;
 pub(crate) mod tests;
 mod trend;
 mod walk;
+mod weights;
 
 use std::path::Path;
 
@@ -44,6 +45,7 @@ use options::KindRules;
 pub(crate) use restated::{Parameters, Restatement};
 pub(crate) use syntax::{MOST_COORDINATES, RuleText};
 pub(crate) use walk::{EqualParts, Scratch};
+pub(crate) use weights::Weights;
 
 /// How far a table reaches by default, by the number of coordinates.
 const DEFAULT_SPANS: [u64; MOST_COORDINATES] = [100, 15, 7, 5, 5, 5, 3, 2, 2, 2, 1, 1, 1, 1, 1, 1];

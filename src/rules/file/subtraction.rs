@@ -151,7 +151,7 @@ impl<'a> Subtraction<'a> {
     fn list(
         &self,
         (conditions, loops): (&[Program], &'a [Loop]),
-        variables: &mut Vec<i64>,
+        variables: &mut [i64],
         ends: &[Option<&'a Node>],
         removals: &mut Vec<u64>,
     ) -> Option<()> {
@@ -238,12 +238,7 @@ impl RuleFile {
         for heap in [0, last.min(CHUNK / 16), last] {
             removals.clear();
             for it in &moves {
-                it.list(
-                    (&it.rule.conditions, &it.rule.loops),
-                    &mut vec![heap],
-                    &[],
-                    &mut removals,
-                )?;
+                it.list((&it.rule.conditions, &it.rule.loops), &mut [heap], &[], &mut removals)?;
             }
         }
         removals.sort_unstable();

@@ -86,9 +86,12 @@ impl<T: Unsigned + Send + Sync> Gather<T> {
             self.note_all(&removals[near..far], sets, words);
             for set in sets.chunks_mut(words) {
                 let heap = self.values.len();
-                for &removal in removals[..near].iter().take_while(|&&it| it <= heap as u64) {
-                    let value: u64 = self.values[heap - removal as usize].into();
-                    set[value as usize / 64] |= 1 << (value % 64);
+                let allowed = removals[..near].iter().rev().skip_while(|&&it| it > heap as u64);
+                let options = allowed.map(|&it| -> u64 { self.values[heap - it as usize].into() });
+                match set {
+                    // One word stays in a register, where a longer set makes each store wait.
+                    [word] => *word = options.fold(*word, |word, value| word | 1 << (value % 64)),
+                    _ => options.for_each(|value| set[value as usize / 64] |= 1 << (value % 64)),
                 }
                 let Some(word) = set.iter().position(|&word| word != !0) else {
                     return Some(64 * words as u64);

@@ -45,6 +45,7 @@ pub(super) struct Subtractions {
     removals: Removals,
     is_thick: bool,
     bitmaps: Bitmaps,
+    bytes: Gather<u8>,
     narrow: Gather<u16>,
     wide: Gather<u32>,
 }
@@ -57,8 +58,8 @@ impl Subtractions {
     /// The thickness is judged by the removals up to `sample`.
     fn new(mut removals: Removals, sample: u64) -> Self {
         let is_thick = THICK * removals.up_to(sample).len() as u64 > sample;
-        let (bitmaps, narrow, wide) = Default::default();
-        Self { removals, is_thick, bitmaps, narrow, wide }
+        let (bitmaps, bytes, narrow, wide) = Default::default();
+        Self { removals, is_thick, bitmaps, bytes, narrow, wide }
     }
 }
 
@@ -68,6 +69,10 @@ impl Kernel for Subtractions {
             return self.bitmaps.step(&mut self.removals, table, len, settings);
         }
         self.bitmaps = Bitmaps::default();
+        if table.width() <= u8::BITS {
+            return self.bytes.step(&mut self.removals, table, len, settings);
+        }
+        self.bytes = Gather::default();
         if table.width() <= u16::BITS {
             return self.narrow.step(&mut self.removals, table, len, settings);
         }
