@@ -157,7 +157,7 @@ pub(super) const COVER_CYCLES: f64 = WITNESS_CYCLES / 2048.0;
 
 /// Cycles to begin and end the search of one heap for one value, and for each slab of splits.
 pub(super) const SEARCH_CYCLES: f64 = 50.0;
-pub(super) const SLAB_CYCLES: f64 = 5.0;
+pub(super) const SLAB_CYCLES: f64 = 3.0;
 
 /// Cycles per heap of speculation, where a share `escalated` of the heaps go to scalar code.
 pub(super) fn speculation_cycles(

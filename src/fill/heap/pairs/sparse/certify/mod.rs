@@ -170,8 +170,7 @@ impl Certifier {
         }
         let (offset, value) = ((failure >> 16) as usize, failure as u16);
         self.bitmaps.retract(run.len() - offset);
-        self.recent.values.truncate(self.recent.values.len() - (run.len() - offset));
-        self.recent.values.push(value);
+        self.recent.replace(run.len() - offset, value);
         Some(Refutation { offset, value })
     }
 }

@@ -1,7 +1,8 @@
 //! The fast search for an option of one heap with one value, for heaps that no witness serves.
 //!
 //! It tries only the splits into one of the first heaps and one of the latest. Both are kept
-//! unpacked, and the first heaps in reverse order, so that one vector compares 16 or 32 splits.
+//! unpacked, and the first heaps in reverse order, so that one vector compares the low bytes of 32 or
+//! 64 splits.
 //!
 //! ```text
 //! for each slab of 64 small heaps i, and each splitting move:
@@ -10,7 +11,7 @@
 //!
 //! If it finds nothing, `full_search` tries the remaining splits.
 
-use fearless_simd::{prelude::*, u16x32};
+use fearless_simd::{prelude::*, u8x64, u16x32};
 
 use super::bitmaps::ALIGN;
 use crate::fill::heap::pairs::moves::Moves;
@@ -28,7 +29,14 @@ pub(super) struct Recent {
     small: Vec<u16>,
     /// The latest values: more than `reach`, with zeros before heap 0.
     pub(super) values: Vec<u16>,
+    /// The low byte of each of the two.
+    small_bytes: Vec<u8>,
+    bytes: Vec<u8>,
     pub(super) reach: usize,
+}
+
+fn low_bytes(values: &[u16]) -> impl Iterator<Item = u8> {
+    values.iter().map(|&value| value as u8)
 }
 
 impl Recent {
@@ -41,7 +49,8 @@ impl Recent {
         let mut values = vec![0; reach + 2 * ALIGN];
         let known = table.len().min(values.len() as u64);
         table.unpack(table.len() - known, &mut values[reach + 2 * ALIGN - known as usize..]);
-        Self { small, values, reach }
+        let [small_bytes, bytes] = [&small, &values].map(|it| low_bytes(it).collect());
+        Self { small, values, small_bytes, bytes, reach }
     }
 
     /// The largest small heap.
@@ -53,8 +62,18 @@ impl Recent {
         let kept = self.reach + 2 * ALIGN;
         if self.values.len() + run.len() > 2 * kept {
             self.values.drain(..self.values.len() - kept);
+            self.bytes.drain(..self.bytes.len() - kept);
         }
         self.values.extend_from_slice(run);
+        self.bytes.extend(low_bytes(run));
+    }
+
+    /// Puts one `value` in the place of the last `count`.
+    pub(super) fn replace(&mut self, count: usize, value: u16) {
+        self.values.truncate(self.values.len() - count);
+        self.bytes.truncate(self.values.len());
+        self.values.push(value);
+        self.bytes.push(value as u8);
     }
 
     /// The value of a small heap.
@@ -76,17 +95,25 @@ impl Recent {
         if let Some(&removal) = singles.find(|&&removal| self.values[index - removal] == target) {
             return Some(removal);
         }
-        let target = u16x32::splat(simd, target);
-        for (done, small) in self.small.as_chunks::<SLAB>().0.iter().rev().enumerate() {
-            let partners = partners(simd, small, target);
+        let low = u8x64::splat(simd, target as u8);
+        for (done, small) in self.small_bytes.as_chunks::<SLAB>().0.iter().rev().enumerate() {
+            let partners = u8x64::load_array_ref(simd, small) ^ low;
             for split in &moves.splits {
                 let furthest = split.removal + (done + 1) * SLAB;
-                let large = vectors(simd, self.slab(index - furthest));
-                let mut hits = [large[0].simd_eq(partners[0]); SLAB / 32];
-                (1..SLAB / 32).for_each(|at| hits[at] = large[at].simd_eq(partners[at]));
-                if hits[1..].iter().fold(hits[0], |any, &hits| any | hits).any_true() {
-                    let bits = hits.iter().rfold(0, |bits, hits| bits << 32 | hits.to_bitmask());
-                    return Some(furthest - bits.trailing_zeros() as usize);
+                let large = self.bytes[index - furthest..].first_chunk().expect("a whole slab");
+                let hits = u8x64::load_array_ref(simd, large).simd_eq(partners);
+                if !hits.any_true() {
+                    continue;
+                }
+                let mut bits = hits.to_bitmask();
+                while bits != 0 {
+                    let distance = furthest - bits.trailing_zeros() as usize;
+                    if self.values[index - distance] ^ self.small(distance - split.removal)
+                        == target
+                    {
+                        return Some(distance);
+                    }
+                    bits &= bits - 1;
                 }
             }
         }
