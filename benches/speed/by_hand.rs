@@ -148,7 +148,8 @@ pub fn subtraction_sieve(last: usize, removals: &[usize]) -> u64 {
     count
 }
 
-/// How many positions of Chomp lose on a board. Each has a bit, and is left at its first losing option.
+/// How many positions of Chomp lose on a board. Each has a bit, and is left at its first losing
+/// option.
 pub fn chomp_sieve(rows: usize, columns: usize) -> u64 {
     // A position's place in dictionary order is the sum of `before[row][length]` over its rows.
     let mut before = vec![Vec::from_iter(0..columns + 2); rows];

@@ -1,9 +1,10 @@
-//! Fills the table of a rule file whose moves raise one coordinate and lower another, as a knight's do.
+//! Fills the table of a rule file whose moves raise one coordinate and lower another, as a knight's
+//! do.
 //!
-//! No order of the columns puts all such options earlier, and many lie outside the table. But each move
-//! mostly lowers a weighted sum of the coordinates. With that sum as its first coordinate, the game is
-//! filled [in order](super::in_order). The weights are only guessed, from a sample of the moves: that
-//! kernel gives up at any option that does not come earlier.
+//! No order of the columns puts all such options earlier, and many lie outside the table. But each
+//! move mostly lowers a weighted sum of the coordinates. With that sum as its first coordinate, the
+//! game is filled [in order](super::in_order). The weights are only guessed, from a sample of the
+//! moves: that kernel gives up at any option that does not come earlier.
 
 use itertools::Itertools;
 
@@ -27,7 +28,8 @@ const SAMPLED_OPTIONS: usize = 256;
 /// The values that are packed at a time.
 const CHUNK: usize = 1 << 12;
 
-/// What some moves add to the coordinates. `None` if each leads to an earlier position within `axes`.
+/// What some moves add to the coordinates. `None` if each leads to an earlier position within
+/// `axes`.
 fn sampled_steps(rules: &RuleFile, axes: &[Axis]) -> Option<Vec<Vec<i64>>> {
     let spots = |axis: &Axis| [axis.last() / 3, axis.last() / 2 + 1, axis.last()];
     let (mut steps, mut has_stray) = (Vec::new(), false);
@@ -47,7 +49,8 @@ fn sampled_steps(rules: &RuleFile, axes: &[Axis]) -> Option<Vec<Vec<i64>>> {
     has_stray.then_some(steps)
 }
 
-/// The box of new coordinates that holds every position whose sum is no larger than one within `axes`.
+/// The box of new coordinates that holds every position whose sum is no larger than one within
+/// `axes`.
 fn box_for(weights: &Weights, axes: &[Axis]) -> Vec<Axis> {
     let corner = Vec::from_iter(axes.iter().map(|axis| axis.last()));
     let sum = weights.apply(&corner).next().expect("the sum");
@@ -71,8 +74,9 @@ fn best_weights(steps: &[Vec<i64>], axes: &[Axis]) -> Option<Weights> {
         .min_by_key(|weights| volume(&box_for(weights, axes)))
 }
 
-/// The values within `axes`, of which [`fills_in_order`](super::compiled::fills_in_order) holds. `None` if
-/// the game needs no other coordinates, or none serve, or their box does not fit in memory.
+/// The values within `axes`, of which [`fills_in_order`](super::compiled::fills_in_order) holds.
+/// `None` if the game needs no other coordinates, or none serve, or their box does not fit in
+/// memory.
 pub(super) fn fill(
     rules: &RuleFile,
     axes: &[Axis],

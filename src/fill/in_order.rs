@@ -17,8 +17,9 @@ const VALUE_BITS: [u32; 8] = [1, 2, 4, 8, 16, 20, 24, 28];
 /// The most positions in one call of the code, and the steps between two reports of progress.
 const REPORT_EVERY: u64 = 1 << 18;
 
-/// The values within `axes`, of which [`fills_in_order`](super::compiled::fills_in_order) holds. `None` if the moves cannot be compiled, if they have
-/// a fault or if some option does not come earlier, all of which the general path deals with.
+/// The values within `axes`, of which [`fills_in_order`](super::compiled::fills_in_order) holds.
+/// `None` if the moves cannot be compiled, if they have a fault or if some option does not come
+/// earlier, all of which the general path deals with.
 pub(super) fn fill(
     rules: &RuleFile,
     axes: &[Axis],

@@ -1,7 +1,7 @@
 //! The nimbers of heaps of several kinds, where a move may remove any number in a wide range.
 //!
-//! What a move leaves depends only on how many tokens remain. So the ways to share each remainder are
-//! valued once, and not again for every removal that leads to it.
+//! What a move leaves depends only on how many tokens remain. So the ways to share each remainder
+//! are valued once, and not again for every removal that leads to it.
 //!
 //! ```text
 //! for each heap n, and each form of move:

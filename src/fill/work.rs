@@ -11,9 +11,9 @@ const SAMPLES: u64 = 128;
 const MOST_LOOPS: u64 = 1 << 12;
 const TOO_MANY: u64 = 1 << 27;
 
-/// The mean steps of a position from 0 to the ends of `axes`, where one that exists takes `overhead`
-/// besides the values of the loops of its moves, or of those that are `walked`. It is the same on
-/// every machine.
+/// The mean steps of a position from 0 to the ends of `axes`, where one that exists takes
+/// `overhead` besides the values of the loops of its moves, or of those that are `walked`. It is
+/// the same on every machine.
 pub(super) fn mean_steps(
     rules: &RuleFile,
     axes: &[Axis],

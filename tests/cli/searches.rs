@@ -213,7 +213,7 @@ fn strips_that_fit_on_a_board_are_saved() {
     let folder = tempfile::tempdir().unwrap();
     resume(folder.path(), "table node-kayles:cycle --to 20 --misere");
     assert_eq!(all_facts(folder.path()).iter().filter(|it| it.position == [20]).count(), 1);
-    let line = "table place:1x3:1 --to 600 --checkpoint k.nimt";
+    let line = "table place:1x3:1 --to 600 --checkpoint long.nimt";
     fails(run_in(folder.path(), line), 2, "leave out --checkpoint");
 }
 

@@ -1,10 +1,10 @@
 //! Answers a question about a dense graph of at most 64 vertices in Node-Kayles, by a search of its
 //! own.
 //!
-//! Each move removes a large share of a dense graph, so play is short, few positions recur, and they
-//! seldom fall apart while that would matter. Finding components and canonical forms then costs ten
-//! times what it saves. This search numbers the vertices afresh, so that a position is one word, and
-//! reads the nimbers of the smallest graphs from a table.
+//! Each move removes a large share of a dense graph, so play is short, few positions recur, and
+//! they seldom fall apart while that would matter. Finding components and canonical forms then
+//! costs ten times what it saves. This search numbers the vertices afresh, so that a position is
+//! one word, and reads the nimbers of the smallest graphs from a table.
 
 use std::sync::LazyLock;
 

@@ -13,9 +13,9 @@
 //! ```
 //!
 //! Who wins takes a row less. Call all rows but the top one the *tail*. At most one top row makes a
-//! tail losing, and the same recursion finds its length: a bite that leaves the tail t rules out the
-//! length that t has. A bite in the top row that cuts the second too leaves a position that does not
-//! depend on the top row, and if that is losing, it rules out every length.
+//! tail losing, and the same recursion finds its length: a bite that leaves the tail t rules out
+//! the length that t has. A bite in the top row that cuts the second too leaves a position that
+//! does not depend on the top row, and if that is losing, it rules out every length.
 
 mod losing;
 mod sets;

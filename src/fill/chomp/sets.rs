@@ -25,14 +25,15 @@ impl Order {
         self.ways[row].len() - 2
     }
 
-    /// The words of the sets for the choices of the rows from `row` on, with none longer than `most`.
+    /// The words of the sets for the choices of the rows from `row` on, with none longer than
+    /// `most`.
     #[inline(always)]
     fn words_within(&self, row: usize, most: usize) -> usize {
         self.ways.get(row).map_or(1, |ways| ways[(most + 1).min(ways.len() - 1)]) * self.words
     }
 
-    /// `sets` belong to the choices of the rows from `row` on that are shorter than `len`. Adds those
-    /// that reach `len`, each as a copy of the set of the choice that is cut to fit.
+    /// `sets` belong to the choices of the rows from `row` on that are shorter than `len`. Adds
+    /// those that reach `len`, each as a copy of the set of the choice that is cut to fit.
     #[inline(always)]
     fn extend(&self, sets: &mut [u64], row: usize, len: usize) {
         let mut start = 0;
@@ -114,8 +115,8 @@ impl RunningSets {
         Ok(())
     }
 
-    /// The first row's sets for the choices in which it has the length `len`, which must be one more
-    /// than in the call before.
+    /// The first row's sets for the choices in which it has the length `len`, which must be one
+    /// more than in the call before.
     pub(super) fn next_layer(&mut self, len: usize) -> &mut [u64] {
         if len > 0 {
             self.order.extend(&mut self.running[0], 1, len);
@@ -124,9 +125,9 @@ impl RunningSets {
         &mut self.running[0][..self.order.words_within(1, len)]
     }
 
-    /// Values the choices of the [next layer](Self::next_layer), in order and a block at a time. Each
-    /// becomes the set of just its value, or the empty set if all are ruled out. `take` gets those,
-    /// and the first row's sets, which have them too.
+    /// Values the choices of the [next layer](Self::next_layer), in order and a block at a time.
+    /// Each becomes the set of just its value, or the empty set if all are ruled out. `take` gets
+    /// those, and the first row's sets, which have them too.
     pub(super) fn fill_layer(
         &mut self,
         len: usize,
@@ -163,8 +164,8 @@ struct Filler<'a> {
 }
 
 impl Filler<'_> {
-    /// Values a `block` in which `row` has the length `len`, given that row's `running` sets and those
-    /// of the rows `below`.
+    /// Values a `block` in which `row` has the length `len`, given that row's `running` sets and
+    /// those of the rows `below`.
     #[inline(always)]
     fn step(
         &mut self,
@@ -189,7 +190,8 @@ impl Filler<'_> {
         Ok(())
     }
 
-    /// Values the `sets` of the choices of two or more rows from `row` on, with none longer than `most`.
+    /// Values the `sets` of the choices of two or more rows from `row` on, with none longer than
+    /// `most`.
     fn fill(
         &mut self,
         (row, most): (usize, usize),
@@ -239,7 +241,8 @@ fn last_row(sets: &mut [u64], running: &mut [u64]) {
     sets.chunks_exact_mut(running.len()).for_each(|set| settle(set, running));
 }
 
-/// For all choices of two rows with lengths up to `lens`, given room for the upper one's `running` sets.
+/// For all choices of two rows with lengths up to `lens`, given room for the upper one's `running`
+/// sets.
 #[inline(always)]
 fn last_two_rows<const WORDS: usize>(sets: &mut [u64], lens: [usize; 2], running: &mut [u64]) {
     let (mut sets, upper) = (sets.as_chunks_mut::<WORDS>().0, running.as_chunks_mut::<WORDS>().0);

@@ -15,7 +15,8 @@ use crate::table::Axis;
 pub(crate) enum Exit {
     /// It has done what was asked, or as much as it may between two reports of progress.
     Done,
-    /// The position is for the interpreter: it has a fault, or an option whose value is not at hand.
+    /// The position is for the interpreter: it has a fault, or an option whose value is not at
+    /// hand.
     GaveUp,
     /// The position's nimber is too large for its slot.
     TooLarge,
@@ -82,7 +83,8 @@ impl Frame {
 
     /// # Safety
     ///
-    /// Each pointer that `code` uses must be valid for the box and the slots that it was written for.
+    /// Each pointer that `code` uses must be valid for the box and the slots that it was written
+    /// for.
     #[inline]
     pub(super) unsafe fn run(&mut self, code: &Code<'_>) -> Exit {
         // SAFETY: the caller vouches for the pointers.

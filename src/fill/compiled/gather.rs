@@ -1,4 +1,5 @@
-//! The code that collects the values of one position's options, and sets aside those that have none.
+//! The code that collects the values of one position's options, and sets aside those that have
+//! none.
 
 use std::sync::atomic::AtomicU32;
 

@@ -36,7 +36,7 @@ pub(super) use slots::Slots;
 /// What a slot of 32 bits holds before it has a value.
 pub(super) const UNKNOWN: u32 = u32::MAX;
 
-/// In about this many steps, the interpreter spends the millisecond that compiling takes. A position
-/// counts as [`POSITION_STEPS`] besides its loops.
+/// In about this many steps, the interpreter spends the millisecond that compiling takes. A
+/// position counts as [`POSITION_STEPS`] besides its loops.
 pub(super) const WORTH_COMPILING: u64 = 1 << 16;
 pub(super) const POSITION_STEPS: u64 = 8;

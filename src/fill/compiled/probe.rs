@@ -73,8 +73,8 @@ impl Consumer for Options<'_> {
 }
 
 impl<'a> ProbeCode<'a> {
-    /// For `moves` that never split, in a game without kinds. Every probe must be told of the earlier
-    /// positions in the form that `earlier` has.
+    /// For `moves` that never split, in a game without kinds. Every probe must be told of the
+    /// earlier positions in the form that `earlier` has.
     pub(crate) fn new(
         (rules, moves): (&'a RuleFile, &[&'a Move]),
         slots: Slots<'a>,

@@ -53,7 +53,8 @@ struct Options<'a> {
     slots: &'a Slots<'a>,
     array: Value,
     position: &'a [Int],
-    /// The position's own slot and the values just before it, if only the earlier slots hold values.
+    /// The position's own slot and the values just before it, if only the earlier slots hold
+    /// values.
     earlier: Option<(Value, Value)>,
     /// Otherwise, the values that `set` has room for, which never include [`UNKNOWN`].
     room: Value,

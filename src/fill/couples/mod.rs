@@ -62,8 +62,8 @@ pub(crate) trait Arena<K>: Sync {
     /// Gives the options of a component. It may stop as soon as `question` is answered.
     fn options(&self, part: &K, options: &mut Options<K>, question: &mut Question<K>);
 
-    /// A fact that says whether the nimber of `part` is `value`, if the game has a quicker way to one
-    /// than this search. With it comes the number of positions that would take as long.
+    /// A fact that says whether the nimber of `part` is `value`, if the game has a quicker way to
+    /// one than this search. With it comes the number of positions that would take as long.
     fn answer(&self, _part: &K, _value: u64) -> Option<(Fact, u64)> {
         None
     }

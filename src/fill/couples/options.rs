@@ -43,8 +43,8 @@ pub(crate) struct Recent<K> {
 pub(crate) struct Options<K> {
     pub(super) parts: Vec<Part<K>>,
     pub(super) sums: Vec<Sum>,
-    /// Room for a game to keep the parts that it will give later. Each sum of them is a Nim heap, and
-    /// the end of its parts.
+    /// Room for a game to keep the parts that it will give later. Each sum of them is a Nim heap,
+    /// and the end of its parts.
     pub(crate) waiting: Vec<K>,
     pub(crate) waiting_sums: Vec<(u64, usize)>,
     pub(crate) recent: Recent<K>,

@@ -20,8 +20,8 @@ const PROGRESS_STEP: u64 = 1 << 13;
 /// A memo smaller than this grows fourfold, which saves copying and wastes little.
 const SMALL_SLOTS: usize = 1 << 22;
 
-/// A memo that takes more bytes than this drops the facts that took one position each before it grows.
-/// They are most of it, and those that have not been needed again by then seldom are.
+/// A memo that takes more bytes than this drops the facts that took one position each before it
+/// grows. They are most of it, and those that have not been needed again by then seldom are.
 const LARGE_BYTES: u64 = 768 << 20;
 
 /// The budget of a search: after forgetting this often it mostly repeats itself, and gives up.
@@ -106,7 +106,8 @@ impl<K: Key> Couples<K> {
             > self.most_key_bytes
     }
 
-    /// Grows the memo, or else forgets what was quickest to find. Tells whether it forgot for want of memory.
+    /// Grows the memo, or else forgets what was quickest to find. Tells whether it forgot for want
+    /// of memory.
     fn make_room(&self, arena: &dyn Arena<K>) -> bool {
         let mut memo = self.memo.write();
         let (room, has_room_for_keys) = (self.room.load(Relaxed), !self.are_keys_too_large());

@@ -29,8 +29,8 @@ impl Layout {
 }
 
 impl<'a> Prober<'a> {
-    /// Whether a `position` that no slide covers is losing. It lies at `here`, and all before it are
-    /// settled. `None` if an option is not. The steps of the loops are added to `work`.
+    /// Whether a `position` that no slide covers is losing. It lies at `here`, and all before it
+    /// are settled. `None` if an option is not. The steps of the loops are added to `work`.
     #[inline]
     pub(super) fn loses(
         &mut self,

@@ -37,8 +37,8 @@ const SHARED_STEPS: u64 = 500;
 /// and then pack them.
 const SHARED_POSITION_STEPS: u64 = 16;
 
-/// With fewer removals than this, a subtraction game is filled as quickly by its compiled moves. Its
-/// own kernel takes about so many bits for a heap.
+/// With fewer removals than this, a subtraction game is filled as quickly by its compiled moves.
+/// Its own kernel takes about so many bits for a heap.
 const FEWEST_REMOVALS: usize = 32;
 const SUBTRACTION_BITS: u32 = 32;
 
@@ -107,8 +107,8 @@ pub(crate) fn table_steps(rules: &RuleFile, axes: &[Axis]) -> u128 {
     (positions * each) as u128
 }
 
-/// Whether the table is worth compiling for, and its positions have so few options that a larger box
-/// costs less than searches for those that lie ahead.
+/// Whether the table is worth compiling for, and its positions have so few options that a larger
+/// box costs less than searches for those that lie ahead.
 fn suits_weights(rules: &RuleFile, axes: &[Axis]) -> Result<bool> {
     let is_large = rules.cuboid(axes.to_vec())?.len() >= WORTH_COMPILING / POSITION_STEPS;
     Ok(is_large && fills_in_order(rules, axes) && mean_steps(rules, axes, None, 0) <= FEW_STEPS)

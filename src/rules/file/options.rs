@@ -51,8 +51,8 @@ pub(crate) struct Place {
 pub(crate) const MOST_WRITTEN: u64 = 1 << 16;
 
 impl Move {
-    /// Whether it is a sum that leaves the same parts for each value of its only loop, whose variable
-    /// has this index. Such parts cancel in pairs under normal play.
+    /// Whether it is a sum that leaves the same parts for each value of its only loop, whose
+    /// variable has this index. Such parts cancel in pairs under normal play.
     pub(crate) fn repeats(&self, variable: usize) -> bool {
         let [clause] = &self.loops[..] else { return false };
         let reads = |it: &Program| {

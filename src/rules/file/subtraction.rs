@@ -146,8 +146,8 @@ impl<'a> Subtraction<'a> {
         })
     }
 
-    /// Adds the removals that pass `conditions` and `loops`, where `variables` begin with the largest
-    /// heap. `ends` has the last value of each loop around, if that depends on the heap.
+    /// Adds the removals that pass `conditions` and `loops`, where `variables` begin with the
+    /// largest heap. `ends` has the last value of each loop around, if that depends on the heap.
     fn list(
         &self,
         (conditions, loops): (&[Program], &'a [Loop]),
@@ -190,8 +190,8 @@ impl<'a> Subtraction<'a> {
         Some(())
     }
 
-    /// An end for the last loop, beyond which its removals exceed the heap. People write `k in 1..n`
-    /// for the cubes, whose later values would take long and then overflow.
+    /// An end for the last loop, beyond which its removals exceed the heap. People write
+    /// `k in 1..n` for the cubes, whose later values would take long and then overflow.
     fn end_of_use(&self, variables: &[i64], first: i64, last: i64) -> i64 {
         let is_too_large = |value: i64| {
             let removal = self.growing.and_then(|it| it.value_at(&[variables, &[value]].concat()));
@@ -226,8 +226,8 @@ impl<'a> Subtraction<'a> {
 }
 
 impl RuleFile {
-    /// The ascending removals up to `last`, if the heaps up to there play a subtraction game and the
-    /// rules have no fault at either end.
+    /// The ascending removals up to `last`, if the heaps up to there play a subtraction game and
+    /// the rules have no fault at either end.
     pub(crate) fn removals(&self, last: i64) -> Option<Vec<u64>> {
         let is_one_heap = self.columns.len() == 1 && !self.has_kinds();
         (is_one_heap && self.kinds[0].domain.is_empty()).then_some(())?;

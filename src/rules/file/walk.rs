@@ -69,8 +69,8 @@ impl RuleFile {
         &self.kinds[self.split(position).0].moves
     }
 
-    /// Visits the options that some `moves` of its kind give from `position`. Returns how many values
-    /// the loops took.
+    /// Visits the options that some `moves` of its kind give from `position`. Returns how many
+    /// values the loops took.
     pub(crate) fn walk_moves<'a>(
         &self,
         position: &[i64],
@@ -98,8 +98,8 @@ impl RuleFile {
         Walk { only_counts: true, ..walk }.all(moves.iter().copied()).ok()
     }
 
-    /// Visits the option that `rule` gives from `position` where its loops have these values, unless
-    /// some part does not exist. The conditions of the move are taken to hold.
+    /// Visits the option that `rule` gives from `position` where its loops have these values,
+    /// unless some part does not exist. The conditions of the move are taken to hold.
     pub(crate) fn walk_option(
         &self,
         position: &[i64],

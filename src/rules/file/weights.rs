@@ -4,8 +4,8 @@ use super::RuleFile;
 use super::options::{KindRules, Move, Part};
 use crate::expr::{Binary, Comparison, Node, Program, Span};
 
-/// A positive weight for each coordinate. The sum takes the place of a coordinate whose weight is 1,
-/// so each position has new coordinates of its own.
+/// A positive weight for each coordinate. The sum takes the place of a coordinate whose weight is
+/// 1, so each position has new coordinates of its own.
 #[derive(Clone, Debug)]
 pub(crate) struct Weights {
     pub(crate) each: Vec<i64>,
@@ -69,8 +69,9 @@ impl Weights {
 }
 
 impl RuleFile {
-    /// The same game in the coordinates of these `weights`, for a file without kinds or a domain. Its
-    /// errors name no true position, and the new coordinates that stand for none have no true value.
+    /// The same game in the coordinates of these `weights`, for a file without kinds or a domain.
+    /// Its errors name no true position, and the new coordinates that stand for none have no true
+    /// value.
     pub(crate) fn weighted(&self, weights: &Weights) -> Option<Self> {
         let mut old = vec![Node::Variable(0); self.columns.len()];
         weights.others().zip(1..).for_each(|(column, new)| old[column] = Node::Variable(new));

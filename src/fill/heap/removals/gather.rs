@@ -1,7 +1,7 @@
 //! The nimbers for a thin set of removals, such as the squares, by looking up every option.
 //!
-//! A removal that is at least as long as a block of heaps leads from all of them to earlier heaps. So
-//! the threads can share the block, and each removal reads one contiguous stretch of the table.
+//! A removal that is at least as long as a block of heaps leads from all of them to earlier heaps.
+//! So the threads can share the block, and each removal reads one contiguous stretch of the table.
 //!
 //! ```text
 //! for each large block:
@@ -134,8 +134,8 @@ impl<T: Unsigned + Send + Sync> Gather<T> {
     }
 }
 
-/// Flags the options by `removals` of so many `lanes` from `heap` on. Each lane has a row of `flags`,
-/// whose length is `ROW` unless that is 0.
+/// Flags the options by `removals` of so many `lanes` from `heap` on. Each lane has a row of
+/// `flags`, whose length is `ROW` unless that is 0.
 fn note<T: Unsigned, const ROW: usize>(
     values: &[T],
     (heap, lanes): (usize, usize),

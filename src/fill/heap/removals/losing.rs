@@ -65,7 +65,8 @@ impl Set {
         }
     }
 
-    /// Sets a bit of `marks` for each sum of a member and one of `others` in the window from `first`.
+    /// Sets a bit of `marks` for each sum of a member and one of `others` in the window from
+    /// `first`.
     #[inline(always)]
     fn mark_sums(&self, others: &[u64], first: usize, marks: &mut [u64; WINDOW_WORDS]) {
         // Each is where the window begins in this set, counted from a window before 0.

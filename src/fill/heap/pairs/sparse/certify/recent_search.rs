@@ -1,8 +1,8 @@
 //! The fast search for an option of one heap with one value, for heaps that no witness serves.
 //!
 //! It tries only the splits into one of the first heaps and one of the latest. Both are kept
-//! unpacked, and the first heaps in reverse order, so that one vector compares the low bytes of 32 or
-//! 64 splits.
+//! unpacked, and the first heaps in reverse order, so that one vector compares the low bytes of 32
+//! or 64 splits.
 //!
 //! ```text
 //! for each slab of 64 small heaps i, and each splitting move:
