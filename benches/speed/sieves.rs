@@ -47,7 +47,7 @@ fn subtraction() {
         (
             "primes and semiprimes",
             file("(n) -> (n - k) for k in 2..n if bigomega(k) <= 2"),
-            1 << 24,
+            1 << 19,
             primes_and_semiprimes,
         ),
     ];

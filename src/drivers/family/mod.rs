@@ -109,7 +109,11 @@ pub(super) fn revalued_table(
     for_each_member(family, MEMBERS_PER_THREAD, settings, fill, |member, table| {
         let width = values.width().max(table.values.width());
         require(Packed::bytes_needed(values.len() + table.positions(), width))?;
-        values.extend_from(&table.values, 0..table.positions());
+        // A family often has one large member, as when --for only sets a parameter.
+        match count {
+            1 => values = table.values,
+            _ => values.extend_from(&table.values, 0..table.positions()),
+        }
         layers.push((keys(member, family.has_free_digits()), table.shape));
         Ok(())
     })?;
