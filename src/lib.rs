@@ -100,7 +100,7 @@ pub use identify::{
 pub use laws::law;
 pub use load::merge;
 pub use nimber::{Convention, Nimber, Outcome};
-pub use pattern::{ObservedPeriod, Periodicity, RareValues, Record, Stats};
+pub use pattern::{Cone, Cones, ObservedPeriod, Periodicity, RareValues, Record, Stats};
 pub use progress::Progress;
 pub use proof::{Law, ProvedPeriod};
 pub use settings::Settings;

@@ -7,6 +7,7 @@ use indexmap::IndexSet;
 use super::budget::{Budget, Reservation, Stop};
 use super::dfa::Dfa;
 use super::diagram::{Diagram, LEAF, Link, MOST_ENTRIES, Map};
+use super::recurrence::Terms;
 use super::relation::{Order, Reading, Relation};
 use super::{Bitwise, DigitTable};
 
@@ -16,10 +17,10 @@ const LARGEST_COEFFICIENT: u128 = 1 << 20;
 /// What is known of a linear sum from its high digits.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Prefix {
-    /// The sum if the numbers end here, and if one more zero follows.
-    Open([i64; 2]),
+    /// The sum if the numbers end here, if one more zero follows, and so on.
+    Open(Terms),
     /// As `Open`, with the sum of the digits read so far of the next letter.
-    Reading([i64; 2], i64),
+    Reading(Terms, i64),
     /// The answer, whatever follows.
     Settled(bool),
 }
@@ -86,7 +87,7 @@ impl Reading {
 
     /// With k digits to come, the digits read so far add V(k) to the sum, and V follows the
     /// recurrence of the weights U. Each number's last k digits are worth less than U(k). So once
-    /// V ≥ `above`·U holds for k = 0 and 1, it holds for all k and the sum must exceed the bound.
+    /// V ≥ `above`·U holds for all k, the sum must exceed the bound.
     fn linear_from_high(
         self,
         coefficients: &[i64],
@@ -94,8 +95,7 @@ impl Reading {
         is_equality: bool,
         budget: &mut Budget,
     ) -> Result<Relation, Stop> {
-        let (second, factors) = self.numeration.recurrence();
-        let (second, [last, before]) = (i64::from(second), factors.map(i64::from));
+        let recurrence = self.numeration.recurrence();
         let above = coefficients.iter().map(|it| (-it).max(0)).sum::<i64>().max(bound + 1);
         let below = coefficients.iter().map(|&it| it.max(0)).sum::<i64>().max(1 - bound);
         let read = |state: &Prefix, track: usize, digit: usize| {
@@ -108,21 +108,20 @@ impl Reading {
             if track + 1 < coefficients.len() {
                 return Prefix::Reading(values, sum);
             }
-            let (now, next) =
-                (values[1] + sum, last * values[1] + before * values[0] + second * sum);
-            if now >= above && next >= above * second {
+            let values = recurrence.shifted(values, sum);
+            if recurrence.reaches(1, values, above) {
                 Prefix::Settled(false)
-            } else if now <= -below && next <= -below * second {
+            } else if recurrence.reaches(-1, values, below) {
                 Prefix::Settled(!is_equality)
             } else {
-                Prefix::Open([now, next])
+                Prefix::Open(values)
             }
         };
         let accepts = |state: &Prefix| match *state {
-            Prefix::Open([sum, _]) => sum == bound || !is_equality && sum < bound,
+            Prefix::Open([sum, ..]) => sum == bound || !is_equality && sum < bound,
             state => state == Prefix::Settled(true),
         };
-        self.explore(coefficients.len(), Prefix::Open([0, 0]), read, accepts, budget)
+        self.explore(coefficients.len(), Prefix::Open(Terms::default()), read, accepts, budget)
     }
 
     /// x = `number`, from the high end.

@@ -28,6 +28,8 @@ struct Shared {
     is_automatic: bool,
     /// The largest absolute value of a bound in its linear atoms.
     largest_bound: u128,
+    /// The most states of a table in it.
+    largest_table: usize,
 }
 
 #[derive(Debug)]
@@ -154,7 +156,11 @@ impl Formula {
             Form::Linear(constraint) => constraint.bound.unsigned_abs(),
             _ => form.parts().iter().map(Self::largest_bound).max().unwrap_or(0),
         };
-        Self(Arc::new(Shared { form, free, depth, is_automatic, largest_bound }))
+        let largest_table = match &form {
+            Form::Table(table, ..) => table.states(),
+            _ => form.parts().iter().map(Self::largest_table).max().unwrap_or(0),
+        };
+        Self(Arc::new(Shared { form, free, depth, is_automatic, largest_bound, largest_table }))
     }
 
     pub(crate) fn constant(truth: bool) -> Self {
@@ -321,6 +327,10 @@ impl Formula {
 
     pub(super) fn largest_bound(&self) -> u128 {
         self.0.largest_bound
+    }
+
+    pub(super) fn largest_table(&self) -> usize {
+        self.0.largest_table
     }
 
     /// This negation, conjunction or disjunction, with `change` of each of its parts. `None` for any

@@ -7,6 +7,7 @@
 //!
 //! Every automaton here gives the same answer however many leading zeros the numbers have.
 
+mod adder;
 mod atoms;
 mod budget;
 mod dfa;
@@ -14,13 +15,13 @@ mod diagram;
 mod digit_table;
 mod formula;
 mod layout;
-mod metallic;
 mod mona;
 mod numeration;
 mod patterns;
 mod project;
 mod propositional;
 mod recoding;
+mod recurrence;
 mod relation;
 mod solutions;
 mod solver;
@@ -32,5 +33,6 @@ pub(crate) use digit_table::{DigitTable, breadth_first};
 pub(crate) use formula::{Bitwise, Formula, Modulus, Predicate, Track};
 pub(crate) use mona::certificate;
 pub(crate) use numeration::{LARGEST_BASE, LARGEST_METALLIC, Numeration};
+pub(crate) use recurrence::Growth;
 pub(crate) use relation::{Order, Relation};
 pub(crate) use solver::Solver;

@@ -9,9 +9,9 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
+use super::adder::laws_of_addition;
 use super::formula::{Constraint, Form};
 use super::layout::track_name;
-use super::metallic::laws_of_addition;
 use super::recoding::Recoder;
 use super::relation::sorted;
 use super::{Bitwise, DigitTable, Formula, Numeration, Solver, Track};

@@ -1,12 +1,14 @@
 //! Functions that are defined by the digits of a number.
 
+use std::collections::BTreeSet;
 use std::hash::Hash;
 
+use super::recurrence::Terms;
 use super::{DigitTable, Numeration, breadth_first};
 
 impl DigitTable {
     /// The table whose states are the values that `read` reaches from `start`, letter by letter.
-    pub(super) fn explore<S: Copy + Eq + Hash>(
+    pub(super) fn explore<S: Clone + Eq + Hash>(
         numeration: Numeration,
         tracks: usize,
         start: S,
@@ -14,8 +16,8 @@ impl DigitTable {
         output: impl Fn(S) -> u64,
     ) -> Self {
         let letters = numeration.radix().pow(tracks as u32);
-        let step = |&state: &S, letter| {
-            read(state, &Vec::from_iter(numeration.letter_digits(tracks, letter)))
+        let step = |state: &S, letter| {
+            read(state.clone(), &Vec::from_iter(numeration.letter_digits(tracks, letter)))
         };
         let (states, next) = breadth_first(start, letters, usize::MAX, step).expect("no limit");
         Self { numeration, tracks, next, outputs: states.into_iter().map(output).collect() }
@@ -78,28 +80,53 @@ impl DigitTable {
         Self::explore(numeration, 2, Ordering::Equal, read, |order| order.is_lt().into())
     }
 
-    /// Gives 1 on the digit strings that are greedy. In a metallic numeration the largest digit a
-    /// must be followed by a zero, unless it is a last 1.
-    pub(super) fn greedy(numeration: Numeration) -> Self {
-        let is_full = |digit| numeration == Numeration::Metallic(digit as u32);
-        let read = |full: Option<bool>, digit: &[usize]| {
-            (!full? || digit[0] == 0).then(|| is_full(digit[0]))
+    /// Gives 1 on the digit strings that are greedy: the last k digits are worth less than U(k).
+    pub(crate) fn greedy(numeration: Numeration) -> Self {
+        let recurrence = numeration.recurrence();
+        // Each place so far bounds what the digits to come may be worth, by a sequence in their
+        // number. A state has those bounds that say more than the next place's will.
+        let read = |bounds: Option<BTreeSet<Terms>>, digit: &[usize]| {
+            let bounds = bounds?.into_iter().chain([recurrence.weights]);
+            let bounds = bounds.map(|bound| recurrence.shifted(bound, -(digit[0] as i64)));
+            let bounds: BTreeSet<_> = bounds.filter(|&it| !recurrence.reaches(1, it, 1)).collect();
+            Some(bounds).filter(|bounds| !bounds.iter().any(|&it| recurrence.reaches(-1, it, 0)))
         };
-        let output = |full: Option<bool>| full.is_some_and(|full| !full || is_full(1)).into();
-        Self::explore(numeration, 1, Some(false), read, output)
+        let output = |bounds: Option<BTreeSet<Terms>>| {
+            bounds.is_some_and(|bounds| bounds.iter().all(|bound| bound[0] > 0)).into()
+        };
+        Self::explore(numeration, 1, Some(BTreeSet::new()), read, output)
+    }
+
+    /// Gives 1 where Σ `coefficients[t]`·x(t) is one of the ascending `members`, in this `base`. With a
+    /// `modulus` it need only be congruent to one. A state is the sum of the numbers read so far.
+    pub(crate) fn sum_among(
+        base: u32,
+        coefficients: &[i64],
+        modulus: Option<i64>,
+        members: &[i64],
+    ) -> Self {
+        // A sum beyond these never comes back, whatever digits follow.
+        let size = |sign: i64| coefficients.iter().map(|it| (sign * it).max(0)).sum::<i64>();
+        let live = members[0].min(-size(1))..=members[members.len() - 1].max(size(-1));
+        let read = |sum: Option<i64>, digits: &[usize]| {
+            let terms = coefficients.iter().zip(digits).map(|(factor, &it)| factor * it as i64);
+            let sum = sum? * i64::from(base) + terms.sum::<i64>();
+            modulus.map(|it| sum.rem_euclid(it)).or(live.contains(&sum).then_some(sum))
+        };
+        let output =
+            |sum: Option<i64>| sum.is_some_and(|it| members.binary_search(&it).is_ok()).into();
+        Self::explore(Numeration::Base(base), coefficients.len(), Some(0), read, output)
     }
 
     /// Gives `values[x]`, and 0 beyond them.
     pub(crate) fn listing(numeration: Numeration, values: &[u64]) -> Self {
-        let (second, factors) = numeration.recurrence();
-        let (second, [last, before]) = (second as usize, factors.map(|it| it as usize));
-        // The state is the number read so far, and what one more zero would make of it.
-        let read = |state: Option<[usize; 2]>, digit: &[usize]| {
-            let [now, next] = state?;
-            let state = [next + digit[0], last * next + before * now + second * digit[0]];
-            (state[0] < values.len()).then_some(state)
+        let recurrence = numeration.recurrence();
+        // The state is the number read so far, and what more zeros would make of it.
+        let read = |state: Option<Terms>, digit: &[usize]| {
+            Some(recurrence.shifted(state?, digit[0] as i64))
+                .filter(|it| it[0] < values.len() as i64)
         };
-        let output = |state: Option<[usize; 2]>| state.map_or(0, |[number, _]| values[number]);
-        Self::explore(numeration, 1, Some([0, 0]), read, output)
+        let output = |state: Option<Terms>| state.map_or(0, |terms| values[terms[0] as usize]);
+        Self::explore(numeration, 1, Some(Terms::default()), read, output)
     }
 }

@@ -9,7 +9,6 @@ use super::dfa::Dfa;
 use super::diagram::Map;
 use super::formula::{Constraint, Form};
 use super::layout::Layout;
-use super::metallic::adder_is_verified;
 use super::recoding::Recoder;
 use super::relation::{Order, Reading, Relation, sorted};
 use super::{DigitTable, Formula, Numeration, Track};
@@ -21,6 +20,9 @@ const FIRST_TRY: u64 = 1 << 17;
 /// A solver gets one in so many bytes of the memory. The rest is for the table, and for the solver
 /// of a law that is already proved.
 const MEMORY_SHARE: u64 = 2;
+
+/// A table reads from the high end, and one with more states may take far more from the low end.
+const LARGEST_REVERSED: usize = 16;
 
 /// A larger constant gets a track of its own when numbers are read from the high end.
 const LARGEST_PLAIN_BOUND: u128 = 64;
@@ -53,16 +55,14 @@ impl fmt::Debug for Solver {
 impl Solver {
     /// A solver that may take `steps` steps in all, unless `settings` have another budget.
     pub(crate) fn new(numeration: Numeration, steps: u64, settings: &Settings) -> Self {
-        if let Numeration::Metallic(a) = numeration {
-            assert!(adder_is_verified(a), "the adder of {numeration} does not add");
-        }
+        assert!(numeration.has_verified_adder(), "the adder of {numeration} does not add");
         Self::unverified(numeration, steps, settings)
     }
 
     pub(super) fn unverified(numeration: Numeration, steps: u64, settings: &Settings) -> Self {
         let orders: &[_] = match numeration {
             Numeration::Base(_) => &[Order::LowFirst, Order::HighFirst],
-            Numeration::Metallic(_) => &[Order::HighFirst],
+            _ => &[Order::HighFirst],
         };
         let compilers = orders.iter().map(|&order| Compiler::new(Reading { numeration, order }));
         let memory = Reservation::within(settings.memory / MEMORY_SHARE);
@@ -108,6 +108,9 @@ impl Solver {
     fn compile(&mut self, formula: &Formula, layout: &Layout) -> Result<Relation, Stop> {
         if formula.is_too_deep() {
             return Err(Stop::TooComplex);
+        }
+        if formula.largest_table() > LARGEST_REVERSED {
+            self.prefer_high_digits();
         }
         // Each change of coordinates makes the automata several times as large.
         let first_try = FIRST_TRY << (3 * layout.changes_made());

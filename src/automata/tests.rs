@@ -16,8 +16,9 @@ fn solvers() -> Vec<Solver> {
     let orders = |base| {
         [Order::HighFirst, Order::LowFirst].map(|it| solver(Numeration::Base(base)).only(it))
     };
-    let metallic = [1, 2].map(|a| solver(Numeration::Metallic(a)));
-    [2, 3].into_iter().flat_map(orders).chain(metallic).collect()
+    let others =
+        [[1, 1], [2, 1], [2, 2], [3, -1]].map(|it| solver(Numeration::obeying(&it).unwrap()));
+    [2, 3].into_iter().flat_map(orders).chain(others).collect()
 }
 
 /// A formula in three tracks that brute force can evaluate.
@@ -149,8 +150,43 @@ fn tables_mean_the_same_in_both_orders() {
 }
 
 #[test]
-fn the_smaller_metallic_adders_are_verified() {
-    assert!((1..=3).all(metallic::adder_is_verified));
+fn the_smaller_adders_are_verified() {
+    for factors in [&[1, 1][..], &[2, 1], &[3, 1], &[1, 1, 1], &[3, 2], &[3, -1], &[1, 0, 1]] {
+        assert!(Numeration::obeying(factors).unwrap().has_verified_adder(), "{factors:?}");
+    }
+}
+
+#[test]
+fn a_recurrence_needs_a_pisot_root() {
+    let weights =
+        |factors: &[i64]| Numeration::obeying(factors).map(|it| it.weights()[..7].to_vec());
+    assert_eq!(weights(&[1, 1, 1]), Ok(vec![1, 2, 4, 7, 13, 24, 44]));
+    assert_eq!(weights(&[3, 2]), Ok(vec![1, 4, 14, 50, 178, 634, 2258]));
+    assert_eq!(weights(&[0, 1, 1]), Ok(vec![1, 2, 3, 4, 5, 7, 9]));
+    for factors in [&[1][..], &[1, 3], &[1, 2], &[2, -1], &[0, 2], &[1, 1, 1, -1], &[], &[99, 1]] {
+        assert!(weights(factors).is_err(), "{factors:?}");
+    }
+}
+
+#[test]
+fn the_greedy_strings_are_those_of_the_numbers() {
+    for factors in [&[1, 1][..], &[2, 1], &[1, 1, 1], &[3, 2], &[3, -1], &[0, 1, 1], &[2, -1, 1]] {
+        let numeration = Numeration::obeying(factors).unwrap();
+        let (greedy, weights) = (DigitTable::greedy(numeration), numeration.weights());
+        let mut ends = vec![0];
+        for weight in &weights[1..8] {
+            ends = ends
+                .iter()
+                .flat_map(|&it| &greedy.next[it * greedy.letters()..][..greedy.letters()])
+                .map(|&it| it as usize)
+                .collect();
+            assert_eq!(
+                ends.iter().map(|&it| u128::from(greedy.outputs[it])).sum::<u128>(),
+                *weight
+            );
+        }
+        assert!((0..weights[7]).all(|number| greedy.output(&[number]) == 1), "{factors:?}");
+    }
 }
 
 #[test]

@@ -149,7 +149,11 @@ impl Claim {
 
     /// Whether the claim or its filter uses `period`, `preperiod` or `saltus`.
     pub(crate) fn needs_period(&self) -> bool {
-        self.texts().any(|text| names::PERIOD_NAMES.iter().any(|name| text.expr.mentions(name)))
+        names::PERIOD_NAMES.iter().any(|name| self.mentions(name))
+    }
+
+    pub(crate) fn mentions(&self, name: &str) -> bool {
+        self.texts().any(|text| text.expr.mentions(name))
     }
 
     /// Whether it is plain to see that the claim is true of losing positions only, and reads no

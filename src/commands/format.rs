@@ -24,6 +24,7 @@ pub enum FormatName {
     Svg,
     #[value(alias = "gv")]
     Dot,
+    Walnut,
     #[value(alias = "htm")]
     Html,
     #[value(alias = "game")]

@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::settings::Settings;
 
-/// The most characters of transitions that the text lists.
+/// The most characters of transitions, or of a formula, that the text lists.
 const MOST_LISTED: usize = 3000;
 
 #[derive(clap::Args)]
@@ -23,7 +23,7 @@ pub struct Request {
     /// Learn only who wins, which has an automaton more often than the nimbers do
     #[arg(long)]
     pub outcomes: bool,
-    /// How numbers are written: 2, 3, ..., fibonacci, pell or metallic:A [default: each in turn]
+    /// How numbers are written: 2, 3, ..., fibonacci, pell, tribonacci, metallic:A or recurrence:A,B,... [default: each in turn]
     #[arg(long, value_name = "B")]
     pub base: Option<Base>,
     /// The last value of each coordinate in the largest table [default: a few seconds' worth]
@@ -42,7 +42,7 @@ impl Command for Request {
     type Report = Report;
 
     fn formats(&self) -> &'static [FormatName] {
-        &[FormatName::Text, FormatName::Json, FormatName::Dot, FormatName::Svg]
+        &[FormatName::Text, FormatName::Json, FormatName::Dot, FormatName::Svg, FormatName::Walnut]
     }
 
     fn run(self, context: &mut Context) -> Result<Report> {
@@ -61,16 +61,17 @@ impl Render for Report {
             (FormatName::Text, _) => Ok(text(game, found, out)?),
             (FormatName::Json, _) => Ok(write_json(&json(game, found), out)?),
             (FormatName::Dot, Some(automaton)) => automaton.write_dot(&found.title(game), out),
+            (FormatName::Walnut, Some(automaton)) => automaton.write_walnut(out),
             (_, Some(automaton)) => automaton.write_svg(&found.title(game), out),
             (_, None) => {
                 let why = format!("{}{}", found.argument, hint(found));
-                Err(Error::limit(format_args!("there is no automaton to draw. {why}")))
+                Err(Error::limit(format_args!("there is no automaton to write. {why}")))
             }
         }
     }
 
     fn lacks(&self, format: FormatName) -> bool {
-        matches!(format, FormatName::Dot | FormatName::Svg) && self.found.automaton.is_none()
+        !matches!(format, FormatName::Text | FormatName::Json) && self.found.automaton.is_none()
     }
 
     fn certificate(&self) -> Option<Result<String, &'static str>> {
@@ -97,8 +98,11 @@ fn text(game: &Game, report: &LearnReport, out: &mut dyn Write) -> io::Result<()
         fact(out, "base", automaton.base())?;
         fact(out, "states", automaton.states())?;
         for formula in &report.formulas {
-            // On one line however long, so that it can be pasted.
-            writeln!(out, "{:12}{formula}", "formula")?;
+            match formula.to_string() {
+                long if long.len() > MOST_LISTED => fact(out, "formula", "long; --json has it")?,
+                // On one line, so that it can be pasted.
+                formula => writeln!(out, "{:12}{formula}", "formula")?,
+            }
         }
         paragraphs(out, &format!("\n{}\n\n", automaton.describe()))?;
         let transitions = automaton.to_string();

@@ -21,6 +21,7 @@ pub(crate) mod quotient;
 mod ranges;
 mod search;
 mod sieve;
+pub(crate) mod symmetric;
 pub(crate) mod unordered;
 mod valuation;
 mod work;

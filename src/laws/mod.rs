@@ -6,6 +6,7 @@
 
 pub(crate) mod automata;
 mod budget;
+pub(crate) mod cones;
 mod continued;
 pub(crate) mod formulas;
 mod heap_values;
@@ -38,7 +39,8 @@ pub(crate) use table_period::table_period;
 type Source = fn(&mut Inquiry<'_>, Target, Effort) -> Result<Found>;
 
 /// The sources of laws, the cheapest first. All but the first prove their law by induction.
-const SOURCES: [Source; 5] = [theorems::law, continued::law, lines::law, by_formulas, by_automata];
+const SOURCES: [Source; 6] =
+    [theorems::law, continued::law, lines::law, by_formulas, cones::law, by_automata];
 
 impl Inquiry<'_> {
     /// A law from any source.

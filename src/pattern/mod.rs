@@ -1,5 +1,7 @@
 //! Observed periods, statistics and guesses: functions of tables alone.
 
+pub(crate) mod cones;
+mod formula;
 pub(crate) mod guess;
 pub(crate) mod lags;
 mod large_counts;
@@ -8,6 +10,7 @@ mod period;
 pub(crate) mod recurrence;
 pub(crate) mod stats;
 
+pub use cones::{Cone, Cones};
 pub use period::{ObservedPeriod, Periodicity};
 pub use stats::{RareValues, Record, Stats};
 

@@ -6,7 +6,7 @@ use super::sentence::{Decided, KindValues, Unproved, Values};
 use super::{GridRows, InductiveLaw, ListLaw, ProvedPeriod, Target, Theorem};
 use crate::automata::Numeration;
 use crate::nimber::{Nimber, Outcome};
-use crate::pattern::Periodicity;
+use crate::pattern::{Cones, Periodicity};
 
 /// A proved rule that gives the nimber of every position of a game, or else who wins it.
 ///
@@ -20,6 +20,8 @@ pub struct Law {
     inductive: Option<InductiveLaw>,
     /// A game of lists has this alone.
     lists: Option<Arc<ListLaw>>,
+    /// The formula of the induction, if it has this shape.
+    cones: Option<Arc<Cones>>,
 }
 
 /// Values that repeat.
@@ -60,19 +62,24 @@ impl Repeats {
 
 impl From<InductiveLaw> for Law {
     fn from(law: InductiveLaw) -> Self {
-        Self { repeats: None, inductive: Some(law), lists: None }
+        Self { repeats: None, inductive: Some(law), lists: None, cones: None }
     }
 }
 
 impl From<ListLaw> for Law {
     fn from(law: ListLaw) -> Self {
-        Self { repeats: None, inductive: None, lists: Some(Arc::new(law)) }
+        Self { repeats: None, inductive: None, lists: Some(Arc::new(law)), cones: None }
     }
 }
 
 impl From<GridRows> for Law {
     fn from(rows: GridRows) -> Self {
-        Self { repeats: Some(Repeats::Grids(Arc::new(rows))), inductive: None, lists: None }
+        Self {
+            repeats: Some(Repeats::Grids(Arc::new(rows))),
+            inductive: None,
+            lists: None,
+            cones: None,
+        }
     }
 }
 
@@ -95,6 +102,16 @@ impl Law {
             (None, Some(law)) => law.has_nimbers(),
             _ => self.periods().iter().all(|proved| proved.target == Target::Nimbers),
         }
+    }
+
+    /// The law region by region, if it was found in that form.
+    pub fn cones(&self) -> Option<&Cones> {
+        self.cones.as_deref()
+    }
+
+    /// This law, which induction has proved of the formula of `cones`.
+    pub(crate) fn with_cones(self, cones: Cones) -> Self {
+        Self { cones: Some(Arc::new(cones)), ..self }
     }
 
     /// The name of the theorem that proves it, such as "Guy–Smith".
@@ -136,7 +153,7 @@ impl Law {
     ) -> Self {
         let repeats =
             if has_kinds { Repeats::Kinds(periods) } else { Repeats::Heaps(periods.remove(0)) };
-        Self { repeats: Some(repeats), inductive, lists: None }
+        Self { repeats: Some(repeats), inductive, lists: None, cones: None }
     }
 
     /// The nimber, or else 0 for P and 1 for N.

@@ -11,7 +11,8 @@ use crate::expr::{Expr, Source};
 use crate::game::{Family, Game};
 use crate::laws::automata::{self, LearnReport, LearnSearch, learned, prover};
 use crate::laws::formulas::{Evidence, Formulas, Rules, reach};
-use crate::laws::{Effort, Inquiry, Learning};
+use crate::laws::{Effort, Inquiry, Learning, cones};
+use crate::pattern::Cones;
 use crate::pattern::guess::{self, Guesser, complexity};
 use crate::proof::{Induction, Law, Target};
 use crate::settings::Settings;
@@ -66,6 +67,8 @@ pub struct Guess {
     pub claim: Claim,
     /// What [`verify`] says of it: [`ClaimStatus::Proved`] or [`ClaimStatus::Holds`].
     pub verdict: Verdict,
+    /// The claim region by region, if it was found in that form.
+    pub cones: Option<Cones>,
 }
 
 /// Proposes formulas for the nimbers, for the losing positions and for a family's periods.
@@ -145,7 +148,7 @@ fn guess_and_prove(family: &Family, bounds: &Bounds, settings: &Settings) -> Res
     let mut inquiry = Inquiry::new(game, settings).having_seen(&table, bounds);
     let evidence = Evidence::of_table(member, &table, settings);
     let (mut formulas, guesser) = (Formulas::new(&evidence), Guesser::thorough(settings));
-    let mut learned = None;
+    let (mut learned, mut tiled) = (None, Vec::new());
     let law = match inquiry.by_theorem(Effort::Brief)?.law() {
         Some(periodic) => {
             targets(&evidence).for_each(|target| formulas.guess(target, guesser));
@@ -153,6 +156,11 @@ fn guess_and_prove(family: &Family, bounds: &Bounds, settings: &Settings) -> Res
         }
         None => {
             let (prover, kinds) = (prover(game, settings)?, game.rules.kinds());
+            if let Ok(induction) = &prover {
+                tiled = laws_with_cones(game, induction, settings)?;
+            }
+            // The long search is not worth a shorter way to write a law that is already proved.
+            let guesser = Guesser { is_thorough: tiled.is_empty(), ..guesser };
             let mut law = Err(prover.as_ref().err().cloned().unwrap_or_default());
             for target in targets(&evidence) {
                 match &prover {
@@ -164,6 +172,9 @@ fn guess_and_prove(family: &Family, bounds: &Bounds, settings: &Settings) -> Res
                     _ => formulas.guess(target, guesser),
                 }
             }
+            let says_more =
+                |it: &&Law| !law.as_ref().is_ok_and(|own| own.has_nimbers() >= it.has_nimbers());
+            law = tiled.last().filter(says_more).cloned().map_or(law, Ok);
             learned =
                 fall_back(game, prover.as_ref(), &formulas, law.as_ref().ok(), bounds, settings)?;
             match learned.as_ref().and_then(|report| report.law.clone()).map_or(law, Ok) {
@@ -179,8 +190,35 @@ fn guess_and_prove(family: &Family, bounds: &Bounds, settings: &Settings) -> Res
     if law.as_ref().is_ok_and(|law| !law.has_nimbers()) {
         formulas.retain_nimbers(|zeros| Ok(!judged(vec![zeros], settings, verdict)?.is_empty()))?;
     }
-    let guesses = judged(claims(&evidence, &formulas), settings, verdict)?;
+    let mut guesses = judged(claims(&evidence, &formulas), settings, verdict)?;
+    for (law, cones) in tiled.iter().filter_map(|law| Some((law, law.cones()?))) {
+        let is_said = |guess: &Guess| {
+            let (claim, subject) = (&guess.claim, if cones.has_nimbers() { "g" } else { "P" });
+            guess.verdict.status == ClaimStatus::Proved
+                && claim.mentions(subject)
+                && !claim.reads_other_positions()
+        };
+        if !guesses.iter().any(is_said) {
+            let verdict = |claim: &Claim| judge(family, claim, bounds, &table, Ok(law), settings);
+            let own = judged(vec![cones.claim()], settings, verdict)?;
+            guesses.extend(own.into_iter().map(|it| Guess { cones: Some(cones.clone()), ..it }));
+        }
+    }
     Ok(GuessReport { guesses, positions: evidence.positions, learned, law: law.ok() })
+}
+
+/// The laws with cones of who wins and then of the nimbers, as far as they are found. Who wins has
+/// cones if the nimbers do, so it is tried first.
+fn laws_with_cones(game: &Game, induction: &Induction, settings: &Settings) -> Result<Vec<Law>> {
+    let outcomes = (!induction.has_sums()).then(|| game.clone().with_outcomes(true));
+    let mut laws = Vec::new();
+    for game in outcomes.iter().chain(Some(game).filter(|it| !it.holds_outcomes())) {
+        let Some((law, _)) = cones::proved(game, induction, Learning::FULL, settings)? else {
+            break;
+        };
+        laws.push(law);
+    }
+    Ok(laws)
 }
 
 /// What learning adds to the `formulas` and the `law` that they gave.
@@ -248,7 +286,7 @@ fn judged(
         let claim = Claim::parse(&claim.to_string())?;
         match verdict(&claim) {
             Ok(verdict) if matches!(verdict.status, ClaimStatus::Proved | ClaimStatus::Holds) => {
-                guesses.push(Guess { claim, verdict });
+                guesses.push(Guess { claim, verdict, cones: None });
             }
             // A formula that overflows or divides by zero beyond the sample is as good as false.
             Err(error) if error.kind() != ErrorKind::Input => return Err(error),

@@ -4,6 +4,7 @@ mod letters;
 mod svg;
 #[cfg(test)]
 mod tests;
+mod walnut;
 
 use std::fmt;
 use std::io::Write;

@@ -44,6 +44,7 @@ pub(super) enum Mark {
     Fill(Rectangle, Colour),
     Dot { centre: Point, radius: i32, colour: Colour },
     Ring { centre: Point, radius: i32, colour: Colour },
+    Line { ends: [Point; 2], colour: Colour },
     Text { text: String, baseline: Point, align: Align, size: i32, colour: Colour },
 }
 

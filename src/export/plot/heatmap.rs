@@ -3,9 +3,12 @@
 use super::drawing::Drawing;
 use super::frame::Side;
 use super::raster::{Entry, Raster};
+use super::seams::segments;
 use super::shading::Meaning;
 use super::subject::{Subject, extent, for_each_position};
 use crate::error::Result;
+use crate::laws::cones;
+use crate::proof::Law;
 use crate::table::Table;
 
 pub(super) fn draw(subject: &Subject, plane: [usize; 2], meaning: &Meaning) -> Result<Drawing> {
@@ -25,6 +28,13 @@ pub(super) fn draw(subject: &Subject, plane: [usize; 2], meaning: &Meaning) -> R
         let entry = Entry::plain(if is_reduced { value.min(1) } else { value });
         raster.add(position[across].into(), position[down].into(), entry);
     })?;
+    // A table with other columns is that of a family, or of a sweep.
+    if let Some(game) = subject.game.filter(|game| game.rules.dimension() == extent.len()) {
+        let is_of_outcomes = game.holds_outcomes() || matches!(meaning, Meaning::Outcomes);
+        let law = cones::briefly(&game.clone().with_outcomes(is_of_outcomes), subject.settings)?;
+        let cones = law.as_ref().and_then(Law::cones);
+        raster.seams = cones.map_or(Vec::new(), |cones| segments(cones, &extent, plane));
+    }
     Ok(raster.draw(subject.heading_of(&extent, &plane, None), meaning))
 }
 

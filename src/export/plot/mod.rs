@@ -13,6 +13,7 @@ mod palette;
 mod raster;
 mod render;
 mod scale;
+mod seams;
 mod shading;
 mod subject;
 #[cfg(test)]

@@ -5,6 +5,7 @@ use super::frame::{Frame, Heading, Key, Side};
 use super::palette::{self, Colour};
 use super::render::text_width;
 use super::scale::{Bins, grouped};
+use super::seams::Segment;
 use super::shading::{Meaning, Ramp, outcome_keys};
 use crate::nimber::Outcome;
 
@@ -80,13 +81,14 @@ pub(super) struct Raster<'a> {
     bins: Vec<Bin>,
     /// The legend's words for the exceptions. Without them none is marked.
     pub(super) exceptions: Option<String>,
+    pub(super) seams: Vec<Segment>,
 }
 
 impl<'a> Raster<'a> {
     pub(super) fn new(across: Side<'a>, down: Side<'a>) -> Self {
         let [columns, rows] = [&across, &down].map(|it| Bins::new(it.integers.clone(), MOST_BINS));
         let bins = vec![Bin::default(); columns.count * rows.count];
-        Self { sides: [across, down], columns, rows, bins, exceptions: None }
+        Self { sides: [across, down], columns, rows, bins, exceptions: None, seams: Vec::new() }
     }
 
     #[inline]
@@ -110,7 +112,7 @@ impl<'a> Raster<'a> {
         {
             heading.title = format!("Outcomes of {game}");
         }
-        let Self { sides: [mut across, mut down], columns, rows, bins, exceptions } = self;
+        let Self { sides: [mut across, mut down], columns, rows, bins, exceptions, seams } = self;
         // Whole bins of whole pixels, since unequal ones would draw false stripes.
         (across.integers, down.integers) = (columns.all(), rows.all());
         let counts = (columns.count as i32, rows.count as i32);
@@ -131,6 +133,7 @@ impl<'a> Raster<'a> {
         if let Some(words) = exceptions.filter(|_| grid.needs_marks(meaning)) {
             grid.mark_exceptions(words, &mut colours);
         }
+        grid.mark_seams(&seams);
         if is_binned {
             let (wide, high) = (grouped(columns.size), grouped(rows.size));
             grid.frame.explain(Key::Heading, format!("A cell covers {wide} × {high}{rule}."));
@@ -217,6 +220,20 @@ impl Grid {
         for ((place, bin), &ground) in self.cells.iter().zip(colours) {
             let mark = Mark::in_cell(text(bin.largest_value), place.centre(), size, ground);
             self.frame.drawing.overlay.push(mark);
+        }
+    }
+
+    fn mark_seams(&mut self, seams: &[Segment]) {
+        let Frame { x, y, drawing, legend, .. } = &mut self.frame;
+        for seam in seams {
+            let ends = seam.map(|[down, across]| (x.between(across), y.between(down)));
+            drawing.overlay.push(Mark::Line { ends, colour: palette::INK });
+        }
+        if !seams.is_empty() {
+            let first_line =
+                legend.iter().take_while(|(key, _)| matches!(key, Key::Fill(_))).count();
+            let words = "seams: the values repeat between them (proved)".to_owned();
+            legend.insert(first_line, (Key::Level(palette::INK), words));
         }
     }
 

@@ -157,6 +157,10 @@ impl Surface {
                 let style = colour.stroke_width(self.zoom as u32);
                 area.draw(&Circle::new(at(*centre), radius * self.zoom, style))
             }
+            Mark::Line { ends, colour } => {
+                let style = colour.stroke_width(2 * self.zoom as u32);
+                area.draw(&plotters::element::PathElement::new(ends.map(at), style))
+            }
             Mark::Text { text, baseline, align, size, colour } => {
                 let ((x, y), em) = (at(*baseline), size * self.zoom);
                 let rise = (f64::from(em) * self.baseline).round() as i32;

@@ -32,6 +32,12 @@ impl Scale {
         self.pixel(2 * (integer - self.first) + 1)
     }
 
+    /// The pixel of a number that need not be whole.
+    pub(super) fn between(&self, number: f64) -> i32 {
+        let share = (number + 0.5 - self.first as f64) / self.len as f64;
+        self.from + (share * f64::from(self.to - self.from)).round() as i32
+    }
+
     /// The pixels of those `integers` that are on the scale: at least enough to be seen.
     pub(super) fn span(&self, integers: Range<i128>) -> Range<i32> {
         let [start, end] = [integers.start, integers.end]

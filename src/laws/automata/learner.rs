@@ -37,12 +37,16 @@ pub(super) struct Goal {
     pub(super) budget: Learning,
     /// Whether an automaton that cannot be proved is wanted too.
     pub(super) takes_unproved: bool,
+    /// Whether a symmetric game may go on to larger tables, which take several times the budget.
+    pub(super) uses_symmetry: bool,
 }
 
 /// How a search ended.
 pub(super) struct Learned {
     /// The last table, unless even the first was too large.
     pub(super) table: Option<Table>,
+    /// The positions of that table, or of a later one that symmetry gave.
+    pub(super) positions: u64,
     pub(super) ending: Ending,
 }
 
@@ -108,14 +112,7 @@ impl<'a, 'g> Learner<'a, 'g> {
             let Some(table) = table? else { break };
             let examples = self.tables.examples(&table, span, self.goal.outcomes);
             let fits = match self.study(&examples, &earlier, is_last)? {
-                Ok((fit, law)) => {
-                    let ending = match within_domain(&fit.machines, &law, self.settings) {
-                        Ok(machines) => Ending::Proved(machines, law),
-                        Err(reason) => Ending::Holds(fit.machines, Some(reason)),
-                    };
-                    self.settings.check_cancelled()?;
-                    return Ok(Learned { table: Some(table), ending });
-                }
+                Ok(proved) => return self.proved(proved, table.positions(), table),
                 Err(fits) => fits,
             };
             // An automaton that two tables agree on will fit every table short of its counterexample.
@@ -123,14 +120,41 @@ impl<'a, 'g> Learner<'a, 'g> {
             let counterexamples = lasting.filter_map(|(fit, _)| self.counterexample(fit));
             wanted = counterexamples.flat_map(|it| it.position.iter().copied()).max().unwrap_or(0);
             earlier = fits.iter().map(|(fit, _)| fit.machines.clone()).collect();
-            last = Some((table, examples, fits));
+            last = Some((table, span, examples, fits));
         }
-        let Some((table, examples, fits)) = last else {
-            return Ok(Learned { table: None, ending: Ending::Nothing });
+        let Some((table, mut span, examples, fits)) = last else {
+            return Ok(Learned { table: None, positions: 0, ending: Ending::Nothing });
         };
+        // The symmetry is only observed, so these tables count for nothing but a proof.
+        let is_symmetric = self.goal.uses_symmetry && self.goal.outcomes && examples.is_symmetric();
+        while let Some(reached) = span.filter(|_| is_symmetric && self.induction.is_some())
+            && let Some((larger, further, positions)) =
+                self.tables.by_symmetry(reached, self.goal.budget, self.settings)?
+        {
+            self.steps_left = self.steps_left.max(self.goal.budget.proofs);
+            match self.study(&larger, &earlier, true)? {
+                Ok(proved) => return self.proved(proved, positions, table),
+                Err(fits) => earlier = fits.into_iter().map(|(fit, _)| fit.machines).collect(),
+            }
+            span = Some(further);
+        }
         let ending =
             if self.goal.takes_unproved { self.conclude(&examples, fits) } else { Ending::Nothing };
-        Ok(Learned { table: Some(table), ending })
+        Ok(Learned { positions: table.positions(), table: Some(table), ending })
+    }
+
+    fn proved(
+        &self,
+        (fit, law): (Fit, InductiveLaw),
+        positions: u64,
+        table: Table,
+    ) -> Result<Learned> {
+        let ending = match within_domain(&fit.machines, &law, self.settings) {
+            Ok(machines) => Ending::Proved(machines, law),
+            Err(reason) => Ending::Holds(fit.machines, Some(reason)),
+        };
+        self.settings.check_cancelled()?;
+        Ok(Learned { table: Some(table), positions, ending })
     }
 
     fn can_prove(&self) -> bool {
@@ -207,6 +231,10 @@ impl<'a, 'g> Learner<'a, 'g> {
         let Some(induction) = self.induction.filter(is_ready) else {
             return Ok(None);
         };
+        if !fit.machines[0].reading.numeration.has_verified_adder() {
+            self.undecided.push((fit.machines.clone(), Unproved::TooComplex));
+            return Ok(None);
+        }
         let mut spent = PROOF_STEPS / REFUTED_SHARE;
         match induction.prove(&candidate(fit, self.goal.outcomes), steps, self.settings)? {
             Attempt::Proved(law) => return Ok(Some(law)),

@@ -12,7 +12,9 @@ pub(crate) use automaton::{Meaning, State};
 pub use base::Base;
 
 use super::budget::Learning;
+use super::cones;
 use super::formulas::descriptions;
+use crate::automata::Numeration;
 use crate::claim::Claim;
 use crate::error::{Error, Result};
 use crate::game::Game;
@@ -22,6 +24,9 @@ use crate::settings::Settings;
 use crate::table::Table;
 use learner::{Ending, Goal, Learner};
 use tables::Tables;
+
+/// An automaton with at most this many states shows in the first few tables.
+const EASILY_LEARNED: usize = 12;
 
 /// What [`learn`] tries, and how far.
 ///
@@ -43,6 +48,18 @@ impl LearnSearch {
     #[must_use]
     pub fn with_max(self, max: u64) -> Self {
         Self { max: Some(max), ..self }
+    }
+
+    fn goal(&self, budget: Learning) -> Goal {
+        let (numeration, last) = (self.base.map(|base| base.0), self.max);
+        Goal {
+            outcomes: false,
+            numeration,
+            last,
+            budget,
+            takes_unproved: true,
+            uses_symmetry: false,
+        }
     }
 }
 
@@ -121,13 +138,49 @@ impl LearnReport {
 /// ```
 pub fn learn(game: &Game, search: &LearnSearch, settings: &Settings) -> Result<LearnReport> {
     let prover = prover(game, settings)?;
-    let (mut report, table) = learned(game, prover.as_ref(), search, settings)?;
+    let takes_cones =
+        search.max.is_none() && search.base.is_none_or(|it| it.0 == Numeration::BINARY);
+    if let Ok(induction) = &prover
+        && takes_cones
+        && let Some(report) = of_cones(game, induction, settings)?
+    {
+        return Ok(report);
+    }
+    let goal = Goal { uses_symmetry: search.max.is_none(), ..search.goal(Learning::FULL) };
+    let (mut report, table) = run(game, prover.as_ref(), goal, settings)?;
     if let Some(table) = table.filter(|_| report.automaton.is_some()) {
         let induction = prover.as_ref().ok().filter(|_| report.status == LearnStatus::Proved);
         let target = if report.is_of_outcomes { Target::Outcomes } else { Target::Nimbers };
         report.formulas = descriptions(game, &table, target, induction, settings)?;
     }
     Ok(report)
+}
+
+/// The automaton in base 2 of a proved law with cones, if it is too large to learn. A smaller one is
+/// left to the learner, which may find a better numeration and a shorter formula.
+fn of_cones(
+    game: &Game,
+    induction: &Induction,
+    settings: &Settings,
+) -> Result<Option<LearnReport>> {
+    let Some((law, positions)) = cones::proved(game, induction, Learning::FULL, settings)? else {
+        return Ok(None);
+    };
+    let (inductive, cones) = law.inductive().zip(law.cones()).expect("a law with cones");
+    let machine = inductive.tables(settings).ok().and_then(|tables| Machine::of_tables(&tables));
+    settings.check_cancelled()?;
+    let Some(machine) = machine.filter(|it| it.len() > EASILY_LEARNED) else { return Ok(None) };
+    let is_of_outcomes = game.holds_outcomes();
+    let automaton = Automaton::new(&[machine], &[], &Tables::of(game)?.coordinates, is_of_outcomes);
+    Ok(Some(LearnReport {
+        status: LearnStatus::Proved,
+        is_of_outcomes,
+        automaton: Some(automaton),
+        formulas: vec![Claim::parse(&cones.claim().to_string())?],
+        positions,
+        argument: law.argument(),
+        law: Some(law),
+    }))
 }
 
 /// A proved automaton for the nimbers, or else for who wins, if a brief search finds one.
@@ -161,7 +214,8 @@ pub(crate) fn proved(
     budget: Learning,
     settings: &Settings,
 ) -> Result<LearnReport> {
-    Ok(run(game, Ok(induction), &LearnSearch::default(), (budget, false), settings)?.0)
+    let goal = Goal { takes_unproved: false, ..LearnSearch::default().goal(budget) };
+    Ok(run(game, Ok(induction), goal, settings)?.0)
 }
 
 /// The report of a full search without its formulas, and the last table.
@@ -171,14 +225,14 @@ pub(crate) fn learned(
     search: &LearnSearch,
     settings: &Settings,
 ) -> Result<(LearnReport, Option<Table>)> {
-    run(game, prover, search, (Learning::FULL, true), settings)
+    run(game, prover, search.goal(Learning::FULL), settings)
 }
 
+/// The `goal` is for whatever the tables of `game` hold.
 fn run(
     game: &Game,
     prover: Result<&Induction, &String>,
-    search: &LearnSearch,
-    (budget, takes_unproved): (Learning, bool),
+    goal: Goal,
     settings: &Settings,
 ) -> Result<(LearnReport, Option<Table>)> {
     let outcomes = game.holds_outcomes();
@@ -186,15 +240,14 @@ fn run(
     let needs_nimbers = outcomes && prover.is_ok_and(Induction::has_sums);
     let studied = if needs_nimbers { game.clone().with_outcomes(false) } else { game.clone() };
     let tables = Tables::of(&studied)?;
-    if let Some(base) = search.base {
-        require_few_letters(base, tables.coordinates.len())?;
+    if let Some(numeration) = goal.numeration {
+        require_few_letters(Base(numeration), tables.coordinates.len())?;
     }
+    let takes_unproved = goal.takes_unproved;
     let goal = Goal {
         outcomes: outcomes && !needs_nimbers,
-        numeration: search.base.map(|base| base.0),
-        last: search.max,
-        budget,
         takes_unproved: takes_unproved && !needs_nimbers,
+        ..goal
     };
     let mut found = Learner::new(&tables, prover.ok(), goal, settings).run()?;
     match &mut found.ending {
@@ -218,7 +271,7 @@ fn run(
         Ending::Refuted(fit, refutation) => {
             (LearnStatus::None, None, refuted(&fit, &refutation, &tables), None)
         }
-        Ending::Nothing => (LearnStatus::None, None, nothing(search), None),
+        Ending::Nothing => (LearnStatus::None, None, nothing(goal.numeration), None),
     };
     let automaton =
         |machines: Vec<_>| Automaton::new(&machines, &tables.kinds, &tables.coordinates, outcomes);
@@ -227,7 +280,7 @@ fn run(
         is_of_outcomes: outcomes,
         automaton: machines.map(automaton),
         formulas: Vec::new(),
-        positions: found.table.as_ref().map_or(0, Table::positions),
+        positions: found.positions,
         argument,
         law,
     };
@@ -258,8 +311,8 @@ fn refuted(fit: &Fit, refutation: &Refutation, tables: &Tables<'_>) -> String {
     )
 }
 
-fn nothing(search: &LearnSearch) -> String {
-    let tried = search.base.map_or("every numeration tried".to_owned(), |base| base.0.in_words());
+fn nothing(chosen: Option<Numeration>) -> String {
+    let tried = chosen.map_or("every numeration tried".to_owned(), Numeration::in_words);
     format!(
         "In {tried}, the states keep growing with the table. A larger --to gives more to go on."
     )

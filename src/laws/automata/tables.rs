@@ -1,14 +1,18 @@
 //! The tables that the learner is shown, from small to large, and the numerations that it tries.
 
+use itertools::{Itertools, chain};
+
 use crate::automata::Numeration;
 use crate::error::{Error, Result};
+use crate::fill::depth_first::Positions;
+use crate::fill::symmetric::SortedOutcomes;
 use crate::game::{Class, Game};
 use crate::laws::budget::Learning;
 use crate::laws::ladder::{Ladder, STRIP_LENGTH};
-use crate::pattern::learn::{Examples, Grid, Side, Trial};
+use crate::pattern::learn::{Examples, Grid, NOTHING, Side, Trial};
 use crate::settings::Settings;
 use crate::table::{Bounds, Table};
-use crate::tabulate::table;
+use crate::tabulate::{table, unless_too_large};
 
 /// A table this small is quicker than a proof, so no smaller one is tried.
 const FIRST: Learning = Learning { cells: 1 << 12, steps: 2_000_000, proofs: 0 };
@@ -20,12 +24,18 @@ const MOST_SAVED_CELLS: u64 = 1 << 22;
 /// much again for the smaller table that must predict it, and the packed table.
 const CELL_BYTES: u128 = 8;
 
-/// The most states where the user chose the numeration or it has two digits, and in any other. A game
+/// The most states where the user or the table chose the numeration or it has two digits, and in any other. A game
 /// without an automaton costs the square of this in each numeration.
 const MOST_STATES: [usize; 2] = [400, 80];
 
 /// A numeration with over three digits is tried unasked only if it makes at most this many letters.
 const MOST_UNASKED_LETTERS: usize = 128;
+
+/// A table that is filled from its sorted positions has at least so many coordinates and at most so many
+/// cells. It may take so many times the usual steps, of which most are cut off by a winning move.
+const FEWEST_SORTED: usize = 3;
+const MOST_SORTED_CELLS: u64 = 1 << 24;
+const SORTED_STEPS: u64 = 6;
 
 /// The tables of one game.
 pub(super) struct Tables<'a> {
@@ -124,6 +134,39 @@ impl<'a> Tables<'a> {
         table(self.game, &bounds, settings)
     }
 
+    /// The P-positions of a symmetric game up to the next power of two beyond `span`, if their sorted
+    /// ones are within reach. With them come that span, and how many positions were valued.
+    pub(super) fn by_symmetry(
+        &self,
+        span: u64,
+        budget: Learning,
+        settings: &Settings,
+    ) -> Result<Option<(Examples, u64, u64)>> {
+        let (game, width) = (self.game, self.coordinates.len());
+        let span = (span + 2).next_power_of_two() - 1;
+        let cells = self.ladder.cells(span);
+        let orders = (1..=width as u64).fold(SORTED_STEPS, u64::saturating_mul);
+        let is_within = width >= FEWEST_SORTED
+            && !game.rules.splits()
+            && self.ladder.ends.iter().all(Option::is_none)
+            && cells <= MOST_SORTED_CELLS
+            && u128::from(cells) * CELL_BYTES <= settings.memory.into()
+            && self.ladder.is_within(
+                span,
+                budget.steps.saturating_mul(orders).min(1 << 40),
+                settings,
+            )?;
+        let Some(file) = is_within.then(|| game.rule_file()).flatten() else { return Ok(None) };
+        let outcomes = SortedOutcomes::fill(&file, span, game.convention, settings);
+        let Some(outcomes) = unless_too_large(outcomes)? else { return Ok(None) };
+        let mut position = vec![0; width];
+        let grid = Grid::from_fn(vec![Side { len: span + 1, is_whole: false }; width], |at| {
+            position.iter_mut().zip(at).for_each(|(own, &at)| *own = at as i64);
+            if outcomes.loses(&position) { 0 } else { NOTHING }
+        });
+        Ok(Some((Examples::new(vec![grid]), span, outcomes.len() as u64)))
+    }
+
     /// The nimbers of `table`, which reaches to `span`, or with `outcomes` its P-positions.
     pub(super) fn examples(&self, table: &Table, span: Option<u64>, outcomes: bool) -> Examples {
         let sides: Vec<_> = match span.filter(|_| self.game.recorded().is_none()) {
@@ -160,13 +203,16 @@ pub(super) fn trials(examples: &Examples, chosen: Option<Numeration>) -> Vec<Tri
         return vec![Trial { numeration, most_states: MOST_STATES[0], takes_periods: true }];
     }
     let usual = [Base(2), Metallic(1), Base(3), Metallic(2), Metallic(3), Metallic(4)];
+    let suggested = examples.suggested_numerations();
     let larger = (5..=30).filter(|base| ![8, 9, 16, 25, 27].contains(base)).map(Base);
     let is_cheap =
         |it: &Numeration| it.radix() <= 3 || examples.letters(*it) <= MOST_UNASKED_LETTERS;
     let trial = |numeration: Numeration| Trial {
         numeration,
-        most_states: MOST_STATES[usize::from(numeration.radix() > 2)],
+        most_states: MOST_STATES
+            [usize::from(numeration.radix() > 2 && !suggested.contains(&numeration))],
         takes_periods: numeration == Numeration::BINARY,
     };
-    usual.into_iter().chain(larger).filter(is_cheap).map(trial).collect()
+    let all = chain!(usual, suggested.iter().copied(), [Numeration::TRIBONACCI], larger);
+    all.unique().filter(is_cheap).map(trial).collect()
 }

@@ -1,8 +1,8 @@
 //! The quantities that formulas are made of.
 
-use super::formula::{VARIABLE, at_most, complexity, distance, fold};
 use super::sample::Sample;
 use crate::expr::{Binary, Expr, Unary};
+use crate::pattern::formula::{VARIABLE, at_most, complexity, distance, fold};
 
 /// A variable, or a quantity so natural that the search takes it for little more than one.
 #[derive(Clone, Debug)]

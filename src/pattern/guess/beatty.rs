@@ -1,8 +1,8 @@
 //! Beatty sequences ⌊αk + β⌋ with a quadratic irrational α, written in exact integers.
 
-use super::formula::{and, apply, at_most, choice, distance, equal};
 use super::sample::Sample;
 use crate::expr::{Binary, Expr, Kind, Unary};
+use crate::pattern::formula::{and, apply, at_most, choice, distance, equal};
 
 /// The first few terms may be exceptions, and it takes some more to suggest a slope.
 const IGNORED: usize = 3;

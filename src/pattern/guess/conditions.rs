@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use super::formula::{equal, not, number_cost};
 use super::terms::{Mask, Terms, mask};
 use crate::expr::{Comparison, Expr};
+use crate::pattern::formula::{equal, not, number_cost};
 
 /// One term in this many is compared with 0, 1 and 2.
 const COMPARED_SHARE: usize = 4;

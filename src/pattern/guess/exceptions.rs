@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::formula::{among, and, at_most, choice, complexity, equal, fold, or};
 use super::sample::{Point, Sample};
 use super::search::{Effort, search};
 use super::{Guesser, atoms};
 use crate::expr::{Binary, Expr};
+use crate::pattern::formula::{among, and, at_most, choice, complexity, equal, fold, or};
 
 /// `formula` with its exceptions named one by one, unless there are more than `most`.
 pub(super) fn listed(sample: &Sample, formula: Expr, most: usize) -> Option<Expr> {

@@ -4,9 +4,9 @@
 use std::collections::HashMap;
 
 use super::conditions::Condition;
-use super::formula::{apply, choice, equal, not};
 use super::terms::{LANES, Lanes, Mask, Terms, combine, fingerprint, mask, operate};
 use crate::expr::{Binary, Comparison, Expr};
+use crate::pattern::formula::{apply, choice, equal, not};
 
 /// Pairs tried for each stored term, where the last operation has no inverse.
 const PAIRS_PER_TERM: usize = 150;

@@ -12,10 +12,10 @@ use foldhash::fast::FixedState;
 use itertools::{Itertools, chain};
 use rayon::prelude::*;
 
-use super::formula::equal;
 use super::sample::Sample;
 use super::{Guesser, complexity, preferred};
 use crate::expr::{Expr, Kind, OneList, Scope, Source, Vocabulary, WHOLE_LIST, handle_of};
+use crate::pattern::formula::equal;
 
 /// The folds that do not depend on the order, the plainest first. `x` and `i` give way to other
 /// names.

@@ -9,7 +9,6 @@ mod conditions;
 mod exceptions;
 mod fit;
 mod folds;
-mod formula;
 mod parts;
 mod periodic;
 mod sample;
@@ -18,14 +17,14 @@ mod terms;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use super::formula::complexity;
 pub(crate) use folds::ListSample;
-pub(crate) use formula::complexity;
 pub(crate) use periodic::recurrences;
 pub(crate) use sample::Sample;
 
+use super::formula::{equal, not, or};
 use crate::expr::{Expr, Kind};
 use crate::settings::Settings;
-use formula::{equal, not, or};
 use search::{Effort, search};
 
 /// The bytes that one search may hold, nearly all of them for its terms and conditions.

@@ -3,9 +3,9 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::formula::{among, and, choice, equal, fold};
 use super::sample::{Point, Sample};
 use crate::expr::{Binary, Expr};
+use crate::pattern::formula::{among, and, choice, equal, fold};
 
 /// The most quantities whose binary digits are read together.
 const MOST_DIGITS: usize = 6;

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::formula::{among, choice, complexity, equal, or};
 use super::sample::Sample;
 use super::search::{Effort, search};
 use super::{Guesser, atoms, exceptions};
 use crate::expr::{Comparison, Expr, Kind};
 use crate::pattern::Periodicity;
+use crate::pattern::formula::{among, choice, complexity, equal, or};
 use crate::table::{Packed, Table};
 
 /// Beyond these, a pattern is better stated as a recurrence than spelt out.

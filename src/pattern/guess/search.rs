@@ -10,11 +10,11 @@ use std::collections::HashSet;
 
 use super::atoms::Atom;
 use super::conditions::Condition;
-use super::formula::{choice, complexity, not, number_cost};
 use super::sample::Sample;
 use super::terms::{LANES, Lanes, Mask, Terms, Vocabulary, lanes_of, mask, scatter};
 use super::{Guesser, exceptions, fit};
 use crate::expr::Expr;
+use crate::pattern::formula::{choice, complexity, not, number_cost};
 
 /// How hard to look. It is counted in terms, never in time, so that every run finds the same.
 #[derive(Clone, Copy)]

@@ -8,9 +8,9 @@ use std::collections::hash_map::Entry;
 use std::ops::Range;
 
 use super::atoms::Atom;
-use super::formula::{apply, binary_cost, number_cost, unary_cost};
 use super::sample::Sample;
 use crate::expr::{Binary, Expr, Kind, Unary};
+use crate::pattern::formula::{apply, binary_cost, number_cost, unary_cost};
 
 /// How many positions are probed.
 pub(super) const LANES: usize = Mask::BITS as usize;

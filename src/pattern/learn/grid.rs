@@ -51,7 +51,7 @@ impl Grid {
     }
 
     /// The grid whose cells are given by `value`.
-    pub(super) fn from_fn(sides: Vec<Side>, value: impl Fn(&[u64]) -> u32) -> Self {
+    pub(crate) fn from_fn(sides: Vec<Side>, mut value: impl FnMut(&[u64]) -> u32) -> Self {
         let mut grid = Self::empty(sides);
         let mut position = vec![0; grid.sides.len()];
         for index in 0..grid.cells.len() {
@@ -85,6 +85,16 @@ impl Grid {
             false => Side { len: cut(side.len).max(1), ..side },
         };
         Self::from_fn(self.sides.iter().map(side).collect(), |position| self.get(position))
+    }
+
+    pub(super) fn is_symmetric(&self) -> bool {
+        let mut position = vec![0; self.sides.len()];
+        self.sides.iter().all(|&side| side == self.sides[0])
+            && self.cells.iter().enumerate().all(|(index, &cell)| {
+                self.locate(index, &mut position);
+                position.sort_unstable();
+                self.get(&position) == cell
+            })
     }
 
     pub(super) fn largest_value(&self) -> u32 {

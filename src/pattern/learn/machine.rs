@@ -70,6 +70,22 @@ impl Machine {
         Some(Self { reading, is_relation, next, outputs }.minimised())
     }
 
+    /// The machine whose output is the index of the first of `tables` that does not give 0.
+    pub(crate) fn of_tables(tables: &[DigitTable]) -> Option<Self> {
+        let reading = Reading::high_first(tables[0].numeration, tables[0].tracks);
+        let step = |states: &Vec<u32>, letter: usize| {
+            let each = tables.iter().zip(states);
+            each.map(|(table, &state)| table.next[state as usize * reading.letters() + letter])
+                .collect()
+        };
+        let output = |states: &Vec<u32>| {
+            let mut each = tables.iter().zip(states);
+            let first = each.position(|(table, &state)| table.outputs[state as usize] != 0);
+            first.map_or(NOTHING, |index| index as u32)
+        };
+        Self::explore((reading, false), vec![0; tables.len()], usize::MAX, step, output)
+    }
+
     /// Moore's algorithm: states stay together while their outputs and their successors' classes agree.
     fn minimised(self) -> Self {
         let (mut classes, mut count) = numbered(self.outputs.iter());

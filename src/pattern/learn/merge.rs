@@ -13,7 +13,7 @@
 use super::grid::Grid;
 use super::machine::{Machine, NOTHING, Reading};
 use super::places::Places;
-use crate::automata::Order;
+use crate::automata::{DigitTable, Order};
 
 /// The cells that one attempt may read, for each cell of the grid and besides. An automaton that
 /// fits takes a few readings of the grid.
@@ -65,12 +65,16 @@ struct State {
     prefix: Prefix,
     /// By the number of digits to come. Where the lowest digit comes first, one block has them all.
     blocks: Vec<Block>,
+    /// For each track, the state of [`Merger::greedy`], which says what digits may follow.
+    contexts: Vec<usize>,
 }
 
 struct Merger<'a> {
     grid: &'a Grid,
     reading: Reading,
     places: Places,
+    /// It has an output for the digits of each number.
+    greedy: Machine,
     /// The columns by falling stride.
     columns: Vec<usize>,
     /// No number in the grid has more digits.
@@ -89,7 +93,8 @@ pub(super) fn merge(grid: &Grid, reading: Reading, most: usize) -> Option<Merged
     let mut columns: Vec<_> = (0..grid.sides.len()).collect();
     columns.sort_by_key(|&column| std::cmp::Reverse(grid.strides[column]));
     let reads_left = READS_PER_CELL * grid.cells.len() as u64 + SPARE_READS;
-    let mut merger = Merger { grid, reading, places, columns, longest, reads_left };
+    let greedy = Machine::of_tables(&[DigitTable::greedy(reading.numeration)])?;
+    let mut merger = Merger { grid, reading, places, greedy, columns, longest, reads_left };
 
     let mut states = vec![merger.state(vec![Vec::new(); reading.tracks])];
     // `None` is the dead state.
@@ -140,9 +145,14 @@ impl Merger<'_> {
             let longer = [digits, &[digit as u8][..]].concat();
             let side = self.grid.sides.get(track).filter(|side| side.is_whole);
             let is_beyond = side.is_some_and(|side| self.run(&longer, 0).first >= side.len);
-            (!is_beyond && (digit == 0 || !self.places.needs_zero(digits))).then_some(longer)
+            (!is_beyond && Some(self.context(&longer)) != self.greedy.dead_state())
+                .then_some(longer)
         };
         tracks.map(extend).collect()
+    }
+
+    fn context(&self, digits: &[u8]) -> usize {
+        digits.iter().fold(0, |state, &digit| self.greedy.step(state, digit.into()))
     }
 
     fn run(&self, digits: &[u8], more: usize) -> Run {
@@ -164,7 +174,8 @@ impl Merger<'_> {
                 .zip(&self.grid.sides)
                 .all(|(run, side)| side.is_whole || run.first < side.len)
         };
-        State { blocks: (0..=most).map(block).take_while(is_known).collect(), prefix }
+        let contexts = prefix.iter().map(|digits| self.context(digits)).collect();
+        State { blocks: (0..=most).map(block).take_while(is_known).collect(), contexts, prefix }
     }
 
     fn output(&self, state: &State) -> u32 {
@@ -184,10 +195,7 @@ impl Merger<'_> {
         let Some(old) = old else {
             return new.blocks.iter().all(|block| self.same([block, block], 0, [Some(0), None]));
         };
-        let same_context = |(one, other): (&Vec<u8>, &Vec<u8>)| {
-            self.places.needs_zero(one) == self.places.needs_zero(other)
-        };
-        new.prefix.iter().zip(&old.prefix).all(same_context)
+        new.contexts == old.contexts
             && new
                 .blocks
                 .iter()

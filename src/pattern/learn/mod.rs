@@ -2,6 +2,7 @@
 
 mod cycles;
 mod grid;
+mod growth;
 mod machine;
 mod merge;
 mod places;
@@ -63,6 +64,16 @@ impl Examples {
             !is_finite && largest > 1 && (largest > LARGEST_OUTPUT || grows())
         };
         Self { is_relation: grids.iter().any(is_unbounded), grids }
+    }
+
+    /// The numerations that the growth of the P-positions suggests.
+    pub(crate) fn suggested_numerations(&self) -> Vec<Numeration> {
+        self.grids[0].suggested_numerations()
+    }
+
+    /// Whether there is one grid, in which the order of the coordinates does not matter.
+    pub(crate) fn is_symmetric(&self) -> bool {
+        matches!(&self.grids[..], [grid] if grid.is_symmetric())
     }
 
     /// How many letters an automaton in `numeration` would have.

@@ -5,7 +5,6 @@ use std::ops::Range;
 use crate::automata::Numeration;
 
 pub(super) struct Places {
-    numeration: Numeration,
     /// Ascending from 1, as far as they fit.
     weights: Vec<u64>,
 }
@@ -13,7 +12,7 @@ pub(super) struct Places {
 impl Places {
     pub(super) fn of(numeration: Numeration) -> Self {
         let weights = numeration.weights().into_iter().map_while(|it| it.try_into().ok());
-        Self { numeration, weights: weights.collect() }
+        Self { weights: weights.collect() }
     }
 
     /// The value of a 1 in `place`, counted from 0, or `u64::MAX` if it is more.
@@ -35,23 +34,14 @@ impl Places {
         })
     }
 
-    /// Whether only a 0 may follow the highest digits `prefix`, as after a 1 in Zeckendorf's numeration.
-    pub(super) fn needs_zero(&self, prefix: &[u8]) -> bool {
-        matches!(self.numeration, Numeration::Metallic(a) if prefix.last().is_some_and(|&last| a == u32::from(last)))
-    }
-
     /// The numbers that are written as the highest digits `prefix` and `more` digits after them.
     pub(super) fn continuations(&self, prefix: &[u8], more: usize) -> Range<u64> {
-        let terms = prefix.iter().rev().zip(more..);
-        let first = terms.fold(0u64, |sum, (&digit, place)| {
-            sum.saturating_add(self.weight(place).saturating_mul(digit.into()))
-        });
-        let count = match (self.needs_zero(prefix), more) {
-            (false, _) => self.weight(more),
-            // The last digit is below the second weight.
-            (true, 0) => u64::from(self.numeration == Numeration::Metallic(1)),
-            (true, _) => self.weight(more - 1),
-        };
+        let (mut first, mut count) = (0u64, self.weight(more));
+        for (&digit, place) in prefix.iter().rev().zip(more..) {
+            first = first.saturating_add(self.weight(place).saturating_mul(digit.into()));
+            // The digits up to each place are worth less than the next weight.
+            count = count.min(self.weight(place + 1).saturating_sub(first));
+        }
         first..first.saturating_add(count)
     }
 }

@@ -69,8 +69,8 @@ proptest! {
     #![proptest_config(crate::testing::seeded(40))]
 
     #[test]
-    fn continuations_are_the_numbers_with_those_digits(which in 0..5usize, number in 0..3000u64, more in 0..5usize) {
-        let numeration = [Numeration::BINARY, Numeration::Base(6), ZECKENDORF, Numeration::Metallic(2), Numeration::Metallic(3)][which];
+    fn continuations_are_the_numbers_with_those_digits(which in 0..7usize, number in 0..3000u64, more in 0..5usize) {
+        let numeration = [Numeration::BINARY, Numeration::Base(6), ZECKENDORF, Numeration::Metallic(2), Numeration::Metallic(3), Numeration::TRIBONACCI, Numeration::obeying(&[3, 2]).unwrap()][which];
         let (places, digits) = (Places::of(numeration), numeration.digits(number.into()));
         let prefix = &digits[..digits.len().saturating_sub(more)];
         let length = prefix.len() + more;

@@ -8,6 +8,9 @@ use crate::error::Result;
 use crate::expr::{Expr, Program, Source};
 use crate::proof::sentence::{Arithmetic, Decided, Term};
 
+/// A longer formula would bury the argument that quotes it.
+const LONGEST_QUOTED: usize = 2000;
+
 /// Each list has an entry for each kind, or one for all. A table reads the coordinates.
 #[derive(Clone, Debug)]
 pub(crate) enum Candidate {
@@ -104,6 +107,9 @@ impl Describe for Compiled<'_> {
 
     fn in_words(&self) -> String {
         let spell = |formula: &Expr| match self.candidate {
+            _ if formula.to_string().len() > LONGEST_QUOTED => {
+                format!("a formula of {} characters", formula.to_string().len())
+            }
             Candidate::Nimbers(_) => format!("`g == ({formula})`"),
             _ => format!("`P == ({formula})`"),
         };

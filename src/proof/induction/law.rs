@@ -100,6 +100,17 @@ impl InductiveLaw {
         moves.domains.iter().map(of_kind).collect()
     }
 
+    /// For each nimber, or for P alone, a table that gives 1 at the positions that have it. The game
+    /// must have no kinds, and bounded values.
+    pub(crate) fn tables(&self, settings: &Settings) -> Decided<Vec<DigitTable>> {
+        let (Proof { moves, values, .. }, mut solver) = (&*self.0, self.solver(settings));
+        let (kind, track) = (&values.kinds[0], values.width as Track);
+        let largest = if values.has_nimbers { kind.largest.ok_or(Unproved::TooLarge)? } else { 0 };
+        let has_value = kind.value.of(&[&moves.position[..], &[track]].concat());
+        let has = |value| has_value.and(&Formula::is(track, value)).exists([track]);
+        (0..=largest).map(|value| Ok(solver.table(&has(value), values.width)?)).collect()
+    }
+
     /// Up to `limit` options of `position` with the `wanted` value, or with any. Each is its parts
     /// laid end to end. They are found as solutions of the moves' formulas, not by listing.
     pub(crate) fn options(

@@ -6,6 +6,7 @@
 mod arithmetic;
 mod digits;
 mod folds;
+mod members;
 mod operators;
 mod parameters;
 mod term;

@@ -180,6 +180,19 @@ impl<'a> Translator<'a> {
     }
 
     fn membership(&mut self, sought: &Node, constants: &[i64], others: &[Node]) -> Decided<Term> {
+        let (dividend, modulus) = match sought {
+            Node::Binary(Binary::Modulo, parts, _) => match parts[1] {
+                Node::Constant(modulus @ 1..) => (&parts[0], Some(modulus)),
+                _ => (sought, None),
+            },
+            _ => (sought, None),
+        };
+        if others.is_empty()
+            && let Some(sum) = self.plain_sum(dividend)
+            && let Some(is_member) = self.arithmetic.sum_among(&sum, modulus, constants)?
+        {
+            return Ok(Term::truth(&is_member));
+        }
         let sought = self.term(sought)?;
         let mut ways = Vec::new();
         for &member in constants {
@@ -190,6 +203,19 @@ impl<'a> Translator<'a> {
             ways.push(self.arithmetic.equal(&sought, &member)?);
         }
         Ok(Term::truth(&Formula::any(ways)))
+    }
+
+    /// The term of a `node` that only adds up multiples of variables, and so has no fault.
+    fn plain_sum(&mut self, node: &Node) -> Option<Term> {
+        fn is_plain(node: &Node) -> bool {
+            match node {
+                Node::Binary(Binary::Add | Binary::Subtract | Binary::Multiply, parts, _) => {
+                    parts.iter().all(is_plain)
+                }
+                _ => matches!(node, Node::Constant(_) | Node::Variable(_)),
+            }
+        }
+        is_plain(node).then(|| self.term(node).ok())?
     }
 
     fn until(&mut self, ending: bool, parts: &[Node]) -> Decided<Term> {

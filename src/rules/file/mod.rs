@@ -7,7 +7,7 @@ pub(crate) mod forms;
 mod heaps;
 #[cfg(test)]
 mod language_tests;
-mod linear;
+pub(crate) mod linear;
 mod list_syntax;
 pub(crate) mod lists;
 mod misfit;

@@ -11,8 +11,9 @@ mod setting;
 use super::misfit::Misfit;
 use super::options::{Loop, MOST_STEPS, Move, Part};
 use crate::expr::{Node, Program};
-pub(super) use lattice::Lattice;
-pub(super) use polyhedron::{Linear, MOST_CASES, Polyhedron, VARIABLES, bounded};
+pub(crate) use lattice::Lattice;
+pub(crate) use polyhedron::{Linear, Polyhedron};
+pub(super) use polyhedron::{MOST_CASES, VARIABLES, bounded};
 pub(super) use setting::Setting;
 use setting::{LARGEST_MODULUS, gather};
 

@@ -4,10 +4,15 @@
 //! 0 and the successor without any arithmetic. Addition is then the only function with x + 0 = x
 //! and x + (y + 1) = (x + y) + 1.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
-use super::{DigitTable, Formula, LARGEST_METALLIC, Numeration, Predicate, Solver};
+use parking_lot::Mutex;
+
+use super::{DigitTable, Formula, Numeration, Predicate, Solver};
 use crate::settings::Settings;
+
+/// The steps of one check: some seconds. An adder that needs more is too large to prove anything with.
+const MOST_STEPS: u64 = 200_000_000;
 
 /// The sentences that make the solver's `x + y = z` addition, each with its meaning.
 pub(super) fn laws_of_addition(numeration: Numeration) -> Vec<(&'static str, Formula)> {
@@ -28,14 +33,22 @@ pub(super) fn laws_of_addition(numeration: Numeration) -> Vec<(&'static str, For
     ]
 }
 
-/// Whether the adder of the metallic numeration with this `a` obeys the laws of addition.
-pub(super) fn adder_is_verified(a: u32) -> bool {
-    static VERIFIED: [OnceLock<bool>; LARGEST_METALLIC as usize + 1] =
-        [const { OnceLock::new() }; _];
-    *VERIFIED[a as usize].get_or_init(|| {
-        let numeration = Numeration::Metallic(a);
+impl Numeration {
+    /// Whether its adder obeys the laws of addition. A base needs no such check.
+    pub(crate) fn has_verified_adder(self) -> bool {
+        static VERIFIED: Mutex<Vec<(Numeration, bool)>> = Mutex::new(Vec::new());
+        if let Self::Base(_) = self {
+            return true;
+        }
+        let mut verified = VERIFIED.lock();
+        if let Some(known) = verified.iter().find(|known| known.0 == self) {
+            return known.1;
+        }
         let unlimited = Settings::default().with_memory(u64::MAX);
-        let mut solver = Solver::unverified(numeration, u64::MAX, &unlimited);
-        laws_of_addition(numeration).iter().all(|law| solver.is_satisfiable(&law.1) == Ok(true))
-    })
+        let mut solver = Solver::unverified(self, MOST_STEPS, &unlimited);
+        let adds =
+            laws_of_addition(self).iter().all(|law| solver.is_satisfiable(&law.1) == Ok(true));
+        verified.push((self, adds));
+        adds
+    }
 }

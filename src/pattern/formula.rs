@@ -116,6 +116,29 @@ pub(super) fn among(value: Expr, members: &[i64]) -> Expr {
     }
 }
 
+/// Whether `value` modulo `modulus` is one of the ascending `residues`.
+pub(super) fn residue_among(value: Expr, modulus: i64, residues: &[i64]) -> Expr {
+    let (count, residue) = (residues.len() as i64, |value: Expr| value % modulus);
+    let has = |residue: i64| residues.binary_search(&residue.rem_euclid(modulus)).is_ok();
+    let starts: Vec<_> = residues.iter().copied().filter(|&residue| !has(residue - 1)).collect();
+    match starts[..] {
+        [] => i64::from(count > 0).into(),
+        [start] if count > 1 && count + 1 == modulus => {
+            not(equal(residue(value), (start - 1).rem_euclid(modulus)))
+        }
+        [start] if count > 2 => {
+            let (value, comparison, bound) = match start {
+                0 => (value, Comparison::Less, count),
+                _ if start + count == modulus => (value, Comparison::AtLeast, start),
+                _ if start + count < modulus => return among(residue(value), residues),
+                _ => (value + (modulus - start), Comparison::Less, count),
+            };
+            Expr::compare(residue(value), comparison, bound.into())
+        }
+        _ => among(residue(value), residues),
+    }
+}
+
 pub(super) fn not(condition: Expr) -> Expr {
     match condition.kind {
         Kind::Number(truth) => i64::from(truth == 0).into(),
