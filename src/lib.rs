@@ -81,7 +81,7 @@ pub use count::{parse_count, parse_size};
 pub use drivers::{Automaton, Base, GuessSearch, LearnReport, LearnSearch, LearnStatus, learn};
 pub use drivers::{
     Checkpoint, ClaimStatus, Extent, Guess, GuessReport, PeriodReport, PeriodSearch, PeriodStatus,
-    SequenceReport, Sum, Sweep, Verdict, certify, family_table, guess, period, stats,
+    SequenceReport, Sweep, Verdict, certify, count, family_table, guess, period, stats,
     stats_with_sum, table, table_stats, verify,
 };
 pub use drivers::{
@@ -100,7 +100,7 @@ pub use identify::{
 pub use laws::law;
 pub use load::merge;
 pub use nimber::{Convention, Nimber, Outcome};
-pub use pattern::{Cone, Cones, ObservedPeriod, Periodicity, RareValues, Record, Stats};
+pub use pattern::{Cone, Cones, Counts, ObservedPeriod, Periodicity, RareValues, Record, Stats, Sum};
 pub use progress::Progress;
 pub use proof::{Law, ProvedPeriod};
 pub use settings::Settings;

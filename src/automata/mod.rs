@@ -10,6 +10,7 @@
 mod adder;
 mod atoms;
 mod budget;
+mod census;
 mod dfa;
 mod diagram;
 mod digit_table;
@@ -29,6 +30,7 @@ mod solver;
 mod tests;
 
 pub(crate) use budget::Stop;
+pub(crate) use census::{Total, Variable};
 pub(crate) use digit_table::{DigitTable, breadth_first};
 pub(crate) use formula::{Bitwise, Formula, Modulus, Predicate, Track};
 pub(crate) use mona::certificate;

@@ -10,7 +10,7 @@ use super::{DigitTable, Track};
 
 impl Relation {
     /// Follows `link` through the levels of the track at `place`, which reads `digit`.
-    fn follow(&self, mut link: Link, place: usize, digit: usize) -> Link {
+    pub(super) fn follow(&self, mut link: Link, place: usize, digit: usize) -> Link {
         let end = (place as u32 + 1) * self.reading.width();
         loop {
             let node = node_at(&self.dfa.nodes, link);
@@ -29,7 +29,7 @@ impl Relation {
     }
 
     /// Which digit of a number of `length` digits is read at `step`, counted from the lowest.
-    fn place_at(&self, step: usize, length: usize) -> usize {
+    pub(super) fn place_at(&self, step: usize, length: usize) -> usize {
         if self.reading.order == Order::LowFirst { step } else { length - 1 - step }
     }
 

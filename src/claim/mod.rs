@@ -123,6 +123,11 @@ impl Claim {
         stated.into_iter().take_while(parts::has_no_fault).collect()
     }
 
+    /// This claim, made only where the text of `filter` is true.
+    pub(crate) fn filtered_by(self, filter: Option<&Self>) -> Self {
+        Self { filter: filter.map(|filter| filter.text.clone()), ..self }
+    }
+
     /// This claim without its filter.
     pub(crate) fn everywhere(&self) -> Self {
         Self { filter: None, ..self.clone() }

@@ -1,6 +1,7 @@
 //! The questions that take several laws or tables to answer, a file or a folder for each.
 
 mod checkpoint;
+mod count;
 mod custom;
 mod family;
 mod genus;
@@ -16,6 +17,8 @@ pub use crate::laws::{period, stats, table};
 pub use crate::tabulate::quotient::QuotientLimit;
 pub use crate::tabulate::stats::table_stats;
 pub use checkpoint::Checkpoint;
+pub use count::count;
+pub(crate) use count::{count_within, is_slow_to_list};
 pub use custom::{Rules, Solver};
 pub use family::family_table;
 pub use genus::{GenusTable, genus_table};
@@ -24,7 +27,7 @@ pub use quotient::{
     Presentation, Pretending, QuotientReport, QuotientSearch, QuotientStatus, family_quotients,
     quotient,
 };
-pub use sum::{Sum, stats_with_sum};
+pub use sum::stats_with_sum;
 pub use sweep::Sweep;
 pub(crate) use sweep::merge_with;
 pub use verify::{ClaimStatus, Extent, Verdict, certify, verify};

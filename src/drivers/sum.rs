@@ -1,34 +1,15 @@
 //! The exact sum of an expression over chosen positions.
 
-use std::fmt;
-
 use num_bigint::BigInt;
 
 use super::family_table;
 use crate::claim::{Claim, Statement, Tables};
 use crate::error::{Error, Result};
 use crate::game::{Family, Member};
-use crate::pattern::Stats;
+use crate::pattern::{Stats, Sum};
 use crate::settings::Settings;
 use crate::table::{Bounds, Table};
 use crate::tabulate::stats::{game_stats, table_stats};
-
-/// A whole number of any size. It displays in decimal.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Sum(BigInt);
-
-impl Sum {
-    /// The number, if it fits.
-    pub fn to_i128(&self) -> Option<i128> {
-        (&self.0).try_into().ok()
-    }
-}
-
-impl fmt::Display for Sum {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(formatter)
-    }
-}
 
 /// The statistics of the [`family_table`], and the sum over its positions of `term`, which may use
 /// what a claim may. The term and the sum may pass 64 bits.

@@ -3,10 +3,11 @@
 use std::fmt::Display;
 
 use itertools::Itertools;
+use num_bigint::BigInt;
 
 use crate::drivers::{PeriodReport, PeriodStatus, QuotientReport, SequenceReport};
 use crate::nimber::Nimber;
-use crate::pattern::{RareValues, Record, Stats};
+use crate::pattern::{Counts, RareValues, Record, Stats};
 
 /// Each is a label and a value.
 pub(crate) type Facts = Vec<(&'static str, String)>;
@@ -18,12 +19,13 @@ pub(crate) const TIE: &str = "\u{a0}";
 const LISTED: usize = 24;
 
 /// Joins `items`, which are some of `total`, and says how many are left out.
-pub(crate) fn list(items: impl IntoIterator<Item = impl Display>, total: u64) -> String {
+pub(crate) fn list(items: impl IntoIterator<Item = impl Display>, total: impl Into<BigInt>) -> String {
     let items: Vec<_> = items.into_iter().collect();
-    match total - items.len() as u64 {
-        _ if total == 0 => "none".to_owned(),
-        0 => items.iter().join(", "),
-        more => format!("{} and {more} more", items.iter().format(", ")),
+    let more = total.into() - items.len();
+    match (items.is_empty(), more == BigInt::ZERO) {
+        (true, true) => "none".to_owned(),
+        (_, true) => items.iter().join(", "),
+        (_, false) => format!("{} and {more} more", items.iter().format(", ")),
     }
 }
 
@@ -98,22 +100,13 @@ impl QuotientReport {
 impl Stats {
     /// All but the number of positions and the histogram.
     pub(crate) fn facts(&self) -> Facts {
-        let name =
-            |(column, &it): (_, &i64)| self.label(column, it).map_or(it.to_string(), String::from);
-        let place = |position: &[i64]| position.iter().enumerate().map(name).join(",");
+        let names = Names { columns: &self.columns, label: &|column, it| self.label(column, it) };
         let mut facts = Vec::new();
         if !self.holds_outcomes {
-            let (columns, max_at) = (self.columns.join(","), place(&self.max_at));
-            facts.push(("largest", format!("{}, first at {columns} = {max_at}", self.max)));
-            let record = |it: &Record| format!("G({})={}", place(&it.position), it.nimber);
-            let records = self.records.iter().take(LISTED).map(record);
-            facts.push(("records", list(records, self.record_count)));
+            facts.push(names.largest(self.max, &self.max_at));
+            facts.push(names.records(&self.records, self.record_count));
         }
-        let losing = self.first_zeros.iter().map(|position| match position.len() {
-            1 if !place(position).contains(',') => place(position),
-            _ => format!("({})", place(position)),
-        });
-        facts.push(("losing", list(losing, self.zeros)));
+        facts.push(names.losing(&self.first_zeros, self.zeros.into()));
         if let Some(RareValues { mask, parity, values, heaps, last_heap }) = &self.rare {
             let last = last_heap.map_or(String::new(), |heap| format!(", the last at n = {heap}"));
             let parity = parity.map_or("", |parity| [" + n", " + n + 1"][parity as usize % 2]);
@@ -122,5 +115,52 @@ impl Stats {
             facts.push(("rare values", list(values.iter().take(LISTED), values.len() as u64)));
         }
         facts
+    }
+}
+
+impl Counts {
+    /// The name that a coordinate stands for.
+    pub(crate) fn label(&self, column: usize, coordinate: i64) -> Option<&str> {
+        self.kinds.get(coordinate as usize).filter(|_| column == 0).map(String::as_str)
+    }
+
+    /// As [`Stats::facts`].
+    pub(crate) fn facts(&self) -> Facts {
+        let names = Names { columns: &self.columns, label: &|column, it| self.label(column, it) };
+        let largest = self.max.iter().map(|max| names.largest(max.nimber, &max.position));
+        let records = self.records.iter().map(|all| names.records(all, all.len() as u64));
+        let losing = names.losing(&self.first_zeros, self.zeros.0.clone());
+        let source = ("counted", format!("by a proved law ({})", self.theorem));
+        largest.chain(records).chain([losing, source]).collect()
+    }
+}
+
+/// How statistics write their positions.
+struct Names<'a> {
+    columns: &'a [String],
+    label: &'a dyn Fn(usize, i64) -> Option<&'a str>,
+}
+
+impl Names<'_> {
+    fn place(&self, position: &[i64]) -> String {
+        let name = |(column, &it): (_, &i64)| (self.label)(column, it).map_or(it.to_string(), String::from);
+        position.iter().enumerate().map(name).join(",")
+    }
+
+    fn largest(&self, max: Nimber, at: &[i64]) -> (&'static str, String) {
+        ("largest", format!("{max}, first at {} = {}", self.columns.join(","), self.place(at)))
+    }
+
+    fn records(&self, first: &[Record], count: u64) -> (&'static str, String) {
+        let record = |it: &Record| format!("G({})={}", self.place(&it.position), it.nimber);
+        ("records", list(first.iter().take(LISTED).map(record), count))
+    }
+
+    fn losing(&self, first: &[Vec<i64>], count: BigInt) -> (&'static str, String) {
+        let losing = first.iter().map(|position| match self.place(position) {
+            place if place.contains(',') => format!("({place})"),
+            place => place,
+        });
+        ("losing", list(losing, count))
     }
 }

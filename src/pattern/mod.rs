@@ -1,6 +1,7 @@
 //! Observed periods, statistics and guesses: functions of tables alone.
 
 pub(crate) mod cones;
+mod counts;
 mod formula;
 pub(crate) mod guess;
 pub(crate) mod lags;
@@ -11,6 +12,7 @@ pub(crate) mod recurrence;
 pub(crate) mod stats;
 
 pub use cones::{Cone, Cones};
+pub use counts::{Counts, Sum};
 pub use period::{ObservedPeriod, Periodicity};
 pub use stats::{RareValues, Record, Stats};
 

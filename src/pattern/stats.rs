@@ -22,7 +22,7 @@ const VALUE_BYTES: u128 = 64;
 const BULK: u64 = 1 << 16;
 const BULK_VALUES: usize = 1 << 10;
 
-const LISTED_ZEROS: usize = 20;
+pub(crate) const LISTED_ZEROS: usize = 20;
 
 /// In games like Nim every position sets a record.
 const LISTED_RECORDS: usize = 10_000;

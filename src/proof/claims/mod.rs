@@ -3,11 +3,13 @@
 
 mod cases;
 mod certificate;
+mod count;
 mod decide;
 mod evaluate;
 mod induct;
 mod linear;
 mod piece;
+mod polynomial;
 mod probe;
 mod relation;
 mod sentence;

@@ -59,7 +59,7 @@ pub(super) struct At<'a> {
     statement: &'a Statement,
     nimbers: &'a dyn Nimbers,
     position: &'a [Term],
-    nimber: Term,
+    pub(super) nimber: Term,
     exists: Formula,
     /// The period in terms of open parameters if the claim reads it, and where there is one.
     period: Option<(Term, Formula)>,
@@ -140,6 +140,15 @@ impl Statement {
 }
 
 impl At<'_> {
+    /// The positions that the filter chooses, and those at which it has a fault. It must have no lookup.
+    pub(super) fn chosen(&self, arithmetic: &mut Arithmetic) -> Decided<(Formula, Formula)> {
+        let Some(filter) = &self.statement.filter else {
+            return Ok((self.exists.clone(), Formula::constant(false)));
+        };
+        let filter = arithmetic.test(filter, self)?;
+        Ok((self.exists.and(&filter.value), self.exists.and(&filter.fault)))
+    }
+
     /// The claim, which is made only where the coordinates are at least `from`.
     pub(super) fn sentence(&self, arithmetic: &mut Arithmetic, from: &[i64]) -> Decided<Sentence> {
         let statement = self.statement;
