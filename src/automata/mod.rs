@@ -35,6 +35,5 @@ pub(crate) use digit_table::{DigitTable, breadth_first};
 pub(crate) use formula::{Bitwise, Formula, Modulus, Predicate, Track};
 pub(crate) use mona::certificate;
 pub(crate) use numeration::{LARGEST_BASE, LARGEST_METALLIC, Numeration};
-pub(crate) use recurrence::Growth;
 pub(crate) use relation::{Order, Relation};
 pub(crate) use solver::Solver;

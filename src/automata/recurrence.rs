@@ -61,15 +61,15 @@ impl Recurrence {
 /// The errors W(k + 1) − β·W(k) of such a sequence obey the recurrence of the other roots, and so die
 /// away.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Growth {
-    pub(crate) root: f64,
+pub(super) struct Growth {
+    root: f64,
     /// The sum of the sizes of all errors is at most this times the largest of the first ones.
     spread: f64,
 }
 
 impl Growth {
     /// `None` unless one root exceeds 1, and all others lie inside the unit circle.
-    pub(crate) fn of(factors: &[i64]) -> Option<Self> {
+    pub(super) fn of(factors: &[i64]) -> Option<Self> {
         // Horner's scheme gives the quotient by x − β, and then the polynomial's value.
         let horner = |at: f64| {
             let next = move |value: &mut f64, &factor: &i64| {

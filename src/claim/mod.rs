@@ -123,6 +123,26 @@ impl Claim {
         stated.into_iter().take_while(parts::has_no_fault).collect()
     }
 
+    /// Its text, without its filter.
+    pub(crate) fn as_written(&self) -> &Expr {
+        &self.text.expr
+    }
+
+    /// The conditions that `and` joins in its text: those about the position, and those about values.
+    pub(crate) fn region_and_values(&self) -> (Vec<Expr>, Vec<Expr>) {
+        let reads_value = |part: &Expr| match &part.kind {
+            Kind::Name(name) => name == "g" || name == "P",
+            kind => matches!(kind, Kind::Call(name, _) if name == "G"),
+        };
+        // A condition that may have a fault must stay behind those that guard it.
+        let mut is_guarded = false;
+        self.text.expr.conjuncts().into_iter().partition(|condition| {
+            let is_value = condition.contains(&reads_value) || is_guarded && !parts::has_no_fault(condition);
+            is_guarded |= is_value;
+            !is_value
+        })
+    }
+
     /// This claim, made only where the text of `filter` is true.
     pub(crate) fn filtered_by(self, filter: Option<&Self>) -> Self {
         Self { filter: filter.map(|filter| filter.text.clone()), ..self }

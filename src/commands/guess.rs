@@ -72,7 +72,8 @@ impl Answer for Report {
             false => ("g", "learn"),
         };
         writeln!(out, "\nNo formula for {target} was proved, so `{command}` was tried.")?;
-        fact(out, "  status", learned.status_in_words())?;
+        let advice = if learned.automaton.is_none() { "; on its own it looks further" } else { "" };
+        fact(out, "  status", format_args!("{}{advice}", learned.status_in_words()))?;
         learned.automaton.iter().try_for_each(|automaton| {
             fact(out, "  base", automaton.base())?;
             fact(out, "  states", automaton.states())

@@ -183,6 +183,11 @@ impl Compiler<'_> {
                     "a set, such as {1, 4}, follows `in`, or stands in min or max if not empty";
                 return Err(self.source.error(expr.span, format!("`{name}` cannot go here"), hint));
             }
+            Kind::Unary(Unary::V2, _) => {
+                let of = |function, operand: Node| Node::Unary(function, operand.into(), expr.span);
+                let length = of(Unary::Bitlen, of(Unary::Lowbit, next()));
+                Node::Binary(Binary::Subtract, [length, Node::Constant(1)].into(), expr.span)
+            }
             Kind::Unary(operator, _) => Node::Unary(*operator, next().into(), expr.span),
             Kind::Binary(operator, ..) => {
                 Node::Binary(*operator, [next(), next()].into(), expr.span)

@@ -56,6 +56,8 @@ pub(crate) enum Unary {
     Bigomega,
     Primepi,
     Zecklow,
+    /// The 2-adic valuation. It is compiled as `bitlen(lowbit(n)) - 1`, so no program has it.
+    V2,
     /// The number of divisors. No text spells this or the next: loops over sets are made of them.
     DivisorCount,
     /// The Fibonacci number with this index, where 1, 2, 3 and 5 have the indexes 1 to 4.
@@ -67,8 +69,8 @@ impl Unary {
     pub(super) const FUNCTIONS: [Self; 6] =
         [Self::Abs, Self::Isqrt, Self::Popcount, Self::Lowbit, Self::Bitlen, Self::Isprime];
     /// Functions whose names a user may take for something else.
-    pub(super) const YIELDING: [Self; 4] =
-        [Self::Lpf, Self::Bigomega, Self::Primepi, Self::Zecklow];
+    pub(super) const YIELDING: [Self; 5] =
+        [Self::Lpf, Self::Bigomega, Self::Primepi, Self::Zecklow, Self::V2];
 
     pub(super) fn spelling(self) -> &'static str {
         self.into()
@@ -82,6 +84,7 @@ impl Unary {
             Self::Not => Ok((a == 0).into()),
             Self::Abs => fitting(a.checked_abs()),
             Self::Lowbit => fitting(a.checked_neg().map(|negated| a & negated)),
+            Self::V2 => Ok(if a == 0 { -1 } else { a.trailing_zeros().into() }),
             Self::Isprime => Ok((a > 1 && is_prime(a as u64)).into()),
             Self::DivisorCount => Ok(with_divisors(a, <[i64]>::len) as i64),
             Self::Fibonacci => nth(&FIBONACCI, a),

@@ -48,6 +48,8 @@ impl Learning {
         Self { cells: 1 << 18, steps: 30_000_000, proofs: PROOF_STEPS / 3 };
     pub(crate) const FULL: Self =
         Self { cells: 1 << 21, steps: 300_000_000, proofs: PROOF_STEPS * 3 / 2 };
+    /// After a long search for a formula.
+    pub(crate) const FALLBACK: Self = Self { proofs: PROOF_STEPS * 2 / 3, ..Self::FULL };
 }
 
 impl Effort {

@@ -6,7 +6,7 @@ use super::{Effort, Found, Inquiry};
 use crate::error::Result;
 use crate::game::Game;
 use crate::pattern::cones::{Cones, Cube, MOST_COORDINATES};
-use crate::proof::{Attempt, Candidate, Induction, Law, Target};
+use crate::proof::{Attempt, Candidate, Induction, Law, PROOF_STEPS, Target, Unproved};
 use crate::settings::Settings;
 use crate::table::{Bounds, Table};
 use crate::tabulate::{table, unless_too_large};
@@ -23,6 +23,9 @@ const CELL_BYTES: u128 = 20;
 /// The tables beyond this size are filled only for a game with few moves: at most so many steps each.
 const SMALL_TABLE: u64 = 1 << 16;
 const CELL_STEPS: u64 = 64;
+
+/// The steps for a law that only one table supports: some tenths of a second.
+const DOUBTFUL_STEPS: u64 = PROOF_STEPS / 16;
 
 /// A table with a larger nimber is taken to have no bound on them.
 const LARGEST_NIMBER: u64 = 15;
@@ -63,6 +66,7 @@ pub(crate) fn proved(
     let coordinates = game.rules.shape(&Bounds::up_to(0))?.columns().to_vec();
     // The positions at which the prover has refuted a law, with their true values.
     let mut known: Vec<(Vec<i64>, u128)> = Vec::new();
+    let mut unproved: Option<Cones> = None;
     for cells in CELLS.into_iter().filter(|&cells| cells <= CELLS_FACTOR * budget.cells) {
         let side = ((cells / ladder.cells(0)) as f64).powf(1.0 / directions as f64).round() as u64;
         let bounds = ladder.bounds(side - 1);
@@ -75,17 +79,20 @@ pub(crate) fn proved(
         }
         let Some(table) = unless_too_large(table(game, &bounds, settings))? else { break };
         let Some(cube) = cube(&table, &ladder.ends, side) else { break };
-        let found = Cones::find(&cube, &coordinates, !game.holds_outcomes());
+        // A law that has predicted a larger table is worth a long proof. So is one of the last table.
+        let confirmed = unproved.take().filter(|cones| cones.fits(&cube));
+        let is_trusted = confirmed.is_some() || Some(&cells) == CELLS.last();
+        let found = confirmed.or_else(|| Cones::find(&cube, &coordinates, !game.holds_outcomes()));
         settings.check_cancelled()?;
         // A law that a counterexample already rules out needs a larger table, and no second proof.
-        let fits =
-            |cones: &Cones| known.iter().all(|(at, value)| u128::from(cones.value(at)) == *value);
+        let fits = |cones: &Cones| known.iter().all(|(at, value)| u128::from(cones.value(at)) == *value);
         let Some(cones) = found.filter(fits) else { continue };
         let candidate = match cones.has_nimbers() {
             true => Candidate::Nimbers(vec![cones.formula()]),
             false => Candidate::Losing(vec![cones.formula()]),
         };
-        match induction.prove(&candidate, budget.proofs, settings)? {
+        let steps = if is_trusted { budget.proofs } else { DOUBTFUL_STEPS };
+        match induction.prove(&candidate, steps, settings)? {
             Attempt::Proved(law) => {
                 return Ok(Some((Law::from(law).with_cones(cones), table.positions())));
             }
@@ -95,6 +102,7 @@ pub(crate) fn proved(
                 let Ok(position) = position.collect() else { break };
                 known.push((position, refutation.value));
             }
+            Attempt::Open(Unproved::OutOfSteps) if !is_trusted => unproved = Some(cones),
             Attempt::Open(_) => break,
         }
     }

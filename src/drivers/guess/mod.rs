@@ -7,7 +7,7 @@ mod tests;
 use super::verify::{ClaimStatus, Verdict, default_table, judge, verify};
 use crate::claim::Claim;
 use crate::error::{ErrorKind, Result};
-use crate::expr::{Expr, Source};
+use crate::expr::Expr;
 use crate::game::{Family, Game};
 use crate::laws::automata::{self, LearnReport, LearnSearch, learned, prover};
 use crate::laws::formulas::{Evidence, Formulas, Rules, reach};
@@ -18,7 +18,7 @@ use crate::proof::{Induction, Law, Target};
 use crate::settings::Settings;
 use crate::table::Bounds;
 use crate::tabulate::unless_too_large;
-use family::{gather, require_coordinates};
+use family::{Subject, require_coordinates};
 
 /// A recurrence says nothing new beside a claim of this complexity or less.
 const READABLE: usize = 40;
@@ -38,7 +38,8 @@ impl From<&Bounds> for GuessSearch {
 
 impl GuessSearch {
     /// Takes only the positions where `filter` is true. Each claim then begins with the opposite of
-    /// the filter and `or`, so that it is true as it stands.
+    /// the filter and `or`, so that it is true as it stands. A filter that reads the values, such as
+    /// `g == 1`, also gets a claim that says where it is true.
     #[must_use]
     pub fn with_filter(self, filter: Claim) -> Self {
         Self { filter: Some(filter), ..self }
@@ -103,19 +104,15 @@ pub fn guess(
     if let Some((name, _, lists)) = family.as_lists() {
         let chosen = filter.as_ref().map(|filter| filter.with_length_as(&name));
         let bounds = reach::bounds(&lists, &bounds, settings)?;
-        return guess_and_verify(
-            (family, filter.as_ref()),
-            &gather(&lists, chosen.as_ref(), &bounds, settings)?,
-            &bounds,
-            settings,
-        );
+        let subject = Subject { family: &lists, filter: chosen.as_ref(), bounds: &bounds };
+        return guess_and_verify((family, filter.as_ref()), subject, settings);
     }
     family.require_formulas(&*family.template)?;
     require_coordinates(family, &bounds)?;
     let bounds = reach::bounds(family, &bounds, settings)?;
     if filter.is_some() || family.only_game()?.is_none_or(|game| game.list_rules().is_some()) {
-        let evidence = gather(family, filter.as_ref(), &bounds, settings)?;
-        return guess_and_verify((family, filter.as_ref()), &evidence, &bounds, settings);
+        let subject = Subject { family, filter: filter.as_ref(), bounds: &bounds };
+        return guess_and_verify((family, filter.as_ref()), subject, settings);
     }
     guess_and_prove(family, &bounds, settings)
 }
@@ -124,17 +121,32 @@ pub fn guess(
 /// lists.
 fn guess_and_verify(
     (family, filter): (&Family, Option<&Claim>),
-    evidence: &Evidence,
-    bounds: &Bounds,
+    subject: Subject<'_>,
     settings: &Settings,
 ) -> Result<GuessReport> {
-    let mut formulas = Formulas::new(evidence);
-    targets(evidence).for_each(|target| formulas.guess(target, Guesser::thorough(settings)));
+    let (evidence, bounds) = (&subject.values(settings)?, subject.bounds);
+    let (mut formulas, guesser) = (Formulas::new(evidence), Guesser::thorough(settings));
+    let places = subject.places(settings)?;
+    if places.is_none() {
+        formulas.guess_all([guesser; 2]);
+    } else if !evidence.holds_outcomes {
+        // The filter has chosen the values, so it is news only how they vary.
+        formulas.guess(Target::Nimbers, guesser);
+        formulas.drop_constants();
+    }
     let mut claims = claims(evidence, &formulas);
     if let Some(filter) = filter {
-        let condition = Expr::parse(&Source::new("--where", &filter.to_string()))?;
-        claims =
-            claims.into_iter().map(|claim| guess::claim_where(condition.clone(), claim)).collect();
+        let within = |condition: &Expr, claim| guess::claim_where(condition.clone(), claim);
+        let (region, values) = filter.region_and_values();
+        claims = claims.into_iter().map(|claim| within(filter.as_written(), claim)).collect();
+        if let Some(places) = &places {
+            let mut formulas = Formulas::new(places);
+            formulas.guess(Target::Outcomes, guesser);
+            let mut located = formulas.claims();
+            located.iter_mut().for_each(|claim| claim.replace("P", &Expr::all(values.clone())));
+            let region = Expr::all(region);
+            claims.splice(..0, located.into_iter().map(|claim| within(&region, claim)));
+        }
     }
     let guesses = judged(claims, settings, |claim| verify(family, claim, bounds, settings))?;
     Ok(GuessReport { guesses, positions: evidence.positions, learned: None, law: None })
@@ -151,7 +163,7 @@ fn guess_and_prove(family: &Family, bounds: &Bounds, settings: &Settings) -> Res
     let (mut learned, mut tiled) = (None, Vec::new());
     let law = match inquiry.by_theorem(Effort::Brief)?.law() {
         Some(periodic) => {
-            targets(&evidence).for_each(|target| formulas.guess(target, guesser));
+            formulas.guess_all([guesser; 2]);
             Ok(periodic)
         }
         None => {
@@ -160,16 +172,16 @@ fn guess_and_prove(family: &Family, bounds: &Bounds, settings: &Settings) -> Res
                 tiled = laws_with_cones(game, induction, settings)?;
             }
             // The long search is not worth a shorter way to write a law that is already proved.
-            let guesser = Guesser { is_thorough: tiled.is_empty(), ..guesser };
+            let guessers = [tiled.iter().any(Law::has_nimbers), !tiled.is_empty()]
+                .map(|is_proved| Guesser { is_thorough: !is_proved, ..guesser });
+            formulas.guess_all(guessers);
             let mut law = Err(prover.as_ref().err().cloned().unwrap_or_default());
-            for target in targets(&evidence) {
-                match &prover {
-                    Ok(induction) if law.is_err() => {
-                        let rules = Rules { induction, kinds: &kinds, bindings: &member.bindings };
-                        let proof = formulas.guess_and_prove(target, guesser, rules)?;
-                        law = proof.map(Law::from).map_err(|reason| reason.to_string());
-                    }
-                    _ => formulas.guess(target, guesser),
+            let targets = [Target::Nimbers, Target::Outcomes].into_iter().zip(guessers);
+            for (target, guesser) in targets.skip(evidence.holds_outcomes.into()) {
+                if let (Ok(induction), Err(_)) = (&prover, &law) {
+                    let rules = Rules { induction, kinds: &kinds, bindings: &member.bindings };
+                    let proof = formulas.prove(target, guesser, rules)?;
+                    law = proof.map(Law::from).map_err(|reason| reason.to_string());
                 }
             }
             let says_more =
@@ -192,18 +204,19 @@ fn guess_and_prove(family: &Family, bounds: &Bounds, settings: &Settings) -> Res
     }
     let mut guesses = judged(claims(&evidence, &formulas), settings, verdict)?;
     for (law, cones) in tiled.iter().filter_map(|law| Some((law, law.cones()?))) {
-        let is_said = |guess: &Guess| {
-            let (claim, subject) = (&guess.claim, if cones.has_nimbers() { "g" } else { "P" });
-            guess.verdict.status == ClaimStatus::Proved
-                && claim.mentions(subject)
-                && !claim.reads_other_positions()
+        let (own, subject) = (cones.claim(), if cones.has_nimbers() { "g" } else { "P" });
+        let is_rival = |guess: &Guess| guess.claim.mentions(subject) && !guess.claim.reads_other_positions();
+        let is_better = |guess: &Guess| {
+            guess.verdict.status == ClaimStatus::Proved && complexity(guess.claim.as_written()) <= complexity(&own)
         };
-        if !guesses.iter().any(is_said) {
+        if !guesses.iter().any(|guess| is_rival(guess) && is_better(guess)) {
+            guesses.retain(|guess| !is_rival(guess) || guess.verdict.status != ClaimStatus::Proved);
             let verdict = |claim: &Claim| judge(family, claim, bounds, &table, Ok(law), settings);
-            let own = judged(vec![cones.claim()], settings, verdict)?;
+            let own = judged(vec![own], settings, verdict)?;
             guesses.extend(own.into_iter().map(|it| Guess { cones: Some(cones.clone()), ..it }));
         }
     }
+    guesses.sort_by_key(|guess| complexity(guess.claim.as_written()));
     Ok(GuessReport { guesses, positions: evidence.positions, learned, law: law.ok() })
 }
 
@@ -237,7 +250,7 @@ fn fall_back(
         && !game.holds_outcomes()
         && !law.is_some_and(Law::has_nimbers)
     {
-        let budget = if formulas.has_nimbers() { Learning::FULL } else { Learning::BRIEF };
+        let budget = if formulas.has_nimbers() { Learning::FALLBACK } else { Learning::BRIEF };
         let report = automata::proved(game, induction, budget, settings)?;
         if report.law.is_some() {
             return Ok(Some(report));
@@ -256,11 +269,6 @@ fn fall_back(
         _ => game,
     };
     Ok(unless_too_large(learned(game, prover, &search, settings))?.map(|found| found.0))
-}
-
-/// What the values of `evidence` can give formulas for. The nimbers come first, as they suggest the rest.
-fn targets(evidence: &Evidence) -> impl Iterator<Item = Target> {
-    [Target::Nimbers, Target::Outcomes].into_iter().skip(evidence.holds_outcomes.into())
 }
 
 /// All that is worth claiming, simplest first.

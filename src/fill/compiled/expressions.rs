@@ -249,6 +249,7 @@ impl Emitter<'_> {
             Unary::Isprime => (0, 1),
             Unary::Bigomega => (0, 63),
             Unary::Lpf | Unary::Primepi | Unary::Zecklow | Unary::DivisorCount => (0, size),
+            Unary::V2 => (-1, 63),
             Unary::Fibonacci => (1, ANY.1),
         };
         self.interpreted(node, &[a], range)

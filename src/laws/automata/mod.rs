@@ -218,14 +218,14 @@ pub(crate) fn proved(
     Ok(run(game, Ok(induction), goal, settings)?.0)
 }
 
-/// The report of a full search without its formulas, and the last table.
+/// The report of the search that `guess` falls back on, without its formulas, and the last table.
 pub(crate) fn learned(
     game: &Game,
     prover: Result<&Induction, &String>,
     search: &LearnSearch,
     settings: &Settings,
 ) -> Result<(LearnReport, Option<Table>)> {
-    run(game, prover, search.goal(Learning::FULL), settings)
+    run(game, prover, search.goal(Learning::FALLBACK), settings)
 }
 
 /// The `goal` is for whatever the tables of `game` hold.

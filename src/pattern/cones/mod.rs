@@ -35,6 +35,7 @@ pub struct Cones {
     /// Otherwise the values are 0 for P and 1 for N.
     has_nimbers: bool,
     whole: Part,
+    /// Ascending.
     exceptions: Vec<(Vector, u8)>,
 }
 
@@ -122,8 +123,13 @@ impl Cones {
     /// The nimber of `position`, or else 0 for P and 1 for N.
     pub(crate) fn value(&self, position: &[i64]) -> u8 {
         let point = lattice::padded(position);
-        let exception = self.exceptions.iter().find(|exception| exception.0 == point);
-        exception.map(|exception| exception.1).or(self.whole.value(point)).unwrap_or(UNSEEN)
+        let exception = self.exceptions.binary_search_by_key(&point, |exception| exception.0).ok();
+        exception.map(|it| self.exceptions[it].1).or(self.whole.value(point)).unwrap_or(UNSEEN)
+    }
+
+    /// Whether it gives every value of `cube`.
+    pub(crate) fn fits(&self, cube: &Cube) -> bool {
+        cube.all_positions().all(|point| cube.get(point) == Some(self.value(&point)))
     }
 
     /// The law as a claim about `g` or `P`.

@@ -69,6 +69,10 @@ impl Cube {
         points.filter(|&point| self.get(point).is_some())
     }
 
+    pub(super) fn all_positions(&self) -> impl Iterator<Item = Vector> {
+        self.positions(self.sides)
+    }
+
     pub(super) fn near_positions(&self) -> impl Iterator<Item = Vector> {
         let near = |axis: usize| match self.is_whole[axis] {
             true => self.sides[axis],
@@ -82,7 +86,7 @@ impl Cube {
         let end = |axis: usize| Half { form: negated(unit(axis)), least: 1 - self.sides[axis] };
         let ends = (0..3).filter(|&axis| self.is_whole[axis]).map(end);
         let mut cells = Vec::with_capacity(self.len());
-        let far = self.positions(self.sides).filter(|&point| self.is_far(point));
+        let far = self.all_positions().filter(|&point| self.is_far(point));
         far.for_each(|point| cells.push(point.map(|entry| entry as i16)));
         Region::new(orthant().chain(ends).collect(), cells)
     }

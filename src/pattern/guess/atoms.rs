@@ -1,8 +1,10 @@
 //! The quantities that formulas are made of.
 
+use itertools::Itertools;
+
 use super::sample::Sample;
 use crate::expr::{Binary, Expr, Unary};
-use crate::pattern::formula::{VARIABLE, at_most, complexity, distance, fold};
+use crate::pattern::formula::{VARIABLE, at_most, complexity, distance, equal, fold, not};
 
 /// A variable, or a quantity so natural that the search takes it for little more than one.
 #[derive(Clone, Debug)]
@@ -46,6 +48,9 @@ pub(super) fn of(sample: &Sample) -> Vec<Atom> {
         let alternate = |skip| gaps.iter().skip(skip).step_by(2).cloned();
         derived.extend([0, 1].map(|skip| fold(Binary::Xor, alternate(skip))));
     }
+    if coordinates.len() > 2 {
+        derived.push(fold(Binary::Xor, coordinates.iter().map(|it| it.clone() + 1)));
+    }
     let derived = derived.into_iter().map(|formula| Atom { formula, cost: 2 * VARIABLE });
     let phases = coordinates
         .iter()
@@ -71,6 +76,19 @@ pub(super) fn arithmetical(sample: &Sample, is_linear: bool) -> Vec<Atom> {
         }
     }
     formulas.into_iter().map(|formula| Atom { cost: complexity(&formula), formula }).collect()
+}
+
+/// What the highest power of two in a distance gives: whether its exponent is odd, and over all pairs
+/// of coordinates the xor of the binary places up to it, if no two are ever equal.
+pub(super) fn valuations(sample: &Sample) -> Vec<Atom> {
+    let coordinates = Some(sample.coordinates()).filter(|it| it.len() <= MOST_PAIRED).unwrap_or_default();
+    let pairs = || coordinates.iter().cloned().tuple_combinations().map(|(low, high)| high - low);
+    let parity = |distance| Atom { formula: Expr::unary(Unary::V2, distance) % 2, cost: 3 * VARIABLE };
+    let places = pairs().map(|distance| Expr::unary(Unary::Lowbit, distance) * 2 - 1);
+    let places = Atom { formula: fold(Binary::Xor, places), cost: 2 * VARIABLE };
+    let are_distinct = pairs().all(|distance| sample.always(&not(equal(distance, 0))));
+    let parities = pairs().filter(|_| coordinates.len() <= 3).map(parity);
+    parities.chain(are_distinct.then_some(places)).collect()
 }
 
 /// Whether each coordinate has an odd number of ones in binary. An induction can decide that, though

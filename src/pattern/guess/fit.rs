@@ -1,7 +1,8 @@
 //! The simplest formulas that match a probe. They go well beyond the stored terms, because the
 //! last operation is solved for and not enumerated.
 
-use std::collections::HashMap;
+use foldhash::{HashMap, HashMapExt};
+use itertools::Itertools;
 
 use super::conditions::Condition;
 use super::terms::{LANES, Lanes, Mask, Terms, combine, fingerprint, mask, operate};
@@ -34,8 +35,20 @@ impl Best {
     }
 }
 
-/// Visits pairs of terms in both orders, cheapest first, while they could beat `best`.
-fn each_pair(terms: &Terms<'_>, best: &mut Best, visit: impl Fn(&mut Best, usize, usize, usize)) {
+/// A term's values in a few lanes. They lie close together in memory, and rule out nearly every pair.
+type Sketch = [i32; SKETCHED];
+const SKETCHED: usize = 16;
+
+/// Visits pairs of terms in both orders, cheapest first, while they could beat `best`. It skips those
+/// that `may_fit` rules out, given their values in the `sketched` lanes.
+fn each_pair(
+    terms: &Terms<'_>,
+    best: &mut Best,
+    sketched: [usize; SKETCHED],
+    may_fit: impl Fn(&Sketch, &Sketch) -> bool,
+    visit: impl Fn(&mut Best, usize, usize, usize),
+) {
+    let sketches = terms.lanes.iter().map(|lanes| sketched.map(|lane| lanes[lane])).collect_vec();
     let (mut budget, most) = (terms.len() * PAIRS_PER_TERM, terms.costs[terms.len() - 1]);
     for cost in 0..=2 * most {
         for large_cost in (cost.div_ceil(2)..=cost.min(most)).rev() {
@@ -46,8 +59,11 @@ fn each_pair(terms: &Terms<'_>, best: &mut Best, visit: impl Fn(&mut Best, usize
                 }
                 budget -= smalls.len();
                 for small in smalls.clone() {
-                    visit(best, cost + 1, large, small);
-                    visit(best, cost + 1, small, large);
+                    for (left, right) in [(large, small), (small, large)] {
+                        if may_fit(&sketches[left], &sketches[right]) {
+                            visit(best, cost + 1, left, right);
+                        }
+                    }
                 }
             }
         }
@@ -75,17 +91,25 @@ pub(super) fn number(terms: &Terms<'_>, target: &Lanes) -> Option<Expr> {
             }
         }
     }
-    // The largest value rules out the most pairs.
-    let hardest = (0..LANES).max_by_key(|&lane| target[lane])?;
-    let column: Vec<_> = terms.lanes.iter().map(|lanes| lanes[hardest]).collect();
-    each_pair(terms, &mut best, |best, cost, left, right| {
+    // The largest values rule out the most pairs.
+    let mut hardest = (0..LANES).rev().sorted_by_key(|&lane| -target[lane]);
+    let sketched = std::array::from_fn(|_| hardest.next().expect("a lane"));
+    let wanted = sketched.map(|lane| i64::from(target[lane]));
+    let may_fit = |left: &Sketch, right: &Sketch| {
+        let each = || left.iter().zip(right).zip(wanted).map(|((&a, &b), it)| (i64::from(a), i64::from(b), it));
+        each().all(|(a, b, wanted)| a * b == wanted)
+            || each().all(|(a, b, wanted)| (0..b).contains(&(a - wanted * b)))
+            || each().all(|(a, b, wanted)| {
+                (0..b).contains(&wanted) && (a == wanted || (a - wanted).abs() >= b && (a - wanted) as i32 % b as i32 == 0)
+            })
+    };
+    each_pair(terms, &mut best, sketched, may_fit, |best, cost, left, right| {
         for operator in [Binary::Modulo, Binary::Divide, Binary::Multiply] {
             let fits = |lane: usize| {
                 let value = operate(operator, terms.lanes[left][lane], terms.lanes[right][lane]);
                 value == Some(target[lane].into())
             };
-            if operate(operator, column[left], column[right]) == Some(target[hardest].into())
-                && terms.may_join(operator, left, right)
+            if terms.may_join(operator, left, right)
                 && (0..LANES).rev().all(fits)
             {
                 best.offer(cost, || join(operator, left, right));
@@ -100,7 +124,15 @@ pub(super) fn truth(terms: &Terms<'_>, conditions: &[Condition], target: Mask) -
     let mut best = joined(terms, conditions, target, Mask::MAX, MOST_JOINED);
     equation(terms, target, &mut best, |equation| equation);
     equation(terms, !target, &mut best, not);
-    each_pair(terms, &mut best, |best, cost, left, right| {
+    // True and false lanes take turns, for as long as there are both.
+    let of_truth = |truth| (0..LANES).rev().filter(move |lane| target >> lane & 1 == truth);
+    let mut mixed = of_truth(0).interleave(of_truth(1));
+    let sketched = std::array::from_fn(|_| mixed.next().expect("a lane"));
+    let signs = sketched.map(|lane| if target >> lane & 1 == 1 { 1 } else { -1 });
+    let may_fit = |low: &Sketch, high: &Sketch| {
+        (0..SKETCHED).fold(0, |any, lane| any | (high[lane] - low[lane]) * signs[lane]) >= 0
+    };
+    each_pair(terms, &mut best, sketched, may_fit, |best, cost, left, right| {
         let (low, high) = (&terms.lanes[left], &terms.lanes[right]);
         for comparison in [Comparison::Less, Comparison::AtMost] {
             let fits =

@@ -159,6 +159,10 @@ impl ListSample {
             );
             texts.extend(ENDS.map(String::from));
         }
+        // A row of coordinates is never empty.
+        if self.is_ordered.is_none() {
+            texts.iter_mut().for_each(|text| *text = text.replace(" if len(heaps) > 0 else 0", ""));
+        }
         let parse = |text: &String| {
             let mut fold = Expr::parse(&Source::new("", text.trim_start_matches('='))).ok()?;
             fold.for_each_mut(&mut |part| match &mut part.kind {

@@ -11,8 +11,10 @@ mod fit;
 mod folds;
 mod parts;
 mod periodic;
+mod residues;
 mod sample;
 mod search;
+mod sorted;
 mod terms;
 #[cfg(test)]
 mod tests;
@@ -21,8 +23,11 @@ pub(crate) use super::formula::complexity;
 pub(crate) use folds::ListSample;
 pub(crate) use periodic::recurrences;
 pub(crate) use sample::Sample;
+pub(crate) use sorted::Fitted;
 
 use super::formula::{equal, not, or};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
 use crate::expr::{Expr, Kind};
 use crate::settings::Settings;
 use search::{Effort, search};
@@ -59,16 +64,23 @@ pub(crate) struct Guesser<'a> {
     /// no function such as `bitlen` that automata cannot follow.
     pub(crate) is_linear: bool,
     pub(crate) settings: &'a Settings,
+    /// Another thread may set it to say that the answer is no longer wanted.
+    pub(crate) is_abandoned: Option<&'a AtomicBool>,
 }
 
 impl<'a> Guesser<'a> {
     pub(crate) fn thorough(settings: &'a Settings) -> Self {
-        Self { is_thorough: true, is_linear: false, settings }
+        Self { is_thorough: true, is_linear: false, settings, is_abandoned: None }
     }
 
     /// For a formula that is wanted only if it can be proved.
     pub(crate) fn linear(settings: &'a Settings) -> Self {
-        Self { is_thorough: false, is_linear: true, settings }
+        Self { is_thorough: false, is_linear: true, settings, is_abandoned: None }
+    }
+
+    /// Whether the search should go on.
+    fn is_wanted(self) -> bool {
+        self.settings.check_cancelled().is_ok() && !self.is_abandoned.is_some_and(|it| it.load(Relaxed))
     }
 
     /// A formula for the values of `sample`.
@@ -84,7 +96,7 @@ impl<'a> Guesser<'a> {
         values: Option<&Expr>,
         periodic: bool,
     ) -> Option<Expr> {
-        let zeros = sample.zeros();
+        let zeros = self.is_wanted().then(|| sample.zeros())?;
         let mut trial = Trial::new(&zeros, periodic || values.is_some(), self);
         // Where no value is 0, an equation would suggest that it has a solution.
         if let Some(values) = values.filter(|_| zeros.points().any(|point| point.value == 1)) {
@@ -176,6 +188,9 @@ impl<'a> Trial<'a> {
                 return self.best;
             }
         }
+        if let [only] = &variables[..] {
+            self.consider(periodic::linear_by_residue(seen, only, guesser));
+        }
         let mend = |formula| exceptions::mended(seen, formula, MOST_EXCEPTIONS, guesser);
         for parts in [Some(seen.coordinates()), atoms::gaps(seen)].into_iter().flatten() {
             self.consider(match seen.truths {
@@ -188,7 +203,8 @@ impl<'a> Trial<'a> {
         if guesser.is_linear && variables.len() == 1 {
             atoms.extend(atoms::parities(seen));
         }
-        let arithmetical = [atoms.clone(), atoms::arithmetical(seen, guesser.is_linear)].concat();
+        let special = [atoms::valuations(seen), atoms::arithmetical(seen, guesser.is_linear)];
+        let arithmetical = [atoms.clone(), special.concat()].concat();
         for (atoms, effort) in [(&atoms, Effort::PLAIN), (&arithmetical, Effort::GLANCE)] {
             if self.best_complexity() > SIMPLE {
                 self.consider(search(seen, atoms, effort, guesser));
@@ -201,7 +217,7 @@ impl<'a> Trial<'a> {
                 cases.filter(|cases| complexity(cases) <= LONGEST_CASES)
             };
             let by_primes = || {
-                let is_worthwhile = !guesser.is_linear && variables.len() <= 2;
+                let is_worthwhile = !guesser.is_linear && variables.len() <= 3;
                 is_worthwhile.then(|| search(seen, &arithmetical, Effort::PLAIN, guesser)).flatten()
             };
             let is_found = lines.any(|formula| self.consider(mend(formula)))
@@ -211,7 +227,16 @@ impl<'a> Trial<'a> {
                 self.consider(search(seen, &atoms, Effort::THOROUGH, guesser));
             }
         }
-        self.best
+        let best = self.best.take()?;
+        let plain = residues::without_tricks(seen, best.clone());
+        let best = if plain != best && self.unseen.obeys(&plain) { plain } else { best };
+        // A condition that is about as short without tricks reads better so.
+        let is_doubtful = seen.truths && best.contains(&residues::is_trick) && complexity(&best) <= FAIR;
+        let plain = is_doubtful.then(|| search(seen, &atoms::plain(variables), Effort::PLAIN_GLANCE, guesser));
+        let is_as_good = |plain: &Expr| {
+            complexity(plain) <= complexity(&best) + 2 && !plain.contains(&residues::is_trick) && self.unseen.obeys(plain)
+        };
+        plain.flatten().filter(is_as_good).or(Some(best))
     }
 
     fn best_complexity(&self) -> usize {

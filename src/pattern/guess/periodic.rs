@@ -2,17 +2,24 @@
 
 use std::collections::BTreeMap;
 
+use indexmap::IndexMap;
+use itertools::Itertools;
+
 use super::sample::Sample;
 use super::search::{Effort, search};
 use super::{Guesser, atoms, exceptions};
 use crate::expr::{Comparison, Expr, Kind};
 use crate::pattern::Periodicity;
-use crate::pattern::formula::{among, choice, complexity, equal, or};
+use crate::pattern::formula::{among, choice, complexity, equal, or, residue_among};
 use crate::table::{Packed, Table};
 
 /// Beyond these, a pattern is better stated as a recurrence than spelt out.
 const MOST_RESIDUES: usize = 64;
 const MOST_EXCEPTIONS: usize = 40;
+
+/// The limits on a formula that is linear on each residue class.
+const LARGEST_MODULUS: i64 = 24;
+const MOST_EARLY: usize = 8;
 
 /// A more complex formula for one period is a coincidence, and says less than the cases do.
 const LONGEST_CLOSED: usize = 16;
@@ -59,6 +66,34 @@ pub(super) fn in_terms_of(sample: &Sample, key: &Expr, guesser: Guesser<'_>) -> 
     let closed = closed.filter(|closed| cases.is_none() || complexity(closed) <= LONGEST_CLOSED);
     let mend = |formula| exceptions::mended(sample, formula, MOST_EXCEPTIONS, guesser);
     [closed, cases].into_iter().flatten().filter_map(mend).min_by_key(complexity)
+}
+
+/// A formula in `key` alone that is linear on each residue class, with slopes that differ or after a few
+/// exceptions. The period of a family is often such a formula in a parameter.
+pub(super) fn linear_by_residue(sample: &Sample, key: &Expr, guesser: Guesser<'_>) -> Option<Expr> {
+    let by_key = sample.tabulate(key).filter(|_| !sample.truths)?;
+    let last = *by_key.last_key_value()?.0;
+    let with_modulus = |modulus: i64| {
+        let mut cases = IndexMap::<String, (Expr, Vec<i64>)>::new();
+        for at in last + 1 - modulus..=last {
+            let [value, before, earlier] = [0, 1, 2].map(|turns| by_key.get(&(at - turns * modulus)));
+            let (rise, value) = (value? - before?, value?);
+            let line = match rise % modulus {
+                _ if rise < 0 || before? - earlier? != rise => return None,
+                0 => key.clone() * (rise / modulus) + (value - at.checked_mul(rise / modulus)?),
+                _ => key.clone() / modulus * rise + (value - at.div_euclid(modulus).checked_mul(rise)?),
+            };
+            cases.entry(line.to_string()).or_insert((line, Vec::new())).1.push(at.rem_euclid(modulus));
+        }
+        let mut cases = cases.into_values().sorted_by_key(|case| case.1.len()).rev();
+        let usual = cases.next()?.0;
+        let formula = cases.fold(usual, |rest, (line, mut residues)| {
+            residues.sort_unstable();
+            choice(false, line, residue_among(key.clone(), modulus, &residues), rest)
+        });
+        exceptions::mended(sample, formula, (sample.len() / 3).min(MOST_EARLY), guesser)
+    };
+    (1..=LARGEST_MODULUS).find_map(with_modulus)
 }
 
 /// The claims that `G` repeats along one coordinate of `table`, on every line in that direction.

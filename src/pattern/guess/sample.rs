@@ -157,6 +157,10 @@ impl Sample {
     pub(super) fn information(&self) -> f64 {
         let mut counts = BTreeMap::<i64, f64>::new();
         self.points().for_each(|point| *counts.entry(point.value).or_default() += 1.0);
+        // Values that never repeat are as hard to hit as they are large.
+        if counts.len() == self.len() {
+            return counts.keys().map(|value| (value.unsigned_abs().max(self.len() as u64) as f64).log2()).sum();
+        }
         counts.values().map(|count| count * (self.len() as f64 / count).log2()).sum()
     }
 
@@ -190,9 +194,19 @@ impl Sample {
 
     /// The value for each value of `key`, if that decides it.
     pub(super) fn tabulate(&self, key: &Expr) -> Option<BTreeMap<i64, i64>> {
+        self.tabulate_with(key, |point| Some(point.value))
+    }
+
+    /// The same for another `value` of each position.
+    pub(super) fn tabulate_with(
+        &self,
+        key: &Expr,
+        value: impl Fn(Point<'_>) -> Option<i64>,
+    ) -> Option<BTreeMap<i64, i64>> {
         let (key, mut values) = (self.function(key), BTreeMap::new());
         for point in self.points() {
-            if *values.entry(key(point)?).or_insert(point.value) != point.value {
+            let value = value(point)?;
+            if *values.entry(key(point)?).or_insert(value) != value {
                 return None;
             }
         }

@@ -85,14 +85,15 @@ impl FormulaSearch<'_> {
         let mut counterexamples = sample.with([]);
         for attempt in 1.. {
             self.effort.probes = self.effort.probes.checked_sub(1)?;
-            self.guesser.settings.check_cancelled().ok()?;
+            self.guesser.is_wanted().then_some(())?;
             let probe = probe(sample, &counterexamples);
             let target = lanes_of(|lane| Some(probe.point(lane).value))?;
             let (vocabulary, room) = (self.effort.vocabulary, self.effort.terms);
             let terms = Terms::new(self.atoms, &probe, vocabulary, self.guesser.is_linear, room);
-            let conditions = sample.truths.then(|| Condition::all(&terms));
+            let wanted = mask(|lane| target[lane] == 1);
+            let conditions = sample.truths.then(|| Condition::all(&terms, Some(wanted)));
             let whole = match &conditions {
-                Some(conditions) => fit::truth(&terms, conditions, mask(|lane| target[lane] == 1)),
+                Some(conditions) => fit::truth(&terms, conditions, wanted),
                 None => fit::number(&terms, &target),
             };
             let known = counterexamples.len();
@@ -112,7 +113,7 @@ impl FormulaSearch<'_> {
             if self.effort.guards == 0 {
                 break;
             }
-            let conditions = conditions.unwrap_or_else(|| Condition::all(&terms));
+            let conditions = conditions.unwrap_or_else(|| Condition::all(&terms, None));
             let cases = cases(&terms, &conditions, &target, sample.truths);
             drop((terms, conditions));
             let case = first_sound(sample, cases, &mut counterexamples);

@@ -3,9 +3,10 @@
 //! Expressions of each complexity are made from the simpler ones. Of those that agree at all the
 //! positions only the first is kept, which is what makes the search feasible.
 
-use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::ops::Range;
+
+use foldhash::{HashMap, HashMapExt};
 
 use super::atoms::Atom;
 use super::sample::Sample;
@@ -43,7 +44,7 @@ const BINARY: [(Binary, bool); 12] = [
     (Binary::ShiftLeft, false),
 ];
 
-const UNARY: [Unary; 5] = [Unary::Lowbit, Unary::Popcount, Unary::Bitlen, Unary::Abs, Unary::Isqrt];
+const UNARY: [Unary; 6] = [Unary::Lowbit, Unary::V2, Unary::Popcount, Unary::Bitlen, Unary::Abs, Unary::Isqrt];
 
 #[derive(Clone, Copy)]
 enum Recipe {
@@ -233,7 +234,7 @@ impl<'a> Terms<'a> {
         match operator {
             Unary::Abs => true,
             _ if self.vocabulary == Vocabulary::Plain => false,
-            _ => !self.is_linear || operator == Unary::Lowbit,
+            _ => !self.is_linear || matches!(operator, Unary::Lowbit | Unary::V2),
         }
     }
 

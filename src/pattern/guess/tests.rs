@@ -126,7 +126,7 @@ proptest! {
             let function = probe.function(&parse(&terms.formula(term).to_string()));
             prop_assert!(probe.points().map(function).eq(lanes.map(|value| Some(value.into()))));
         }
-        for condition in conditions::Condition::all(&terms) {
+        for condition in conditions::Condition::all(&terms, Some(0x1249_2492_4924)) {
             let function = probe.function(&parse(&condition.formula(&terms).to_string()));
             prop_assert_eq!(terms::mask(|lane| function(probe.point(lane)) == Some(1)), condition.mask);
         }

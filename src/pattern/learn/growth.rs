@@ -6,7 +6,7 @@
 use itertools::Itertools;
 
 use super::grid::Grid;
-use crate::automata::{Growth, Numeration};
+use crate::automata::Numeration;
 
 /// For recurrences of each order from 2 on, the largest factor that is tried.
 const LARGEST_FACTORS: [i64; 3] = [8, 4, 1];
@@ -28,10 +28,11 @@ impl Grid {
         let of_order = |(index, largest): (usize, i64)| {
             std::iter::repeat_n(0..=largest, index + 2).multi_cartesian_product()
         };
-        let fits = |factors: &Vec<i64>| {
-            let growth = Growth::of(factors).filter(|_| factors.last() != Some(&0));
-            growth.is_some_and(|it| (it.root * small - large).abs() <= DEVIATION * it.root)
+        let has_root = |factors: &Vec<i64>| {
+            let polynomial = |at: f64| factors.iter().fold(1.0, |value, &it| value * at - it as f64);
+            polynomial(large / (small + DEVIATION)) < 0.0 && polynomial(large / (small - DEVIATION)) > 0.0
         };
+        let fits = |factors: &Vec<i64>| factors.last() != Some(&0) && has_root(factors);
         let fitting = LARGEST_FACTORS.into_iter().enumerate().flat_map(of_order).filter(fits);
         let fitting =
             fitting.sorted_by_key(|factors| factors.iter().sum::<i64>() + factors.len() as i64);
