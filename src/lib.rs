@@ -100,7 +100,9 @@ pub use identify::{
 pub use laws::law;
 pub use load::merge;
 pub use nimber::{Convention, Nimber, Outcome};
-pub use pattern::{Cone, Cones, Counts, ObservedPeriod, Periodicity, RareValues, Record, Stats, Sum};
+pub use pattern::{
+    Cone, Cones, Counts, ObservedPeriod, Periodicity, RareValues, Record, Stats, Sum,
+};
 pub use progress::Progress;
 pub use proof::{Law, ProvedPeriod};
 pub use settings::Settings;

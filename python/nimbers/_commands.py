@@ -143,6 +143,8 @@ def stats(
     """The largest value, records, losing positions, histogram and rare values.
 
     sum: also add up this over the positions, exactly, such as "a + b"
+
+    Positions that are too many to list are counted by a proved law, if one is found.
     """
     return StatsResult(run("stats", locals()))
 
@@ -248,7 +250,8 @@ def learn(
 ) -> LearnResult:
     """A finite automaton that reads a position's digits and gives its value, with a proof.
 
-    base: 2, 3, ..., "fibonacci", "pell" or "metallic:A"; by default each in turn
+    base: 2, 3, ..., "fibonacci", "pell", "tribonacci", "metallic:A" or "recurrence:A,B";
+        by default each in turn
     to: the last value of each coordinate in the largest table
     """
     return LearnResult(run("learn", locals()))

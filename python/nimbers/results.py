@@ -74,7 +74,8 @@ class StatsResult(Result):
     records: list[list[Any]] | None
     rare: RareValues | None
     sum: int | None
-    histogram: list[list[Any]]
+    histogram: list[list[Any]] | None
+    theorem: str | None
 
 
 class Move(Record):
@@ -119,6 +120,15 @@ class VerifyResult(Result):
     argument: str
 
 
+class Cone(Record):
+    """A convex region, the vectors along which its values repeat, and their formula."""
+
+    region: str
+    is_seam: bool
+    periods: list[list[int]]
+    formula: str
+
+
 class Guess(Record):
     """A formula that fits the table, and how it stands."""
 
@@ -127,6 +137,8 @@ class Guess(Record):
     scope: str
     checked: int
     theorem: str | None
+    cones: list[Cone] | None
+    exceptions: list[list[Any]] | None
 
 
 class _Learned(Fields):

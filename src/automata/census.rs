@@ -44,9 +44,11 @@ impl Relation {
         assert!(self.tracks.iter().all(|track| variables.iter().any(|it| it.0 == *track)));
         let (numeration, dead) = (self.reading.numeration, self.dfa.sink(false));
         let weights = numeration.weights();
-        let digits = |it: &RangeInclusive<u128>| [it.start(), it.end()].map(|&it| numeration.digits(it));
+        let digits =
+            |it: &RangeInclusive<u128>| [it.start(), it.end()].map(|&it| numeration.digits(it));
         let bounds: Vec<_> = variables.iter().map(|it| it.1.as_ref().map(digits)).collect();
-        let length = |bounds: &Option<[Vec<u8>; 2]>| bounds.as_ref().map_or(weights.len(), |it| it[1].len());
+        let length =
+            |bounds: &Option<[Vec<u8>; 2]>| bounds.as_ref().map_or(weights.len(), |it| it[1].len());
         let length = bounds.iter().map(length).max().unwrap_or(0);
         let mut reached = Map::<(Link, Standing), T>::from_iter([((LEAF, 0), empty)]);
         for step in 0..length {
@@ -54,7 +56,8 @@ impl Relation {
             for (index, ((track, _), bounds)) in variables.iter().zip(&bounds).enumerate() {
                 let (own, mut next) = (self.tracks.binary_search(track), Map::<_, T>::default());
                 for ((link, standing), total) in reached {
-                    let link = if index == 0 { self.dfa.roots[(link - LEAF) as usize] } else { link };
+                    let link =
+                        if index == 0 { self.dfa.roots[(link - LEAF) as usize] } else { link };
                     for digit in 0..numeration.radix() {
                         let link = own.map_or(link, |own| self.follow(link, own, digit));
                         let standing = match bounds {
@@ -96,12 +99,15 @@ impl Relation {
         digit: usize,
     ) -> Option<Standing> {
         let is_high_first = self.reading.order == Order::HighFirst;
-        for (side, (bound, passes)) in bounds.iter().zip([Ordering::Less, Ordering::Greater]).enumerate() {
+        for (side, (bound, passes)) in
+            bounds.iter().zip([Ordering::Less, Ordering::Greater]).enumerate()
+        {
             let order = digit.cmp(&bound.iter().rev().nth(place).map_or(0, |&it| it.into()));
             let shift = 4 * index + 2 * side;
             // The highest digit that differs decides.
             if order.is_ne() && !(is_high_first && standing >> shift & 0b11 != 0) {
-                let code = if order == passes { BEYOND & 0b11 } else { Standing::from(is_high_first) };
+                let code =
+                    if order == passes { BEYOND & 0b11 } else { Standing::from(is_high_first) };
                 standing = standing & !(0b11 << shift) | code << shift;
             }
         }

@@ -137,7 +137,8 @@ impl Claim {
         // A condition that may have a fault must stay behind those that guard it.
         let mut is_guarded = false;
         self.text.expr.conjuncts().into_iter().partition(|condition| {
-            let is_value = condition.contains(&reads_value) || is_guarded && !parts::has_no_fault(condition);
+            let is_value =
+                condition.contains(&reads_value) || is_guarded && !parts::has_no_fault(condition);
             is_guarded |= is_value;
             !is_value
         })

@@ -68,7 +68,9 @@ fn figures(selection: &Selection, term: Option<&str>, settings: &Settings) -> Re
         (Some(term), _) => stats_with_sum(family, filter.as_ref(), term, bounds, settings)
             .map(|(stats, sum)| Figures::Listed(stats, Some(sum))),
         (None, Some(game)) => Ok(Figures::Listed(stats(game, bounds, settings)?, None)),
-        (None, None) => Ok(Figures::Listed(table_stats(&selection.table(settings)?, settings)?, None)),
+        (None, None) => {
+            Ok(Figures::Listed(table_stats(&selection.table(settings)?, settings)?, None))
+        }
     };
     // The positions of a family have its names as coordinates too.
     let is_one_game = family.names().next().is_none() && !family.has_free_digits();
@@ -151,7 +153,11 @@ impl Figures {
 
     /// A number, or the letter of an outcome.
     fn value(&self, nimber: Nimber) -> Value {
-        if self.holds_outcomes() { ["P", "N", "D"][nimber.0 as usize].into() } else { nimber.0.into() }
+        if self.holds_outcomes() {
+            ["P", "N", "D"][nimber.0 as usize].into()
+        } else {
+            nimber.0.into()
+        }
     }
 
     /// A number or a name where there is one coordinate, and otherwise an array of them.
@@ -179,7 +185,8 @@ impl Figures {
         let (Some((least, _)), Some((largest, _))) = (histogram.first(), histogram.last()) else {
             return Ok(());
         };
-        let (step, name) = (((largest.0 - least.0) / 32 + 1).next_power_of_two(), self.value_name());
+        let (step, name) =
+            (((largest.0 - least.0) / 32 + 1).next_power_of_two(), self.value_name());
         let bars: Vec<(String, BigInt)> = histogram
             .chunk_by(|left, right| left.0.0 / step == right.0.0 / step)
             .map(|values| {
@@ -235,12 +242,28 @@ impl Answer for Report {
                 let of_nimbers = Some(it).filter(|it| !it.holds_outcomes);
                 let max = of_nimbers.map(|it| (it.max, &it.max_at));
                 let records = of_nimbers.map(|it| (it.record_count, &it.records));
-                (digits(it.positions), digits(it.zeros), &it.first_zeros, max, records, it.rare.as_ref(), None)
+                (
+                    digits(it.positions),
+                    digits(it.zeros),
+                    &it.first_zeros,
+                    max,
+                    records,
+                    it.rare.as_ref(),
+                    None,
+                )
             }
             Figures::Counted(it) => {
                 let max = it.max.as_ref().map(|max| (max.nimber, &max.position));
                 let records = it.records.as_ref().map(|all| (all.len() as u64, all));
-                (digits(&it.positions), digits(&it.zeros), &it.first_zeros, max, records, None, Some(it.theorem))
+                (
+                    digits(&it.positions),
+                    digits(&it.zeros),
+                    &it.first_zeros,
+                    max,
+                    records,
+                    None,
+                    Some(it.theorem),
+                )
             }
         };
         let record = |record: &Record| (figures.position(&record.position), record.nimber);

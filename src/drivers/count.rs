@@ -55,7 +55,8 @@ pub(crate) fn is_slow_to_list(game: &Game, bounds: &Bounds) -> bool {
     };
     let columns = game.rules.dimension() as u32;
     // Finding the shape of a box tries the domain on all of it.
-    let is_vast = |end: u64| game.rules.rule_file().is_some() && end.saturating_pow(columns) > MANY_POSITIONS;
+    let is_vast =
+        |end: u64| game.rules.rule_file().is_some() && end.saturating_pow(columns) > MANY_POSITIONS;
     bounds.end().is_some_and(|end| is_vast(end) || !game.rules.shape(bounds).is_ok_and(is_quick))
 }
 
@@ -70,7 +71,10 @@ pub(crate) fn count_within(
 ) -> Result<Result<Counts, String>> {
     let game = &member.game;
     if game.list_rules().is_some() || game.saved.is_some() || bounds.end().is_none() {
-        return Ok(Err("Only the rules of a game with coordinates can be counted, and only up to a given end.".to_owned()));
+        return Ok(Err(
+            "Only the rules of a game with coordinates can be counted, and only up to a given end."
+                .to_owned(),
+        ));
     }
     let small = Bounds::up_to(COMPARED);
     let shape = game.rules.shape(&small)?;
@@ -83,13 +87,17 @@ pub(crate) fn count_within(
     let target = if is_of_losing { Target::Outcomes } else { own_target(game) };
     let mut inquiry = Inquiry::new(game, settings);
     let mut found = inquiry.law(target, effort)?;
-    if matches!(&found, Found::Proved(law) if law.periods().is_empty() && law.inductive().is_none()) {
+    if matches!(&found, Found::Proved(law) if law.periods().is_empty() && law.inductive().is_none())
+    {
         found = inquiry.by_induction(target, effort)?;
     }
     let law = match found {
         Found::Proved(law) => law,
         Found::Open(reason) if target == Target::Nimbers && !game.rules.splits() => {
-            return Ok(Err(format!("{} Who wins may have a law; try --outcomes.", reason.in_words(game))));
+            return Ok(Err(format!(
+                "{} Who wins may have a law; try --outcomes.",
+                reason.in_words(game)
+            )));
         }
         Found::Open(reason) => return Ok(Err(reason.in_words(game))),
     };
@@ -104,7 +112,9 @@ pub(crate) fn count_within(
             Err(format!("The tables of {game} are no boxes, and only a box can be counted."))
         }
         Ok((counts, _)) => Ok(Counts { sum: counts.sum.filter(|_| term.is_some()), ..counts }),
-        Err(Unproved::NotDefinable(what)) => Err(format!("The game has a law, but automata cannot count with {what}.")),
+        Err(Unproved::NotDefinable(what)) => {
+            Err(format!("The game has a law, but automata cannot count with {what}."))
+        }
         Err(reason) => Err(format!("The game has a law, but the count failed. {reason}")),
     })
 }
@@ -117,12 +127,15 @@ mod tests {
     #[test]
     fn agrees_with_the_table() {
         let rules = |text| Game::from_rules("test", text).unwrap();
-        let vectors = "(a, b) -> (a - 1, b - 2)\n(a, b) -> (a - 3, b - 4)\n(a, b) -> (a - 4, b - 6)";
+        let vectors =
+            "(a, b) -> (a - 1, b - 2)\n(a, b) -> (a - 3, b - 4)\n(a, b) -> (a - 4, b - 6)";
         let games = [
             Game::parse("nim:2").unwrap(),
             Game::parse("wythoff").unwrap().with_outcomes(true),
             rules(vectors),
-            rules("domain (a, b) if a < b\n(a, b) -> (a - 1, b)\n(a, b) -> (a, b - k) for k in 1..b"),
+            rules(
+                "domain (a, b) if a < b\n(a, b) -> (a - 1, b)\n(a, b) -> (a, b - k) for k in 1..b",
+            ),
         ];
         let questions = [
             ("1", "a*b*b - 2**70"),
@@ -133,16 +146,28 @@ mod tests {
         let windows = [Bounds::up_to(37), Bounds::default().with_from([3, 8]).with_to([20, 33])];
         let settings = Settings::default();
         for (game, (filter, term), bounds) in itertools::iproduct!(&games, questions, &windows) {
-            let (filter, term) = (Claim::parse_filter(filter).unwrap(), match game.holds_outcomes() {
-                true => term.to_owned(),
-                false => format!("({term}) + g*a"),
-            });
+            let (filter, term) = (
+                Claim::parse_filter(filter).unwrap(),
+                match game.holds_outcomes() {
+                    true => term.to_owned(),
+                    false => format!("({term}) + g*a"),
+                },
+            );
             let counts = count(game, Some(&filter), Some(&term), bounds, &settings).unwrap();
-            let (stats, sum) = stats_with_sum(&game.clone().into(), Some(&filter), &term, bounds, &settings).unwrap();
+            let (stats, sum) =
+                stats_with_sum(&game.clone().into(), Some(&filter), &term, bounds, &settings)
+                    .unwrap();
             let small = |count: &crate::Sum| count.to_i128().unwrap() as u64;
-            let histogram: Vec<_> = counts.histogram.unwrap().iter().map(|it| (it.0, small(&it.1))).collect();
+            let histogram: Vec<_> =
+                counts.histogram.unwrap().iter().map(|it| (it.0, small(&it.1))).collect();
             assert_eq!(
-                (small(&counts.positions), small(&counts.zeros), counts.first_zeros, histogram, counts.sum),
+                (
+                    small(&counts.positions),
+                    small(&counts.zeros),
+                    counts.first_zeros,
+                    histogram,
+                    counts.sum
+                ),
                 (stats.positions, stats.zeros, stats.first_zeros, stats.histogram, Some(sum)),
                 "{game} where {filter}: {term}"
             );
@@ -166,7 +191,10 @@ mod tests {
     fn refuses_a_term_without_a_value() {
         let (nim, bounds) = (Game::parse("nim:2").unwrap(), Bounds::up_to(1 << 40));
         for term in ["7 // (a % 3)", "G(a, a)", "isqrt(a)"] {
-            assert!(count(&nim, None, Some(term), &bounds, &Settings::default()).is_err(), "{term}");
+            assert!(
+                count(&nim, None, Some(term), &bounds, &Settings::default()).is_err(),
+                "{term}"
+            );
         }
     }
 }

@@ -19,7 +19,10 @@ pub(crate) const TIE: &str = "\u{a0}";
 const LISTED: usize = 24;
 
 /// Joins `items`, which are some of `total`, and says how many are left out.
-pub(crate) fn list(items: impl IntoIterator<Item = impl Display>, total: impl Into<BigInt>) -> String {
+pub(crate) fn list(
+    items: impl IntoIterator<Item = impl Display>,
+    total: impl Into<BigInt>,
+) -> String {
     let items: Vec<_> = items.into_iter().collect();
     let more = total.into() - items.len();
     match (items.is_empty(), more == BigInt::ZERO) {
@@ -143,7 +146,9 @@ struct Names<'a> {
 
 impl Names<'_> {
     fn place(&self, position: &[i64]) -> String {
-        let name = |(column, &it): (_, &i64)| (self.label)(column, it).map_or(it.to_string(), String::from);
+        let name = |(column, &it): (_, &i64)| {
+            (self.label)(column, it).map_or(it.to_string(), String::from)
+        };
         position.iter().enumerate().map(name).join(",")
     }
 

@@ -85,7 +85,8 @@ pub(crate) fn proved(
         let found = confirmed.or_else(|| Cones::find(&cube, &coordinates, !game.holds_outcomes()));
         settings.check_cancelled()?;
         // A law that a counterexample already rules out needs a larger table, and no second proof.
-        let fits = |cones: &Cones| known.iter().all(|(at, value)| u128::from(cones.value(at)) == *value);
+        let fits =
+            |cones: &Cones| known.iter().all(|(at, value)| u128::from(cones.value(at)) == *value);
         let Some(cones) = found.filter(fits) else { continue };
         let candidate = match cones.has_nimbers() {
             true => Candidate::Nimbers(vec![cones.formula()]),

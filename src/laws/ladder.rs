@@ -3,6 +3,7 @@
 
 use std::cell::OnceCell;
 
+use super::dearness::dearness;
 use crate::error::Result;
 use crate::fill::{Sieve, table_steps};
 use crate::game::{Game, Stated};
@@ -88,7 +89,9 @@ impl<'a> Ladder<'a> {
         let is_sieved = game.holds_outcomes() && game.rules.heap_rules().is_none();
         let sieve = is_sieved.then(|| Sieve::new(file, &axes, game.convention, settings)).flatten();
         let sieved = sieve.filter(Sieve::only_slides).map(|sieve| sieve.least_work());
-        Ok(sieved.unwrap_or_else(|| table_steps(file, &axes)) <= steps.into())
+        let corner = Vec::from_iter(axes.iter().map(|axis| axis.last()));
+        let walked = || table_steps(file, &axes).saturating_mul(dearness(file, &corner).into());
+        Ok(sieved.unwrap_or_else(walked) <= steps.into())
     }
 }
 
@@ -98,7 +101,10 @@ pub(crate) fn is_light(game: &Game, shape: &dyn Shape, steps: u64) -> bool {
     /// The fractional part of the golden ratio, whose multiples fall evenly in every coordinate.
     const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
     let Some(allowance) = (steps * SOUNDINGS).checked_div(shape.len()) else { return true };
-    let (mut position, mut meter) = (vec![0; shape.columns().len()], Meter(allowance));
+    let mut position = vec![0; shape.columns().len()];
+    shape.unrank(shape.len() - 1, &mut position);
+    let mut meter =
+        Meter(allowance / game.rules.rule_file().map_or(1, |it| dearness(it, &position)));
     (1..=SOUNDINGS).all(|sounding| {
         let share = u128::from(GOLDEN.wrapping_mul(sounding));
         shape.unrank(((share * u128::from(shape.len())) >> u64::BITS) as u64, &mut position);

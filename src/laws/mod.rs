@@ -8,6 +8,7 @@ pub(crate) mod automata;
 mod budget;
 pub(crate) mod cones;
 mod continued;
+mod dearness;
 pub(crate) mod formulas;
 mod heap_values;
 mod inquiry;

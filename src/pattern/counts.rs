@@ -59,7 +59,19 @@ impl Counts {
         let kinds = (0..).map_while(|code| Some(shape.label(0, code)?.into_owned())).collect();
         let (positions, zeros, first_zeros, max, histogram, records, sum) = Default::default();
         let columns = shape.columns().to_vec();
-        Self { columns, kinds, positions, zeros, first_zeros, max, histogram, records, sum, holds_outcomes, theorem }
+        Self {
+            columns,
+            kinds,
+            positions,
+            zeros,
+            first_zeros,
+            max,
+            histogram,
+            records,
+            sum,
+            holds_outcomes,
+            theorem,
+        }
     }
 
     /// With what follows from how often each value occurs, and where it first does.
@@ -72,7 +84,8 @@ impl Counts {
         if !self.holds_outcomes {
             (self.max, self.records) = (records.last().cloned(), Some(records));
         }
-        self.histogram = Some(values.into_iter().map(|(it, (count, _))| (Nimber(it), Sum(count))).collect());
+        self.histogram =
+            Some(values.into_iter().map(|(it, (count, _))| (Nimber(it), Sum(count))).collect());
         self
     }
 }

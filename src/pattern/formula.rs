@@ -57,6 +57,7 @@ pub(super) fn apply(operator: Binary, left: Expr, right: Expr) -> Expr {
         }
         (Add | Xor, Kind::Number(0), _) | (Multiply, Kind::Number(1), _) => right,
         (Multiply, Kind::Number(0), _) => left,
+        (Multiply, _, Kind::Number(0)) => right,
         (Add, _, &Kind::Number(negative @ ..0)) => Expr::binary(Subtract, left, (-negative).into()),
         (Subtract, _, &Kind::Number(negative @ ..0)) => Expr::binary(Add, left, (-negative).into()),
         (Add, ..) if left == right => Expr::binary(Multiply, 2.into(), left),

@@ -62,8 +62,11 @@ impl Subject<'_> {
     /// it chooses were the P-positions.
     pub(super) fn places(self, settings: &Settings) -> Result<Option<Evidence>> {
         let parts = self.filter.map(Claim::region_and_values);
-        let Some((region, _)) = parts.filter(|(_, values)| !values.is_empty()) else { return Ok(None) };
-        let region = (!region.is_empty()).then(|| Claim::parse_filter(&Expr::all(region).to_string()));
+        let Some((region, _)) = parts.filter(|(_, values)| !values.is_empty()) else {
+            return Ok(None);
+        };
+        let region =
+            (!region.is_empty()).then(|| Claim::parse_filter(&Expr::all(region).to_string()));
         let region = region.transpose()?;
         let around = Subject { filter: region.as_ref(), ..self };
         let study = |member: &Member, settings: &Settings| {
@@ -96,7 +99,8 @@ impl Subject<'_> {
         if self.family.only_game()?.is_some() {
             return Ok(Evidence::of_table(&first, &study(&first, settings)?.1, settings));
         }
-        let mut evidence = Evidence::of_family(&first, first.game.rules.shape(self.bounds)?.columns());
+        let mut evidence =
+            Evidence::of_family(&first, first.game.rules.shape(self.bounds)?.columns());
         for_each_member(self.family, 1, settings, study, |member, (period, table)| {
             evidence.add_member(member, &table, period, settings);
             Ok(())

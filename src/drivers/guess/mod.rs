@@ -205,9 +205,11 @@ fn guess_and_prove(family: &Family, bounds: &Bounds, settings: &Settings) -> Res
     let mut guesses = judged(claims(&evidence, &formulas), settings, verdict)?;
     for (law, cones) in tiled.iter().filter_map(|law| Some((law, law.cones()?))) {
         let (own, subject) = (cones.claim(), if cones.has_nimbers() { "g" } else { "P" });
-        let is_rival = |guess: &Guess| guess.claim.mentions(subject) && !guess.claim.reads_other_positions();
+        let is_rival =
+            |guess: &Guess| guess.claim.mentions(subject) && !guess.claim.reads_other_positions();
         let is_better = |guess: &Guess| {
-            guess.verdict.status == ClaimStatus::Proved && complexity(guess.claim.as_written()) <= complexity(&own)
+            guess.verdict.status == ClaimStatus::Proved
+                && complexity(guess.claim.as_written()) <= complexity(&own)
         };
         if !guesses.iter().any(|guess| is_rival(guess) && is_better(guess)) {
             guesses.retain(|guess| !is_rival(guess) || guess.verdict.status != ClaimStatus::Proved);
@@ -257,7 +259,9 @@ fn fall_back(
         }
     }
     // Without a proof, an automaton says no more than a formula that fits.
-    if law.is_some() || (prover.is_err() && !formulas.claims().is_empty()) {
+    // The tables of misère sums are too small to show one, and slow to fill again.
+    let is_small = game.is_misere() && game.rules.splits();
+    if law.is_some() || is_small || (prover.is_err() && !formulas.claims().is_empty()) {
         return Ok(None);
     }
     if let Some(end) = bounds.end().filter(|&end| *bounds == Bounds::up_to(end)) {

@@ -63,6 +63,27 @@ fn proves_laws_in_the_zeckendorf_numeration() {
 }
 
 #[test]
+fn proves_a_law_in_the_tribonacci_numeration() {
+    let splits = "(x, y) -> (k, abs(x - y) - k) for k in 1..abs(x - y) - 1 if min(x, y) >= 1";
+    let wythoff = "(x, y) -> (x - k, y) for k in 1..x\n(x, y) -> (x, y - k) for k in 1..y\n\
+                   (x, y) -> (x - k, y - k) for k in 1..min(x, y)\n";
+    assert_proves(&game(&(wythoff.to_owned() + splits)).with_outcomes(true), "tribonacci", 60);
+}
+
+#[test]
+fn takes_a_large_automaton_from_cones() {
+    let report = assert_proves(&game("data/three-vectors.game"), "2", 150);
+    assert!(report.law.unwrap().cones().is_some());
+}
+
+#[test]
+fn writes_an_automaton_for_walnut() {
+    let (report, mut text) = (report(&game("nim:2").with_outcomes(true), up_to(31)), Vec::new());
+    report.automaton.unwrap().write_walnut(&mut text).unwrap();
+    assert_eq!(String::from_utf8(text).unwrap(), "msd_2 msd_2\n\n0 1\n0 0 -> 0\n1 1 -> 0\n");
+}
+
+#[test]
 fn proves_bounded_nimbers_in_the_base_that_suits_them() {
     assert_proves(&game("data/imark.game"), "2", 3000);
     assert_proves(&game("(n) -> (n // d) for d in 2..6 if n > 0"), "12", 3000);

@@ -101,7 +101,9 @@ impl<'a> Formulas<'a> {
     /// nothing, which is when both take long. So it begins at once, on another thread.
     pub(crate) fn guess_all(&mut self, [for_nimbers, for_outcomes]: [Guesser<'_>; 2]) {
         let evidence = self.evidence;
-        if evidence.holds_outcomes || u128::from(for_nimbers.settings.memory) < 2 * guess::SEARCH_MEMORY {
+        if evidence.holds_outcomes
+            || u128::from(for_nimbers.settings.memory) < 2 * guess::SEARCH_MEMORY
+        {
             if !evidence.holds_outcomes {
                 self.guess(Target::Nimbers, for_nimbers);
             }
@@ -109,9 +111,12 @@ impl<'a> Formulas<'a> {
         }
         self.for_each_class(2, for_nimbers, |class| {
             let is_found = AtomicBool::new(false);
-            let nimber = || class.guess_nimber(evidence, for_nimbers).inspect(|_| is_found.store(true, Relaxed));
+            let nimber = || {
+                class.guess_nimber(evidence, for_nimbers).inspect(|_| is_found.store(true, Relaxed))
+            };
             let early = Guesser { is_abandoned: Some(&is_found), ..for_outcomes };
-            (class.nimber, class.losing) = rayon::join(nimber, || class.guess_losing(evidence, early));
+            (class.nimber, class.losing) =
+                rayon::join(nimber, || class.guess_losing(evidence, early));
             if class.nimber.is_some() {
                 class.losing = class.guess_losing(evidence, for_outcomes);
             }
@@ -119,10 +124,17 @@ impl<'a> Formulas<'a> {
     }
 
     /// On as many classes at once as the memory allows, if each makes so many `searches`.
-    fn for_each_class(&mut self, searches: u128, guesser: Guesser<'_>, job: impl Fn(&mut Class<'a>) + Sync) {
+    fn for_each_class(
+        &mut self,
+        searches: u128,
+        guesser: Guesser<'_>,
+        job: impl Fn(&mut Class<'a>) + Sync,
+    ) {
         let at_once = u128::from(guesser.settings.memory) / (searches * guess::SEARCH_MEMORY);
         let at_once = at_once.min(self.classes.len() as u128).max(1);
-        self.classes.chunks_mut(at_once as usize).for_each(|batch| batch.par_iter_mut().for_each(&job));
+        self.classes
+            .chunks_mut(at_once as usize)
+            .for_each(|batch| batch.par_iter_mut().for_each(&job));
     }
 
     /// Guesses formulas for `target`, and tries to [prove](Self::prove) them.
@@ -157,7 +169,8 @@ impl<'a> Formulas<'a> {
                     // What was guessed of who wins may rest on the wrong formula for the nimbers.
                     let is_open = target == Target::Nimbers && class.losing.is_some();
                     class.nimber = None;
-                    class.losing = is_open.then(|| class.guess_losing(self.evidence, guesser)).flatten();
+                    class.losing =
+                        is_open.then(|| class.guess_losing(self.evidence, guesser)).flatten();
                 }
                 Ok(Err(Unproved::NotWhole))
             }
@@ -243,8 +256,12 @@ impl<'a> Formulas<'a> {
             let subject = class.kind.map_or(Expr::name("g"), |kind| {
                 Kind::Call(kind.to_owned(), coordinates.collect()).into()
             });
-            let nimber = class.nimber.as_ref().map(|it| it.claim(|formula| guess::value_claim(subject.clone(), formula)));
-            let losing = class.losing.as_ref().map(|it| it.claim(|condition| class.losing_claim(condition)));
+            let nimber = class
+                .nimber
+                .as_ref()
+                .map(|it| it.claim(|formula| guess::value_claim(subject.clone(), formula)));
+            let losing =
+                class.losing.as_ref().map(|it| it.claim(|condition| class.losing_claim(condition)));
             nimber.into_iter().chain(losing)
         };
         self.classes.iter().flat_map(about).collect()

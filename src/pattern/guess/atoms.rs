@@ -81,9 +81,11 @@ pub(super) fn arithmetical(sample: &Sample, is_linear: bool) -> Vec<Atom> {
 /// What the highest power of two in a distance gives: whether its exponent is odd, and over all pairs
 /// of coordinates the xor of the binary places up to it, if no two are ever equal.
 pub(super) fn valuations(sample: &Sample) -> Vec<Atom> {
-    let coordinates = Some(sample.coordinates()).filter(|it| it.len() <= MOST_PAIRED).unwrap_or_default();
+    let coordinates =
+        Some(sample.coordinates()).filter(|it| it.len() <= MOST_PAIRED).unwrap_or_default();
     let pairs = || coordinates.iter().cloned().tuple_combinations().map(|(low, high)| high - low);
-    let parity = |distance| Atom { formula: Expr::unary(Unary::V2, distance) % 2, cost: 3 * VARIABLE };
+    let parity =
+        |distance| Atom { formula: Expr::unary(Unary::V2, distance) % 2, cost: 3 * VARIABLE };
     let places = pairs().map(|distance| Expr::unary(Unary::Lowbit, distance) * 2 - 1);
     let places = Atom { formula: fold(Binary::Xor, places), cost: 2 * VARIABLE };
     let are_distinct = pairs().all(|distance| sample.always(&not(equal(distance, 0))));

@@ -64,7 +64,8 @@ impl Condition {
             }
             let sides = target.into_iter().flat_map(|it| [it, !it]);
             let range = || lanes.iter().minmax().into_option().map_or(0, |(low, high)| high - low);
-            let largest = if left < WITH_RESIDUES { LARGEST_MODULUS.min(range() / FEWEST_TURNS) } else { 0 };
+            let largest =
+                if left < WITH_RESIDUES { LARGEST_MODULUS.min(range() / FEWEST_TURNS) } else { 0 };
             for (side, modulus) in sides.cartesian_product(4..=largest) {
                 let bit = |lane: usize| 1 << lanes[lane].rem_euclid(modulus);
                 let others = (0..LANES).filter(|lane| side >> lane & 1 == 0);
@@ -97,7 +98,8 @@ impl Condition {
         let is_bit = || terms.lanes[self.left].iter().all(|value| (0..=1).contains(value));
         let plain = match (self.comparison, self.right) {
             (_, Right::Residues(modulus, bits)) => {
-                let residues = (0..modulus.into()).filter(|it| (bits >> it & 1 == 1) != self.negated);
+                let residues =
+                    (0..modulus.into()).filter(|it| (bits >> it & 1 == 1) != self.negated);
                 return residue_among(left, modulus.into(), &residues.collect_vec());
             }
             (Comparison::Equal, Right::Number(0)) if self.negated && is_bit() => {

@@ -96,11 +96,18 @@ pub(super) fn number(terms: &Terms<'_>, target: &Lanes) -> Option<Expr> {
     let sketched = std::array::from_fn(|_| hardest.next().expect("a lane"));
     let wanted = sketched.map(|lane| i64::from(target[lane]));
     let may_fit = |left: &Sketch, right: &Sketch| {
-        let each = || left.iter().zip(right).zip(wanted).map(|((&a, &b), it)| (i64::from(a), i64::from(b), it));
+        let each = || {
+            left.iter()
+                .zip(right)
+                .zip(wanted)
+                .map(|((&a, &b), it)| (i64::from(a), i64::from(b), it))
+        };
         each().all(|(a, b, wanted)| a * b == wanted)
             || each().all(|(a, b, wanted)| (0..b).contains(&(a - wanted * b)))
             || each().all(|(a, b, wanted)| {
-                (0..b).contains(&wanted) && (a == wanted || (a - wanted).abs() >= b && (a - wanted) as i32 % b as i32 == 0)
+                (0..b).contains(&wanted)
+                    && (a == wanted
+                        || (a - wanted).abs() >= b && (a - wanted) as i32 % b as i32 == 0)
             })
     };
     each_pair(terms, &mut best, sketched, may_fit, |best, cost, left, right| {
@@ -109,9 +116,7 @@ pub(super) fn number(terms: &Terms<'_>, target: &Lanes) -> Option<Expr> {
                 let value = operate(operator, terms.lanes[left][lane], terms.lanes[right][lane]);
                 value == Some(target[lane].into())
             };
-            if terms.may_join(operator, left, right)
-                && (0..LANES).rev().all(fits)
-            {
+            if terms.may_join(operator, left, right) && (0..LANES).rev().all(fits) {
                 best.offer(cost, || join(operator, left, right));
             }
         }

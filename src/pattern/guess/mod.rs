@@ -80,7 +80,8 @@ impl<'a> Guesser<'a> {
 
     /// Whether the search should go on.
     fn is_wanted(self) -> bool {
-        self.settings.check_cancelled().is_ok() && !self.is_abandoned.is_some_and(|it| it.load(Relaxed))
+        self.settings.check_cancelled().is_ok()
+            && !self.is_abandoned.is_some_and(|it| it.load(Relaxed))
     }
 
     /// A formula for the values of `sample`.
@@ -231,10 +232,14 @@ impl<'a> Trial<'a> {
         let plain = residues::without_tricks(seen, best.clone());
         let best = if plain != best && self.unseen.obeys(&plain) { plain } else { best };
         // A condition that is about as short without tricks reads better so.
-        let is_doubtful = seen.truths && best.contains(&residues::is_trick) && complexity(&best) <= FAIR;
-        let plain = is_doubtful.then(|| search(seen, &atoms::plain(variables), Effort::PLAIN_GLANCE, guesser));
+        let is_doubtful =
+            seen.truths && best.contains(&residues::is_trick) && complexity(&best) <= FAIR;
+        let plain = is_doubtful
+            .then(|| search(seen, &atoms::plain(variables), Effort::PLAIN_GLANCE, guesser));
         let is_as_good = |plain: &Expr| {
-            complexity(plain) <= complexity(&best) + 2 && !plain.contains(&residues::is_trick) && self.unseen.obeys(plain)
+            complexity(plain) <= complexity(&best) + 2
+                && !plain.contains(&residues::is_trick)
+                && self.unseen.obeys(plain)
         };
         plain.flatten().filter(is_as_good).or(Some(best))
     }

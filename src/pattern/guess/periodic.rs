@@ -76,14 +76,22 @@ pub(super) fn linear_by_residue(sample: &Sample, key: &Expr, guesser: Guesser<'_
     let with_modulus = |modulus: i64| {
         let mut cases = IndexMap::<String, (Expr, Vec<i64>)>::new();
         for at in last + 1 - modulus..=last {
-            let [value, before, earlier] = [0, 1, 2].map(|turns| by_key.get(&(at - turns * modulus)));
+            let [value, before, earlier] =
+                [0, 1, 2].map(|turns| by_key.get(&(at - turns * modulus)));
             let (rise, value) = (value? - before?, value?);
             let line = match rise % modulus {
                 _ if rise < 0 || before? - earlier? != rise => return None,
                 0 => key.clone() * (rise / modulus) + (value - at.checked_mul(rise / modulus)?),
-                _ => key.clone() / modulus * rise + (value - at.div_euclid(modulus).checked_mul(rise)?),
+                _ => {
+                    key.clone() / modulus * rise
+                        + (value - at.div_euclid(modulus).checked_mul(rise)?)
+                }
             };
-            cases.entry(line.to_string()).or_insert((line, Vec::new())).1.push(at.rem_euclid(modulus));
+            cases
+                .entry(line.to_string())
+                .or_insert((line, Vec::new()))
+                .1
+                .push(at.rem_euclid(modulus));
         }
         let mut cases = cases.into_values().sorted_by_key(|case| case.1.len()).rev();
         let usual = cases.next()?.0;

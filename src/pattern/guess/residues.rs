@@ -14,7 +14,8 @@ const FEWEST_TURNS: usize = 2;
 
 /// `formula`, with a set of residues for each part that is a trick and equals one throughout `sample`.
 pub(super) fn without_tricks(sample: &Sample, mut formula: Expr) -> Expr {
-    let is_condition = matches!(formula.kind, Kind::Compare(..) | Kind::In(..) | Kind::And(_) | Kind::Or(_));
+    let is_condition =
+        matches!(formula.kind, Kind::Compare(..) | Kind::In(..) | Kind::And(_) | Kind::Or(_));
     if is_condition
         && formula.contains(&is_trick)
         && let Some(plain) = as_residues(sample, &formula)
@@ -53,7 +54,8 @@ fn as_residues(sample: &Sample, condition: &Expr) -> Option<Expr> {
             let repeats = |(at, truth): (&i64, &i64)| {
                 *by_residue.entry(at.rem_euclid(modulus)).or_insert(*truth) == *truth
             };
-            let is_periodic = truths.len() >= FEWEST_TURNS * modulus as usize && truths.iter().all(repeats);
+            let is_periodic =
+                truths.len() >= FEWEST_TURNS * modulus as usize && truths.iter().all(repeats);
             let residues = by_residue.iter().filter(|it| *it.1 == 1).map(|it| *it.0);
             is_periodic.then(|| residue_among(key.clone(), modulus, &residues.collect_vec()))
         })

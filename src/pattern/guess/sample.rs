@@ -159,7 +159,10 @@ impl Sample {
         self.points().for_each(|point| *counts.entry(point.value).or_default() += 1.0);
         // Values that never repeat are as hard to hit as they are large.
         if counts.len() == self.len() {
-            return counts.keys().map(|value| (value.unsigned_abs().max(self.len() as u64) as f64).log2()).sum();
+            return counts
+                .keys()
+                .map(|value| (value.unsigned_abs().max(self.len() as u64) as f64).log2())
+                .sum();
         }
         counts.values().map(|count| count * (self.len() as f64 / count).log2()).sum()
     }

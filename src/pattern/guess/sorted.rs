@@ -74,7 +74,8 @@ fn ranked(coordinates: &[Expr], rank: usize) -> Expr {
 /// The positions of `sample` with their coordinates sorted, if that loses nothing and leaves far fewer.
 fn sorted_part(sample: &Sample) -> Option<Sample> {
     let (parameters, mut values) = (sample.parameters().len(), BTreeMap::new());
-    for point in sample.points().take_while(|it| COORDINATES.contains(&(it.at.len() - parameters))) {
+    for point in sample.points().take_while(|it| COORDINATES.contains(&(it.at.len() - parameters)))
+    {
         let mut sorted = point.at.to_vec();
         sorted[parameters..].sort_unstable();
         if *values.entry(sorted).or_insert(point.value) != point.value {

@@ -44,7 +44,8 @@ const BINARY: [(Binary, bool); 12] = [
     (Binary::ShiftLeft, false),
 ];
 
-const UNARY: [Unary; 6] = [Unary::Lowbit, Unary::V2, Unary::Popcount, Unary::Bitlen, Unary::Abs, Unary::Isqrt];
+const UNARY: [Unary; 6] =
+    [Unary::Lowbit, Unary::V2, Unary::Popcount, Unary::Bitlen, Unary::Abs, Unary::Isqrt];
 
 #[derive(Clone, Copy)]
 enum Recipe {

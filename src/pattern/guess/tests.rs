@@ -2,6 +2,19 @@ use proptest::prelude::*;
 
 use super::terms::{LANES, Terms, scatter};
 use super::*;
+
+#[test]
+fn a_trick_with_bits_becomes_a_set_of_residues() {
+    let mut sample = Sample::new(&[], &["x".to_owned(), "y".to_owned()]);
+    itertools::iproduct!(0..40, 0..40).for_each(|(x, y)| sample.push(&[x, y], 0));
+    let plain = |text: &str| {
+        let formula = Expr::parse(&crate::expr::Source::new("", text)).unwrap();
+        residues::without_tricks(&sample, formula).to_string()
+    };
+    assert_eq!(plain("(1 xor x) % 3 == 0 and y > x"), "x % 6 in {1, 2} and y > x");
+    assert_eq!(plain("(x xor y) & 1 == 0"), "(x + y) % 2 == 0");
+    assert_eq!(plain("x xor y == 1"), "x xor y == 1");
+}
 use crate::expr::Source;
 
 fn parse(text: &str) -> Expr {

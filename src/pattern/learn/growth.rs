@@ -29,8 +29,10 @@ impl Grid {
             std::iter::repeat_n(0..=largest, index + 2).multi_cartesian_product()
         };
         let has_root = |factors: &Vec<i64>| {
-            let polynomial = |at: f64| factors.iter().fold(1.0, |value, &it| value * at - it as f64);
-            polynomial(large / (small + DEVIATION)) < 0.0 && polynomial(large / (small - DEVIATION)) > 0.0
+            let polynomial =
+                |at: f64| factors.iter().fold(1.0, |value, &it| value * at - it as f64);
+            polynomial(large / (small + DEVIATION)) < 0.0
+                && polynomial(large / (small - DEVIATION)) > 0.0
         };
         let fits = |factors: &Vec<i64>| factors.last() != Some(&0) && has_root(factors);
         let fitting = LARGEST_FACTORS.into_iter().enumerate().flat_map(of_order).filter(fits);

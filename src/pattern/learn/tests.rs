@@ -65,6 +65,14 @@ fn a_long_period_needs_only_a_few_repeats() {
     learned(&sides, Numeration::BINARY, |at| truth(at[1] < 3 && at[0] > 9 && at[0] % 37 == at[1]));
 }
 
+#[test]
+fn the_slope_of_the_losing_positions_suggests_a_recurrence() {
+    // The positive root of x² = 3x + 2.
+    let root = f64::midpoint(3.0, 17f64.sqrt());
+    let grid = Grid::from_fn(vec![OPEN(900); 2], |at| truth(at[1] == (at[0] as f64 * root) as u64));
+    assert_eq!(grid.suggested_numerations()[0], Numeration::obeying(&[3, 2]).unwrap());
+}
+
 proptest! {
     #![proptest_config(crate::testing::seeded(40))]
 

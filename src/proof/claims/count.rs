@@ -77,10 +77,16 @@ struct Counter<'a> {
 
 impl Counter<'_> {
     /// The total of the solutions of `formula`, in the coordinates and the `others` tracks.
-    fn total<T: Total + Clone>(&mut self, formula: &Formula, others: &[Track], empty: T) -> Decided<Option<T>> {
+    fn total<T: Total + Clone>(
+        &mut self,
+        formula: &Formula,
+        others: &[Track],
+        empty: T,
+    ) -> Decided<Option<T>> {
         let range = |axis: &Axis| Some(axis.first as u128..=axis.last() as u128);
         let others = others.iter().map(|&track| (track, None));
-        let variables: Vec<Variable> = (0..).zip(self.axes.iter().map(range)).chain(others).collect();
+        let variables: Vec<Variable> =
+            (0..).zip(self.axes.iter().map(range)).chain(others).collect();
         // A free track stands for a nimber that a law of outcomes does not give.
         if !formula.free().iter().all(|track| variables.iter().any(|it| it.0 == *track)) {
             return Err(Unproved::NeedsNimbers);
@@ -100,7 +106,11 @@ impl Counter<'_> {
     }
 
     /// The first solutions, each after the code of its `kind` if it has one.
-    fn first<const MOST: usize>(&mut self, formula: &Formula, kind: Option<i64>) -> Decided<Vec<Vec<i64>>> {
+    fn first<const MOST: usize>(
+        &mut self,
+        formula: &Formula,
+        kind: Option<i64>,
+    ) -> Decided<Vec<Vec<i64>>> {
         let first = self.total(formula, &[], First::<MOST>(vec![vec![0; self.axes.len()]]))?;
         Ok(first.iter().flat_map(|first| &first.0).map(|point| position(kind, point)).collect())
     }
@@ -122,32 +132,47 @@ impl Statement {
         })
     }
 
-    fn count_in(&self, law: &Law, numeration: Numeration, counter: &mut Counter<'_>) -> Decided<Counts> {
+    fn count_in(
+        &self,
+        law: &Law,
+        numeration: Numeration,
+        counter: &mut Counter<'_>,
+    ) -> Decided<Counts> {
         let values = [law.values(numeration)?];
         let laws = Laws(&values, law.periodicities());
         let mut counts = Counts::empty(&*self.shape, self.holds_outcomes, law.theorem());
-        let (mut histogram, mut sum) = (Some(BTreeMap::<u64, (BigInt, Vec<i64>)>::new()), BigInt::ZERO);
+        let (mut histogram, mut sum) =
+            (Some(BTreeMap::<u64, (BigInt, Vec<i64>)>::new()), BigInt::ZERO);
         for kind in 0..values[0].kinds.len() {
             let (arithmetic, point) = (&mut self.arithmetic(numeration), self.position(kind));
-            let (at, code) = (self.at(arithmetic, &laws, &point)?, self.has_kinds.then_some(kind as i64));
+            let (at, code) =
+                (self.at(arithmetic, &laws, &point)?, self.has_kinds.then_some(kind as i64));
             let (chosen, mut faults) = at.chosen(arithmetic)?;
             let positions = counter.count(&chosen, &[])?;
 
             let (names, program) = (&at, &self.claim);
-            let mut expansion = Expansion { arithmetic, names, program, parts: Vec::new(), faults: Vec::new() };
+            let mut expansion =
+                Expansion { arithmetic, names, program, parts: Vec::new(), faults: Vec::new() };
             let polynomial = expansion.of(&program.root)?;
             faults = faults.or(&chosen.and(&Formula::any(expansion.faults)));
             if counter.count(&faults, &[])? != BigInt::ZERO {
-                return Err(Unproved::NotDefinable("an operation that has no value somewhere".to_owned()));
+                return Err(Unproved::NotDefinable(
+                    "an operation that has no value somewhere".to_owned(),
+                ));
             }
             if positions == BigInt::ZERO {
                 continue;
             }
             let (parts, held): (Vec<_>, Vec<_>) = expansion.parts.into_iter().unzip();
             let tracks = [self.tracks(), parts.clone()].concat();
-            let moments = counter.total(&chosen.and(&Formula::all(held)), &parts, polynomial.moments(&tracks)?)?;
+            let moments = counter.total(
+                &chosen.and(&Formula::all(held)),
+                &parts,
+                polynomial.moments(&tracks)?,
+            )?;
             // A position is missed if a part of the term is too large for its track.
-            let moments = moments.filter(|it| *it.count() == positions).ok_or(Unproved::TooLarge)?;
+            let moments =
+                moments.filter(|it| *it.count() == positions).ok_or(Unproved::TooLarge)?;
             sum += polynomial.total(&tracks, &moments);
 
             let losing = chosen.and(&arithmetic.is_zero(&at.nimber)?);
@@ -158,7 +183,9 @@ impl Statement {
                 let track = arithmetic.fresh();
                 let valued = chosen.and(&arithmetic.equal(&Term::track(track), &at.nimber)?);
                 let start = Highest(Reverse(0), vec![0; self.width()]);
-                let Some(Highest(Reverse(largest), at_largest)) = counter.total(&valued, &[track], start)? else {
+                let Some(Highest(Reverse(largest), at_largest)) =
+                    counter.total(&valued, &[track], start)?
+                else {
                     return Err(Unproved::TooLarge);
                 };
                 let nimber = Nimber(largest.try_into().map_err(|_| Unproved::TooLarge)?);
@@ -172,7 +199,8 @@ impl Statement {
             if let Some((histogram, levels)) = histogram.as_mut().zip(levels) {
                 for (value, level) in (0..).zip(levels) {
                     let Some(first) = counter.first::<1>(&level, code)?.pop() else { continue };
-                    histogram.entry(value).or_insert((BigInt::ZERO, first)).0 += counter.count(&level, &[])?;
+                    histogram.entry(value).or_insert((BigInt::ZERO, first)).0 +=
+                        counter.count(&level, &[])?;
                 }
             }
             counts.positions.0 += positions;

@@ -57,7 +57,8 @@ impl Polynomial {
     /// The moments that its total needs, of the one string without digits. `tracks` are the variables.
     pub(super) fn moments(&self, tracks: &[Track]) -> Decided<Moments> {
         let divisors = |monomial: &Monomial| {
-            let powers = tracks.iter().map(|track| 0..=monomial.iter().filter(|it| *it == track).count());
+            let powers =
+                tracks.iter().map(|track| 0..=monomial.iter().filter(|it| *it == track).count());
             powers.collect_vec().into_iter().multi_cartesian_product()
         };
         let all = self.terms.keys().flat_map(divisors).unique().take(MOST_MOMENTS + 1);
@@ -71,7 +72,8 @@ impl Polynomial {
     /// Its sum over the set that has these `moments` of `tracks`.
     pub(super) fn total(&self, tracks: &[Track], moments: &Moments) -> BigInt {
         let term = |(monomial, factor): (&Monomial, &BigInt)| {
-            let powers = tracks.iter().map(|track| monomial.iter().filter(|it| *it == track).count());
+            let powers =
+                tracks.iter().map(|track| monomial.iter().filter(|it| *it == track).count());
             factor * moments.of(&powers.collect_vec())
         };
         self.terms.iter().map(term).sum::<BigInt>() / &self.divisor
@@ -134,9 +136,12 @@ impl Expansion<'_> {
             Node::If(parts) => match &**parts {
                 [Node::Constant(0), _, taken] | [Node::Constant(_), taken, _] => self.of(taken),
                 [condition, then, otherwise] => {
-                    let truth = self.arithmetic.test(&self.program.with_root(condition.clone()), self.names)?;
+                    let truth = self
+                        .arithmetic
+                        .test(&self.program.with_root(condition.clone()), self.names)?;
                     self.faults.push(truth.fault);
-                    let (truth, otherwise) = (self.held(&Term::truth(&truth.value))?, self.of(otherwise)?);
+                    let (truth, otherwise) =
+                        (self.held(&Term::truth(&truth.value))?, self.of(otherwise)?);
                     Ok(otherwise.plus(1, &truth.times(&self.of(then)?.plus(-1, &otherwise))?))
                 }
             },
@@ -177,7 +182,8 @@ impl Expansion<'_> {
         for sign in [1, -1].into_iter().take(1 + usize::from(may_be_negative)) {
             if term.as_constant().is_none() {
                 let (track, zero) = (self.arithmetic.fresh(), Term::constant(0));
-                let size = self.arithmetic.extreme(&term.affine(sign, 0)?, Comparison::AtLeast, &zero)?;
+                let size =
+                    self.arithmetic.extreme(&term.affine(sign, 0)?, Comparison::AtLeast, &zero)?;
                 self.parts.push((track, self.arithmetic.equal(&Term::track(track), &size)?));
                 whole = whole.plus(1, &Polynomial::of(vec![track], sign));
             }
