@@ -5,7 +5,8 @@ use std::time::Instant;
 use criterion::Criterion;
 use itertools::Itertools;
 use nimbers::{
-    Bounds, Claim, ClaimStatus, Convention, Family, Game, LearnSearch, LearnStatus, Position, Settings,
+    Bounds, Claim, ClaimStatus, Convention, Family, Game, LearnSearch, LearnStatus, Position,
+    Settings,
 };
 
 use crate::game;
@@ -75,7 +76,8 @@ domain (a, b) if min(a, b) > 0
 fn single_delete() -> Game {
     let line = |names: Vec<char>| {
         let [split, one, other] = names[..] else { unreachable!() };
-        let line = format!("(a, b, c, d) -> (k, {split} - k, {one}, {other}) for k in 1..{split} - 1\n");
+        let line =
+            format!("(a, b, c, d) -> (k, {split} - k, {one}, {other}) for k in 1..{split} - 1\n");
         (one < other).then_some(line)
     };
     let moves: String = "abcd".chars().permutations(3).filter_map(line).collect();
@@ -84,11 +86,15 @@ fn single_delete() -> Game {
 
 fn random_vectors(largest: u64, state: &mut u64) -> Game {
     let mut entry = || {
-        *state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        *state =
+            state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
         (*state >> 33) % (largest + 1)
     };
     let vectors = std::iter::repeat_with(|| (entry(), entry())).filter(|&it| it != (0, 0)).unique();
-    rules("vectors", &vectors.take(3).map(|(a, b)| format!("(x, y) -> (x - {a}, y - {b})")).join("\n"))
+    rules(
+        "vectors",
+        &vectors.take(3).map(|(a, b)| format!("(x, y) -> (x - {a}, y - {b})")).join("\n"),
+    )
 }
 
 fn cones(settings: &Settings) {
@@ -98,7 +104,9 @@ fn cones(settings: &Settings) {
             let family = Family::from(random_vectors(largest, &mut state).with_outcomes(true));
             let start = Instant::now();
             let law = nimbers::guess(&family, &Bounds::default(), settings).unwrap().law;
-            times.extend(law.map(|_| start.elapsed().as_secs_f64()).filter(|&it| it <= TARGET_SECONDS));
+            times.extend(
+                law.map(|_| start.elapsed().as_secs_f64()).filter(|&it| it <= TARGET_SECONDS),
+            );
         }
         times.sort_by(f64::total_cmp);
         println!(
@@ -145,7 +153,9 @@ pub fn laws(_: &mut Criterion) {
     });
     report("learn/cones", || cones(&settings));
     report("learn/numerations", || {
-        for game in [rules("Splythoff", SPLYTHOFF), rules("(2, 2)-Wythoff", ST_WYTHOFF), single_delete()] {
+        for game in
+            [rules("Splythoff", SPLYTHOFF), rules("(2, 2)-Wythoff", ST_WYTHOFF), single_delete()]
+        {
             let (game, start) = (game.with_outcomes(true), Instant::now());
             let found = nimbers::learn(&game, &LearnSearch::default(), &settings).unwrap();
             assert_eq!(found.status, LearnStatus::Proved, "{game}");
@@ -156,8 +166,12 @@ pub fn laws(_: &mut Criterion) {
     report("learn/count", || {
         let (game, bounds) = (rules("smaller pile", SMALLER_PILE), Bounds::up_to(7u64.pow(17)));
         let losing = Claim::parse_filter("P").unwrap();
-        let (seconds, counts) = timed(|| nimbers::count(&game, Some(&losing), Some("1"), &bounds, &settings));
-        println!("P-positions of {game} up to 7^17: {} in {seconds:.2} s (target 1 s)", counts.unwrap().positions);
+        let (seconds, counts) =
+            timed(|| nimbers::count(&game, Some(&losing), Some("1"), &bounds, &settings));
+        println!(
+            "P-positions of {game} up to 7^17: {} in {seconds:.2} s (target 1 s)",
+            counts.unwrap().positions
+        );
     });
     report("learn/solve", || {
         let half = rules("up to half", "(n) -> (n - k) for k in 1..n // 2");

@@ -1,5 +1,7 @@
 """Proved laws, asked about single positions."""
 
+from pathlib import Path
+
 import pytest
 
 import nimbers
@@ -44,3 +46,16 @@ def test_a_game_of_lists_has_a_table_and_a_law_for_every_length() -> None:
     assert nimbers.verify(game, "g == xor(heaps)", length=2).theorem == "induction on lists"
     assert [nimbers.solve(game, heaps).nimber for heaps in ([], [3, 5, 9])] == [0, 15]
     assert nimbers.law(game).nimber(range(10**4 + 1)) == 10**4
+
+
+def test_a_law_counts_beyond_64_bits() -> None:
+    counted = nimbers.stats("nim:3", to=2**40 - 1, where="P", sum="a")
+    assert (counted.positions, counted.sum) == (2**80, 2**119 - 2**79)
+    assert counted.theorem == "induction"
+
+
+def test_a_guess_lists_its_cones() -> None:
+    path = Path(__file__).parents[2] / "data" / "three-vectors.game"
+    cones = nimbers.guess(path, outcomes=True).claims[0].cones
+    assert cones is not None
+    assert cones[0].periods == [[1, 0], [0, 8]]

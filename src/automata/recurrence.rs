@@ -12,8 +12,8 @@ pub(crate) const LONGEST_RECURRENCE: usize = 6;
 /// The first terms of a sequence, as many as determine it, and then zeros.
 pub(super) type Terms = [i64; LONGEST_RECURRENCE];
 
-/// The terms that are computed to see whether a sequence dies away, and how small it must then be.
-const FOLLOWED: usize = 2000;
+/// The most terms that are computed to see whether a sequence dies away, and how small it must then be.
+const FOLLOWED: usize = 20_000;
 const VANISHED: f64 = 1e-12;
 
 /// U(k) = `factors[0]`·U(k − 1) + `factors[1]`·U(k − 2) + …, from k = `order` on.
@@ -91,12 +91,12 @@ impl Growth {
         let (others, mut spread) = (&horner(root)[..factors.len() - 1], 0.0);
         for first in 0..others.len() {
             let mut errors = Vec::from_iter((0..others.len()).map(|it| f64::from(it == first)));
-            while errors.len() < FOLLOWED {
+            while !errors[errors.len() - others.len()..].iter().all(|it| it.abs() < VANISHED) {
+                if errors.len() > FOLLOWED {
+                    return None;
+                }
                 errors
                     .push(-others.iter().zip(errors.iter().rev()).map(|(a, b)| a * b).sum::<f64>());
-            }
-            if !errors[FOLLOWED - others.len()..].iter().all(|error| error.abs() < VANISHED) {
-                return None;
             }
             spread += errors.iter().map(|error| error.abs()).sum::<f64>();
         }

@@ -163,6 +163,7 @@ fn a_recurrence_needs_a_pisot_root() {
     assert_eq!(weights(&[1, 1, 1]), Ok(vec![1, 2, 4, 7, 13, 24, 44]));
     assert_eq!(weights(&[3, 2]), Ok(vec![1, 4, 14, 50, 178, 634, 2258]));
     assert_eq!(weights(&[0, 1, 1]), Ok(vec![1, 2, 3, 4, 5, 7, 9]));
+    assert!(weights(&[8; 6]).is_ok());
     for factors in [&[1][..], &[1, 3], &[1, 2], &[2, -1], &[0, 2], &[1, 1, 1, -1], &[], &[99, 1]] {
         assert!(weights(factors).is_err(), "{factors:?}");
     }

@@ -131,7 +131,7 @@ fn write_cones(cones: &Cones, out: &mut dyn Write) -> io::Result<()> {
     let shown = cones.exceptions().take(EXCEPTIONS_SHOWN).map(exception).join(", ");
     match cones.exceptions().len() {
         0 => Ok(()),
-        ..=EXCEPTIONS_SHOWN => fact(out, "  except", shown),
+        1..=EXCEPTIONS_SHOWN => fact(out, "  except", shown),
         all => fact(out, "  except", format_args!("{shown} and {} more", all - EXCEPTIONS_SHOWN)),
     }
 }

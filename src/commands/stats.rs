@@ -16,6 +16,7 @@ use crate::drivers::{count_within, is_slow_to_list, stats, stats_with_sum, table
 use crate::error::{Error, ErrorKind, Result};
 use crate::laws::Effort;
 use crate::nimber::Nimber;
+use crate::pattern::stats::Tally;
 use crate::pattern::{Counts, RareValues, Record, Stats, Sum};
 use crate::settings::Settings;
 
@@ -75,14 +76,20 @@ fn figures(selection: &Selection, term: Option<&str>, settings: &Settings) -> Re
     // The positions of a family have its names as coordinates too.
     let is_one_game = family.names().next().is_none() && !family.has_free_digits();
     let member = family.first()?;
-    if !is_one_game || !is_slow_to_list(&member.game, bounds) {
+    // A whole heap game also has rare values, and its own way from a period.
+    let is_whole_heap =
+        filter.is_none() && term.is_none() && member.game.rules.heap_rules().is_some();
+    if !is_one_game || is_whole_heap || !is_slow_to_list(&member.game, bounds) {
         return listed();
     }
     let counted = |effort| count_within(&member, (filter.as_ref(), term), bounds, effort, settings);
-    // A whole heap game also has rare values, and its own way from a period.
-    let may_count = filter.is_some() || term.is_some() || !member.game.has_heaps();
-    let early = may_count.then(|| counted(Effort::Brief)).transpose()?.and_then(Result::ok);
-    if let Some(counts) = early.as_ref().filter(|counts| counts.histogram.is_some()) {
+    let early = counted(Effort::Brief)?.ok();
+    // A table would add only the histogram, and that must fit in memory.
+    let is_all = |counts: &&Counts| {
+        let values = counts.max.as_ref().map_or(0, |max| max.nimber.0);
+        counts.histogram.is_some() || Tally::bytes_needed(values) > settings.memory.into()
+    };
+    if let Some(counts) = early.as_ref().filter(is_all) {
         return Ok(Figures::Counted(counts.clone()));
     }
     match listed() {

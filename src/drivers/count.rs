@@ -141,7 +141,7 @@ mod tests {
             ("1", "a*b*b - 2**70"),
             ("P and a <= b", "a*(a + 1) // 2 + max(a, b)"),
             ("(a + b) % 3 == 1", "(b - 2*a)**3 if a > 7 else min(a - 9, b) * b"),
-            ("a > 100", "1"),
+            ("b == 9", "1"),
         ];
         let windows = [Bounds::up_to(37), Bounds::default().with_from([3, 8]).with_to([20, 33])];
         let settings = Settings::default();

@@ -23,8 +23,8 @@ pub(super) fn dearness(file: &RuleFile, corner: &[i64]) -> u64 {
     let each = programs.map(|program| extra_steps(&program.root, largest)).max().unwrap_or(0);
     // With loops in the rules, it could take long to follow the play.
     let growth = if each >= largest { 1 } else { growth(file, corner).div_ceil(FREE_GROWTH) };
-    // A larger position is one of more, and tends to have more options.
-    each.saturating_add(1).saturating_mul(growth.saturating_pow(2))
+    // Every coordinate may grow that much, and larger positions tend to have more options.
+    each.saturating_add(1).saturating_mul(growth.saturating_pow(corner.len().max(2) as u32))
 }
 
 fn programs(rule: &Move) -> Vec<&Program> {

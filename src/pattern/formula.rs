@@ -154,6 +154,12 @@ pub(super) fn not(condition: Expr) -> Expr {
                 _ => Expr::compare(*left, comparison.opposite(), right),
             }
         }
+        Kind::Unary(Unary::Not, inner)
+            if matches!(inner.kind, Kind::In(..) | Kind::Compare(..))
+                || *inner == Expr::name("P") =>
+        {
+            *inner
+        }
         Kind::And(parts) => Kind::Or(parts.into_iter().map(not).collect()).into(),
         Kind::Or(parts) => Kind::And(parts.into_iter().map(not).collect()).into(),
         _ => Expr::unary(Unary::Not, condition),

@@ -7,7 +7,7 @@ mod tests;
 use super::verify::{ClaimStatus, Verdict, default_table, judge, verify};
 use crate::claim::Claim;
 use crate::error::{ErrorKind, Result};
-use crate::expr::Expr;
+use crate::expr::{Expr, Kind, Unary};
 use crate::game::{Family, Game};
 use crate::laws::automata::{self, LearnReport, LearnSearch, learned, prover};
 use crate::laws::formulas::{Evidence, Formulas, Rules, reach};
@@ -138,6 +138,7 @@ fn guess_and_verify(
     if let Some(filter) = filter {
         let within = |condition: &Expr, claim| guess::claim_where(condition.clone(), claim);
         let (region, values) = filter.region_and_values();
+        claims.retain(|claim| !values.contains(claim));
         claims = claims.into_iter().map(|claim| within(filter.as_written(), claim)).collect();
         if let Some(places) = &places {
             let mut formulas = Formulas::new(places);
@@ -148,7 +149,8 @@ fn guess_and_verify(
             claims.splice(..0, located.into_iter().map(|claim| within(&region, claim)));
         }
     }
-    let guesses = judged(claims, settings, |claim| verify(family, claim, bounds, settings))?;
+    let guesses =
+        judged(family, claims, settings, |claim| verify(family, claim, bounds, settings))?;
     Ok(GuessReport { guesses, positions: evidence.positions, learned: None, law: None })
 }
 
@@ -200,9 +202,11 @@ fn guess_and_prove(family: &Family, bounds: &Bounds, settings: &Settings) -> Res
     };
     // A law of who wins decides no formula for the nimbers, but it does say where they are 0.
     if law.as_ref().is_ok_and(|law| !law.has_nimbers()) {
-        formulas.retain_nimbers(|zeros| Ok(!judged(vec![zeros], settings, verdict)?.is_empty()))?;
+        formulas.retain_nimbers(|zeros| {
+            Ok(!judged(family, vec![zeros], settings, verdict)?.is_empty())
+        })?;
     }
-    let mut guesses = judged(claims(&evidence, &formulas), settings, verdict)?;
+    let mut guesses = judged(family, claims(&evidence, &formulas), settings, verdict)?;
     for (law, cones) in tiled.iter().filter_map(|law| Some((law, law.cones()?))) {
         let (own, subject) = (cones.claim(), if cones.has_nimbers() { "g" } else { "P" });
         let is_rival =
@@ -214,7 +218,7 @@ fn guess_and_prove(family: &Family, bounds: &Bounds, settings: &Settings) -> Res
         if !guesses.iter().any(|guess| is_rival(guess) && is_better(guess)) {
             guesses.retain(|guess| !is_rival(guess) || guess.verdict.status != ClaimStatus::Proved);
             let verdict = |claim: &Claim| judge(family, claim, bounds, &table, Ok(law), settings);
-            let own = judged(vec![own], settings, verdict)?;
+            let own = judged(family, vec![own], settings, verdict)?;
             guesses.extend(own.into_iter().map(|it| Guess { cones: Some(cones.clone()), ..it }));
         }
     }
@@ -286,15 +290,29 @@ fn claims(evidence: &Evidence, formulas: &Formulas<'_>) -> Vec<Expr> {
     claims
 }
 
+/// For a game in which `v2` is the user's own function.
+fn write_out_valuation(part: &mut Expr) {
+    if let Kind::Unary(Unary::V2, number) = &part.kind {
+        *part = Expr::unary(Unary::Bitlen, Expr::unary(Unary::Lowbit, (**number).clone())) - 1;
+    }
+}
+
 /// The `claims` that are not false by their `verdict`.
 fn judged(
+    family: &Family,
     claims: Vec<Expr>,
     settings: &Settings,
     verdict: impl Fn(&Claim) -> Result<Verdict>,
 ) -> Result<Vec<Guess>> {
     settings.check_cancelled()?;
     let mut guesses = Vec::new();
-    for claim in claims {
+    let game = family.first()?.game;
+    let defines_v2 =
+        game.declared().is_some_and(|file| file.definitions.iter().any(|it| it.name == "v2"));
+    for mut claim in claims {
+        if defines_v2 {
+            claim.for_each_mut(&mut write_out_valuation);
+        }
         let claim = Claim::parse(&claim.to_string())?;
         match verdict(&claim) {
             Ok(verdict) if matches!(verdict.status, ClaimStatus::Proved | ClaimStatus::Holds) => {

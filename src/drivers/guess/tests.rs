@@ -71,6 +71,8 @@ fn writes_valuations_residues_and_sorted_coordinates() {
     let delete =
         "(x, y) -> (k, x - 1 - k) for k in 0..x - 1\n(x, y) -> (k, y - 1 - k) for k in 0..y - 1";
     assert_finds(proved(delete, None), &["g == v2((x | y) + 1)"]);
+    let shadowed = proved(&format!("def v2(n) = n\n{delete}"), None);
+    assert_finds(shadowed, &["g == bitlen(lowbit((x | y) + 1)) - 1"]);
     let lower = |name: &str| {
         format!("(a, b, c) -> ({}) for x in 0..{name} - 1\n", "a, b, c".replace(name, "x"))
     };

@@ -57,6 +57,20 @@ fn kayles_wrapped_at_its_period_outlines_its_fourteen_exceptions() {
 }
 
 #[test]
+fn the_seams_of_cones_are_drawn_with_their_slopes() {
+    let slope = |mark: &Mark| match mark {
+        Mark::Line { ends: [from, to], .. } => {
+            Some((100.0 * f64::from(to.1 - from.1) / f64::from(to.0 - from.0)).round())
+        }
+        _ => None,
+    };
+    let slopes =
+        |game| Vec::from_iter(of_game(game, 100, Outcomes).overlay.iter().filter_map(slope));
+    assert_eq!(slopes("data/three-vectors.game"), [75.0, 58.0]);
+    assert_eq!(slopes("wythoff"), [0.0; 0]);
+}
+
+#[test]
 fn a_saltus_is_taken_out() {
     assert_says(&of_game("lasker", 200, Wrap), "less 4 a row");
     assert_says(&of_game("lasker", 200, Plot::from(Diff).with_width(8)), "saltus 8, in 192 of 193");

@@ -58,7 +58,7 @@ fn finds_cones_seams_and_exceptions() {
         [false, true, false]
     );
     assert_eq!(cones.exceptions().collect::<Vec<_>>(), [(&[2, 5][..], 3)]);
-    assert_found("min(x, y // 2, z // 3) % 2", 3, 36);
+    assert_found("min(x, y // 2, z) % 2", 3, 36);
 }
 
 #[test]

@@ -135,7 +135,7 @@ pub(super) fn truth(terms: &Terms<'_>, conditions: &[Condition], target: Mask) -
     let sketched = std::array::from_fn(|_| mixed.next().expect("a lane"));
     let signs = sketched.map(|lane| if target >> lane & 1 == 1 { 1 } else { -1 });
     let may_fit = |low: &Sketch, high: &Sketch| {
-        (0..SKETCHED).fold(0, |any, lane| any | (high[lane] - low[lane]) * signs[lane]) >= 0
+        (0..SKETCHED).fold(0, |any, lane| any | ((high[lane] - low[lane]) * signs[lane])) >= 0
     };
     each_pair(terms, &mut best, sketched, may_fit, |best, cost, left, right| {
         let (low, high) = (&terms.lanes[left], &terms.lanes[right]);

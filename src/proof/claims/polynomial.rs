@@ -51,7 +51,7 @@ impl Polynomial {
         let is_small = terms.len() <= MOST_MOMENTS
             && terms.iter().all(|it| it.0.len() <= LARGEST_DEGREE && it.1.bits() < 1 << 16);
         let product = Self { terms, divisor: &self.divisor * &other.divisor };
-        is_small.then_some(product).ok_or(Unproved::TooComplex)
+        is_small.then_some(product).ok_or_else(too_long)
     }
 
     /// The moments that its total needs, of the one string without digits. `tracks` are the variables.
@@ -66,7 +66,7 @@ impl Polynomial {
         let mut sums = vec![BigInt::ZERO; powers.len()];
         sums[0] = 1.into();
         let is_few = powers.len() <= MOST_MOMENTS;
-        is_few.then_some(Moments { powers: powers.into(), sums }).ok_or(Unproved::TooComplex)
+        is_few.then_some(Moments { powers: powers.into(), sums }).ok_or_else(too_long)
     }
 
     /// Its sum over the set that has these `moments` of `tracks`.
@@ -78,6 +78,12 @@ impl Polynomial {
         };
         self.terms.iter().map(term).sum::<BigInt>() / &self.divisor
     }
+}
+
+fn too_long() -> Unproved {
+    Unproved::NotDefinable(format!(
+        "a polynomial of degree over {LARGEST_DEGREE}, or with hundreds of terms"
+    ))
 }
 
 /// For some products of powers of the variables, their sum over a set of points.
