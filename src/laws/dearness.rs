@@ -6,7 +6,7 @@ use crate::rules::file::options::{Move, Part};
 use crate::rules::file::{RuleFile, Scratch};
 
 /// What factoring a number or counting primes costs, in options.
-const PRIME_STEPS: u64 = 16;
+const PRIME_STEPS: u64 = 64;
 
 /// Play is followed for at most so many moves and options.
 const FOLLOWED_MOVES: usize = 1 << 12;

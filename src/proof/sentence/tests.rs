@@ -120,6 +120,24 @@ fn the_translation_agrees_with_the_evaluator() {
     assert!(2 * compared.get() > count, "only {compared:?} of {count} were translated");
 }
 
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn long_lists_of_members_are_exact(
+        factors in prop::array::uniform3(-9..=9),
+        modulus in prop::option::of(1..50),
+        members in prop::collection::btree_set(-40..60, 8..20),
+        base in 2..4u32,
+    ) {
+        let ([a, b, constant], members) = (factors, itertools::join(members, ", "));
+        let modulus = modulus.map_or(String::new(), |modulus| format!(" % {modulus}"));
+        let text = format!("({a}*a + {b}*b + {constant}){modulus} in {{{members}}}");
+        let points = itertools::iproduct!(0..12, 0..12).flat_map(|(a, b)| [[a, b], [a + 7001, b + 7000]]);
+        prop_assert_eq!(compare(&text, Numeration::Base(base), &Vec::from_iter(points)), Ok(true));
+    }
+}
+
 #[test]
 fn terms_are_exact_in_the_metallic_numerations() {
     let points: Vec<_> = (0..150).flat_map(|a| [[a, 7], [a * 104_729, 3]]).collect();
