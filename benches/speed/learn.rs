@@ -151,6 +151,17 @@ pub fn laws(_: &mut Criterion) {
             });
         }
     });
+    report("learn/nothing", || {
+        let costly = "(n) -> (n - k) for k in 1..n if sum(gcd(i, n + k) for i in 1..n) % 5 == 0";
+        for game in
+            [game("grundy"), game("sub:squares"), game("chomp:3x12"), rules("costly moves", costly)]
+        {
+            let (family, start) = (Family::from(game), Instant::now());
+            let found = nimbers::guess(&family, &Bounds::default(), &settings).unwrap();
+            let (claims, seconds) = (found.guesses.len(), start.elapsed().as_secs_f64());
+            println!("guess {family}: {claims} claims in {seconds:.2} s (target: a few seconds)");
+        }
+    });
     report("learn/cones", || cones(&settings));
     report("learn/numerations", || {
         for game in
