@@ -1,6 +1,7 @@
 //! `stats`: the largest value, records, losing positions, histogram and rare values.
 
 use std::io::{self, Write};
+use std::sync::Arc;
 
 use num_bigint::BigInt;
 use num_integer::Integer;
@@ -12,16 +13,22 @@ use super::answer::Answer;
 use super::prose::{fact, facts};
 use super::selection::Selection;
 use super::{Command, Context, Positions, Saves};
-use crate::drivers::{count_within, is_slow_to_list, stats, stats_with_sum, table_stats};
+use crate::drivers::{count_within, stats, stats_with_sum, table_stats};
 use crate::error::{Error, ErrorKind, Result};
-use crate::laws::Effort;
+use crate::game::Game;
+use crate::laws::{Effort, is_light};
 use crate::nimber::Nimber;
 use crate::pattern::stats::Tally;
 use crate::pattern::{Counts, RareValues, Record, Stats, Sum};
 use crate::settings::Settings;
+use crate::table::{Bounds, Shape};
 
 /// The longest bar of the histogram, in characters.
 const BAR: usize = 40;
+
+/// A table takes seconds if it has more positions or steps than these.
+const MANY_POSITIONS: u64 = 1 << 26;
+const MANY_STEPS: u64 = 1 << 33;
 
 #[derive(clap::Args)]
 pub struct Request {
@@ -100,6 +107,19 @@ fn figures(selection: &Selection, term: Option<&str>, settings: &Settings) -> Re
         }
         figures => figures,
     }
+}
+
+/// Whether the table within `bounds` would take seconds, or cannot be had.
+fn is_slow_to_list(game: &Game, bounds: &Bounds) -> bool {
+    let is_quick = |shape: Arc<dyn Shape>| {
+        shape.len() <= MANY_POSITIONS
+            && (game.rules.rule_file().is_none() || is_light(game, &*shape, MANY_STEPS))
+    };
+    let columns = game.rules.dimension() as u32;
+    // Finding the shape of a box tries the domain on all of it.
+    let is_vast =
+        |end: u64| game.rules.rule_file().is_some() && end.saturating_pow(columns) > MANY_POSITIONS;
+    bounds.end().is_some_and(|end| is_vast(end) || !game.rules.shape(bounds).is_ok_and(is_quick))
 }
 
 #[derive(Serialize)]

@@ -1,22 +1,16 @@
 //! Statistics from a proved law, for more positions than can be listed.
 
-use std::sync::Arc;
-
 use crate::claim::{Claim, Statement};
 use crate::error::{Error, Result};
 use crate::game::{Game, Member};
-use crate::laws::{Effort, Found, Inquiry, is_light, own_target};
+use crate::laws::{Effort, Found, Inquiry, own_target};
 use crate::pattern::Counts;
 use crate::proof::{Target, Unproved};
 use crate::settings::Settings;
-use crate::table::{Bounds, Shape};
+use crate::table::Bounds;
 
 /// The box in which the positions of a law are compared with those of a table.
 const COMPARED: u64 = 4;
-
-/// A table takes seconds if it has more positions or steps than these.
-const MANY_POSITIONS: u64 = 1 << 26;
-const MANY_STEPS: u64 = 1 << 33;
 
 /// The statistics of the positions within `bounds` at which `filter` is true, and the sum of `term` over
 /// them. They are exact, and come from the automaton of a proved law, so the time hardly depends on the
@@ -45,19 +39,6 @@ pub fn count(
 ) -> Result<Counts> {
     count_within(&game.clone().into(), (filter, term), bounds, Effort::Full, settings)?
         .map_err(|reason| Error::limit(format_args!("nothing was counted. {reason}")))
-}
-
-/// Whether the table within `bounds` would take seconds, or cannot be had.
-pub(crate) fn is_slow_to_list(game: &Game, bounds: &Bounds) -> bool {
-    let is_quick = |shape: Arc<dyn Shape>| {
-        shape.len() <= MANY_POSITIONS
-            && (game.rules.rule_file().is_none() || is_light(game, &*shape, MANY_STEPS))
-    };
-    let columns = game.rules.dimension() as u32;
-    // Finding the shape of a box tries the domain on all of it.
-    let is_vast =
-        |end: u64| game.rules.rule_file().is_some() && end.saturating_pow(columns) > MANY_POSITIONS;
-    bounds.end().is_some_and(|end| is_vast(end) || !game.rules.shape(bounds).is_ok_and(is_quick))
 }
 
 /// As [`count`], with a law that takes at most this `effort`. Without counts there is a reason, in whole

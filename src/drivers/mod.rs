@@ -18,7 +18,8 @@ pub use crate::tabulate::quotient::QuotientLimit;
 pub use crate::tabulate::stats::table_stats;
 pub use checkpoint::Checkpoint;
 pub use count::count;
-pub(crate) use count::{count_within, is_slow_to_list};
+#[cfg(feature = "cli")]
+pub(crate) use count::count_within;
 pub use custom::{Rules, Solver};
 pub use family::family_table;
 pub use genus::{GenusTable, genus_table};

@@ -7,7 +7,7 @@ use num_bigint::BigInt;
 
 use crate::drivers::{PeriodReport, PeriodStatus, QuotientReport, SequenceReport};
 use crate::nimber::Nimber;
-use crate::pattern::{Counts, RareValues, Record, Stats};
+use crate::pattern::{RareValues, Record, Stats};
 
 /// Each is a label and a value.
 pub(crate) type Facts = Vec<(&'static str, String)>;
@@ -121,7 +121,8 @@ impl Stats {
     }
 }
 
-impl Counts {
+#[cfg(feature = "cli")]
+impl crate::pattern::Counts {
     /// The name that a coordinate stands for.
     pub(crate) fn label(&self, column: usize, coordinate: i64) -> Option<&str> {
         self.kinds.get(coordinate as usize).filter(|_| column == 0).map(String::as_str)

@@ -30,6 +30,7 @@ use crate::settings::Settings;
 pub(crate) use budget::{Effort, Learning};
 pub(crate) use heap_values::HeapValues;
 pub(crate) use inquiry::{Found, Inquiry, Reason, awaits_a_period, has_heap_theorem, own_target};
+#[cfg(feature = "cli")]
 pub(crate) use ladder::is_light;
 pub(crate) use large::{by_family, huge_constant};
 use periods::{PeriodReport, PeriodSearch};
