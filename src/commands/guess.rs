@@ -81,12 +81,10 @@ impl Answer for Report {
     }
 
     fn json(&self) -> impl Serialize {
-        let with_cones = |(row, guess): (Value, &Guess)| match &guess.cones {
-            None => row,
-            Some(cones) => {
-                let exceptions = Vec::from_iter(cones.exceptions());
-                joined(row, json!({"cones": cones.regions(), "exceptions": exceptions}))
-            }
+        let with_cones = |(row, guess): (Value, &Guess)| {
+            let cones = guess.cones.as_ref();
+            let exceptions = cones.map(|cones| Vec::from_iter(cones.exceptions()));
+            joined(row, json!({"cones": cones.map(Cones::regions), "exceptions": exceptions}))
         };
         json!({
             "game": self.family.to_string(),

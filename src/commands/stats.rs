@@ -133,7 +133,6 @@ struct Json<'a> {
     record_count: Option<u64>,
     records: Option<Vec<(Value, Nimber)>>,
     rare: Option<&'a RareValues>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     theorem: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     sum: Option<Digits>,
