@@ -127,13 +127,13 @@ impl<'a> Raster<'a> {
         let is_binned = columns.size > 1 || rows.size > 1;
         let mut grid = Grid { frame, cells, cell, is_binned };
         let (mut colours, rule) = grid.colours(meaning);
+        grid.mark_seams(&seams);
         if !is_binned {
             grid.write_values(meaning, &colours);
         }
         if let Some(words) = exceptions.filter(|_| grid.needs_marks(meaning)) {
             grid.mark_exceptions(words, &mut colours);
         }
-        grid.mark_seams(&seams);
         if is_binned {
             let (wide, high) = (grouped(columns.size), grouped(rows.size));
             grid.frame.explain(Key::Heading, format!("A cell covers {wide} × {high}{rule}."));
@@ -232,7 +232,7 @@ impl Grid {
         if !seams.is_empty() {
             let first_line =
                 legend.iter().take_while(|(key, _)| matches!(key, Key::Fill(_))).count();
-            let words = "seams: the values repeat between them (proved)".to_owned();
+            let words = "seams of the proved cones".to_owned();
             legend.insert(first_line, (Key::Level(palette::INK), words));
         }
     }
