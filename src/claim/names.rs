@@ -125,7 +125,7 @@ impl Statement {
         settings: &Settings,
     ) -> Result<Self> {
         limit_sieves(settings);
-        let (rules, columns, kinds) = (&games[0].rules, shape.columns(), kind_names(&**shape));
+        let (rules, columns, kinds) = (&games[0].rules, shape.columns(), shape.kind_names());
         let has_kinds = !kinds.is_empty();
         let (mut bindings, mut formulas) = (parameters.bound.clone(), Vec::new());
         let declared = games[0].declared();
@@ -248,15 +248,6 @@ impl Statement {
 /// The value of [`Variable::Period`].
 pub(crate) fn period_figure(pattern: Periodicity, index: usize) -> i64 {
     [pattern.period, pattern.preperiod, pattern.saltus][index] as i64
-}
-
-/// The names of the kinds, in the order of their codes. There are none unless the first column is a
-/// kind.
-fn kind_names(shape: &dyn Shape) -> Vec<String> {
-    if shape.columns().first().is_none_or(|column| column != "kind") {
-        return Vec::new();
-    }
-    (0..).map_while(|code| Some(shape.label(0, code)?.into_owned())).collect()
 }
 
 /// Reads `G(n)` as `G(kind, n)`.

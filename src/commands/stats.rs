@@ -80,13 +80,11 @@ fn figures(selection: &Selection, term: Option<&str>, settings: &Settings) -> Re
             Ok(Figures::Listed(table_stats(&selection.table(settings)?, settings)?, None))
         }
     };
-    // The positions of a family have its names as coordinates too.
-    let is_one_game = family.names().next().is_none() && !family.has_free_digits();
     let member = family.first()?;
     // A whole heap game also has rare values, and its own way from a period.
     let is_whole_heap =
         filter.is_none() && term.is_none() && member.game.rules.heap_rules().is_some();
-    if !is_one_game || is_whole_heap || !is_slow_to_list(&member.game, bounds) {
+    if !family.is_one_game() || is_whole_heap || !is_slow_to_list(&member.game, bounds) {
         return listed();
     }
     let counted = |effort| count_within(&member, (filter.as_ref(), term), bounds, effort, settings);

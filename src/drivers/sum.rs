@@ -48,7 +48,7 @@ pub fn stats_with_sum(
         let tables = Tables { own: all.as_ref().unwrap_or(chosen), others: &[], periods: &[] };
         term.sum(chosen, tables, settings)
     };
-    let is_one_game = family.names().next().is_none() && !family.has_free_digits();
+    let is_one_game = family.is_one_game();
     let stats = match is_one_game && filter.is_none() {
         true => game_stats(&first.game, &table, settings)?,
         false => table_stats(&table, settings)?,

@@ -56,7 +56,7 @@ pub struct Counts {
 
 impl Counts {
     pub(crate) fn empty(shape: &dyn Shape, holds_outcomes: bool, theorem: &'static str) -> Self {
-        let kinds = (0..).map_while(|code| Some(shape.label(0, code)?.into_owned())).collect();
+        let kinds = shape.kind_names();
         let (positions, zeros, first_zeros, max, histogram, records, sum) = Default::default();
         let columns = shape.columns().to_vec();
         Self {

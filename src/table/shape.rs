@@ -60,6 +60,15 @@ pub(crate) trait Shape: Debug + Send + Sync {
     fn lists(&self) -> Option<&Lists> {
         None
     }
+
+    /// The names of the kinds, in the order of their codes. There are none unless the first column is a
+    /// kind.
+    fn kind_names(&self) -> Vec<String> {
+        if self.columns().first().is_none_or(|column| column != "kind") {
+            return Vec::new();
+        }
+        (0..).map_while(|code| Some(self.label(0, code)?.into_owned())).collect()
+    }
 }
 
 impl dyn Shape + '_ {

@@ -51,9 +51,11 @@ pub(super) struct Subject<'a> {
 impl Subject<'_> {
     /// The chosen positions with their values.
     pub(super) fn values(self, settings: &Settings) -> Result<Evidence> {
+        let has_periods = self.has_periods()?;
         let study = |member: &Member, settings: &Settings| {
             let table = self.table(member, settings)?;
-            Ok((self.period(member, &table, settings)?, table))
+            let period = has_periods.then(|| proved_period(&member.game, &table, settings));
+            Ok((period.transpose()?.flatten(), table))
         };
         self.gather(study, settings)
     }
@@ -69,11 +71,13 @@ impl Subject<'_> {
             (!region.is_empty()).then(|| Claim::parse_filter(&Expr::all(region).to_string()));
         let region = region.transpose()?;
         let around = Subject { filter: region.as_ref(), ..self };
+        let has_periods = around.has_periods()?;
         let study = |member: &Member, settings: &Settings| {
             let (all, chosen) = (around.table(member, settings)?, self.table(member, settings)?);
             let others = all.iter_positions().map(|it| chosen.shape.rank(&it).is_none().into());
             let table = Table::of_outcomes(all.shape.clone(), others.collect());
-            Ok((around.period(member, &all, settings)?, table))
+            let period = has_periods.then(|| proved_period(&member.game, &all, settings));
+            Ok((period.transpose()?.flatten(), table))
         };
         self.gather(study, settings).map(Some)
     }
@@ -83,10 +87,9 @@ impl Subject<'_> {
         family_table(&member.game.clone().into(), filter.as_ref(), self.bounds, settings)
     }
 
-    /// The proved period of one of several members, if it has its whole `table`.
-    fn period(self, member: &Member, table: &Table, settings: &Settings) -> Result<Option<u64>> {
-        let is_wanted = self.filter.is_none() && self.family.only_game()?.is_none();
-        if is_wanted { proved_period(&member.game, table, settings) } else { Ok(None) }
+    /// Whether there are several members, each with its whole table, whose periods can be compared.
+    fn has_periods(self) -> Result<bool> {
+        Ok(self.filter.is_none() && self.family.only_game()?.is_none())
     }
 
     /// What `study` gives of each member: its period, and a table.

@@ -253,6 +253,11 @@ impl Family {
     pub(crate) fn has_free_digits(&self) -> bool {
         self.template.variants() > 1
     }
+
+    /// Whether its table is that of one game, with no column to tell members apart.
+    pub(crate) fn is_one_game(&self) -> bool {
+        self.names().next().is_none() && !self.has_free_digits()
+    }
 }
 
 impl From<Game> for Family {

@@ -24,8 +24,8 @@ const MOST_SAVED_CELLS: u64 = 1 << 22;
 /// much again for the smaller table that must predict it, and the packed table.
 const CELL_BYTES: u128 = 8;
 
-/// The most states where the user or the table chose the numeration or it has two digits, and in any other. A game
-/// without an automaton costs the square of this in each numeration.
+/// The most states where the user or the table chose the numeration or it has two digits, and in any
+/// other. A game without an automaton costs the square of this in each numeration.
 const MOST_STATES: [usize; 2] = [400, 80];
 
 /// A numeration with over three digits is tried unasked only if it makes at most this many letters.
@@ -62,9 +62,8 @@ impl<'a> Tables<'a> {
                  the graphs of a file; `table` and `stats` show their values"
             )));
         }
-        let kinds = (0..).map_while(|code| shape.label(0, code).filter(|_| has_kinds));
         let kinds = match game.recorded() {
-            Some(_) => kinds.map(String::from).collect(),
+            Some(_) => shape.kind_names(),
             None => game.rules.kinds(),
         };
         let coordinates = shape.columns()[has_kinds.into()..].to_vec();
