@@ -333,7 +333,11 @@ impl Packed {
 fn pack<T: Unsigned, const WIDTH: usize>(values: &[T], bytes: &mut [u8]) {
     for (index, group) in values.as_chunks::<8>().0.iter().enumerate() {
         let half = |first: usize| {
-            (0..4).fold(0u64, |half, lane| half | group[first + lane].into() << (lane * WIDTH))
+            // The two steps of `unpack`, in reverse.
+            let spread =
+                (0..4).fold(0u64, |all, lane| all | group[first + lane].into() << (16 * lane));
+            let pairs = spread & 0xFFFF_0000_FFFF | (spread >> 16 & 0xFFFF_0000_FFFF) << WIDTH;
+            pairs & 0xFFFF_FFFF | pairs >> 32 << (2 * WIDTH)
         };
         let bits = u128::from(half(0)) | u128::from(half(4)) << (4 * WIDTH);
         let len = WIDTH.next_multiple_of(8);

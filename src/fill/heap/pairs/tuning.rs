@@ -152,8 +152,11 @@ pub(super) const MOST_STATES: u64 = 256;
 pub(super) const PULL_CYCLES: f64 = 0.06;
 
 /// Cycles for one witness and one strip from the L2 cache, and so per heap.
-pub(super) const WITNESS_CYCLES: f64 = 24.0;
+pub(super) const WITNESS_CYCLES: f64 = 12.0;
 pub(super) const COVER_CYCLES: f64 = WITNESS_CYCLES / 2048.0;
+
+/// The slabs that a search compares before it looks at the hits. Their partners stay in registers.
+pub(super) const PIECE_SLABS: usize = 4;
 
 /// Cycles to begin and end the search of one heap for one value, and for each slab of splits.
 pub(super) const SEARCH_CYCLES: f64 = 50.0;

@@ -41,8 +41,12 @@ impl Census {
     /// The rare heaps among `heaps`, and their values.
     #[inline(always)]
     pub(super) fn among(&self, heaps: Range<usize>) -> (&[usize], &[u16]) {
+        // Most ranges that marking asks for are empty, or lie past the last rare heap.
+        if heaps.is_empty() || self.heaps.last() < Some(&heaps.start) {
+            return (&[], &[]);
+        }
         let first = self.heaps.partition_point(|&heap| heap < heaps.start);
-        let end = self.heaps.partition_point(|&heap| heap < heaps.end).max(first);
+        let end = self.heaps.partition_point(|&heap| heap < heaps.end);
         (&self.heaps[first..end], &self.values[first..end])
     }
 

@@ -29,6 +29,8 @@ mod worker;
 
 pub(super) use two_way_table::BYTES_PER_HEAP;
 
+use std::cell::RefCell;
+
 use fearless_simd::Level;
 use rayon::prelude::*;
 
@@ -62,7 +64,8 @@ pub(super) struct Dense {
     /// The first total that is not yet marked.
     next_total: usize,
     workers: Vec<Worker>,
-    markers: Vec<Marker>,
+    /// The marks of a block's totals, until they enter the ring.
+    fresh: Vec<Marks>,
     /// Whether a block is worth sharing among threads.
     is_shared: bool,
     /// A split is marked if its smaller heap is at most this.
@@ -96,8 +99,7 @@ impl Dense {
         let alone = if end > SIEVE_SLAB { GROUP } else { 1 };
         let block = if self.is_shared { MOST_HEAPS } else { alone };
         self.workers.resize_with(block, Worker::default);
-        let marker = || Marker { scratch: marking::scratch(), marks: Default::default() };
-        self.markers.resize_with(block.div_ceil(GROUP), marker);
+        self.fresh.resize_with(block.next_multiple_of(GROUP), Marks::default);
         let spread = moves.splits[moves.splits.len() - 1].removal - moves.splits[0].removal;
         self.totals.resize_with((block + spread).next_power_of_two(), Marks::default);
         self.next_total = 0;
@@ -120,7 +122,7 @@ impl Dense {
         self.mark(start.saturating_sub(last)..(start + count).saturating_sub(first), level);
         let workers = &mut self.workers[..count];
         let known = Known { moves, two_way: &self.two_way, totals: &self.totals, level };
-        for_each_group(workers, GROUP, self.is_shared, |offset, workers| {
+        for_each_group(workers, self.is_shared, |offset, workers| {
             worker::begin(workers, known, start + offset);
         });
         let depth = self.depth;
@@ -146,18 +148,16 @@ impl Dense {
     /// Makes sure that `totals` are marked.
     fn mark(&mut self, totals: std::ops::Range<usize>, level: Level) {
         let (two_way, depth) = (&self.two_way, self.depth as usize);
-        let block = GROUP * self.markers.len();
+        let block = self.fresh.len();
         for first in (self.next_total.max(totals.start)..totals.end).step_by(block) {
-            let end = totals.end.min(first + block);
-            let markers = &mut self.markers[..(end - first).div_ceil(GROUP)];
-            for_each_group(markers, 1, self.is_shared, |index, markers| {
-                let Marker { marks, scratch } = &mut markers[0];
-                let first = first + GROUP * index;
-                let marks = &mut marks[..GROUP.min(end - first)];
-                with_vectors!(level, simd => mark_group(simd, marks, two_way, (first, depth), scratch));
+            let fresh = &mut self.fresh[..block.min(totals.end - first)];
+            for_each_group(fresh, self.is_shared, |offset, marks| {
+                let range = (first + offset, depth);
+                SCRATCH.with_borrow_mut(|scratch| {
+                    with_vectors!(level, simd => mark_group(simd, marks, two_way, range, scratch));
+                });
             });
-            for (total, marks) in (first..end).zip(markers.iter_mut().flat_map(|it| &mut it.marks))
-            {
+            for (total, marks) in (first..).zip(fresh) {
                 let place = total & (self.totals.len() - 1);
                 std::mem::swap(&mut self.totals[place], marks);
             }
@@ -166,24 +166,22 @@ impl Dense {
     }
 }
 
-/// What the marking of one group of totals works with.
-struct Marker {
-    scratch: Box<Scratch>,
-    marks: [Marks; GROUP],
+thread_local! {
+    /// Marking writes all over its scratch, which must therefore stay in one core's cache.
+    static SCRATCH: RefCell<Box<Scratch>> = RefCell::new(marking::scratch());
 }
 
-/// Calls `work` with each group of `len` items and the index of its first, on all threads if the
-/// work `is_shared`.
+/// Calls `work` with each [`GROUP`] of items and the index of its first, on all threads if the work
+/// `is_shared`.
 fn for_each_group<T: Send>(
     items: &mut [T],
-    len: usize,
     is_shared: bool,
     work: impl Fn(usize, &mut [T]) + Sync,
 ) {
-    let work = |(index, group): (usize, &mut [T])| work(index * len, group);
+    let work = |(index, group): (usize, &mut [T])| work(index * GROUP, group);
     if is_shared {
-        items.par_chunks_mut(len).enumerate().with_max_len(1).for_each(work);
+        items.par_chunks_mut(GROUP).enumerate().with_max_len(1).for_each(work);
     } else {
-        items.chunks_mut(len).enumerate().for_each(work);
+        items.chunks_mut(GROUP).enumerate().for_each(work);
     }
 }

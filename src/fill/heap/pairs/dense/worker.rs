@@ -96,13 +96,19 @@ impl Worker {
     pub(super) fn finish(&mut self, known: Known) -> usize {
         let (Known { moves, two_way, .. }, heap) = (known, known.two_way.len);
         self.strike_singles(known, heap);
-        for split in moves.splits.iter().filter(|split| split.removal < heap) {
+        let late = moves.splits.iter().filter(|split| split.removal < heap).map(|split| {
             let total = heap - split.removal;
-            let late = two_way.stretch(total, 1..known.marks(total).smaller.start);
-            let (small, large) = two_way.values(late);
-            small.iter().zip(large).for_each(|(small, large)| self.search.strike(small ^ large));
-        }
-        if self.mex.take_if(|&mut mex| self.search.has_seen(mex)).is_some() {
+            let (small, large) =
+                two_way.values(two_way.stretch(total, 1..known.marks(total).smaller.start));
+            small.iter().zip(large).map(|(small, large)| small ^ large)
+        });
+        // The other threads wait meanwhile. So the splits are first only compared with the mex,
+        // in a loop without an early exit, which becomes vector code.
+        let mex = self.mex.expect("a search ends with a value");
+        let is_mex = |any, value: u16| any | (value == mex as u16);
+        if self.search.has_seen(mex) || late.clone().any(|values| values.fold(false, is_mex)) {
+            late.flatten().for_each(|value| self.search.strike(value));
+            self.mex = None;
             self.search.set_bound(two_way, heap);
             search(std::slice::from_mut(self), known);
         }

@@ -38,7 +38,7 @@ use crate::fill::heap::vectors::with_wide_vectors;
 use crate::table::{Packed, RareMask, set_bits};
 use bitmaps::Bitmaps;
 use full_search::{History, find_option};
-use recent_search::Recent;
+use recent_search::{BATCH, Recent};
 use witness_choice::{Sample, Tools, Trainer};
 use witnesses::{COVERED_WORDS, Witness};
 
@@ -272,28 +272,39 @@ impl Check<'_> {
     /// Searches every move of the recent heaps at `indices`, and replaces `found` by the splits
     /// that it finds. Returns how many heaps come before the first at which the run may be wrong.
     fn search(&self, indices: &[usize], target: u16, found: &mut Vec<Witness>) -> usize {
-        let Context { moves, table, level, .. } = self.context;
-        let (first, depth) = (self.recent.values.len() - self.run.len(), self.recent.depth());
+        let Context { moves, level, .. } = self.context;
+        let first = self.recent.values.len() - self.run.len();
         found.clear();
-        with_wide_vectors!(level, simd => {
-            for (searched, &index) in indices.iter().enumerate() {
-                let offset = index - first;
-                if self.is_after_failure(offset) {
-                    return searched;
-                }
-                if let Some(distance) = self.recent.find(simd, moves, index, target) {
+        for (number, batch) in indices.chunks(BATCH).enumerate() {
+            if self.is_after_failure(batch[0] - first) {
+                return number * BATCH;
+            }
+            let distances =
+                with_wide_vectors!(level, simd => self.recent.find(simd, moves, batch, target));
+            for ((searched, &index), distance) in (number * BATCH..).zip(batch).zip(distances) {
+                if distance > 0 {
                     found.push(Witness { partner: self.recent.values[index - distance], distance });
-                    continue;
-                }
-                let history = History { table, run: &self.run[..offset] };
-                let (is_reached, tried) = find_option(self.context, history, target, depth as u64 + 1);
-                self.distant.fetch_add(tried, Relaxed);
-                if !is_reached {
-                    self.failure.fetch_min((offset as u64) << 16 | u64::from(target), Relaxed);
+                } else if !self.has_distant_option(index - first, target) {
                     return searched;
                 }
             }
-            indices.len()
-        })
+        }
+        indices.len()
+    }
+
+    /// Tries the moves that [`Recent::find`] leaves out, for the heap at `offset` in the run, and
+    /// notes a failure. A heap after an earlier failure is not tried.
+    fn has_distant_option(&self, offset: usize, target: u16) -> bool {
+        if self.is_after_failure(offset) {
+            return false;
+        }
+        let history = History { table: self.context.table, run: &self.run[..offset] };
+        let least = self.recent.depth() as u64 + 1;
+        let (is_reached, tried) = find_option(self.context, history, target, least);
+        self.distant.fetch_add(tried, Relaxed);
+        if !is_reached {
+            self.failure.fetch_min((offset as u64) << 16 | u64::from(target), Relaxed);
+        }
+        is_reached
     }
 }
