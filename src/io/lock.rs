@@ -1,12 +1,12 @@
 //! A file that one process at a time replaces, so that a crash leaves the old or the new whole.
 
 use std::fs::{self, File, OpenOptions, TryLockError};
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::{NamedTempFile, TempPath};
 
-use super::output::{self, OutputFile, folder_of};
+use super::output::{self, folder_of};
 use crate::error::{Error, Result};
 
 /// Holds a lock on `FILE.lock`, because `FILE` itself is replaced by every save. The system
@@ -28,18 +28,21 @@ pub(crate) fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
 impl LockedFile {
     /// Fails if `path` cannot be written or another process has it.
     pub(crate) fn acquire(path: &Path) -> Result<Self> {
-        Self::acquire_by(path, File::try_lock)
+        let file = Self::acquire_by(path, File::try_lock)?;
+        // A lock file may be left from an earlier run, so it does not show that we can save.
+        file.partial().map_err(|error| output::failure(path, error.into()))?;
+        Ok(file)
     }
 
     fn acquire_by(path: &Path, try_lock: fn(&File) -> Result<(), TryLockError>) -> Result<Self> {
         let name = path.display();
-        let path = OutputFile::check(path)?.into_target().ok_or_else(|| {
+        let path = output::regular_target(path)?.ok_or_else(|| {
             Error::input(format_args!(
                 "{name} is not a regular file; name one that can be read back"
             ))
         })?;
         let failure =
-            |error: std::io::Error| Error::from(error).within(format_args!("cannot lock {name}"));
+            |error: io::Error| Error::from(error).within(format_args!("cannot write {name}"));
         let lock_path = with_suffix(&path, ".lock");
         loop {
             let lock =
@@ -63,18 +66,21 @@ impl LockedFile {
         &self.path
     }
 
+    /// An empty `FILE.partial`. It is always that name, so that kills leave no growing litter.
+    fn partial(&self) -> io::Result<NamedTempFile> {
+        let partial = with_suffix(&self.path, ".partial");
+        let _ = fs::remove_file(&partial);
+        let file = File::create_new(&partial)?;
+        Ok(NamedTempFile::from_parts(file, TempPath::try_from_path(&partial)?))
+    }
+
     /// Gives the file what `contents` writes, once that is safely on the disk.
     pub(crate) fn replace(
         &self,
         contents: impl FnOnce(&mut dyn Write) -> Result<()>,
     ) -> Result<()> {
-        // Always the same name, so that kills leave no growing litter.
-        let partial = with_suffix(&self.path, ".partial");
         let write = || -> Result<()> {
-            let _ = fs::remove_file(&partial);
-            let file = File::create_new(&partial)?;
-            let temporary = NamedTempFile::from_parts(file, TempPath::try_from_path(&partial)?);
-            output::replace(&self.path, temporary, |file| {
+            output::replace(&self.path, self.partial()?, |file| {
                 output::fill(file, contents)?;
                 Ok(file.sync_all()?)
             })?;
@@ -116,8 +122,7 @@ mod tests {
     fn a_file_system_without_locks_still_takes_the_file() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("x");
-        let unsupported =
-            |_: &File| Err(TryLockError::Error(std::io::ErrorKind::Unsupported.into()));
+        let unsupported = |_: &File| Err(TryLockError::Error(io::ErrorKind::Unsupported.into()));
         let file = LockedFile::acquire_by(&path, unsupported).unwrap();
         file.replace(|out| Ok(out.write_all(b"saved")?)).unwrap();
         drop(file);

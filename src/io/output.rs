@@ -29,7 +29,11 @@ impl OutputFile {
     /// Fails now if `path` could not be written later. Leaves nothing on the disk.
     pub fn check(path: impl Into<PathBuf>) -> Result<Self> {
         let path = path.into();
-        let replaces = file_to_replace(&path).map_err(|error| failure(&path, error.into()))?;
+        let replaces = regular_target(&path)?;
+        if let Some(target) = &replaces {
+            // Where the system allows it this file has no name, so a kill cannot leave it behind.
+            tempfile::tempfile_in(folder_of(target)).map_err(|it| failure(&path, it.into()))?;
+        }
         Ok(Self { path, replaces })
     }
 
@@ -56,11 +60,6 @@ impl OutputFile {
     /// [`write`](Self::write) removes.
     pub fn is_atomic(&self) -> bool {
         self.replaces.is_some()
-    }
-
-    /// The regular file that the path leads to, or `None` for a device or pipe.
-    pub(crate) fn into_target(self) -> Option<PathBuf> {
-        self.replaces
     }
 
     /// Gives the file what `contents` writes, provided that it succeeds.
@@ -95,13 +94,19 @@ pub(super) fn fill(file: &File, contents: impl FnOnce(&mut dyn Write) -> Result<
     Ok(out.flush()?)
 }
 
-fn failure(path: &Path, error: Error) -> Error {
+pub(super) fn failure(path: &Path, error: Error) -> Error {
     match error.kind() {
         crate::error::ErrorKind::Io => {
             error.within(format_args!("cannot write {}", path.display()))
         }
         _ => error,
     }
+}
+
+/// The regular file that `path` leads to, or `None` for a device or pipe. Creates nothing, so it
+/// does not tell whether the folder takes new files.
+pub(super) fn regular_target(path: &Path) -> Result<Option<PathBuf>> {
+    file_to_replace(path).map_err(|error| failure(path, error.into()))
 }
 
 fn file_to_replace(path: &Path) -> io::Result<Option<PathBuf>> {
@@ -121,7 +126,6 @@ fn file_to_replace(path: &Path) -> io::Result<Option<PathBuf>> {
         let folder = folder_of(&target).display();
         return Err(io::Error::other(format!("there is no folder {folder}; create it first")));
     }
-    temporary_beside(&target)?;
     Ok(Some(target))
 }
 
