@@ -36,7 +36,7 @@
 //! | study misère play | [`quotient()`], [`genus_table`] | a [`QuotientReport`] or a [`GenusTable`] |
 //! | recognise nimbers | [`identify()`] | an [`Identification`] |
 //! | run for days | [`Checkpoint`], [`Sweep`] | files from which a job resumes |
-//! | show results | [`Export`], [`Report`] | a [`Format`], a [`Plot`] or a web page |
+//! | show results | [`Export`], [`Report`] | a [`Format`], a [`Plot`], a [`Summary`] or a web page |
 //!
 //! Nothing here prints. A call that fails gives an [`Error`] that names the cause and the fix.
 //!
@@ -90,7 +90,9 @@ pub use drivers::{
 };
 pub use drivers::{Rules, Solver};
 pub use error::{Error, ErrorKind, Result};
-pub use export::{Export, Format, ImageFormat, Plot, PlotKind, Report};
+pub use export::{
+    Export, Format, ImageFormat, Plot, PlotKind, Report, Statement, Suggestion, Summary,
+};
 pub use fill::Genus;
 pub use game::{Family, FirstMoves, Game, Member, Move, Position};
 pub use games::{CatalogueEntry, NumberedRules, catalogue};

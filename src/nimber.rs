@@ -62,7 +62,7 @@ impl proptest::arbitrary::Arbitrary for Convention {
 }
 
 /// Who wins a position with best play.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
 pub enum Outcome {
     /// The previous player wins: the player to move loses.
     P,

@@ -29,3 +29,30 @@ pub(crate) fn suggestion<'a>(typed: &str, names: impl Iterator<Item = &'a str>) 
     let best = scored.filter(|&(score, _)| score > 0.8).max_by(|a, b| a.0.total_cmp(&b.0));
     best.map_or_else(String::new, |(_, name)| format!("did you mean `{name}`? "))
 }
+
+/// `words` as the start of a sentence.
+pub(crate) fn capitalised(words: &str) -> String {
+    let mut letters = words.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+/// `word` as a POSIX shell needs it.
+pub(crate) fn quoted(word: &str) -> String {
+    let is_plain = |it: char| it.is_alphanumeric() || "-_.,:/=+%@".contains(it);
+    if !word.is_empty() && word.chars().all(is_plain) {
+        return word.to_owned();
+    }
+    format!("'{}'", word.replace('\'', r"'\''"))
+}
+
+/// A number with its thousands set apart once it has five digits.
+pub(crate) fn grouped(number: impl Into<i128>) -> String {
+    let number = number.into();
+    let mut text = number.unsigned_abs().to_string();
+    if text.len() > 4 {
+        for place in (1..text.len() - 2).rev().step_by(3) {
+            text.insert(place, ',');
+        }
+    }
+    if number < 0 { format!("−{text}") } else { text }
+}

@@ -173,13 +173,15 @@ Examples:
   nimbers plot nim:3 --from 0,0,5 --to 15,15,5 -o slice.png")]
     Plot(plot::Request),
 
-    /// One web page on the game, which needs no network
+    /// Who wins, what is proved and what to run next; with -o, a web page to explore
     #[command(after_help = "\
 Examples:
+  nimbers report kayles
+  nimbers report sub:1,k --for k=2.. --json
   nimbers report kayles -o kayles.html
   nimbers report wythoff --to 60 -o wythoff.html
 
-Without --to, a heap game's table is long enough to show its period.")]
+Without --to, the table reaches far enough to show its pattern.")]
     Report(report::Request),
 
     /// The period of every game of a family, as CSV

@@ -7,7 +7,8 @@ use itertools::Itertools;
 
 use super::arguments::{Cli, Command};
 use super::terminal::{Terminal, print};
-use crate::commands::{games, sweep};
+use crate::commands::{FormatName, games, sweep};
+use crate::prose::quoted;
 use crate::{ClaimStatus, Error, Result};
 
 const FALSE: u8 = 1;
@@ -49,10 +50,10 @@ pub fn run(command: Command, typed: &[OsString], terminal: &mut Terminal) -> Res
             return Err(Error::input("a plot needs a file; add -o FILE.png or -o FILE.svg"));
         }
         Command::Plot(request) => _ = terminal.answer(request)?,
-        Command::Report(_) if !terminal.is_output_given => {
-            return Err(Error::input("a report needs a file; add -o FILE.html"));
-        }
         Command::Report(mut request) => {
+            if !terminal.is_output_given {
+                terminal.context.format = Some(FormatName::Text);
+            }
             let words = typed[1..].iter().map(|word| quoted(&word.to_string_lossy())).join(" ");
             request.command = Some(format!("nimbers {words}"));
             terminal.answer(request)?;
@@ -82,13 +83,4 @@ pub fn run(command: Command, typed: &[OsString], terminal: &mut Terminal) -> Res
         }
     }
     Ok(0)
-}
-
-/// `word` as a POSIX shell needs it.
-fn quoted(word: &str) -> String {
-    let is_plain = |it: char| it.is_alphanumeric() || "-_.,:/=+%@".contains(it);
-    if !word.is_empty() && word.chars().all(is_plain) {
-        return word.to_owned();
-    }
-    format!("'{}'", word.replace('\'', r"'\''"))
 }

@@ -2,7 +2,6 @@
 
 use std::io::{self, Write};
 
-use itertools::Itertools;
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -12,12 +11,9 @@ use super::selection::Selection;
 use super::{Command, Context, Positions};
 use crate::drivers::{Guess, GuessReport, GuessSearch, guess};
 use crate::error::Result;
+use crate::export::facts::LONGEST_FORMULA;
 use crate::game::Family;
-use crate::pattern::{Cone, Cones};
-
-/// A longer formula of cones is left to the JSON, and so are more exceptions.
-const LONGEST_SHOWN: usize = 600;
-const EXCEPTIONS_SHOWN: usize = 12;
+use crate::pattern::Cones;
 
 #[derive(clap::Args)]
 pub struct Request {
@@ -54,7 +50,7 @@ impl Answer for Report {
         }
         for Guess { claim, verdict, cones, .. } in &self.found.guesses {
             match cones {
-                Some(cones) if claim.to_string().len() > LONGEST_SHOWN => {
+                Some(cones) if claim.to_string().len() > LONGEST_FORMULA => {
                     let subject =
                         if cones.has_nimbers() { "The nimbers" } else { "The P-positions" };
                     writeln!(out, "\n{subject}, region by region; --json has them as one claim")?;
@@ -64,7 +60,9 @@ impl Answer for Report {
             }
             fact(out, "  status", verdict.status_in_words())?;
             fact(out, "  scope", verdict.scope_in_words())?;
-            cones.iter().try_for_each(|cones| write_cones(cones, out))?;
+            for (label, value) in cones.iter().flat_map(Cones::facts) {
+                fact(out, &format!("  {label}"), value)?;
+            }
         }
         let Some(learned) = &self.found.learned else { return Ok(()) };
         let (target, command) = match learned.is_of_outcomes {
@@ -104,32 +102,5 @@ impl Answer for Report {
                 "theorem": verdict.theorem,
             })
         })
-    }
-}
-
-fn write_cones(cones: &Cones, out: &mut dyn Write) -> io::Result<()> {
-    let tuple = |entries: &[i64]| format!("({})", entries.iter().format(","));
-    let regions = cones.regions();
-    for Cone { region, is_seam, periods, formula, .. } in &regions {
-        let region = if regions.len() == 1 { "everywhere" } else { region };
-        fact(out, if *is_seam { "  seam" } else { "  cone" }, region)?;
-        fact(out, "    periods", periods.iter().map(|period| tuple(period)).format(", "))?;
-        let formula = match (cones.has_nimbers(), formula.as_str()) {
-            _ if formula.len() > LONGEST_SHOWN => "too long to show here",
-            (false, "0") => "never",
-            (false, "1") => "always",
-            _ => formula,
-        };
-        fact(out, if cones.has_nimbers() { "    g" } else { "    P" }, formula)?;
-    }
-    let exception = |(position, value): (&[i64], u64)| match cones.has_nimbers() {
-        true => format!("g{}={value}", tuple(position)),
-        false => format!("{}={}", tuple(position), if value == 0 { 'P' } else { 'N' }),
-    };
-    let shown = cones.exceptions().take(EXCEPTIONS_SHOWN).map(exception).join(", ");
-    match cones.exceptions().len() {
-        0 => Ok(()),
-        1..=EXCEPTIONS_SHOWN => fact(out, "  except", shown),
-        all => fact(out, "  except", format_args!("{shown} and {} more", all - EXCEPTIONS_SHOWN)),
     }
 }

@@ -8,12 +8,9 @@ use crate::drivers::Sweep;
 use crate::error::{Error, Result};
 use crate::export::{Export, ImageFormat, Plot, PlotKind};
 use crate::game::FirstMoves;
+use crate::laws::picture::{self, Pattern};
 use crate::settings::Settings;
 use crate::table::{Bounds, Table};
-
-/// The length of the lists that are shown by default, the span of their entries, and that in longer
-/// lists.
-const PLOTTED_LISTS: (u64, u64, u64) = (2, 31, 7);
 
 #[derive(clap::Args)]
 pub struct Request {
@@ -38,7 +35,7 @@ pub struct Report {
 
 enum Subject {
     Board(FirstMoves),
-    Games(Box<Selection>, Table),
+    Games(Box<Selection>, Table, Option<Pattern>),
     Periods(String, Table),
 }
 
@@ -62,11 +59,6 @@ impl Command for Request {
             return report(Subject::Periods(path, table));
         }
         let mut selection = self.positions.select(context)?;
-        if selection.family.first()?.game.list_rules().is_some() {
-            let length = selection.bounds.length().unwrap_or(PLOTTED_LISTS.0);
-            let span = if length <= PLOTTED_LISTS.0 { PLOTTED_LISTS.1 } else { PLOTTED_LISTS.2 };
-            selection.bounds = selection.bounds.with_default_span(span).with_length(length);
-        }
         if plot == Plot::default()
             && selection.bounds == Bounds::default()
             && let Some(game) = &selection.whole_game
@@ -74,8 +66,17 @@ impl Command for Request {
         {
             return report(Subject::Board(moves));
         }
+        let mut pattern = None;
+        if selection.family.first()?.game.list_rules().is_some() {
+            selection.bounds = picture::of_lists(&selection.bounds);
+        } else if let Some(game) = &selection.whole_game
+            && selection.bounds.end().is_none()
+        {
+            let found = pattern.insert(Pattern::briefly(game, &context.settings)?);
+            selection.bounds = found.bounds(game, &selection.bounds);
+        }
         let table = selection.table(&context.settings)?;
-        report(Subject::Games(selection.into(), table))
+        report(Subject::Games(selection.into(), table, pattern))
     }
 }
 
@@ -87,7 +88,9 @@ impl Render for Report {
                 let moves = self.title.iter().fold(moves.clone(), FirstMoves::with_title);
                 return moves.plot(format, out);
             }
-            Subject::Games(selection, table) => selection.export(table),
+            Subject::Games(selection, table, pattern) => {
+                pattern.iter().fold(selection.export(table), Export::with_pattern)
+            }
             Subject::Periods(path, table) => {
                 Export::new(table).with_title(format!("Periods in {path}"))
             }

@@ -6,7 +6,7 @@ use super::{Context, parse};
 use crate::claim::Claim;
 use crate::drivers::family_table;
 use crate::error::{Error, Result};
-use crate::export::{Export, values_in_words};
+use crate::export::{Export, Title};
 use crate::game::family::Template;
 use crate::game::{Family, Game, Position};
 use crate::load::{rule_text, template};
@@ -113,7 +113,7 @@ impl Games {
         self.family(context)?.only_game()?.ok_or_else(|| {
             Error::input(
                 "this command takes one game, so give each --for one value and a code no `x`; \
-                 table, stats, plot, verify, guess and sweep take a family",
+                 table, stats, plot, report, verify, guess and sweep take a family",
             )
         })
     }
@@ -221,10 +221,11 @@ impl Selection {
     }
 
     pub fn export<'a>(&'a self, table: &'a Table) -> Export<'a> {
-        let values = values_in_words(self.family.is_misere(), table);
         match &self.whole_game {
             Some(game) => Export::new(table).with_game(game),
-            None => Export::new(table).with_title(format!("{values} of {}", self.name())),
+            None => {
+                Export::new(table).titled(Title::of(self.name(), self.family.is_misere(), table))
+            }
         }
     }
 }

@@ -8,6 +8,7 @@ mod genus;
 mod guess;
 mod quotient;
 mod sum;
+mod survey;
 mod sweep;
 mod verify;
 
@@ -29,6 +30,7 @@ pub use quotient::{
     quotient,
 };
 pub use sum::stats_with_sum;
+pub(crate) use survey::{Glimpse, Start, Survey, first_moves_briefly};
 pub use sweep::Sweep;
 pub(crate) use sweep::merge_with;
 pub use verify::{ClaimStatus, Extent, Verdict, certify, verify};

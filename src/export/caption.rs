@@ -4,6 +4,7 @@ use std::fmt;
 
 use crate::game::Game;
 use crate::pattern::Periodicity;
+use crate::prose::capitalised;
 use crate::table::Table;
 
 /// The period of a sequence, whose indices may be negative. It displays with how sure it is.
@@ -21,6 +22,15 @@ impl Period {
         let Periodicity { preperiod, period, saltus } = pattern;
         Self { preperiod: origin + i128::from(preperiod), period, saltus, is_proved }
     }
+
+    /// Whether the value `at` the index `n` departs from this period, continued backwards.
+    pub(super) fn has_exception(self, n: i128, at: impl Fn(i128) -> Option<i128>) -> bool {
+        n < self.preperiod && {
+            let turns = -(n - self.preperiod).div_euclid(self.period.into());
+            let later = at(n + turns * i128::from(self.period));
+            later.map(|value| value - turns * i128::from(self.saltus)) != at(n)
+        }
+    }
 }
 
 impl fmt::Display for Period {
@@ -32,17 +42,59 @@ impl fmt::Display for Period {
     }
 }
 
-pub(crate) fn values_in_words(is_misere: bool, table: &Table) -> &'static str {
-    match (is_misere, table.holds_outcomes()) {
-        (true, _) => "Misère outcomes",
-        (false, true) => "Outcomes",
-        (false, false) => "Nimbers",
+/// What a table is of. It displays as a heading, such as "Nimbers of kayles".
+#[derive(Clone, Debug)]
+pub(crate) enum Title {
+    /// The user's own words.
+    Given(String),
+    /// The game or the family, as a heading names it.
+    Of { name: String, is_misere: bool, holds_outcomes: bool },
+}
+
+impl Title {
+    pub(crate) fn of(name: impl Into<String>, is_misere: bool, table: &Table) -> Self {
+        Self::Of { name: name.into(), is_misere, holds_outcomes: table.holds_outcomes() }
+    }
+
+    pub(super) fn of_game(game: &Game, table: &Table) -> Self {
+        let turn =
+            game.has_players().then(|| format!(", player {} to move", game.to_move as u8 + 1));
+        Self::of(format!("{game}{}", turn.unwrap_or_default()), game.is_misere(), table)
+    }
+
+    /// The title of a picture that shows only who wins.
+    pub(super) fn of_outcomes(mut self) -> Self {
+        if let Self::Of { holds_outcomes, .. } = &mut self {
+            *holds_outcomes = true;
+        }
+        self
+    }
+
+    /// With a `remark` on which positions are meant.
+    pub(super) fn with_remark(mut self, remark: &str) -> Self {
+        let (Self::Given(words) | Self::Of { name: words, .. }) = &mut self;
+        *words += remark;
+        self
+    }
+
+    /// A phrase such as "nimbers of kayles" between the words `before` and `after` it. The user's own
+    /// title stays as it is.
+    pub(super) fn between(&self, before: &str, after: &str) -> String {
+        let (name, values) = match self {
+            Self::Given(title) => return one_line(title),
+            Self::Of { name, is_misere: true, .. } => (name, "misère outcomes"),
+            Self::Of { name, holds_outcomes: true, .. } => (name, "outcomes"),
+            Self::Of { name, .. } => (name, "nimbers"),
+        };
+        let of = if name.is_empty() { "" } else { " of " };
+        capitalised(&one_line(&format!("{before}{values}{of}{name}{after}")))
     }
 }
 
-pub(super) fn default_title(game: &Game, table: &Table) -> String {
-    let turn = game.has_players().then(|| format!(", player {} to move", game.to_move as u8 + 1));
-    format!("{} of {game}{}", values_in_words(game.is_misere(), table), turn.unwrap_or_default())
+impl fmt::Display for Title {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.between("", ""))
+    }
 }
 
 /// A user's `text` on one line, with spaces for the characters that XML forbids.

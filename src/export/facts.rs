@@ -7,7 +7,7 @@ use num_bigint::BigInt;
 
 use crate::drivers::{PeriodReport, PeriodStatus, QuotientReport, SequenceReport};
 use crate::nimber::Nimber;
-use crate::pattern::{RareValues, Record, Stats};
+use crate::pattern::{Cone, Cones, RareValues, Record, Stats};
 
 /// Each is a label and a value.
 pub(crate) type Facts = Vec<(&'static str, String)>;
@@ -17,6 +17,10 @@ pub(crate) const TIE: &str = "\u{a0}";
 
 /// The most records and rare values that are listed.
 const LISTED: usize = 24;
+
+/// A longer formula of cones is left to the JSON, and so are more exceptions.
+pub(crate) const LONGEST_FORMULA: usize = 600;
+const EXCEPTIONS_SHOWN: usize = 12;
 
 /// Joins `items`, which are some of `total`, and says how many are left out.
 pub(crate) fn list(
@@ -96,6 +100,37 @@ impl QuotientReport {
         let stage = |&(heap, order, p_size)| format!("{order} ({p_size} in P) at heap {heap}");
         facts.push(("growth", tied_list(&Vec::from_iter(self.growth.iter().map(stage)), most)));
         facts.push((if self.theorem.is_some() { "proof" } else { "note" }, self.argument.clone()));
+        facts
+    }
+}
+
+impl Cones {
+    /// Each region, with the facts about it indented, and then the exceptions.
+    pub(crate) fn facts(&self) -> Facts {
+        let tuple = |entries: &[i64]| format!("({})", entries.iter().format(","));
+        let (regions, mut facts) = (self.regions(), Vec::new());
+        for Cone { region, is_seam, periods, formula, .. } in &regions {
+            let region = if regions.len() == 1 { "everywhere" } else { region };
+            facts.push((if *is_seam { "seam" } else { "cone" }, region.to_owned()));
+            facts.push(("  periods", periods.iter().map(|period| tuple(period)).join(", ")));
+            let formula = match (self.has_nimbers(), formula.as_str()) {
+                _ if formula.len() > LONGEST_FORMULA => "too long to show here",
+                (false, "0") => "never",
+                (false, "1") => "always",
+                _ => formula,
+            };
+            facts.push((if self.has_nimbers() { "  g" } else { "  P" }, formula.to_owned()));
+        }
+        let exception = |(position, value): (&[i64], u64)| match self.has_nimbers() {
+            true => format!("g{}={value}", tuple(position)),
+            false => format!("{}={}", tuple(position), if value == 0 { 'P' } else { 'N' }),
+        };
+        if let all @ 1.. = self.exceptions().len() {
+            facts.push((
+                "except",
+                list(self.exceptions().take(EXCEPTIONS_SHOWN).map(exception), all),
+            ));
+        }
         facts
     }
 }

@@ -21,7 +21,7 @@ mod text;
 mod wrap;
 
 #[cfg(feature = "cli")]
-pub(crate) use caption::values_in_words;
+pub(crate) use caption::Title;
 pub use plot::{ImageFormat, Plot, PlotKind};
-pub use report::Report;
+pub use report::{Report, Statement, Suggestion, Summary};
 pub use table::{Export, Format};

@@ -2,11 +2,12 @@
 
 use std::io::Write;
 
-use super::caption::{Period, default_title, one_line};
+use super::caption::{Period, Title};
 use super::rows::Rows;
 use super::{bfile, csv, json, latex, npy, text};
 use crate::error::Result;
 use crate::game::Game;
+use crate::laws::picture::Pattern;
 use crate::laws::{Effort, table_period};
 use crate::load::built_in_shape;
 use crate::settings::Settings;
@@ -49,13 +50,15 @@ pub enum Format {
 pub struct Export<'a> {
     pub(super) table: &'a Table,
     pub(super) game: Option<&'a Game>,
-    title: Option<String>,
+    title: Option<Title>,
+    /// What is already known of the game, so that no plot searches for it again.
+    pub(super) pattern: Option<&'a Pattern>,
 }
 
 impl<'a> Export<'a> {
     /// Exports `table` with no title and no period.
     pub fn new(table: &'a Table) -> Self {
-        Self { table, game: None, title: None }
+        Self { table, game: None, title: None, pattern: None }
     }
 
     /// Names the game that the table came from, so that text, LaTeX and plots show its name and
@@ -68,7 +71,15 @@ impl<'a> Export<'a> {
     /// Sets the title of text, LaTeX and plots.
     #[must_use]
     pub fn with_title(self, title: impl Into<String>) -> Self {
-        Self { title: Some(title.into()), ..self }
+        self.titled(Title::Given(title.into()))
+    }
+
+    pub(crate) fn titled(self, title: Title) -> Self {
+        Self { title: Some(title), ..self }
+    }
+
+    pub(crate) fn with_pattern(self, pattern: &'a Pattern) -> Self {
+        Self { pattern: Some(pattern), ..self }
     }
 
     /// What a reader of the file must know and `format` does not show, for a table that was asked
@@ -106,21 +117,25 @@ impl<'a> Export<'a> {
         settings: &Settings,
     ) -> Result<Option<Period>> {
         let period = self.period(Effort::Glance, settings)?;
-        for line in self.title().into_iter().chain(period.map(|it| it.to_string())) {
+        for line in
+            self.title().map(|it| it.to_string()).into_iter().chain(period.map(|it| it.to_string()))
+        {
             writeln!(out, "{prefix}{line}")?;
         }
         Ok(period)
     }
 
-    pub(super) fn title(&self) -> Option<String> {
-        let title = self.title.clone().or_else(|| Some(default_title(self.game?, self.table)));
-        title.as_deref().map(one_line)
+    pub(super) fn title(&self) -> Option<Title> {
+        self.title.clone().or_else(|| Some(Title::of_game(self.game?, self.table)))
     }
 
     /// `effort` goes into proving it.
     pub(super) fn period(&self, effort: Effort, settings: &Settings) -> Result<Option<Period>> {
         let Some(game) = self.game else { return Ok(None) };
-        let found = table_period(game, self.table, effort, settings)?;
+        let found = match self.pattern {
+            Some(pattern) => pattern.period,
+            None => table_period(game, self.table, effort, settings)?,
+        };
         Ok(found.map(|it| Period::new(it.periodicity, 0, it.is_proved)))
     }
 }

@@ -74,6 +74,16 @@ impl Game {
         matches!(self.class(), Class::Heaps(_) | Class::Kinds)
     }
 
+    /// Whether a position is one size, perhaps of some kind, and the sizes have no end: a heap, a
+    /// lone head or a strip.
+    pub(crate) fn is_numbered_by_size(&self) -> bool {
+        self.has_heaps()
+            || matches!(
+                self.class(),
+                Class::Turning(_) | Class::Strips { has_every_length: true, .. }
+            )
+    }
+
     /// Whether it matters which player is to move.
     pub(crate) fn has_players(&self) -> bool {
         matches!(self.class(), Class::Graph { has_players: true })

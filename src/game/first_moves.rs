@@ -18,6 +18,7 @@ pub struct FirstMoves {
     /// Each value stands midway between two squares, which may be the same.
     pub(crate) values: Vec<([Square; 2], u64)>,
     pub(crate) holds_outcomes: bool,
+    pub(crate) is_misere: bool,
 }
 
 impl FirstMoves {
@@ -30,7 +31,14 @@ impl FirstMoves {
     ) -> Self {
         let title =
             format!("First moves of {game}{}", if game.is_misere() { ", misère" } else { "" });
-        Self { title, key, names, values, holds_outcomes: game.holds_outcomes() }
+        Self {
+            title,
+            key,
+            names,
+            values,
+            holds_outcomes: game.holds_outcomes(),
+            is_misere: game.is_misere(),
+        }
     }
 
     /// Sets the title of the plot.

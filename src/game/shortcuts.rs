@@ -64,6 +64,11 @@ pub(crate) trait Shortcuts: Ruleset {
         false
     }
 
+    /// Whether play begins from one board, which the notation calls `empty`.
+    fn is_one_board(&self) -> bool {
+        matches!(self.class(), Class::Board | Class::Strips { has_every_length: false, .. })
+    }
+
     /// The value of each first move, if the game is played on one board.
     fn first_moves(&self, _game: &Game, _settings: &Settings) -> Result<Option<FirstMoves>> {
         Ok(None)

@@ -228,6 +228,10 @@ impl Shortcuts for Chomp {
         true
     }
 
+    fn is_one_board(&self) -> bool {
+        true
+    }
+
     fn first_moves(&self, game: &Game, settings: &Settings) -> Result<Option<FirstMoves>> {
         let (whole, rows, columns) =
             (vec![self.columns; self.rows], self.rows as u32, self.columns as u32);

@@ -41,9 +41,10 @@ pub(super) fn law(inquiry: &mut Inquiry<'_>, target: Target, effort: Effort) -> 
 }
 
 /// The cones of what the tables of `game` hold, if a brief search proves some.
-pub(crate) fn briefly(game: &Game, settings: &Settings) -> Result<Option<Law>> {
+pub(crate) fn briefly(game: &Game, settings: &Settings) -> Result<Option<Cones>> {
     let mut inquiry = Inquiry::new(game, settings);
-    Ok(law(&mut inquiry, super::own_target(game), Effort::Brief)?.law())
+    let found = law(&mut inquiry, super::own_target(game), Effort::Brief)?.law();
+    Ok(found.as_ref().and_then(Law::cones).cloned())
 }
 
 /// A law with cones for what the tables of `game` hold, and the positions of the table that showed it.

@@ -17,6 +17,7 @@ mod large;
 mod lines;
 pub(crate) mod lists;
 pub(crate) mod periods;
+pub(crate) mod picture;
 mod table;
 mod table_period;
 #[cfg(test)]

@@ -75,6 +75,19 @@ impl Bounds {
         !self.from.is_empty() || !self.to.is_empty()
     }
 
+    /// The flags that ask a command for these bounds.
+    pub(crate) fn flags(&self) -> Vec<String> {
+        let spanned = |span: u64| {
+            let columns = 0..self.from.len().max(1);
+            columns.map(|column| self.start(column).saturating_add(span)).collect()
+        };
+        let to = self.default_span.filter(|_| self.to.is_empty()).map_or(self.to.clone(), spanned);
+        let flags =
+            [("from", self.from.clone()), ("to", to), ("length", Vec::from_iter(self.length))];
+        let given = flags.into_iter().filter(|(_, numbers)| !numbers.is_empty());
+        given.map(|(name, numbers)| format!("--{name} {}", crate::prose::commas(numbers))).collect()
+    }
+
     /// The first value of a coordinate.
     pub(crate) fn start(&self, column: usize) -> u64 {
         self.from.get(column).or(self.from.first()).copied().unwrap_or(0)

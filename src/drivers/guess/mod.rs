@@ -11,7 +11,7 @@ use crate::expr::{Expr, Kind, Unary};
 use crate::game::{Family, Game};
 use crate::laws::automata::{self, LearnReport, LearnSearch, learned, prover};
 use crate::laws::formulas::{Evidence, Formulas, Rules, reach};
-use crate::laws::{Effort, Inquiry, Learning, cones};
+use crate::laws::{Effort, Found, Inquiry, Learning, cones};
 use crate::pattern::Cones;
 use crate::pattern::guess::{self, Guesser, complexity};
 use crate::proof::{Induction, Law, Target};
@@ -28,11 +28,13 @@ const READABLE: usize = 40;
 pub struct GuessSearch {
     bounds: Bounds,
     filter: Option<Claim>,
+    /// A periodic law of the one game, which need not be proved again.
+    known: Option<Law>,
 }
 
 impl From<&Bounds> for GuessSearch {
     fn from(bounds: &Bounds) -> Self {
-        Self { bounds: bounds.clone(), filter: None }
+        Self { bounds: bounds.clone(), filter: None, known: None }
     }
 }
 
@@ -43,6 +45,10 @@ impl GuessSearch {
     #[must_use]
     pub fn with_filter(self, filter: Claim) -> Self {
         Self { filter: Some(filter), ..self }
+    }
+
+    pub(super) fn knowing(self, known: Option<Law>) -> Self {
+        Self { known, ..self }
     }
 }
 
@@ -58,6 +64,8 @@ pub struct GuessReport {
     pub learned: Option<LearnReport>,
     /// The law of a single game against which the claims were decided, if one was proved.
     pub law: Option<Law>,
+    /// The proved cones of who wins and of the nimbers, even where a shorter claim says the same.
+    pub(crate) cones: Vec<Cones>,
 }
 
 /// A claim that fits.
@@ -95,7 +103,7 @@ pub fn guess(
     search: impl Into<GuessSearch>,
     settings: &Settings,
 ) -> Result<GuessReport> {
-    let GuessSearch { bounds, filter } = search.into();
+    let GuessSearch { bounds, filter, known } = search.into();
     settings.require_memory(guess::SEARCH_MEMORY, "the search for a formula")?;
     let family = match filter.as_ref().filter(|_| family.is_open()) {
         Some(filter) => &family.restricted(&filter.as_filter().conditions()),
@@ -114,7 +122,7 @@ pub fn guess(
         let subject = Subject { family, filter: filter.as_ref(), bounds: &bounds };
         return guess_and_verify((family, filter.as_ref()), subject, settings);
     }
-    guess_and_prove(family, &bounds, settings)
+    guess_and_prove(family, &bounds, known, settings)
 }
 
 /// For a family or for chosen positions, whose formulas describe no one game in full, and for
@@ -151,11 +159,22 @@ fn guess_and_verify(
     }
     let guesses =
         judged(family, claims, settings, |claim| verify(family, claim, bounds, settings))?;
-    Ok(GuessReport { guesses, positions: evidence.positions, learned: None, law: None })
+    Ok(GuessReport {
+        guesses,
+        positions: evidence.positions,
+        learned: None,
+        law: None,
+        cones: Vec::new(),
+    })
 }
 
 /// For one game: a law is proved once, and every claim is decided against it.
-fn guess_and_prove(family: &Family, bounds: &Bounds, settings: &Settings) -> Result<GuessReport> {
+fn guess_and_prove(
+    family: &Family,
+    bounds: &Bounds,
+    known: Option<Law>,
+    settings: &Settings,
+) -> Result<GuessReport> {
     let member = &family.first()?;
     let game = &member.game;
     let table = default_table(game, bounds, true, settings)?;
@@ -163,7 +182,9 @@ fn guess_and_prove(family: &Family, bounds: &Bounds, settings: &Settings) -> Res
     let evidence = Evidence::of_table(member, &table, settings);
     let (mut formulas, guesser) = (Formulas::new(&evidence), Guesser::thorough(settings));
     let (mut learned, mut tiled) = (None, Vec::new());
-    let law = match inquiry.by_theorem(Effort::Brief)?.law() {
+    let known = known
+        .map_or_else(|| inquiry.by_theorem(Effort::Brief).map(Found::law), |law| Ok(Some(law)))?;
+    let law = match known {
         Some(periodic) => {
             formulas.guess_all([guesser; 2]);
             Ok(periodic)
@@ -223,7 +244,8 @@ fn guess_and_prove(family: &Family, bounds: &Bounds, settings: &Settings) -> Res
         }
     }
     guesses.sort_by_key(|guess| complexity(guess.claim.as_written()));
-    Ok(GuessReport { guesses, positions: evidence.positions, learned, law: law.ok() })
+    let cones = tiled.iter().filter_map(Law::cones).cloned().collect();
+    Ok(GuessReport { guesses, positions: evidence.positions, learned, law: law.ok(), cones })
 }
 
 /// The laws with cones of who wins and then of the nimbers, as far as they are found. Who wins has

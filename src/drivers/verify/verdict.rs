@@ -104,6 +104,14 @@ impl Verdict {
         self.listing(name).unwrap_or_default().trim_end_matches(['.', ' '])
     }
 
+    /// The largest value that was checked of the last name, if its range had an end.
+    pub(crate) fn last_checked(&self) -> Option<u64> {
+        match self.scope.last()? {
+            (_, Extent::Range(_, last)) => u64::try_from(*last).ok(),
+            _ => None,
+        }
+    }
+
     /// The scope for people, such as "all n from 71 on".
     pub fn scope_in_words(&self) -> String {
         let extent = |(name, extent): &(String, Extent)| match extent {

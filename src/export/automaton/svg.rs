@@ -26,11 +26,13 @@ const LABEL_GAP: f64 = 12.0;
 const LABEL: Point = Point { x: 7.3, y: 14.0 };
 const CAPTION: Point = Point { x: 7.2, y: 18.0 };
 
-/// With more arrows, sorting the columns to avoid crossings would take many seconds.
-const MOST_SORTED: usize = 150;
+/// The characters in a line of a table, and the size of one.
+const TABLE_COLUMNS: usize = 120;
+const TABLE: Point = Point { x: 7.3, y: 18.0 };
 
 const INK: &str = "#222222";
 const FAINT_INK: &str = "#666666";
+const STRIPE: &str = "#f1f1f1";
 
 /// Transitions that lead no further from the start have a colour of their own, so that lines are
 /// easier to follow.
@@ -39,12 +41,48 @@ const BACKWARD: &str = "#0072b2";
 /// The grounds of a state with the value 0, with another value and with none.
 const GROUNDS: [&str; 3] = ["#fbd9bf", "#cfe6f5", "#ffffff"];
 
-pub(in crate::export) fn draw(automaton: &Automaton, title: &str) -> Markup {
+pub(in crate::export) fn diagram(automaton: &Automaton, title: &str) -> Markup {
     let mut elements = String::new();
     let (_, size) = lay_out(automaton, &mut elements);
+    let mut legend = automaton.diagram_legend();
+    if elements.contains(BACKWARD) {
+        legend += " Blue arrows lead no further from the start.";
+    }
+    if automaton.meaning == Meaning::Nimber {
+        legend += " States with the nimber 0 are orange.";
+    }
+    captioned(title, &legend, size, html! { g text-anchor="middle" { (PreEscaped(elements)) } })
+}
+
+/// A row for each state, on a ground that alternates.
+pub(super) fn table(automaton: &Automaton, title: &str) -> Markup {
+    let rows = automaton.rows();
+    let indent = rows.iter().map(|[head, _]| head.chars().count() + 2).max().unwrap_or(0);
+    let (mut elements, mut size) = (String::new(), Point::zero());
+    for (index, [head, arrows]) in rows.iter().enumerate() {
+        let lines = textwrap::wrap(arrows, TABLE_COLUMNS);
+        let (top, height) = (size.y, lines.len() as f64 * TABLE.y);
+        let baseline = |line: usize| top + (line as f64 + 0.7) * TABLE.y;
+        elements += &html! {
+            @if index % 2 == 0 { rect y=(top) width="100%" height=(height) fill=(STRIPE) {} }
+            text x=(MARGIN) y=(baseline(0)) { (one_line(head)) }
+            @for (line, words) in lines.iter().enumerate() {
+                text x=((MARGIN + indent as f64 * TABLE.x).round()) y=(baseline(line)) { (words) }
+            }
+        }
+        .0;
+        let longest = lines.iter().map(|line| line.chars().count()).max().unwrap_or(0);
+        size = Point::new(size.x.max(MARGIN + (indent + longest) as f64 * TABLE.x), top + height);
+    }
+    let elements = html! { g font-family="DejaVu Sans Mono, monospace" { (PreEscaped(elements)) } };
+    captioned(title, &automaton.legend(), size, elements)
+}
+
+/// The document with `elements`, which take this `size`, under a title and a legend.
+fn captioned(title: &str, legend: &str, size: Point, elements: Markup) -> Markup {
     let width = (size.x + MARGIN).max(LEAST_WIDTH).ceil();
     let columns = ((width - 2.0 * MARGIN) / CAPTION.x) as usize;
-    let (title, legend) = (one_line(title), one_line(&automaton.legend()));
+    let (title, legend) = (one_line(title), one_line(legend));
     let title = textwrap::wrap(&title, columns * 3 / 4).into_iter().map(|line| (line, 16, INK));
     let legend = textwrap::wrap(&legend, columns).into_iter().map(|line| (line, 13, FAINT_INK));
     let caption: Vec<_> = title.chain(legend).collect();
@@ -61,7 +99,7 @@ pub(in crate::export) fn draw(automaton: &Automaton, title: &str) -> Markup {
                 @let y = MARGIN + 11.0 + f64::from(row) * CAPTION.y;
                 text x=(MARGIN) y=(y) font-size=(size) fill=(ink) { (line) }
             }
-            g transform={ "translate(0 " (top) ")" } text-anchor="middle" { (PreEscaped(elements)) }
+            g transform={ "translate(0 " (top) ")" } { (elements) }
         }
     }
 }
@@ -104,7 +142,7 @@ pub(super) fn lay_out(automaton: &Automaton, elements: &mut String) -> (VisualGr
             false => graph.add_edge(arrow.reverse(), to.1, from.1),
         }
     }
-    graph.do_it(false, automaton.arrows() > MOST_SORTED, false, &mut Canvas(elements));
+    graph.do_it(false, false, false, &mut Canvas(elements));
     let corners = graph.iter_nodes().map(|node| graph.pos(node).bbox(true).1);
     let size = corners.fold(Point::zero(), |a, b| Point::new(a.x.max(b.x), a.y.max(b.y)));
     (graph, size)

@@ -3,7 +3,8 @@
 use super::drawing::Rectangle;
 use super::frame::{Frame, Key};
 use super::palette;
-use super::scale::{Bins, grouped};
+use super::scale::Bins;
+use crate::prose::grouped;
 
 /// The most pixels that the line of any one value gets.
 pub(super) const BAND: i32 = 8;

@@ -4,11 +4,11 @@ use super::density::Density;
 use super::drawing::{Drawing, Mark};
 use super::frame::{Frame, Key, Side};
 use super::palette;
-use super::scale::grouped;
 use super::subject::Subject;
 use super::values::mark_preperiod;
 use crate::error::{Error, Result};
 use crate::export::rows::for_each_block;
+use crate::prose::grouped;
 
 /// Up to this many departures get a dot each, however long the table.
 const MOST_DOTS: u64 = 3000;
@@ -30,7 +30,10 @@ pub(super) fn draw(subject: &Subject, width: u64) -> Result<Drawing> {
     })?;
     let n = subject.index_name();
     let mut frame = Frame::chart(
-        subject.heading(Some(format!("Differences at lag {}", grouped(width)))),
+        subject.heading(
+            subject.title.between("Where the ", " fail to repeat"),
+            Some(format!("Differences at lag {}", grouped(width))),
+        ),
         Side::new(subject.index_label(), first..first + i128::from(len - width)),
         Side::new(format!("G({n} + {}) − G({n})", grouped(width)), least..largest + 1),
     );

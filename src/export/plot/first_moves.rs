@@ -32,6 +32,19 @@ impl FirstMoves {
         format.write(&self.draw(), out)
     }
 
+    /// What the values of the first moves make of the board itself.
+    fn verdict(&self) -> String {
+        let is_left = |value: &u64| self.values.iter().any(|it| it.1 == *value);
+        let least_missing =
+            (0..).find(|value| !is_left(value)).expect("the moves are finitely many");
+        let wins = least_missing > 0 || self.values.is_empty() && self.is_misere;
+        let winner = if wins { "first" } else { "second" };
+        match self.holds_outcomes {
+            true => format!("The {winner} player wins"),
+            false => format!("Nimber {least_missing}: the {winner} player wins"),
+        }
+    }
+
     fn draw(&self) -> Drawing {
         let [columns, rows] = self.names.each_ref().map(|names| names.len().max(1) as i32);
         let side = (LONGEST_SIDE / columns.max(rows)).clamp(2, LARGEST_CELL);
@@ -39,7 +52,8 @@ impl FirstMoves {
             let name = |index: i128| names.get(index as usize).cloned().unwrap_or_default();
             Side::new("", 0..names.len().max(1) as i128).with_ticks(1, name)
         });
-        let heading = Heading { title: self.title.clone(), subtitle: self.key.clone() };
+        let subtitle = format!("{}. {}", self.verdict(), self.key);
+        let heading = Heading { title: self.title.clone(), subtitle };
         let mut frame = Frame::grid(heading, across, down, (side * columns, side * rows));
         let around = |(x, y): (i32, i32), half: i32| Rectangle {
             x: x - half..x + half,

@@ -5,8 +5,9 @@ use std::ops::Range;
 use super::drawing::{Align, Drawing, Mark, Point, Rectangle};
 use super::palette::{self, Colour};
 use super::render::text_width;
-use super::scale::{Scale, grouped};
+use super::scale::Scale;
 use crate::export::caption::one_line;
+use crate::prose::grouped;
 
 /// The pixels that hold the data of a chart.
 const CHART: Point = (1000, 500);

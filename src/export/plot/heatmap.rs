@@ -8,7 +8,6 @@ use super::shading::Meaning;
 use super::subject::{Subject, extent, for_each_position};
 use crate::error::Result;
 use crate::laws::cones;
-use crate::proof::Law;
 use crate::table::Table;
 
 pub(super) fn draw(subject: &Subject, plane: [usize; 2], meaning: &Meaning) -> Result<Drawing> {
@@ -28,14 +27,21 @@ pub(super) fn draw(subject: &Subject, plane: [usize; 2], meaning: &Meaning) -> R
         let entry = Entry::plain(if is_reduced { value.min(1) } else { value });
         raster.add(position[across].into(), position[down].into(), entry);
     })?;
-    // A table with other columns is that of a family, or of a sweep.
-    if let Some(game) = subject.game.filter(|game| game.rules.dimension() == extent.len()) {
-        let is_of_outcomes = game.holds_outcomes() || matches!(meaning, Meaning::Outcomes);
-        let law = cones::briefly(&game.clone().with_outcomes(is_of_outcomes), subject.settings)?;
-        let cones = law.as_ref().and_then(Law::cones);
-        raster.seams = cones.map_or(Vec::new(), |cones| segments(cones, &extent, plane));
-    }
-    Ok(raster.draw(subject.heading_of(&extent, &plane, None), meaning))
+    let is_of_outcomes = matches!(meaning, Meaning::Outcomes);
+    let cones = match (subject.pattern, subject.game) {
+        (Some(known), _) => {
+            known.cones.iter().find(|it| it.has_nimbers() != is_of_outcomes).cloned()
+        }
+        // A table with other columns is that of a family, or of a sweep.
+        (None, Some(game)) if game.rules.dimension() == extent.len() => {
+            cones::briefly(&game.clone().with_outcomes(is_of_outcomes), subject.settings)?
+        }
+        _ => None,
+    };
+    raster.seams = cones.map_or(Vec::new(), |cones| segments(&cones, &extent, plane));
+    let title =
+        if is_of_outcomes { subject.title.clone().of_outcomes() } else { subject.title.clone() };
+    Ok(raster.draw(subject.heading_of(&extent, &plane, title.to_string(), None), meaning))
 }
 
 /// The length of the table's first slice: the positions whose first `fixed` coordinates are those

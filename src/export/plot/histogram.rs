@@ -3,10 +3,11 @@
 use super::drawing::{Drawing, Mark};
 use super::frame::{Frame, Key, Side};
 use super::palette::{self, Colour};
-use super::scale::{Bins, grouped};
+use super::scale::Bins;
 use super::shading::outcome_keys;
 use super::subject::{LOSES, Subject};
 use crate::error::Result;
+use crate::prose::grouped;
 use crate::rules::heap::HeapRules;
 use crate::table::RareMask;
 
@@ -46,7 +47,9 @@ pub(super) fn draw(subject: &Subject) -> Result<Drawing> {
     if bins.size > 1 {
         detail += &format!(", {} values to a bar", grouped(bins.size));
     }
-    let mut frame = Frame::chart(subject.heading(Some(detail)), subject.value_side(values), up);
+    let heading =
+        subject.heading(subject.title.between("How often each of the ", " occurs"), Some(detail));
+    let mut frame = Frame::chart(heading, subject.value_side(values), up);
     let floor = frame.y.centre(frame.y.integers().start);
     for (index, counts) in bars.iter().enumerate() {
         let colours = match subject.table.holds_outcomes() {

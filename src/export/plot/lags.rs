@@ -3,10 +3,10 @@
 use super::drawing::{Drawing, Mark, Rectangle};
 use super::frame::{Frame, Key, Side};
 use super::palette;
-use super::scale::grouped;
 use super::subject::Subject;
 use crate::error::{Error, Result};
 use crate::pattern::lags::Lags;
+use crate::prose::grouped;
 
 /// The steps of the vertical axis in a share of 1.
 const WHOLE: f64 = 10_000.0;
@@ -30,7 +30,8 @@ pub(super) fn draw(subject: &Subject) -> Result<Drawing> {
     };
     let label = if subject.is_sequence() { "lag" } else { "lag in table order" };
     let mut frame = Frame::chart(
-        subject.heading(Some(places)),
+        subject
+            .heading(subject.title.between("How often the ", " match at each lag"), Some(places)),
         Side::new(label, 1..lags.matches.len() as i128 + 1),
         Side::new(compared, 0..top + 1).with_ticks(1, |step| format!("{}%", step as f64 / 100.0)),
     );
@@ -72,7 +73,12 @@ impl Subject<'_> {
     /// The period if the table is longer, the length of a grid's row, or the best near-period.
     pub(in crate::export) fn natural_width(&self) -> Result<u64> {
         if let Some(period) = self.period.filter(|it| it.period < self.table.positions()) {
-            return Ok(period.period);
+            // One column would show no more than a list does.
+            return Ok(if period.period == 1 {
+                10.min(self.table.positions() - 1)
+            } else {
+                period.period
+            });
         }
         if let (Some([_, across]), Some(axes)) = (self.plane(), self.table.shape.axes()) {
             return Ok(axes[across].len);

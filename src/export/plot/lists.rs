@@ -5,6 +5,7 @@ use std::sync::Arc;
 use itertools::{Itertools, chain};
 
 use crate::error::Result;
+use crate::export::caption::Title;
 use crate::export::table::Export;
 use crate::expr::WHOLE_LIST;
 use crate::settings::Settings;
@@ -21,8 +22,10 @@ impl Export<'_> {
         work: impl FnOnce(&Export<'_>) -> Result<T>,
     ) -> Result<T> {
         let Some((table, length)) = longest(self.table, settings)? else { return work(self) };
-        let title = self.title().unwrap_or("Values".to_owned());
-        work(&Export::new(&table).with_title(format!("{title}, lists of length {length}")))
+        let title = self.title().unwrap_or(Title::of("", false, &table));
+        work(
+            &Export::new(&table).titled(title.with_remark(&format!(" (lists of length {length})"))),
+        )
     }
 }
 

@@ -16,6 +16,7 @@ mod scale;
 mod seams;
 mod shading;
 mod subject;
+mod svg;
 #[cfg(test)]
 mod tests;
 mod values;

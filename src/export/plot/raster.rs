@@ -4,10 +4,11 @@ use super::drawing::{Drawing, Mark, Point, Rectangle};
 use super::frame::{Frame, Heading, Key, Side};
 use super::palette::{self, Colour};
 use super::render::text_width;
-use super::scale::{Bins, grouped};
+use super::scale::Bins;
 use super::seams::Segment;
 use super::shading::{Meaning, Ramp, outcome_keys};
 use crate::nimber::Outcome;
+use crate::prose::grouped;
 
 /// Along each side. So many cells of noise take 1.3 MB as SVG.
 const MOST_BINS: usize = 400;
@@ -19,8 +20,8 @@ const LARGEST_CELL: i32 = 48;
 /// The sizes of the text in a cell.
 const SMALLEST_TEXT: i32 = 10;
 const LARGEST_TEXT: i32 = 18;
-/// So many cells with text take 1 MB as SVG.
-const MOST_TEXTS: usize = 5000;
+/// In more cells than this, text hides the pattern.
+const MOST_TEXTS: usize = 2500;
 /// A smaller cell has no room for an outline.
 const OUTLINED: i32 = 9;
 /// If at most this many small cells are exceptions, each gets a ring, because the eye would miss
@@ -106,12 +107,7 @@ impl<'a> Raster<'a> {
         bin.largest_value = bin.largest_value.max(entry.value);
     }
 
-    pub(super) fn draw(self, mut heading: Heading, meaning: &Meaning) -> Drawing {
-        if let (Meaning::Outcomes, Some(game)) =
-            (meaning, heading.title.strip_prefix("Nimbers of "))
-        {
-            heading.title = format!("Outcomes of {game}");
-        }
+    pub(super) fn draw(self, heading: Heading, meaning: &Meaning) -> Drawing {
         let Self { sides: [mut across, mut down], columns, rows, bins, exceptions, seams } = self;
         // Whole bins of whole pixels, since unequal ones would draw false stripes.
         (across.integers, down.integers) = (columns.all(), rows.all());

@@ -103,15 +103,3 @@ impl Bins {
         start..start + i128::from(self.size)
     }
 }
-
-/// A number with its thousands set apart once it has five digits.
-pub(super) fn grouped(number: impl Into<i128>) -> String {
-    let number = number.into();
-    let mut text = number.unsigned_abs().to_string();
-    if text.len() > 4 {
-        for place in (1..text.len() - 2).rev().step_by(3) {
-            text.insert(place, ',');
-        }
-    }
-    if number < 0 { format!("−{text}") } else { text }
-}

@@ -2,8 +2,9 @@
 
 use super::frame::{Frame, Key};
 use super::palette::{self, Colour, SHADES};
-use super::scale::{Scale, grouped};
+use super::scale::Scale;
 use super::subject::LOSES;
+use crate::prose::grouped;
 
 /// If there are at most this many values, each has an entry of its own in the legend.
 const LISTED: usize = 12;

@@ -6,15 +6,16 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use super::frame::{Heading, Side};
-use super::scale::grouped;
 use crate::error::{Error, Result};
-use crate::export::caption::{Period, values_in_words};
+use crate::export::caption::{Period, Title};
 use crate::export::rows::{Cell, for_each_block, value_name, value_range};
 use crate::export::table::Export;
 use crate::game::Game;
 use crate::laws::Effort;
+use crate::laws::picture::Pattern;
 use crate::pattern::ObservedPeriod;
 use crate::pattern::lags::Lags;
+use crate::prose::grouped;
 use crate::settings::Settings;
 use crate::table::Table;
 
@@ -29,7 +30,8 @@ pub(in crate::export) struct Subject<'a> {
     pub(super) table: &'a Table,
     pub(super) game: Option<&'a Game>,
     pub(super) settings: &'a Settings,
-    pub(in crate::export) title: String,
+    pub(super) pattern: Option<&'a Pattern>,
+    pub(super) title: Title,
     /// The period that the subtitle states. It may be that of a game whose table is filtered.
     stated_period: Option<Period>,
     /// Only of a sequence.
@@ -58,7 +60,8 @@ impl<'a> Subject<'a> {
             table,
             game: export.game,
             settings,
-            title: export.title().unwrap_or(values_in_words(false, table).to_owned()),
+            pattern: export.pattern,
+            title: export.title().unwrap_or(Title::of("", false, table)),
             stated_period: period,
             period: None,
             extent,
@@ -122,6 +125,19 @@ impl<'a> Subject<'a> {
         })
     }
 
+    /// The period of a sequence, if the table reaches the end of the first one.
+    pub(super) fn whole_period(&self) -> Option<Period> {
+        self.period.filter(|it| it.preperiod + i128::from(it.period) <= self.indices().end)
+    }
+
+    /// Gives the value with an index, if the table has it.
+    pub(super) fn values_by_index(&self) -> impl Fn(i128) -> Option<u64> {
+        let indices = self.indices();
+        move |index| {
+            indices.contains(&index).then(|| self.table.values.get((index - indices.start) as u64))
+        }
+    }
+
     /// The values that an axis shows. It begins at 0 unless that would leave half of it empty.
     pub(super) fn shown_values(&self) -> Result<Range<i128>> {
         let (least, largest) = value_range(self.table, self.settings)?.into_inner();
@@ -143,9 +159,9 @@ impl<'a> Subject<'a> {
         self.table.label(column, coordinate as i64).map_or_else(|| grouped(coordinate), Into::into)
     }
 
-    /// The title, then the coordinates that stand still, `detail` and the period.
-    pub(super) fn heading(&self, detail: Option<String>) -> Heading {
-        self.heading_of(&self.extent, &self.varying, detail)
+    /// The `title`, then the coordinates that stand still, `detail` and the period.
+    pub(super) fn heading(&self, title: String, detail: Option<String>) -> Heading {
+        self.heading_of(&self.extent, &self.varying, title, detail)
     }
 
     /// The heading for a part of the table, of which the columns `shown` are drawn.
@@ -153,6 +169,7 @@ impl<'a> Subject<'a> {
         &self,
         extent: &[Range<i128>],
         shown: &[usize],
+        title: String,
         detail: Option<String>,
     ) -> Heading {
         let fixed = (0..extent.len()).filter(|column| !shown.contains(column)).map(|column| {
@@ -162,7 +179,7 @@ impl<'a> Subject<'a> {
         let slice = Some(fixed.format(", ").to_string()).filter(|fixed| !fixed.is_empty());
         let period = self.stated_period.map(|period| period.to_string());
         let parts = [slice.map(|fixed| format!("Slice {fixed}")), detail, period];
-        Heading { title: self.title.clone(), subtitle: parts.iter().flatten().join(". ") }
+        Heading { title, subtitle: parts.iter().flatten().join(". ") }
     }
 }
 

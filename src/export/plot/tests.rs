@@ -109,7 +109,7 @@ fn a_lone_break_of_a_period_survives_binning() {
         let table = sequence(-50, (0..500_000).map(value));
         let wrapped = drawing(&table, Plot::default().with_width(1000));
         assert_eq!(cells_of(&wrapped, palette::EXCEPTION), 1);
-        let last = format!("departures: 2, the last at n = {}", scale::grouped(place - 50));
+        let last = format!("departures: 2, the last at n = {}", crate::prose::grouped(place - 50));
         assert_says(&drawing(&table, Plot::from(Diff).with_width(1000)), &last);
     }
 }

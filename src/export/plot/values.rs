@@ -1,16 +1,22 @@
 //! The values against n: a dot each, or a density where there are more of them than pixels.
 
+use std::collections::VecDeque;
+
 use super::density::{BAND, Density};
 use super::drawing::{Drawing, Mark, Point, Rectangle};
 use super::frame::{Frame, Key, Side};
 use super::palette;
-use super::scale::grouped;
 use super::subject::{LOSES, Subject, for_each_position};
+use super::wrap::exceptions_in_words;
 use crate::error::Result;
 use crate::export::caption::Period;
+use crate::prose::grouped;
 
 /// Closer rings would merge into a smear, so a record near the last one drawn gets none.
-const RING_GAP: i32 = 9;
+const RING_GAP: i32 = 12;
+
+/// The most exceptions that are marked one by one.
+const MOST_SQUARES: usize = 100;
 
 pub(super) fn draw(subject: &Subject) -> Result<Drawing> {
     let table = subject.table;
@@ -19,7 +25,7 @@ pub(super) fn draw(subject: &Subject) -> Result<Drawing> {
         None => Side::new(subject.index_label(), subject.indices()),
     };
     let up = subject.value_side(subject.shown_values()?);
-    let mut frame = Frame::chart(subject.heading(None), across, up);
+    let mut frame = Frame::chart(subject.heading(subject.title.to_string(), None), across, up);
     let has_dots = table.positions() <= frame.area.x.len() as u64;
     let key = if has_dots { Key::Dot } else { Key::Fill };
     let (zero, others) = match table.holds_outcomes() {
@@ -32,6 +38,9 @@ pub(super) fn draw(subject: &Subject) -> Result<Drawing> {
     }
     if let Some(period) = subject.period {
         mark_period(&mut frame, period);
+    }
+    if let Some(period) = subject.whole_period() {
+        mark_exceptions(&mut frame, subject, period)?;
     }
     if !table.holds_outcomes() {
         mark_records(&mut frame, subject)?;
@@ -81,6 +90,32 @@ pub(super) fn mark_preperiod(frame: &mut Frame, preperiod: i128) {
     }
 }
 
+/// Puts a square around each exception. If they are too many to tell apart, only the last gets one.
+fn mark_exceptions(frame: &mut Frame, subject: &Subject, period: Period) -> Result<()> {
+    let (mut latest, mut count, at) = (VecDeque::new(), 0, subject.values_by_index());
+    subject.for_each(|n, value| {
+        if period.has_exception(n, |n| at(n).map(i128::from)) {
+            count += 1;
+            latest.truncate(MOST_SQUARES - 1);
+            latest.push_front((n, value));
+        }
+    })?;
+    let mut words = exceptions_in_words(count);
+    if count > MOST_SQUARES as u64 {
+        latest.truncate(1);
+        words = format!("the last of {words}");
+    }
+    for &(n, value) in &latest {
+        let (x, y) = (frame.x.centre(n), frame.y.centre(value.into()));
+        let square = Rectangle { x: x - 6..x + 6, y: y - 6..y + 6 };
+        frame.drawing.overlay.extend(square.outline(2, palette::EXCEPTION));
+    }
+    if count > 0 {
+        frame.explain(Key::Outline(palette::EXCEPTION), words);
+    }
+    Ok(())
+}
+
 /// Rings the values that exceed all before them.
 fn mark_records(frame: &mut Frame, subject: &Subject) -> Result<()> {
     let (mut record, mut latest, mut centres) = (None, None, Vec::new());
@@ -98,7 +133,7 @@ fn mark_records(frame: &mut Frame, subject: &Subject) -> Result<()> {
     // The largest value always has its ring.
     centres.pop();
     for centre in centres.into_iter().chain(latest) {
-        frame.add(Mark::Ring { centre, radius: 7, colour: palette::FAINT_INK });
+        frame.add(Mark::Ring { centre, radius: 9, colour: palette::FAINT_INK });
     }
     let words = format!("record values, up to {}", grouped(record.unwrap_or(0)));
     frame.explain(Key::Ring(palette::FAINT_INK), words);

@@ -4,12 +4,11 @@ use super::diff::saltus;
 use super::drawing::Drawing;
 use super::frame::Side;
 use super::raster::{Entry, Raster};
-use super::scale::grouped;
 use super::shading::Meaning;
 use super::subject::Subject;
 use crate::error::Result;
-use crate::export::caption::Period;
 use crate::export::rows::value_name;
+use crate::prose::grouped;
 
 /// If there is no period, the values that differ from the rest of their column are marked, provided
 /// that at most one value in this many does.
@@ -31,18 +30,14 @@ pub(super) fn draw(subject: &Subject, width: u64, of_outcomes: bool) -> Result<D
     let rise = if is_outcome { 0 } else { saltus(subject, width)? };
     let shown =
         |value: u64| if of_outcomes && !table.holds_outcomes() { value.min(1) } else { value };
-    let at = |n: i128| {
-        let rank = (n - indices.start) as u64;
-        indices.contains(&n).then(|| i128::from(shown(table.values.get(rank))))
-    };
-    let period = subject.period.filter(|it| {
-        it.preperiod + i128::from(it.period) <= indices.end && (it.saltus == 0 || !is_outcome)
-    });
+    let value_at = subject.values_by_index();
+    let at = |n: i128| value_at(n).map(|value| i128::from(shown(value)));
+    let period = subject.whole_period().filter(|it| it.saltus == 0 || !is_outcome);
     let (first_row, mut exceptions) = (y, 0u64);
     subject.for_each(|n, value| {
         let value = shown(value);
         let is_exception = match period {
-            Some(period) => n < period.preperiod && continued(period, n, at) != Some(value.into()),
+            Some(period) => period.has_exception(n, at),
             None => {
                 let [above, below] = [-1, 1].map(|step| Some(at(n + step * span)? - step * rise));
                 let differs = |other| other != Some(value.into());
@@ -57,7 +52,7 @@ pub(super) fn draw(subject: &Subject, width: u64, of_outcomes: bool) -> Result<D
     let plural = if exceptions == 1 { "" } else { "s" };
     raster.exceptions = match (exceptions, period) {
         (0, _) => None,
-        (_, Some(_)) => Some(format!("{} exception{plural} to the period", grouped(exceptions))),
+        (_, Some(_)) => Some(exceptions_in_words(exceptions)),
         (_, None) => (exceptions * LONE <= table.positions())
             .then(|| format!("{} value{plural} unlike those above and below", grouped(exceptions))),
     };
@@ -67,7 +62,10 @@ pub(super) fn draw(subject: &Subject, width: u64, of_outcomes: bool) -> Result<D
         _ => Meaning::nimbers(format!("{}, less {} a row", value_name(table), grouped(rise))),
     };
     let order = if subject.is_sequence() { "" } else { ", by place i in table order" };
-    let mut heading = subject.heading(Some(format!("Rows of {}{order}", grouped(width))));
+    let title =
+        if is_outcome { subject.title.clone().of_outcomes() } else { subject.title.clone() };
+    let rows = format!("Rows of {}{order}", grouped(width));
+    let mut heading = subject.heading(title.between("", ", wrapped in rows"), Some(rows));
     if of_outcomes && !table.holds_outcomes() {
         // The subtitle gives the period of the nimbers, and the outcomes may well have a shorter
         // period.
@@ -76,8 +74,7 @@ pub(super) fn draw(subject: &Subject, width: u64, of_outcomes: bool) -> Result<D
     Ok(raster.draw(heading, &meaning))
 }
 
-/// The value that the period, continued backwards, gives `n`.
-fn continued(period: Period, n: i128, at: impl Fn(i128) -> Option<i128>) -> Option<i128> {
-    let turns = -(n - period.preperiod).div_euclid(period.period.into());
-    Some(at(n + turns * i128::from(period.period))? - turns * i128::from(period.saltus))
+/// The legend's words for so many exceptions.
+pub(super) fn exceptions_in_words(count: u64) -> String {
+    format!("{} exception{} to the period", grouped(count), if count == 1 { "" } else { "s" })
 }

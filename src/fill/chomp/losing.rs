@@ -25,6 +25,7 @@ impl LosingPositions {
     ) -> Result<Self> {
         let mut sets = RunningSets::new(&within.rows[1..], within.rows[0] as usize)?;
         let mut found = Self { tails: choices(&within.rows[1..])?, within, layers: Vec::new() };
+        settings.spend(sets.len())?;
         sets.begin("choices of the lower rows", settings)?;
         let rows = found.within.rows.iter().map(|&len| len as u64).collect();
         let subject = Subject::Chomp { rows, misere: convention.is_misere() };

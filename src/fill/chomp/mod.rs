@@ -28,6 +28,9 @@ use crate::table::{Axis, Descending, Packed, Shape};
 pub(crate) use losing::LosingPositions;
 use sets::{RunningSets, least_member};
 
+/// What the nimber of a position costs, where the settings count steps.
+const NIMBER_STEPS: u64 = 8;
+
 /// More words of sets than this take hours to go through.
 const MOST_WORK: u128 = 1 << 44;
 
@@ -96,6 +99,7 @@ impl Within {
     /// The nimbers of the positions of `shape`, which all lie within this one.
     pub(crate) fn nimbers(&self, shape: &dyn Shape, settings: &Settings) -> Result<Packed> {
         let mut sets = self.running_sets()?;
+        settings.spend(sets.len().saturating_mul(NIMBER_STEPS))?;
         let (words, mut nimbers, mut values) = (sets.words, Packed::default(), Vec::new());
         sets.begin("positions", settings)?;
         for len in 1..=self.rows[0] as usize {

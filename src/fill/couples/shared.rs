@@ -17,6 +17,9 @@ pub(super) const BATCH: u64 = 64;
 /// Progress is shown, and a checkpoint considered, after this many positions.
 const PROGRESS_STEP: u64 = 1 << 13;
 
+/// What a position costs, where the settings count steps.
+const POSITION_STEPS: u64 = 128;
+
 /// A memo smaller than this grows fourfold, which saves copying and wastes little.
 const SMALL_SLOTS: usize = 1 << 22;
 
@@ -250,6 +253,7 @@ impl<'a, K: Key> Shared<'a, K> {
         if self.is_report_due() {
             let positions = self.couples.positions.load(Relaxed);
             self.couples.settings.advance(positions)?;
+            self.couples.settings.spend(PROGRESS_STEP * POSITION_STEPS)?;
             self.saver.map_or(Ok(()), |save| save(&self.memo()))?;
             self.next_report.store(positions + PROGRESS_STEP, Relaxed);
         }

@@ -128,7 +128,7 @@ impl Range {
 
     /// The error for a command that cannot take a range without an end.
     pub(super) fn needs_an_end(&self) -> Error {
-        let message = "only `verify` and `guess` take a range without an end";
+        let message = "only `verify`, `guess` and `report` take a range without an end";
         let hint = format!("give it one, as in {}={}30", self.name, self.written_values());
         self.source.error(self.values_span, message, hint)
     }

@@ -240,6 +240,10 @@ impl Shortcuts for MarkingBoard {
         Some(Box::new(*self))
     }
 
+    fn is_one_board(&self) -> bool {
+        true
+    }
+
     fn pieces(&self) -> Option<Pieces<'_>> {
         Some(Pieces::new(&MarkingGaps, |state| {
             Ok(self.gaps(state).into_iter().map(|gap| gap.position().to_vec()).collect())

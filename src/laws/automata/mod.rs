@@ -183,20 +183,6 @@ fn of_cones(
     }))
 }
 
-/// A proved automaton for the nimbers, or else for who wins, if a brief search finds one.
-pub(crate) fn learn_briefly(game: &Game, settings: &Settings) -> Result<Option<LearnReport>> {
-    let Ok(induction) = prover(game, settings)? else { return Ok(None) };
-    let is_other_target = !game.holds_outcomes() && !induction.has_sums();
-    let outcomes = is_other_target.then(|| game.clone().with_outcomes(true));
-    for game in [game].into_iter().chain(&outcomes) {
-        let report = proved(game, &induction, Learning::BRIEF, settings)?;
-        if report.status == LearnStatus::Proved {
-            return Ok(Some(report));
-        }
-    }
-    Ok(None)
-}
-
 /// The induction for `game`, or in whole sentences why it can prove nothing.
 pub(crate) fn prover(game: &Game, settings: &Settings) -> Result<Result<Induction, String>> {
     let Some(induction) = Induction::of(game) else {

@@ -71,7 +71,12 @@ pub(super) fn brief(game: &Game, settings: &Settings) -> Bounds {
     affordable(game, &Bounds::default(), true, BRIEF_SHARE, BRIEF_SIDE)
 }
 
-/// The same for each of so many `members` of a family, of which `last` is the largest.
+/// `bounds` with a span of at least `wanted`, or else the largest whose table is quick to fill.
+pub(crate) fn of_picture(game: &Game, bounds: &Bounds, wanted: u64) -> Bounds {
+    affordable(game, bounds, true, BRIEF_SHARE, (wanted + 1).next_power_of_two())
+}
+
+/// The same as [`brief`] for each of so many `members` of a family, of which `last` is the largest.
 pub(super) fn of_members(last: &Game, members: u64, settings: &Settings) -> Bounds {
     if last.list_rules().is_some() {
         return list_reach::bounds(

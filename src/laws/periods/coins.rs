@@ -5,7 +5,8 @@ use std::iter::successors;
 use super::{PeriodReport, PeriodSearch};
 use crate::error::Result;
 use crate::game::LoneHeads;
-use crate::proof::{PeriodProver, grow_until_proved};
+use crate::nimber::Nimber;
+use crate::proof::{PeriodProver, Target, grow_until_proved};
 use crate::settings::Settings;
 
 /// The last coin that a search for a period tries by default: in a game that a theorem covers, and
@@ -33,7 +34,10 @@ pub(super) fn period(
     grow_until_proved(&mut prover, lengths, settings, |prover| {
         Ok(search.max.is_none() && prover.values().iter().skip(1).any(|it| it > LARGEST_NIMBER))
     })?;
+    // The prover's value for the missing coin 0 is none of the game's.
+    let largest = prover.values().iter().skip(1).max().unwrap_or(0);
+    let max = Nimber(if search.target == Target::Outcomes { largest.min(1) } else { largest });
     let mut report = PeriodReport::of_search(prover, search.target)?;
     report.exceptions.iter_mut().for_each(|list| list.retain(|&(coin, _)| coin > 0));
-    Ok(PeriodReport { first: 1, ..report })
+    Ok(PeriodReport { first: 1, max, ..report })
 }
