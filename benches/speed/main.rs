@@ -13,6 +13,7 @@ mod limits;
 mod lists;
 mod pattern;
 mod quotients;
+mod report;
 mod rule_files;
 mod sieves;
 mod splits;
@@ -36,6 +37,6 @@ criterion_group! {
     name = benches;
     config = Criterion::default().sample_size(10).warm_up_time(Duration::from_millis(500));
     targets = claims::check, contests::times, families::proofs, fill::kernels, fill::threads, learn::laws, limits::rates, lists::ratios, rule_files::ratios, pattern::periods, pattern::stats, export::formats,
-        export::plots, identify::sixty_values, induction::proofs, quotients::ratios, sieves::ratios, splits::ratios, sweep::ratios, tables::ratios
+        export::plots, identify::sixty_values, induction::proofs, quotients::ratios, report::pages, sieves::ratios, splits::ratios, sweep::ratios, tables::ratios
 }
 criterion_main!(benches);

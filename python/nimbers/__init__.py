@@ -31,8 +31,9 @@ from ._errors import InputError, LimitError
 from ._game import Game, Sum
 from ._law import Law
 from ._native import VERSION
-from ._results import Page, Picture, Record, Result, Rows
+from ._results import Picture, Record, Result, Rows
 from ._table import Table
+from .results import Page
 
 __version__: str = VERSION
 

@@ -9,7 +9,7 @@ from ._call import documented, find_law, run
 from ._errors import InputError
 from ._game import Game
 from ._law import Law
-from ._results import Page, Picture, Rows
+from ._results import Picture, Rows
 from ._table import Table
 from ._types import Bound, Count, PlotKind, Ranges, StrPath
 from .results import (
@@ -18,6 +18,7 @@ from .results import (
     GuessResult,
     IdentifyResult,
     LearnResult,
+    Page,
     PeriodResult,
     QuotientResult,
     RulesResult,
@@ -353,7 +354,7 @@ def report(
     memory: Count | None = None,
     quiet: bool = False,
 ) -> Page:
-    """One web page on the game, which needs no network."""
+    """Who wins, what is proved and what to run next, and a web page to explore."""
     return Page(run("report", locals()))
 
 

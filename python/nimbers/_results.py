@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import csv
 import functools
-import html
 import inspect
 import io
 import json
@@ -98,7 +97,7 @@ class Rendered:
         return self._output.render(format)
 
     def to_text(self, format: str | None = None) -> str:
-        """The same as text, such as "csv" or "latex". By default it is what the command prints."""
+        """The same as text, such as "csv" or "latex". By default it is the first of `formats`."""
         textual = (name for name in self.formats if name not in BINARY_FORMATS)
         return self.to_bytes(format or next(textual)).decode()
 
@@ -203,16 +202,3 @@ class Picture(Rendered):
 
     def __str__(self) -> str:
         return "<nimbers.Picture; to_bytes('png') or to_text('svg') gives its file>"
-
-
-class Page(Rendered):
-    """A report on a game, which shows in a notebook."""
-
-    __module__ = "nimbers"
-
-    def _repr_html_(self) -> str:
-        page = html.escape(self.to_text("html"))
-        return f'<iframe srcdoc="{page}" style="width: 100%; height: 40em; border: 0"></iframe>'
-
-    def __str__(self) -> str:
-        return "<nimbers.Page; to_text('html') gives its file>"

@@ -5,6 +5,7 @@ Where the JSON leaves a key out, the attribute is None.
 
 from __future__ import annotations
 
+import html
 from typing import Any, Literal
 
 from ._errors import LimitError
@@ -290,3 +291,41 @@ class SweepRow(OpenRecord):
     saltus: int | None
     max: int | None
     computed: int | None
+
+
+class Statement(Record):
+    """One finding of a report."""
+
+    statement: str
+    claim: str | None
+    scope: str
+    theorem: str | None
+
+
+class Suggestion(Record):
+    """A command that would go further than a report does."""
+
+    command: str
+    purpose: str
+
+
+class Page(Result):
+    """A report on a game. It prints as its summary, and shows as its web page in a notebook."""
+
+    game: str
+    misere: bool
+    example: str | None
+    rules: str
+    who_wins: str
+    outcome: Literal["P", "N"] | None
+    nimber: int | None
+    proved: list[Statement]
+    observed: list[Statement]
+    next: list[Suggestion]
+
+    def _repr_html_(self) -> str:
+        page = html.escape(self.to_text("html"))
+        return f'<iframe srcdoc="{page}" style="width: 100%; height: 40em; border: 0"></iframe>'
+
+    def __str__(self) -> str:
+        return self.to_text("text").rstrip("\n")

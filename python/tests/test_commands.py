@@ -149,7 +149,9 @@ def test_results_show_in_a_notebook() -> None:
     assert nimbers.plot("kayles", to=30)._repr_png_().startswith(b"\x89PNG")
     assert "<svg" in nimbers.learn("sub:1,2", base=2)._repr_svg_()
     assert nimbers.period("kayles")._repr_svg_() is None
-    assert nimbers.report("sub:1,2")._repr_html_().startswith("<iframe srcdoc=")
+    page = nimbers.report("sub:1,2")
+    assert page._repr_html_().startswith("<iframe srcdoc=")
+    assert page.proved[0].claim == "g == n % 3" and str(page).startswith("game        sub:1,2")
     marked_up = nimbers.Game.from_rules("(n) -> (n - 1)", name="<b>")
     assert "&lt;b&gt;" in nimbers.table(marked_up)._repr_html_()
 

@@ -20,6 +20,7 @@ use crate::commands::{
     max_term_width = 100,
     after_help = "\
 Examples:
+  nimbers report kayles                  who wins, what is proved, and what to run next
   nimbers period kayles                  find a period and prove it
   nimbers table 0.137 --to 100           the nimbers of heaps 0 to 100
   nimbers plot officers --to 1e5 -o officers.png

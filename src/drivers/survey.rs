@@ -21,9 +21,6 @@ const GUESSED_POSITIONS: u64 = 1 << 18;
 const QUOTIENT_STEPS: u64 = 300_000_000;
 const BOARD_STEPS: u64 = 1 << 27;
 
-/// A formula may take several attempts at a proof, so each gets this part of the usual budget.
-const PROOFS_SHARING: u64 = 2;
-
 /// The most winning moves of a board that are sought.
 const MOST_MOVES: usize = 200;
 
@@ -98,10 +95,12 @@ impl Survey {
         let sample = if is_small { bounds } else { &Bounds::default() };
         let mut guesses = None;
         if !is_board && !is_open_code {
-            let law = periods.as_ref().and_then(PeriodReport::law).filter(|_| is_one_game);
-            let search = GuessSearch::from(sample).knowing(law.cloned());
-            let brief = settings.clone().with_proof_budget(settings.proof_steps / PROOFS_SHARING);
-            guesses = if_suitable(super::guess(family, search, &brief))?;
+            let law = periods
+                .as_ref()
+                .filter(|it| is_one_game && it.is_proved())
+                .and_then(PeriodReport::law);
+            let search = GuessSearch::from(sample).briefly(law.cloned());
+            guesses = if_suitable(super::guess(family, search, settings))?;
         }
         let has_nimbers =
             guesses.as_ref().and_then(|it| it.law.as_ref()).is_some_and(|it| it.has_nimbers());

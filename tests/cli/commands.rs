@@ -85,7 +85,7 @@ fn a_short_run_shows_no_progress() {
 #[test]
 fn a_plot_names_its_parts() {
     let svg = stdout("plot kayles --to 200 --format svg");
-    for words in ["Nimbers of kayles", "\nnimber\n", "period 12", "preperiod 71", "(proved)"] {
+    for words in ["Nimbers of kayles", ">nimber<", "period 12", "preperiod 71", "(proved)"] {
         assert!(svg.contains(words), "{words}");
     }
 }

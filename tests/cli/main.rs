@@ -29,6 +29,8 @@ mod outcomes;
 #[cfg(target_os = "linux")]
 mod reach;
 mod reading;
+#[cfg(unix)]
+mod report;
 mod rules;
 mod saved;
 mod searches;

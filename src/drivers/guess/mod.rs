@@ -11,7 +11,7 @@ use crate::expr::{Expr, Kind, Unary};
 use crate::game::{Family, Game};
 use crate::laws::automata::{self, LearnReport, LearnSearch, learned, prover};
 use crate::laws::formulas::{Evidence, Formulas, Rules, reach};
-use crate::laws::{Effort, Found, Inquiry, Learning, cones};
+use crate::laws::{Effort, Inquiry, Learning, cones};
 use crate::pattern::Cones;
 use crate::pattern::guess::{self, Guesser, complexity};
 use crate::proof::{Induction, Law, Target};
@@ -28,13 +28,19 @@ const READABLE: usize = 40;
 pub struct GuessSearch {
     bounds: Bounds,
     filter: Option<Claim>,
+    brief: Option<Brief>,
+}
+
+/// A search that is one of several. Its last resort gets half the steps for a proof.
+#[derive(Clone, Debug)]
+struct Brief {
     /// A periodic law of the one game, which need not be proved again.
     known: Option<Law>,
 }
 
 impl From<&Bounds> for GuessSearch {
     fn from(bounds: &Bounds) -> Self {
-        Self { bounds: bounds.clone(), filter: None, known: None }
+        Self { bounds: bounds.clone(), filter: None, brief: None }
     }
 }
 
@@ -47,8 +53,8 @@ impl GuessSearch {
         Self { filter: Some(filter), ..self }
     }
 
-    pub(super) fn knowing(self, known: Option<Law>) -> Self {
-        Self { known, ..self }
+    pub(super) fn briefly(self, known: Option<Law>) -> Self {
+        Self { brief: Some(Brief { known }), ..self }
     }
 }
 
@@ -103,7 +109,7 @@ pub fn guess(
     search: impl Into<GuessSearch>,
     settings: &Settings,
 ) -> Result<GuessReport> {
-    let GuessSearch { bounds, filter, known } = search.into();
+    let GuessSearch { bounds, filter, brief } = search.into();
     settings.require_memory(guess::SEARCH_MEMORY, "the search for a formula")?;
     let family = match filter.as_ref().filter(|_| family.is_open()) {
         Some(filter) => &family.restricted(&filter.as_filter().conditions()),
@@ -122,7 +128,7 @@ pub fn guess(
         let subject = Subject { family, filter: filter.as_ref(), bounds: &bounds };
         return guess_and_verify((family, filter.as_ref()), subject, settings);
     }
-    guess_and_prove(family, &bounds, known, settings)
+    guess_and_prove(family, &bounds, brief, settings)
 }
 
 /// For a family or for chosen positions, whose formulas describe no one game in full, and for
@@ -172,7 +178,7 @@ fn guess_and_verify(
 fn guess_and_prove(
     family: &Family,
     bounds: &Bounds,
-    known: Option<Law>,
+    brief: Option<Brief>,
     settings: &Settings,
 ) -> Result<GuessReport> {
     let member = &family.first()?;
@@ -182,8 +188,12 @@ fn guess_and_prove(
     let evidence = Evidence::of_table(member, &table, settings);
     let (mut formulas, guesser) = (Formulas::new(&evidence), Guesser::thorough(settings));
     let (mut learned, mut tiled) = (None, Vec::new());
-    let known = known
-        .map_or_else(|| inquiry.by_theorem(Effort::Brief).map(Found::law), |law| Ok(Some(law)))?;
+    let last_resort =
+        settings.clone().with_proof_budget(settings.proof_steps >> u8::from(brief.is_some()));
+    let known = match brief.and_then(|brief| brief.known) {
+        None => inquiry.by_theorem(Effort::Brief)?.law(),
+        known => known,
+    };
     let law = match known {
         Some(periodic) => {
             formulas.guess_all([guesser; 2]);
@@ -210,8 +220,14 @@ fn guess_and_prove(
             let says_more =
                 |it: &&Law| !law.as_ref().is_ok_and(|own| own.has_nimbers() >= it.has_nimbers());
             law = tiled.last().filter(says_more).cloned().map_or(law, Ok);
-            learned =
-                fall_back(game, prover.as_ref(), &formulas, law.as_ref().ok(), bounds, settings)?;
+            learned = fall_back(
+                game,
+                prover.as_ref(),
+                &formulas,
+                law.as_ref().ok(),
+                bounds,
+                [settings, &last_resort],
+            )?;
             match learned.as_ref().and_then(|report| report.law.clone()).map_or(law, Ok) {
                 Ok(law) if law.has_nimbers() || game.holds_outcomes() => Ok(law),
                 other => inquiry.by_periods(Effort::Brief)?.law().map_or(other, Ok),
@@ -269,7 +285,7 @@ fn fall_back(
     formulas: &Formulas<'_>,
     law: Option<&Law>,
     bounds: &Bounds,
-    settings: &Settings,
+    [settings, last_resort]: [&Settings; 2],
 ) -> Result<Option<LearnReport>> {
     let mut search = LearnSearch::default();
     // Most games have no automaton for their nimbers, so that search fails in silence. It is brief
@@ -298,7 +314,7 @@ fn fall_back(
         Ok(induction) if !induction.has_sums() => &game.clone().with_outcomes(true),
         _ => game,
     };
-    Ok(unless_too_large(learned(game, prover, &search, settings))?.map(|found| found.0))
+    Ok(unless_too_large(learned(game, prover, &search, last_resort))?.map(|found| found.0))
 }
 
 /// All that is worth claiming, simplest first.

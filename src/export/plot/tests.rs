@@ -186,7 +186,7 @@ fn names_stay_text_in_svg() {
 
 #[test]
 fn a_grid_of_noise_stays_under_two_megabytes() {
-    for side in [66, 400] {
+    for side in [50, 400] {
         let table = square(side, |rank| scramble(rank) % if side < 100 { 10 } else { 1000 });
         for format in [ImageFormat::Png, ImageFormat::Svg] {
             let file = image(&Export::new(&table), Heatmap, format);

@@ -10,7 +10,7 @@ use crate::drivers::{
 };
 use crate::expr::{Comparison, Expr, Kind, Unary};
 use crate::game::{Class, Game};
-use crate::prose::{all_of, capitalised, grouped};
+use crate::prose::{all_of, grouped};
 
 /// A longer formula is not quoted in a sentence.
 const LONGEST_FORMULA: usize = 130;
@@ -37,8 +37,9 @@ pub(super) enum Topic {
     Quotient,
     Formula,
     Period,
-    /// A way to every value that is too long to quote.
+    /// A way to the nimbers, or to who wins, that is too long to quote.
     Law,
+    WinnerLaw,
     Winner,
     Other,
     Rows,
@@ -75,10 +76,12 @@ pub(super) fn all(survey: &Survey) -> Vec<Statement> {
     let guessed = others.into_iter().map(of_guess).chain(of_all_kinds(&of_kinds));
     // A period says in a line what a long formula or an automaton spells out.
     let is_news = |it: &Statement| {
-        it.topic != Topic::Law || period.is_none_or(|is_proved| !is_proved && it.theorem.is_some())
+        ![Topic::Law, Topic::WinnerLaw].contains(&it.topic)
+            || period.is_none_or(|is_proved| !is_proved && it.theorem.is_some())
     };
-    all.extend(guessed.chain(automaton(survey).and_then(of_automaton)).filter(is_news));
-    let has_law = all.iter().any(|it| (Topic::Formula..=Topic::Law).contains(&it.topic));
+    all.extend(automaton(survey).and_then(of_automaton).into_iter().chain(guessed).filter(is_news));
+    let weakest = if game.holds_outcomes() { Topic::Winner } else { Topic::Law };
+    let has_law = all.iter().any(|it| (Topic::Formula..=weakest).contains(&it.topic));
     if has_law && survey.is_one_game {
         all.retain(|it| it.topic != Topic::Other);
     } else if let Some(stats) = survey.stats.as_ref().filter(|it| !it.holds_outcomes)
@@ -259,10 +262,15 @@ fn of_all_kinds(guesses: &[&Guess]) -> Vec<Statement> {
     groups.into_iter().sorted_by(|a, b| a.0.cmp(&b.0)).map(|group| joined(group.1)).collect()
 }
 
+/// The topic of a law that is too long to quote, and what it gives.
+fn law_of(is_of_outcomes: bool) -> (Topic, &'static str) {
+    if is_of_outcomes { (Topic::WinnerLaw, "who wins") } else { (Topic::Law, "the nimbers") }
+}
+
 fn of_guess(Guess { claim, verdict, cones, .. }: &Guess) -> Statement {
     let (text, written) = (claim.to_string(), claim.as_written());
     let is_name = |part: &Expr, name: &str| matches!(&part.kind, Kind::Name(it) if it == name);
-    let values = if claim.mentions("P") { "who wins" } else { "the nimbers" };
+    let (law, values) = law_of(claim.mentions("P"));
     let (topic, statement) = match (sides(written), &written.kind) {
         _ if text.len() > LONGEST_FORMULA
             || cones.as_ref().is_some_and(|it| it.regions().len() > 1) =>
@@ -271,14 +279,9 @@ fn of_guess(Guess { claim, verdict, cones, .. }: &Guess) -> Statement {
                 Some(cones) => {
                     let regions = cones.regions();
                     let cones = regions.iter().filter(|it| !it.is_seam).count();
-                    (
-                        Topic::Law,
-                        format!("A pattern that repeats in each of {cones} cones gives {values}"),
-                    )
+                    (law, format!("A pattern that repeats in each of {cones} cones gives {values}"))
                 }
-                None => {
-                    (Topic::Law, format!("A formula of {} characters gives {values}", text.len()))
-                }
+                None => (law, format!("A formula of {} characters gives {values}", text.len())),
             }
         }
         (Some((left, right)), _) if is_name(left, "P") => {
@@ -295,8 +298,11 @@ fn of_guess(Guess { claim, verdict, cones, .. }: &Guess) -> Statement {
             (Topic::Period, format!("The period is {right}"))
         }
         _ => (
-            Topic::Law,
-            format!("{} satisfy {text}", capitalised(&values.replace("who wins", "the outcomes"))),
+            law,
+            format!(
+                "The {} satisfy {text}",
+                if law == Topic::Law { "nimbers" } else { "outcomes" }
+            ),
         ),
     };
     let theorem = verdict.theorem.clone().filter(|_| verdict.status == ClaimStatus::Proved);
@@ -304,16 +310,16 @@ fn of_guess(Guess { claim, verdict, cones, .. }: &Guess) -> Statement {
 }
 
 fn of_automaton(report: &LearnReport) -> Option<Statement> {
-    let automaton = report.automaton.as_ref()?;
+    let (automaton, (law, values)) = (report.automaton.as_ref()?, law_of(report.is_of_outcomes));
     let statement = format!(
         "An automaton with {} state{} gives {} from the digits in {}",
         automaton.states(),
         if automaton.states() == 1 { "" } else { "s" },
-        if report.is_of_outcomes { "who wins" } else { "the nimbers" },
+        values,
         automaton.reading.numeration.in_words()
     );
     let theorem = report.law.as_ref().map(|law| law.theorem());
     let scope = theorem
         .map_or(format!("{} positions", grouped(report.positions)), |_| "all positions".to_owned());
-    Some(Statement::new(Topic::Law, statement, scope, theorem))
+    Some(Statement::new(law, statement, scope, theorem))
 }

@@ -149,7 +149,7 @@ fn first_losing(survey: &Survey, stats: &Stats) -> Vec<String> {
         &*table.shape,
         position,
     ) {
-        name if position.len() > 1 && !name.ends_with(')') && !name.starts_with('[') => {
+        name if name.contains(',') && !name.ends_with(')') && !name.starts_with('[') => {
             format!("({name})")
         }
         name => name,

@@ -70,7 +70,7 @@ fn the_largest_nimber_of_a_turning_game_is_that_of_a_coin() {
 
 #[test]
 fn names_stay_text_in_html() {
-    let mut report = report("wythoff", &Bounds::up_to(3)).with_command("</script><b>");
+    let mut report = report("sub:1,2", &Bounds::up_to(3)).with_command("</script><b>");
     report.survey.stats = Some(crate::table_stats(&named(), &Settings::default()).unwrap());
     report.survey.table = Some(named());
     report.summary = Summary::new(&report.survey);
