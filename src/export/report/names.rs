@@ -55,23 +55,26 @@ pub(super) fn opening(game: &Game, table: &Table, count: u64) -> u64 {
 /// The `names` as JSON. Those that differ only in their last number, which counts up, make one array: the
 /// text before that number, its first value, the text after it, and how many they are.
 pub(super) fn in_runs(names: impl Iterator<Item = String>) -> Vec<Value> {
-    let runs = names.map(|name| match last_number(&name) {
-        Some((before, number, after)) => (before.to_owned(), Some(number), after.to_owned(), 1),
-        None => (name, None, String::new(), 1),
-    });
-    let runs = runs.coalesce(|run, next| {
-        let follows = run.1.is_some_and(|first| next.1 == first.checked_add(run.3));
-        match follows && (&run.0, &run.2) == (&next.0, &next.2) {
-            true => Ok((run.0, run.1, run.2, run.3 + 1)),
-            false => Err((run, next)),
+    let mut runs: Vec<(String, Option<i128>, String, i128)> = Vec::new();
+    for name in names {
+        match (last_number(&name), runs.last_mut()) {
+            (Some(next), Some((before, Some(first), after, count)))
+                if next == (before, first.saturating_add(*count), after) =>
+            {
+                *count += 1;
+            }
+            (Some((before, number, after)), _) => {
+                runs.push((before.into(), Some(number), after.into(), 1))
+            }
+            (None, _) => runs.push((name, None, String::new(), 1)),
         }
-    });
+    }
     let written = |(before, first, after, count): (String, Option<i128>, String, i128)| match first
     {
         Some(first) => json!([before, first.to_string(), after, count]),
         None => before.into(),
     };
-    runs.map(written).collect()
+    runs.into_iter().map(written).collect()
 }
 
 /// The last number in `name`, if it is written in the usual way, between the text before and after it.
