@@ -101,14 +101,14 @@ pub use identify::{
 };
 pub use laws::law;
 pub use load::merge;
-pub use nimber::{Convention, Nimber, Outcome};
+pub use nimber::{Convention, GeneralisedNimber, Measure, Nimber, Outcome};
 pub use pattern::{
     Cone, Cones, Counts, ObservedPeriod, Periodicity, RareValues, Record, Stats, Sum,
 };
 pub use progress::Progress;
 pub use proof::{Law, ProvedPeriod};
 pub use settings::Settings;
-pub use solve::{Opponent, Solution, solve};
+pub use solve::{Compound, Opponent, Solution, remoteness, solve, solve_compound};
 pub use table::{Bounds, Table};
 #[doc(hidden)]
 pub use tabulate::table as table_by_kernel;

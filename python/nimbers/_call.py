@@ -23,6 +23,8 @@ SHARED_KEYWORDS = {
     "to": "the last value, included; one or one for each",
     "length": "the most entries of a list, in a game of lists; `to` then bounds each entry",
     "outcomes": "find only who wins, which is often far quicker than the nimbers",
+    "remoteness": "count the moves that a game lasts if the winner hurries and the loser delays",
+    "suspense": "count them if the winner delays and the loser hurries",
     "where": 'keep only the positions where this is true, such as "P" or "c == 2"',
     "checkpoint": "keep the values in this .nimt file, and resume from it if it exists",
     "checkpoint_every": "seconds between saves",
@@ -69,6 +71,8 @@ def _plain(name: str, keywords: Mapping[str, Any]) -> object:
     value = keywords[name]
     match name:
         case "misere" | "outcomes" | "genus" | "explain" | "rare" | "quiet":
+            return bool(value)
+        case "remoteness" | "suspense":
             return bool(value)
         case "for_" if isinstance(value, Mapping):
             return [f"{name}={_range(values)}" for name, values in value.items()]

@@ -38,6 +38,7 @@ pub fn run(py: Python<'_>, name: &str, keywords: Bound<'_, PyDict>) -> PyResult<
                 games: given.games()?,
                 max: given.count("max")?,
                 outcomes: given.take("outcomes")?,
+                counting: given.counting()?,
                 checkpoint: given.checkpoint()?,
             };
             answer(py, request, given)
@@ -59,6 +60,7 @@ pub fn run(py: Python<'_>, name: &str, keywords: Bound<'_, PyDict>) -> PyResult<
             let request = solve::Request {
                 sum,
                 play,
+                compound: given.required("compound", parse::name)?,
                 explain: given.take("explain")?,
                 max_moves: given.required("max_moves", parse_count)?,
                 checkpoint: given.checkpoint()?,
@@ -70,6 +72,7 @@ pub fn run(py: Python<'_>, name: &str, keywords: Bound<'_, PyDict>) -> PyResult<
             let request = verify::Request {
                 with: others.into_iter().map(|(name, game)| (name, given.source(game))).collect(),
                 region: given.region()?,
+                counting: given.counting()?,
                 claim: given.take("claim")?,
                 filter: given.take("where")?,
                 budget: given.count("budget")?,

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::path::PathBuf;
 
-use nimbers::commands::{self, Games, Play, Positions, Region, Saves, parse};
+use nimbers::commands::{self, Counting, Games, Play, Positions, Region, Saves, parse};
 use nimbers::parse_count;
 use pyo3::conversion::FromPyObjectOwned;
 use pyo3::exceptions::PyRuntimeError;
@@ -97,8 +97,16 @@ impl<'py> Keywords<'py> {
         })
     }
 
+    pub fn counting(&mut self) -> PyResult<Counting> {
+        Ok(Counting { remoteness: self.take("remoteness")?, suspense: self.take("suspense")? })
+    }
+
     pub fn positions(&mut self) -> PyResult<Positions> {
-        Ok(Positions { region: self.region()?, filter: self.take("where")? })
+        Ok(Positions {
+            region: self.region()?,
+            counting: self.counting()?,
+            filter: self.take("where")?,
+        })
     }
 
     pub fn checkpoint(&self) -> PyResult<Option<Saves>> {

@@ -6,7 +6,9 @@ use itertools::{Itertools, chain};
 
 use super::{Claim, Text};
 use crate::error::{Error, Result};
-use crate::expr::{Expr, Kind, Program, Room, Scope, Source, Vocabulary, handle_of, limit_sieves};
+use crate::expr::{
+    Comparison, Expr, Kind, Program, Room, Scope, Source, Vocabulary, handle_of, limit_sieves,
+};
 use crate::game::{Game, Member};
 use crate::pattern::Periodicity;
 use crate::rules::file::Parameters;
@@ -194,6 +196,11 @@ impl Statement {
         let mut claim = written.clone();
         for text in [&mut claim.text].into_iter().chain(&mut claim.filter) {
             scope.expand(&mut text.expr, vocabulary, &text.source)?;
+            if let Some(lengths) = games[0].lengths().filter(|_| !holds_outcomes) {
+                let parity = Expr::number(lengths.misere.into());
+                text.expr
+                    .replace("P", &Expr::compare(Expr::name("g") % 2, Comparison::Equal, parity));
+            }
             if holds_outcomes {
                 refuse_nimbers(text, &text.expr, columns, &kinds)?;
             } else if has_kinds {

@@ -31,7 +31,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::settings::Settings;
 pub use context::{Certificate, Context, Saves};
 pub use format::FormatName;
-pub use selection::{Games, Play, Positions, Region, Source};
+pub use selection::{Counting, Games, Play, Positions, Region, Source};
 
 /// What the request of every command does.
 pub trait Command {

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::answer::{Answer, joined};
 use super::prose::{fact, facts};
-use super::{Command, Context, Games, Saves};
+use super::{Command, Context, Counting, Games, Saves};
 use crate::count::parse_count;
 use crate::drivers::{PeriodReport, PeriodSearch, PeriodStatus, SequenceReport, period};
 use crate::error::Result;
@@ -26,6 +26,8 @@ pub struct Request {
     #[arg(long)]
     pub outcomes: bool,
     #[command(flatten)]
+    pub counting: Counting,
+    #[command(flatten)]
     pub checkpoint: Option<Saves>,
 }
 
@@ -39,7 +41,11 @@ impl Command for Request {
     type Report = Report;
 
     fn run(self, context: &mut Context) -> Result<Report> {
-        let game = self.games.game(context)?;
+        let game = self
+            .counting
+            .measure(self.outcomes)?
+            .into_iter()
+            .fold(self.games.game(context)?, Game::with_measure);
         let search = PeriodSearch::default().with_outcomes(self.outcomes);
         let search = self.max.into_iter().fold(search, PeriodSearch::with_max);
         let settings = &context.settings;
@@ -47,7 +53,7 @@ impl Command for Request {
             Some(saves) => context.resume(saves, &game, |run| run.period(&search, settings))?,
             None => period(&game, &search, settings)?,
         };
-        Ok(Report { outcomes: self.outcomes || game.is_misere(), game, found })
+        Ok(Report { outcomes: self.outcomes || game.holds_outcomes(), game, found })
     }
 }
 
@@ -112,10 +118,13 @@ fn write_sequences(sequences: &[SequenceReport], out: &mut dyn Write) -> io::Res
 impl Answer for Report {
     fn text(&self, out: &mut dyn Write) -> io::Result<()> {
         let report = &self.found;
-        let subject = match (self.game.is_misere(), self.outcomes) {
-            (true, _) => ", misère outcomes",
-            (false, true) => ", outcomes only",
-            (false, false) => "",
+        let subject = match (self.game.lengths(), self.game.is_misere(), self.outcomes) {
+            (Some(it), ..) => {
+                &format!(", {}{}", if it.misere { "misère " } else { "" }, it.measure.name())
+            }
+            (_, true, _) => ", misère outcomes",
+            (_, false, true) => ", outcomes only",
+            (_, false, false) => "",
         };
         fact(out, "game", format_args!("{}{subject}", self.game))?;
         if !report.sequences.is_empty() {

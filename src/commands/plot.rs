@@ -67,7 +67,7 @@ impl Command for Request {
             return report(Subject::Board(moves));
         }
         let mut pattern = None;
-        if selection.family.first()?.game.list_rules().is_some() {
+        if selection.family.first()?.game.has_lists() {
             selection.bounds = picture::of_lists(&selection.bounds);
         } else if let Some(game) = &selection.whole_game
             && selection.bounds.end().is_none()

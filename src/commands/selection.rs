@@ -10,7 +10,7 @@ use crate::export::{Export, Title};
 use crate::game::family::Template;
 use crate::game::{Family, Game, Position};
 use crate::load::{rule_text, template};
-use crate::nimber::Convention;
+use crate::nimber::{Convention, Measure};
 use crate::settings::Settings;
 use crate::table::{Bounds, Table};
 
@@ -144,6 +144,31 @@ impl Games {
     }
 }
 
+/// Numbers to find in the place of nimbers.
+#[derive(Clone, Copy, clap::Args)]
+pub struct Counting {
+    /// Count the moves that a game lasts if the winner hurries and the loser delays
+    #[arg(long)]
+    pub remoteness: bool,
+    /// Count them if the winner delays and the loser hurries
+    #[arg(long)]
+    pub suspense: bool,
+}
+
+impl Counting {
+    /// `outcomes` is that flag of the command.
+    pub(super) fn measure(self, outcomes: bool) -> Result<Option<Measure>> {
+        match (self.remoteness, self.suspense, outcomes) {
+            (false, false, _) => Ok(None),
+            (true, false, false) => Ok(Some(Measure::Remoteness)),
+            (false, true, false) => Ok(Some(Measure::Suspense)),
+            _ => Err(Error::input(
+                "--outcomes, --remoteness and --suspense each choose the values; keep one",
+            )),
+        }
+    }
+}
+
 /// An alias, because clap would take a `Vec` for a flag that may be repeated.
 type Bound = Vec<u64>;
 
@@ -168,6 +193,15 @@ pub struct Region {
 }
 
 impl Region {
+    /// The games, with the values that the flags ask for.
+    pub(super) fn family(&self, counting: Counting, context: &mut Context) -> Result<Family> {
+        let measure = counting.measure(self.outcomes)?;
+        Ok(measure
+            .into_iter()
+            .fold(self.games.family(context)?, Family::with_measure)
+            .with_outcomes(self.outcomes))
+    }
+
     pub(super) fn bounds(&self) -> Bounds {
         let [from, to] = [&self.from, &self.to].map(|bound| bound.clone().unwrap_or_default());
         Bounds::default().with_from(from).with_to(to).with_length(self.length)
@@ -179,6 +213,8 @@ impl Region {
 pub struct Positions {
     #[command(flatten)]
     pub region: Region,
+    #[command(flatten)]
+    pub counting: Counting,
     /// Keep only the positions where this is true, such as P or 'c == 2'
     #[arg(long = "where", value_name = "EXPR", allow_hyphen_values = true)]
     pub filter: Option<String>,
@@ -187,7 +223,7 @@ pub struct Positions {
 impl Positions {
     /// Reads the games and the filter.
     pub(super) fn select(&self, context: &mut Context) -> Result<Selection> {
-        let family = self.region.games.family(context)?.with_outcomes(self.region.outcomes);
+        let family = self.region.family(self.counting, context)?;
         let filter = self.filter.as_deref().map(Claim::parse_filter).transpose()?;
         let is_whole = filter.is_none() && family.names().next().is_none();
         let whole_game = family.only_game()?.filter(|_| is_whole);

@@ -9,10 +9,10 @@ use super::answer::{Answer, joined};
 use super::prose::{fact, paragraphs};
 use super::{Command, Context, Games, Play, Saves, Source};
 use crate::count::parse_count;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::game::{Move, Position};
-use crate::nimber::Outcome;
-use crate::solve::{Solution, solve};
+use crate::nimber::{GeneralisedNimber, Outcome};
+use crate::solve::{Compound, Solution, remoteness, solve_compound};
 
 /// Text does not repeat a position of more characters after each winning move.
 const LONGEST_REPEATED: usize = 2000;
@@ -24,6 +24,9 @@ pub struct Request {
     pub sum: Vec<(Source, Vec<String>)>,
     #[command(flatten)]
     pub play: Play,
+    /// How the heaps and the parts are played together
+    #[arg(long, ignore_case = true, default_value_t)]
+    pub compound: Compound,
     /// Show the working: each term's nimber, their binary columns, and the move that cancels them
     #[arg(long)]
     pub explain: bool,
@@ -37,6 +40,7 @@ pub struct Request {
 pub struct Report {
     sum: Vec<Position>,
     solution: Solution,
+    compound: Compound,
     is_capped: bool,
     explain: bool,
 }
@@ -51,13 +55,32 @@ impl Command for Request {
         let sum = self.sum.into_iter().map(position).collect::<Result<Vec<_>>>()?;
         let most = usize::try_from(self.max_moves).unwrap_or(usize::MAX);
         let settings = &context.settings;
-        let solution = match &self.checkpoint {
+        let compound = self.compound;
+        let mut solution = match &self.checkpoint {
+            Some(_) if compound != Compound::Disjunctive => Err(Error::input(
+                "a checkpoint keeps the search for the usual sum; drop it, or --compound",
+            )),
             Some(saves) => {
                 context.resume(saves, sum[0].game(), |it| it.solve(&sum, most, settings))
             }
-            None => solve(&sum, most, settings),
+            None => solve_compound(&sum, compound, most, settings),
         }?;
-        Ok(Report { is_capped: solution.moves.len() == most, sum, solution, explain: self.explain })
+        if self.explain
+            && compound == Compound::Disjunctive
+            && let Some(moves @ 1..) = remoteness(&sum, settings)?
+        {
+            let plural = if moves == 1 { "" } else { "s" };
+            solution.explanation += &format!(
+                "\nIf the winner hurries and the loser delays, the game lasts {moves} move{plural}.\n"
+            );
+        }
+        Ok(Report {
+            is_capped: solution.moves.len() == most,
+            sum,
+            solution,
+            compound,
+            explain: self.explain,
+        })
     }
 }
 
@@ -68,7 +91,9 @@ impl Report {
             Outcome::P => "second",
             Outcome::D => "draw",
         };
-        let Solution { nimber, truncated, .. } = &self.solution;
+        let Solution { nimber, generalised, truncated, .. } = &self.solution;
+        let nimber = nimber
+            .map_or_else(|| json!(generalised.as_ref().map(ToString::to_string)), |it| json!(it));
         json!({ "winner": winner, "nimber": nimber, "truncated": truncated })
     }
 
@@ -107,10 +132,14 @@ fn each_move<S: Serializer>(moves: &[Move], out: S) -> Result<S::Ok, S::Error> {
 
 impl Answer for Report {
     fn text(&self, out: &mut dyn Write) -> io::Result<()> {
-        let Solution { outcome, nimber, moves, truncated, explanation, .. } = &self.solution;
+        let Solution { outcome, nimber, generalised, moves, truncated, explanation, .. } =
+            &self.solution;
         let parts: Vec<_> = self.sum.iter().map(|part| format!("{} {part}", part.game())).collect();
         let misere = if self.sum[0].game().is_misere() { ", misère" } else { "" };
         fact(out, "position", parts.join(" + ") + misere)?;
+        if self.compound != Compound::Disjunctive {
+            fact(out, "compound", self.compound)?;
+        }
         for drawing in self.sum.iter().filter(|it| it.has_named_cells()).flat_map(Position::drawing)
         {
             drawing.lines().try_for_each(|line| writeln!(out, "{:10}{line}", ""))?;
@@ -121,7 +150,7 @@ impl Answer for Report {
             Outcome::D => "draw: neither player can force a win",
         };
         fact(out, "winner", winner)?;
-        if let Some(nimber) = nimber {
+        if let Some(nimber) = generalised.clone().or(nimber.map(GeneralisedNimber::Finite)) {
             fact(out, "nimber", nimber)?;
         }
         let line = |it: &Move| self.line(it, parts[it.part].len() <= LONGEST_REPEATED);
@@ -135,8 +164,11 @@ impl Answer for Report {
             }
             _ => None,
         });
+        let are_alternatives =
+            matches!(self.compound, Compound::Disjunctive | Compound::Diminished);
+        let labels = if are_alternatives { ["moves", ""] } else { ["move", "  and"] };
         for (index, line) in lines.enumerate() {
-            fact(out, if index == 0 { "moves" } else { "" }, line)?;
+            fact(out, labels[index.min(1)], line)?;
         }
         if self.explain {
             writeln!(out)?;

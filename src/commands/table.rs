@@ -46,6 +46,11 @@ impl Command for Request {
         let selection = self.positions.select(context)?;
         let Selection { family, filter, bounds, whole_game } = &selection;
         let settings = &context.settings;
+        if self.genus && self.positions.counting.measure(false)?.is_some() {
+            return Err(Error::input(
+                "--genus cannot be used with --remoteness or --suspense; drop one",
+            ));
+        }
         let values = match (&self.checkpoint, whole_game) {
             (Some(_), _) if self.genus => {
                 return Err(Error::input("--genus cannot be used with --checkpoint; drop one"));

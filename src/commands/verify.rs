@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 
 use super::answer::{Answer, joined};
 use super::prose::fact;
-use super::{Certificate, Command, Context, Region, Source};
+use super::{Certificate, Command, Context, Counting, Region, Source};
 use crate::claim::{self, Claim, Counterexample};
 use crate::count::parse_count;
 use crate::drivers::{ClaimStatus, Extent, Verdict, certify, verify};
@@ -21,6 +21,8 @@ const NO_SUCH_FORM: &str = "MONA checks proofs by induction, and this proof has 
 pub struct Request {
     #[command(flatten)]
     pub region: Region,
+    #[command(flatten)]
+    pub counting: Counting,
     /// A formula in the coordinates, g (the nimber), P (the player to move loses), G(...) (another
     /// position's nimber), period, preperiod and saltus
     #[arg(allow_hyphen_values = true)]
@@ -54,7 +56,7 @@ impl Command for Request {
     type Report = Report;
 
     fn run(self, context: &mut Context) -> Result<Report> {
-        let family = self.region.games.family(context)?.with_outcomes(self.region.outcomes);
+        let family = self.region.family(self.counting, context)?;
         let mut claim = Claim::parse(&self.claim)?;
         if let Some(condition) = &self.filter {
             claim = claim.only_where(condition)?;

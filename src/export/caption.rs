@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::game::Game;
+use crate::nimber::Measure;
 use crate::pattern::Periodicity;
 use crate::prose::capitalised;
 use crate::table::Table;
@@ -48,12 +49,22 @@ pub(crate) enum Title {
     /// The user's own words.
     Given(String),
     /// The game or the family, as a heading names it.
-    Of { name: String, is_misere: bool, holds_outcomes: bool },
+    Of { name: String, is_misere: bool, values: &'static str },
 }
 
 impl Title {
     pub(crate) fn of(name: impl Into<String>, is_misere: bool, table: &Table) -> Self {
-        Self::Of { name: name.into(), is_misere, holds_outcomes: table.holds_outcomes() }
+        let values = match table.measure() {
+            Some(Measure::Remoteness) => "remoteness numbers",
+            Some(Measure::Suspense) => "suspense numbers",
+            None if table.holds_outcomes() || is_misere => "outcomes",
+            None => "nimbers",
+        };
+        Self::Of {
+            name: name.into(),
+            is_misere: table.lengths.map_or(is_misere, |it| it.misere),
+            values,
+        }
     }
 
     pub(super) fn of_game(game: &Game, table: &Table) -> Self {
@@ -64,8 +75,8 @@ impl Title {
 
     /// The title of a picture that shows only who wins.
     pub(super) fn of_outcomes(mut self) -> Self {
-        if let Self::Of { holds_outcomes, .. } = &mut self {
-            *holds_outcomes = true;
+        if let Self::Of { values, .. } = &mut self {
+            *values = "outcomes";
         }
         self
     }
@@ -80,14 +91,14 @@ impl Title {
     /// A phrase such as "nimbers of kayles" between the words `before` and `after` it. The user's own
     /// title stays as it is.
     pub(super) fn between(&self, before: &str, after: &str) -> String {
-        let (name, values) = match self {
+        let (name, play, values) = match self {
             Self::Given(title) => return one_line(title),
-            Self::Of { name, is_misere: true, .. } => (name, "misère outcomes"),
-            Self::Of { name, holds_outcomes: true, .. } => (name, "outcomes"),
-            Self::Of { name, .. } => (name, "nimbers"),
+            Self::Of { name, is_misere, values } => {
+                (name, if *is_misere { "misère " } else { "" }, values)
+            }
         };
         let of = if name.is_empty() { "" } else { " of " };
-        capitalised(&one_line(&format!("{before}{values}{of}{name}{after}")))
+        capitalised(&one_line(&format!("{before}{play}{values}{of}{name}{after}")))
     }
 }
 

@@ -19,7 +19,11 @@ impl<'a> Grids<'a> {
     /// `None` unless there are two coordinates or more, and the last has at most `widest` values.
     pub(super) fn new(table: &'a Table, widest: u64, settings: &Settings) -> Result<Option<Self>> {
         let dimension = table.columns().len();
-        if dimension < 2 || table.positions() == 0 || table.label(dimension - 1, 0).is_some() {
+        if dimension < 2
+            || table.generalised.is_some()
+            || table.positions() == 0
+            || table.label(dimension - 1, 0).is_some()
+        {
             return Ok(None);
         }
         let (mut least, mut largest, mut margin) = (i64::MAX, i64::MIN, 0);

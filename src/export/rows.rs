@@ -5,7 +5,7 @@ use std::fmt;
 use std::ops::RangeInclusive;
 
 use crate::error::Result;
-use crate::nimber::Outcome;
+use crate::nimber::{GeneralisedNimber, Measure, Outcome};
 use crate::settings::Settings;
 use crate::table::{Axis, Table, Unsigned};
 
@@ -66,7 +66,7 @@ impl fmt::Display for Cell<'_> {
 
 /// The name of the last column.
 pub(super) fn value_name(table: &Table) -> &'static str {
-    if table.holds_outcomes() { "outcome" } else { "nimber" }
+    table.measure().map_or(if table.holds_outcomes() { "outcome" } else { "nimber" }, Measure::name)
 }
 
 /// Receives a row. One that is shorter than the header ends with empty cells.
@@ -100,7 +100,9 @@ impl<'a> Rows<'a> {
     pub(super) fn of(table: &'a Table, settings: &'a Settings) -> Self {
         let names =
             table.shows_outcomes.then_some("outcome").into_iter().chain([value_name(table)]);
-        let names = names.map(|name| Cell::Text(name.into()));
+        let names = names
+            .chain(table.generalised.as_ref().map(|_| "nimber"))
+            .map(|name| Cell::Text(name.into()));
         Self::new(table.columns(), names, |visit| for_each_row(table, settings, visit))
     }
 
@@ -143,7 +145,7 @@ pub(super) fn for_each_block<T: Unsigned>(
     Ok(())
 }
 
-/// Visits the rows in table order. Each has the coordinates, and ends with the value.
+/// Visits the rows in table order. Each has the coordinates, and then the values.
 pub(super) fn for_each_row(
     table: &Table,
     settings: &Settings,
@@ -166,9 +168,13 @@ pub(super) fn for_each_row(
                 }
             }
             if table.shows_outcomes {
-                row.push(Cell::Text(Outcome::from_stored(value.min(1)).letter().into()));
+                row.push(Cell::Text(table.outcome_of(value).letter().into()));
             }
             row.push(Cell::of_value(table, value));
+            row.extend(table.generalised.as_ref().map(|all| match all.get(rank) {
+                GeneralisedNimber::Finite(nimber) => Cell::Number(nimber.0),
+                infinite => Cell::Text(infinite.to_string().into()),
+            }));
             visit(&row)
         })
     })

@@ -9,6 +9,7 @@ use super::grids::Grids;
 use super::rows::{Cell, Rows, value_range};
 use super::wrap::Wrap;
 use crate::error::Result;
+use crate::nimber::Outcome;
 use crate::settings::Settings;
 use crate::table::Table;
 
@@ -61,7 +62,9 @@ fn write_grids(
         line.clear();
         for &value in values {
             line += &match value.map(|value| (value, Cell::of_value(table, value))) {
-                Some((0, cell)) => format!("{:>width$}]", format!("[{cell}")),
+                Some((value, cell)) if table.outcome_of(value) == Outcome::P => {
+                    format!("{:>width$}]", format!("[{cell}"))
+                }
                 Some((_, cell)) => format!("{cell:>width$} "),
                 None => " ".repeat(width + 1),
             };

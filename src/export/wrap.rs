@@ -24,7 +24,12 @@ impl<'a> Wrap<'a> {
     pub(super) fn new(table: &'a Table, period: Option<Period>) -> Option<Self> {
         let period = period.map(|it| it.period).filter(|&period| period <= LONGEST_PERIOD);
         let width = USUAL_WIDTH.next_multiple_of(period.unwrap_or(1));
-        Some(Self { table, axis: sequence_axis(table)?, width })
+        // Only columns have room for both an outcome and a nimber.
+        Some(Self {
+            table,
+            axis: sequence_axis(table).filter(|_| table.generalised.is_none())?,
+            width,
+        })
     }
 
     /// The index at which the first row begins, and that of the last.

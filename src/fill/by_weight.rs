@@ -10,7 +10,7 @@ use itertools::Itertools;
 
 use super::in_order;
 use crate::error::Result;
-use crate::nimber::Convention;
+use crate::fill::Wanted;
 use crate::rules::file::{RuleFile, Weights};
 use crate::rules::{Halt, Ruleset};
 use crate::settings::Settings;
@@ -80,7 +80,7 @@ fn best_weights(steps: &[Vec<i64>], axes: &[Axis]) -> Option<Weights> {
 pub(super) fn fill(
     rules: &RuleFile,
     axes: &[Axis],
-    convention: Convention,
+    wanted: Wanted,
     settings: &Settings,
 ) -> Result<Option<Packed>> {
     let steps = matches!(axes.len(), 2 | 3).then(|| sampled_steps(rules, axes)).flatten();
@@ -91,7 +91,7 @@ pub(super) fn fill(
     let Some(weighted) = has_room.then(|| rules.weighted(&weights)).flatten() else {
         return Ok(None);
     };
-    let Some(all) = in_order::fill(&weighted, &wide, convention, settings)? else {
+    let Some(all) = in_order::fill(&weighted, &wide, wanted, settings)? else {
         return Ok(None);
     };
     let (mut table, mut chunk) = (Packed::default(), Vec::with_capacity(CHUNK));
@@ -114,6 +114,7 @@ mod tests {
 
     use super::*;
     use crate::fill::naive::Oracle;
+    use crate::nimber::Convention;
     use crate::rules::file::slides::tests::compiled;
     use crate::table::Bounds;
 
@@ -129,7 +130,8 @@ mod tests {
     /// Whether the kernel took the game, whose values it then has right.
     fn check(rules: &str, lasts: &[u64], convention: Convention) -> bool {
         let (rules, bounds) = (compiled(rules), Bounds::default().with_to(lasts.iter().copied()));
-        let table = fill(&rules, &rules.axes(&bounds).unwrap(), convention, &Settings::default());
+        let table =
+            fill(&rules, &rules.axes(&bounds).unwrap(), convention.into(), &Settings::default());
         let Some(table) = table.unwrap() else { return false };
         let (mut oracle, mut expected) = (Oracle::new(&rules), Vec::new());
         rules.shape(&bounds).unwrap().for_each(&mut |it| match convention {

@@ -280,7 +280,7 @@ pub(super) fn cycle<'a>(
         *beyond = "…".to_owned();
     }
     Error::input(format_args!(
-        "the moves go round in a cycle, so play need not end: {} -> {}",
+        "the moves go round in a cycle, so play need not end: {} -> {}; if that is meant, add the line `loopy` to the rules",
         round.join(" -> "),
         spell(again)
     ))

@@ -4,13 +4,17 @@
 //! now and then follows one line of play for as long as it grows. That needs no memory, and in most
 //! games it is over after a few moves.
 
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
+use crate::rules::file::lists::ListRules;
 use crate::rules::file::{RuleFile, Scratch};
-use crate::rules::{Halt, Ruleset};
+use crate::rules::{Halt, Ruleset, Visit, Visited};
 use crate::settings::Settings;
 
 /// A line of play that strays for more moves than this is taken for one that never ends.
 pub(super) const LONGEST_PLAY: usize = 1 << 24;
+
+/// The same for lists, each move of which takes longer the longer they grow.
+const LONGEST_LIST_PLAY: usize = 1 << 12;
 
 /// The options that a search visits before it first looks ahead.
 const FIRST_LOOK: u64 = 1 << 14;
@@ -52,15 +56,10 @@ impl Lookahead {
             return Ok(());
         }
         self.next = visits.saturating_mul(4);
-        let Some(file) = rules.rule_file() else { return Ok(()) };
-        let Some(reached) = follow(file, position, settings)? else { return Ok(()) };
-        self.has_refused = true;
-        Err(Error::limit(format_args!(
-            "play from {} runs for more than {LONGEST_PLAY} moves through ever larger positions, \
-             to {}, and may never end; bound the moves with `if` or `domain`",
-            file.spell(position),
-            file.spell(&reached)
-        )))
+        let checked =
+            rules.rule_file().map_or(Ok(()), |file| refuse_growth(file, position, settings));
+        self.has_refused |= checked.as_ref().is_err_and(|error| error.kind() == ErrorKind::Limit);
+        checked
     }
 
     /// Whether a check has failed because play does not end.
@@ -69,22 +68,63 @@ impl Lookahead {
     }
 }
 
-/// Where play from `start` is after [`LONGEST_PLAY`] moves, if it has kept growing.
-#[cold]
-fn follow(rules: &RuleFile, start: &[i64], settings: &Settings) -> Result<Option<Vec<i64>>> {
-    let size = |position: &[i64]| -> u128 {
-        rules.split(position).1.iter().map(|it| u128::from(it.unsigned_abs())).sum()
+/// Fails if play from `position` keeps growing for [`LONGEST_PLAY`] moves.
+pub(super) fn refuse_growth(file: &RuleFile, position: &[i64], settings: &Settings) -> Result<()> {
+    let mut scratch = Scratch::for_estimates();
+    let parts = |from: &[i64], visit: &mut Visit| {
+        file.options_with(from, &mut scratch, &mut |option| {
+            visit(
+                option.chunks(from.len()).max_by_key(|it| size(file.split(it).1)).unwrap_or(option),
+            )
+        })
     };
+    let Some(reached) = follow(parts, (position, LONGEST_PLAY), settings)? else { return Ok(()) };
+    Err(may_never_end(&file.spell(position), LONGEST_PLAY, &file.spell(&reached)))
+}
+
+/// The same for a game of lists that never splits. The `list` begins with its length.
+pub(super) fn refuse_growing_list(
+    rules: &ListRules,
+    list: &[i64],
+    settings: &Settings,
+) -> Result<()> {
+    let options = |from: &[i64], visit: &mut Visit| rules.options(&from[1..], visit);
+    let Some(reached) = follow(options, (list, LONGEST_LIST_PLAY), settings)? else {
+        return Ok(());
+    };
+    Err(may_never_end(
+        &rules.in_words(&list[1..]),
+        LONGEST_LIST_PLAY,
+        &rules.in_words(&reached[1..]),
+    ))
+}
+
+fn may_never_end(from: &str, moves: usize, to: &str) -> Error {
+    Error::limit(format_args!(
+        "play from {from} runs for more than {moves} moves through ever larger positions, to {to}, and may \
+         never end; bound the moves with `if` or `domain`"
+    ))
+}
+
+fn size(position: &[i64]) -> u128 {
+    position.iter().map(|it| u128::from(it.unsigned_abs())).sum()
+}
+
+/// Where play from `start` is after the `longest` number of moves, if it has kept growing.
+#[cold]
+fn follow(
+    mut options: impl FnMut(&[i64], &mut Visit) -> Visited,
+    (start, longest): (&[i64], usize),
+    settings: &Settings,
+) -> Result<Option<Vec<i64>>> {
     let (mut position, mut next) = (start.to_vec(), Vec::new());
-    let (mut largest, mut largest_at, mut scratch) = (size(start), 0, Scratch::for_estimates());
-    for moves in 0..=LONGEST_PLAY {
+    let (mut largest, mut largest_at) = (size(start), 0);
+    for moves in 0..=longest {
         let (mut next_size, mut compared) = (None, 0);
-        let visited = rules.options_with(&position, &mut scratch, &mut |option| {
-            for part in option.chunks(start.len()) {
-                if Some(size(part)) > next_size {
-                    next_size = Some(size(part));
-                    part.clone_into(&mut next);
-                }
+        let visited = options(&position, &mut |option| {
+            if !option.is_empty() && Some(size(option)) > next_size {
+                next_size = Some(size(option));
+                option.clone_into(&mut next);
             }
             compared += 1;
             if compared < COMPARED_OPTIONS { Ok(()) } else { Err(Halt::Enough) }
@@ -103,5 +143,5 @@ fn follow(rules: &RuleFile, start: &[i64], settings: &Settings) -> Result<Option
             settings.check_cancelled()?;
         }
     }
-    Ok((largest_at > LONGEST_PLAY / 2).then_some(position))
+    Ok((largest_at > longest / 2).then_some(position))
 }

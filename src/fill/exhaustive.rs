@@ -3,12 +3,12 @@
 
 use std::sync::Arc;
 
-use super::{MisereSums, PositionSearch, layered, misere_heaps, reach, unordered};
+use super::{MisereSums, PositionSearch, Wanted, layered, misere_heaps, reach, unordered};
 use crate::error::Result;
 use crate::expr::Source;
-use crate::nimber::Convention;
+use crate::nimber::{Convention, Lengths};
 use crate::rules::Ruleset;
-use crate::rules::file::RuleText;
+use crate::rules::file::{RuleFile, RuleText};
 use crate::settings::Settings;
 use crate::table::{Bounds, Packed, Shape, Table};
 
@@ -42,17 +42,17 @@ pub(crate) fn table(
         part(&*shape, outcomes, |position| Some(position[0] as u64), settings)?
     } else if let Some(plan) = rules.plan(bounds)? {
         let filled = plan.shape.clone();
-        let values = layered::fill(rules, plan, convention, settings)?;
+        let values = layered::fill(rules, plan, convention.into(), settings)?;
         part(&*shape, values, |position| filled.rank(position), settings)?
     } else if let Some(file) = rules.rule_file()
         && (convention.is_misere() || !file.is_thin(&file.axes(bounds)?))
     {
-        unordered::fill(file, bounds, convention, settings)?
+        unordered::fill(file, bounds, convention.into(), settings)?
     } else if let Some(text) = rules.rule_text().filter(|_| !rules.kinds().is_empty()) {
         // The kernel for rule files reads the splits of each kind at a fixed stride.
         let file = RuleText::parse(Source::new(&rules.canonical(), &text))?.compile(&[])?;
         let (_, lasts) = shape.extent().expect("no heap is negative");
-        unordered::fill(&file, &bounds.clone().with_to(lasts), convention, settings)?
+        unordered::fill(&file, &bounds.clone().with_to(lasts), convention.into(), settings)?
     } else if convention.is_misere() {
         return searched_sums(rules, shape, settings);
     } else {
@@ -60,6 +60,29 @@ pub(crate) fn table(
         each_position(&*shape, REPORT_EVERY, settings, |position| search.nimber(position))?
     };
     Ok(Table::holding(shape, values, convention.is_misere()))
+}
+
+/// The remoteness or the suspense within `bounds`, for `rules` that never split, if they have a plan or are
+/// stated in a `file`.
+pub(crate) fn lengths(
+    (rules, file): (&dyn Ruleset, Option<&RuleFile>),
+    bounds: &Bounds,
+    lengths: Lengths,
+    settings: &Settings,
+) -> Result<Option<Packed>> {
+    let (shape, wanted) = (rules.shape(bounds)?, Wanted::Lengths(lengths));
+    if let Some(plan) = rules.plan(bounds)? {
+        let filled = plan.shape.clone();
+        let values = layered::fill(rules, plan, wanted, settings)?;
+        return part(&*shape, values, |position| filled.rank(position), settings).map(Some);
+    }
+    let Some((file, (firsts, lasts))) = file.zip(shape.extent()) else { return Ok(None) };
+    // A built-in game and its text have default bounds of their own.
+    let bounds = Bounds::default().with_from(firsts).with_to(lasts);
+    file.require_room(&bounds, settings)?;
+    let (filled, values) =
+        (file.shape(&bounds)?, unordered::fill(file, &bounds, wanted, settings)?);
+    part(&*shape, values, |position| filled.rank(position), settings).map(Some)
 }
 
 /// How far a misère table of a game that splits goes by default.

@@ -6,7 +6,7 @@
 
 use super::compiled::{Exit, Known, RowCode, Seen, Slots};
 use crate::error::Result;
-use crate::nimber::Convention;
+use crate::fill::Wanted;
 use crate::rules::file::RuleFile;
 use crate::settings::Settings;
 use crate::table::{Axis, Packed, Shape};
@@ -23,7 +23,7 @@ const REPORT_EVERY: u64 = 1 << 18;
 pub(super) fn fill(
     rules: &RuleFile,
     axes: &[Axis],
-    convention: Convention,
+    wanted: Wanted,
     settings: &Settings,
 ) -> Result<Option<Packed>> {
     let cuboid = rules.cuboid(axes.to_vec())?;
@@ -33,12 +33,13 @@ pub(super) fn fill(
     settings.progress.begin("positions", len);
     'widths: for value_bits in VALUE_BITS {
         let width = value_bits.next_power_of_two();
-        let bytes = Packed::bytes_needed(len, width) + (8 << value_bits);
+        let bytes = Packed::bytes_needed(len, width)
+            + if wanted.lengths().is_some() { 0 } else { 8 << value_bits };
         settings.require_memory(bytes, format_args!("a table of {len} positions"))?;
         table.widen_start(done, len, width);
         let (slots, known) = (Slots::in_table_order(axes, width), Known::Earlier { value_bits });
-        let Some(code) = RowCode::new(rules, slots, known, convention) else { break };
-        let mut seen = Seen::with_room(1 << value_bits);
+        let Some(code) = RowCode::new(rules, slots, known, wanted) else { break };
+        let mut seen = Seen::of(wanted, 1 << value_bits);
         while done < len {
             let start = position[last];
             let end = (axes[last].len as i64).min(start.saturating_add(REPORT_EVERY as i64));

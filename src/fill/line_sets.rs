@@ -16,7 +16,8 @@ use std::sync::atomic::{AtomicU32, AtomicU64};
 use rayon::prelude::*;
 
 use crate::error::{Error, Result};
-use crate::nimber::Convention;
+use crate::fill::Wanted;
+use crate::nimber::Lengths;
 
 /// One range of values for all lines, so that a row of positions reads it in order.
 type Plane<const WORDS: usize> = Box<[[AtomicU64; WORDS]]>;
@@ -30,16 +31,44 @@ pub(super) struct LineSets<const WORDS: usize> {
     planes: Vec<OnceLock<Plane<WORDS>>>,
     /// For each line, how many of its first planes are full. Empty if there is only one plane.
     full: Vec<AtomicU32>,
-    convention: Convention,
+    /// For lengths, which need no planes: the least key on each line.
+    least: Vec<AtomicU32>,
+    wanted: Wanted,
 }
 
 impl<const WORDS: usize> LineSets<WORDS> {
     /// The values that a plane has room for.
     const PLANE_VALUES: u64 = 64 * WORDS as u64;
 
-    fn new(lines: usize, planes: usize, convention: Convention) -> Self {
+    fn new(lines: usize, planes: usize, wanted: Wanted) -> Self {
         let full = (0..if planes > 1 { lines } else { 0 }).map(|_| AtomicU32::new(0)).collect();
-        Self { lines, planes: (0..planes).map(|_| OnceLock::new()).collect(), full, convention }
+        Self {
+            lines,
+            planes: (0..planes).map(|_| OnceLock::new()).collect(),
+            full,
+            least: Vec::new(),
+            wanted,
+        }
+    }
+
+    pub(super) fn of_lengths(lines: u64, lengths: Lengths) -> Self {
+        let least = (0..lines).map(|_| AtomicU32::new(Lengths::NO_OPTION)).collect();
+        Self { least, ..Self::new(lines as usize, 0, Wanted::Lengths(lengths)) }
+    }
+
+    /// The least key of the lengths on `lines`.
+    #[inline(always)]
+    pub(super) fn least(&self, lines: &[usize]) -> u32 {
+        lines
+            .iter()
+            .fold(Lengths::NO_OPTION, |least, &line| least.min(self.least[line].load(Relaxed)))
+    }
+
+    #[inline(always)]
+    fn insert_key(&self, lines: &[usize], key: u32) {
+        lines
+            .iter()
+            .for_each(|&line| self.least[line].store(self.least(&[line]).min(key), Relaxed));
     }
 
     /// The memory of so many `lines` with values up to `largest`.
@@ -49,9 +78,12 @@ impl<const WORDS: usize> LineSets<WORDS> {
     }
 
     /// Sets for values that are known to be at most `largest`.
-    pub(super) fn up_to(largest: u32, lines: u64, convention: Convention) -> Self {
+    pub(super) fn up_to(largest: u32, lines: u64, wanted: Wanted) -> Self {
+        if let Some(lengths) = wanted.lengths() {
+            return Self::of_lengths(lines, lengths);
+        }
         let planes = u64::from(largest) / Self::PLANE_VALUES + 1;
-        let sets = Self::new(lines as usize, planes as usize, convention);
+        let sets = Self::new(lines as usize, planes as usize, wanted);
         // In parallel, because the system takes long to hand out so many pages.
         let empty = || (0..sets.lines).into_par_iter().map(|_| no_values()).collect();
         sets.planes.iter().for_each(|plane| _ = plane.set(empty()));
@@ -64,7 +96,7 @@ impl<const WORDS: usize> LineSets<WORDS> {
         let planes = (bytes / u128::from(lines.max(1))).checked_sub(4)? / (8 * WORDS as u128);
         // Where sums or positions outside the table take part, a nimber may exceed their number.
         let useful = (2 * positions).clamp(1 << 20, 1 << 28) / Self::PLANE_VALUES;
-        let new = || Self::new(lines as _, planes.min(useful.into()) as _, Convention::Normal);
+        let new = || Self::new(lines as _, planes.min(useful.into()) as _, Wanted::Nimbers);
         (planes >= expected.div_ceil(Self::PLANE_VALUES).into()).then(new)
     }
 
@@ -97,16 +129,28 @@ impl<const WORDS: usize> LineSets<WORDS> {
         mut keep: impl FnMut(u32),
     ) -> Result<()> {
         let lines = lines.as_mut();
+        let advance = |lines: &mut [usize]| {
+            lines.iter_mut().zip(advances.as_ref()).for_each(|(line, advance)| *line += advance)
+        };
+        if let Some(lengths) = self.wanted.lengths() {
+            for _ in 0..count {
+                let value = lengths.value(self.least(lines));
+                self.insert_key(lines, lengths.key(value));
+                keep(value);
+                advance(lines);
+            }
+            return Ok(());
+        }
         for _ in 0..count {
             let mut value = self.mex(lines, &[], |_| true);
-            if self.convention.is_misere() {
+            if self.wanted.is_outcomes() {
                 // The player to move wins if some option is lost, or if no option is won either.
                 value = (value > 0 || self.mex(lines, &[1], |_| true) == 1).into();
             }
             self.require_room(value)?;
-            self.insert(lines, value);
+            self.insert_in_sets(lines, value);
             keep(value);
-            lines.iter_mut().zip(advances.as_ref()).for_each(|(line, advance)| *line += advance);
+            advance(lines);
         }
         Ok(())
     }
@@ -114,7 +158,7 @@ impl<const WORDS: usize> LineSets<WORDS> {
     #[inline]
     pub(super) fn require_room(&self, value: u32) -> Result<()> {
         let fits = u64::from(value) / Self::PLANE_VALUES < self.planes.len() as u64;
-        if fits { Ok(()) } else { Err(no_room(value)) }
+        if fits || self.wanted.lengths().is_some() { Ok(()) } else { Err(no_room(value)) }
     }
 
     #[inline]
@@ -168,6 +212,14 @@ impl<const WORDS: usize> LineSets<WORDS> {
     /// Adds `value`, for which there is room, to each of `lines`.
     #[inline(always)]
     pub(super) fn insert(&self, lines: &[usize], value: u32) {
+        match self.wanted.lengths() {
+            Some(lengths) => self.insert_key(lines, lengths.key(value)),
+            None => self.insert_in_sets(lines, value),
+        }
+    }
+
+    #[inline(always)]
+    fn insert_in_sets(&self, lines: &[usize], value: u32) {
         let (index, word) = (value as usize / (64 * WORDS), value as usize / 64 % WORDS);
         let plane = self.plane(index).unwrap_or_else(|| self.make_planes(index));
         for &line in lines {
@@ -182,6 +234,9 @@ impl<const WORDS: usize> LineSets<WORDS> {
     /// Adds the nimbers of the line `from` to those of `to`.
     #[inline]
     pub(super) fn add_line(&self, from: usize, to: usize) {
+        if self.wanted.lengths().is_some() {
+            return self.insert_key(&[to], self.least(&[from]));
+        }
         for plane in self.planes[self.full_planes(to)..].iter().map_while(OnceLock::get) {
             for (from, to) in plane[from].iter().zip(&plane[to]) {
                 to.store(to.load(Relaxed) | from.load(Relaxed), Relaxed);

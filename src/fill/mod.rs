@@ -19,6 +19,7 @@ pub(crate) mod naive;
 mod prefetch;
 pub(crate) mod quotient;
 mod ranges;
+pub(crate) mod retrograde;
 mod search;
 mod sieve;
 pub(crate) mod symmetric;
@@ -26,7 +27,7 @@ pub(crate) mod unordered;
 mod valuation;
 mod work;
 
-pub(crate) use exhaustive::{each_position, misere_span, part, table};
+pub(crate) use exhaustive::{each_position, lengths, misere_span, part, table};
 pub(crate) use heap::{
     HeapFill, Replayer, TableSaver, Window, WindowParts, sequence_outcomes, subtraction_outcomes,
     value_set, work_per_heap,
@@ -36,3 +37,4 @@ pub(crate) use misere::{Forms, MisereSums, misere_heaps, reach};
 pub(crate) use search::{PositionSearch, WinnerSearch};
 pub(crate) use sieve::{Sieve, Sieved};
 pub(crate) use unordered::table_steps;
+pub(crate) use valuation::Wanted;

@@ -1,6 +1,37 @@
 //! How the value of a position follows from the values of its options.
 
-use crate::nimber::{Convention, Mex};
+use crate::nimber::{Convention, Lengths, Mex};
+
+/// What a kernel puts into its table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Wanted {
+    Nimbers,
+    /// This and the next need rules that never split.
+    MisereOutcomes,
+    Lengths(Lengths),
+}
+
+impl Wanted {
+    pub(super) fn is_nimbers(self) -> bool {
+        self == Self::Nimbers
+    }
+
+    #[inline(always)]
+    pub(super) fn is_outcomes(self) -> bool {
+        self == Self::MisereOutcomes
+    }
+
+    #[inline(always)]
+    pub(super) fn lengths(self) -> Option<Lengths> {
+        if let Self::Lengths(lengths) = self { Some(lengths) } else { None }
+    }
+}
+
+impl From<Convention> for Wanted {
+    fn from(convention: Convention) -> Self {
+        if convention.is_misere() { Self::MisereOutcomes } else { Self::Nimbers }
+    }
+}
 
 /// A way to value a position from its options, which come one at a time and in any order.
 pub(crate) trait Valuation {
@@ -68,5 +99,20 @@ impl Valuation for Outcomes {
 
     fn finish(&mut self, wins: Option<bool>) -> u64 {
         wins.unwrap_or(self.convention.is_misere()).into()
+    }
+}
+
+impl Valuation for Lengths {
+    /// The least key so far.
+    type Partial = Option<u32>;
+
+    fn option(&mut self, least: &mut Option<u32>, parts: &[u64]) -> bool {
+        let key = self.key(parts.first().map_or(0, |&moves| moves as u32));
+        *least = Some(least.map_or(key, |least| least.min(key)));
+        false
+    }
+
+    fn finish(&mut self, least: Option<u32>) -> u64 {
+        self.value(least.unwrap_or(Self::NO_OPTION)).into()
     }
 }

@@ -106,6 +106,9 @@ impl Game {
 
     /// The names that the game's rule file defines, if a user wrote one.
     pub(crate) fn declared(&self) -> Option<&Declared> {
+        if let Some(plain) = self.plain() {
+            return plain.declared();
+        }
         let of_lists = self.list_rules().map(|rules| &rules.declared);
         of_lists.or(self.rules.rule_file().map(|file| &file.declared))
     }

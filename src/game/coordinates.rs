@@ -85,6 +85,14 @@ impl Notation for Coordinates<'_> {
         })
     }
 
+    fn terms(&self, state: &[i64]) -> Vec<State> {
+        state.chunks(self.0.dimension()).map(<[i64]>::to_vec).collect()
+    }
+
+    fn with_term(&self, state: &[i64], index: usize, option: &[i64]) -> State {
+        replaced(state, index, self.0.dimension(), option)
+    }
+
     fn words(&self, from: &[i64], to: &[i64]) -> String {
         let width = self.0.dimension();
         let same = from.chunks(width).zip(to.chunks(width)).take_while(|(old, new)| old == new);

@@ -66,6 +66,6 @@ impl Game {
 
     /// Fails if the positions are lists.
     pub(crate) fn require_coordinates(&self) -> Result<()> {
-        self.list_rules().map_or(Ok(()), |_| Err(needs_coordinates(&self.name)))
+        if self.has_lists() { Err(needs_coordinates(&self.name)) } else { Ok(()) }
     }
 }

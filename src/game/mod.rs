@@ -7,6 +7,7 @@ mod first_moves;
 mod lists;
 pub(crate) mod notation;
 mod position;
+mod revalued;
 mod shortcuts;
 mod stated;
 pub(crate) mod strategy;
@@ -26,6 +27,7 @@ pub(crate) use first_moves::Square;
 pub(crate) use lists::ListGame;
 use notation::Notation;
 pub use position::{Move, Position};
+pub(crate) use revalued::Revalued;
 pub(crate) use shortcuts::{Heaps, OwnMethod, OwnTable, Pieces, Shortcuts};
 pub(crate) use stated::Stated;
 
@@ -88,6 +90,9 @@ impl Game {
     /// nimbers do not add there.
     #[must_use]
     pub fn with_convention(self, convention: Convention) -> Self {
+        if let Some(Revalued { plain, lengths: Some(lengths) }) = self.rules.revalued() {
+            return plain.clone().with_convention(convention).with_measure(lengths.measure);
+        }
         // A saved misère table says so itself.
         let saved = self.saved.as_ref().map(|saved| saved.convention).filter(|it| it.is_misere());
         Self { convention: saved.unwrap_or(convention), ..self }
@@ -131,7 +136,7 @@ impl Game {
 
     /// Whether the game's table says only who wins.
     pub(crate) fn holds_outcomes(&self) -> bool {
-        self.only_outcomes || self.convention.is_misere() || self.has_players()
+        self.only_outcomes || self.convention.is_misere() || self.has_players() || self.has_cycles()
     }
 
     /// How the game's positions are written: in its own way, or else as coordinates.

@@ -37,6 +37,16 @@ pub(crate) trait Notation {
     /// Visits the state after each move, lazily, and some perhaps twice.
     fn moves(&self, state: &[i64], visit: &mut Visit) -> Visited;
 
+    /// The states that are played side by side in this one, such as its heaps.
+    fn terms(&self, state: &[i64]) -> Vec<State> {
+        vec![state.to_vec()]
+    }
+
+    /// `state` after its term at `index` has moved to `option`.
+    fn with_term(&self, _state: &[i64], _index: usize, option: &[i64]) -> State {
+        option.to_vec()
+    }
+
     /// The legal move between two states, as an order: "take 2 from heap 1".
     fn words(&self, from: &[i64], to: &[i64]) -> String;
 

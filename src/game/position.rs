@@ -47,7 +47,7 @@ impl Position {
     ///
     /// The size `3,7` of `cram` gives the empty board of `cram:3x7`, which is then [`Self::game`].
     pub fn parse(game: &Game, text: &str) -> Result<Self> {
-        let text = text.trim_start_matches('\u{feff}').trim();
+        let (game, text) = (game.unmeasured(), text.trim_start_matches('\u{feff}').trim());
         let state = game.notation().read(text);
         let state = state.map_err(|error| {
             let shown: String = text.chars().take(LONGEST_QUOTE).collect();
@@ -132,7 +132,11 @@ impl Position {
 
     pub(crate) fn move_to(&self, part: usize, state: State) -> Move {
         let words = self.game.notation().words(&self.state, &state);
-        Move { part, words, position: Self { game: self.game.clone(), state } }
+        Move { part, words, position: self.with_state(state) }
+    }
+
+    pub(crate) fn with_state(&self, state: State) -> Self {
+        Self { game: self.game.clone(), state }
     }
 }
 

@@ -2,8 +2,9 @@
 
 use super::notation::{Notation, State};
 use super::strategy::{Evaluator, Method};
-use super::{Class, FirstMoves, Game};
+use super::{Class, FirstMoves, Game, Revalued};
 use crate::error::Result;
+use crate::fill::retrograde::Adjacency;
 use crate::rules::Ruleset;
 use crate::settings::Settings;
 use crate::table::{Bounds, Table};
@@ -19,6 +20,16 @@ pub(crate) type OwnMethod<'a> = Result<Option<Box<dyn Method + 'a>>>;
 pub(crate) trait Shortcuts: Ruleset {
     fn class(&self) -> Class<'_> {
         Class::of(self)
+    }
+
+    fn revalued(&self) -> Option<&Revalued> {
+        None
+    }
+
+    /// The moves by the number of their position, if the game is a graph with a cycle and the same moves for
+    /// both players. A term of its notation begins with that number.
+    fn cyclic_graph(&self) -> Option<&Adjacency> {
+        None
     }
 
     /// How positions are written, drawn and moved between, if not as coordinates.

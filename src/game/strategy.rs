@@ -3,7 +3,7 @@
 use super::Move;
 use super::notation::State;
 use crate::error::Result;
-use crate::nimber::Outcome;
+use crate::nimber::{GeneralisedNimber, Outcome};
 use crate::rules::{Halt, Visit, Visited};
 use crate::settings::Settings;
 
@@ -15,6 +15,11 @@ pub(crate) trait Method {
     fn outcome(&mut self, sum: &[State]) -> Result<Outcome>;
 
     fn nimber(&mut self, _sum: &[State]) -> Result<Option<u64>> {
+        Ok(None)
+    }
+
+    /// The value of a sum in which play may not end.
+    fn generalised_nimber(&mut self, _sum: &[State]) -> Result<Option<GeneralisedNimber>> {
         Ok(None)
     }
 

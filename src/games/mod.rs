@@ -17,6 +17,7 @@ mod numbered;
 mod powers;
 mod prelude;
 mod recorded;
+mod revalued;
 mod rule_file;
 mod squares;
 #[cfg(test)]

@@ -7,10 +7,16 @@ use crate::rules::file::{Parameters, RuleFile, RuleText};
 impl RuleText {
     /// The game, with `bindings` in the place of the defaults of the parameters that they name.
     pub(crate) fn game(&self, bindings: &[(String, Binding)]) -> Result<Game> {
-        match self.has_lists() {
+        let game = match self.has_lists() {
             true => self.list_rules(&Parameters::all_bound(bindings)).map(Game::of_lists),
             false => self.compile(bindings).map(Game::of_file),
+        }?;
+        if self.is_loopy && game.rules.splits() {
+            return Err(Error::input(format_args!(
+                "{game} is loopy, so no move may leave a sum; hold the parts in one list, or remove the line `loopy`"
+            )));
         }
+        Ok(if self.is_loopy { game.loopy() } else { game })
     }
 }
 

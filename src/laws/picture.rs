@@ -66,7 +66,7 @@ impl Pattern {
 
     /// `bounds`, with an end that shows this pattern if they name none.
     pub(crate) fn bounds(&self, game: &Game, bounds: &Bounds) -> Bounds {
-        if game.list_rules().is_some() {
+        if game.has_lists() {
             return of_lists(bounds);
         }
         if bounds.end().is_some() || game.saved.is_some() {

@@ -65,6 +65,11 @@ impl Template for RuleText {
     }
 
     fn general(&self, parameters: &Parameters) -> Result<Game> {
+        // No proof starts from a loopy game, so its parameters need not be open.
+        if self.is_loopy {
+            let firsts = parameters.samples.first().map_or(&[][..], Vec::as_slice);
+            return self.game(&parameters.bindings(firsts));
+        }
         if self.has_lists() {
             return self.list_rules(parameters).map(Game::of_lists);
         }

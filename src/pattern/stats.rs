@@ -115,6 +115,11 @@ pub(crate) struct Tally {
 }
 
 impl Tally {
+    /// For values of which not just the zeros lose: takes the first of these `ranks` in their place.
+    pub(crate) fn list_as_losing(&mut self, ranks: impl Iterator<Item = u64>) {
+        self.zeros = ranks.take(LISTED_ZEROS).collect();
+    }
+
     /// The memory that a tally of this many `different` values takes, with its [`Stats`].
     pub(crate) fn bytes_needed(different: u64) -> u128 {
         VALUE_BYTES * u128::from(different)

@@ -59,6 +59,10 @@ pub(super) fn laws<'a>(
     sum: &[State],
     settings: &'a Settings,
 ) -> Result<Vec<Option<Lawful<'a>>>> {
+    // A sum with a loopy part has a method of its own, which takes no laws.
+    if games.iter().any(|game| game.has_cycles()) {
+        return Ok(vec![None; games.len()]);
+    }
     let is_alone =
         matches!((games, sum), ([game], [state]) if state.len() == game.rules.dimension());
     let of_part = |(&game, state): (&&'a Game, &State)| {

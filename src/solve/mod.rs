@@ -1,11 +1,17 @@
 //! Who wins a position or a sum of positions, and with which moves.
 
+mod compound;
 mod judged;
 mod lawful;
+mod loopy;
 mod misere;
 mod nim_sum;
 mod quotient;
+mod states;
 mod tabulated;
+mod terms;
+#[cfg(test)]
+mod tests;
 mod winner;
 #[cfg(test)]
 mod winner_tests;
@@ -16,14 +22,18 @@ use std::sync::Arc;
 use crate::error::{Error, Result};
 use crate::game::strategy::Method;
 use crate::game::{Game, Move, Position};
-use crate::nimber::{Nimber, Outcome};
+use crate::nimber::{Convention, GeneralisedNimber, Nimber, Outcome};
 use crate::rules::Halt;
 use crate::settings::Settings;
+pub use compound::{Compound, solve_compound};
 pub(crate) use judged::{Judged, conclusion};
 use lawful::Lawful;
 pub(crate) use misere::{Planned, SEARCHED, Searched, piece_rules, pieces};
 pub(crate) use nim_sum::{NimSum, columns};
 pub(crate) use quotient::ByQuotient;
+use states::Backwards;
+pub use states::remoteness;
+pub(crate) use states::{BACKWARDS, StateGraph, moves_of};
 pub(crate) use tabulated::Tabulated;
 
 /// What a listed move takes besides its words and its state: its places in the list and in the set
@@ -38,7 +48,9 @@ pub struct Solution {
     pub outcome: Outcome,
     /// `None` under misère play, in a game graph, and where only the winner can be computed.
     pub nimber: Option<Nimber>,
-    /// The winning moves.
+    /// The value under normal play, if some part may not end. It may be infinite, and `nimber` is then `None`.
+    pub generalised: Option<GeneralisedNimber>,
+    /// The winning moves. Where play may not end, always playing the first one ends it.
     pub moves: Vec<Move>,
     /// Whether there may be winning moves that are not listed.
     pub truncated: bool,
@@ -46,16 +58,32 @@ pub struct Solution {
     pub explanation: String,
 }
 
-/// The method that one of the `games` offers for their sum, or else the general one.
-pub(crate) fn choose_method<'a>(
-    games: &[&'a Game],
-    settings: &'a Settings,
-) -> Result<Box<dyn Method + 'a>> {
+fn shared_convention(games: &[&Game]) -> Result<Convention> {
     let Some(convention) = games.first().map(|game| game.convention) else {
         return Err(Error::input("there is no position to solve"));
     };
     if games.iter().any(|game| game.convention != convention) {
         return Err(Error::input("a sum is played to one end: all of it misère, or none"));
+    }
+    Ok(convention)
+}
+
+/// The method that one of the `games` offers for their sum, or else the general one.
+pub(crate) fn choose_method<'a>(
+    games: &[&'a Game],
+    settings: &'a Settings,
+) -> Result<Box<dyn Method + 'a>> {
+    let convention = shared_convention(games)?;
+    if games.iter().any(|game| game.has_cycles()) {
+        // A game that cannot be a part of any sum says why.
+        games
+            .iter()
+            .filter(|game| !game.has_cycles())
+            .try_for_each(|&game| game.rules.method(&[game, game], settings).map(drop))?;
+        return Ok(match convention {
+            Convention::Normal => Box::new(loopy::LoopySum::new(games, settings)),
+            Convention::Misere => Box::new(Backwards::new(games, settings)),
+        });
     }
     for game in games {
         if let Some(method) = game.rules.method(games, settings)? {
@@ -121,7 +149,14 @@ pub fn solve(positions: &[Position], most_moves: usize, settings: &Settings) -> 
     let truncated = listed.is_err();
     listed.or_else(Halt::into_result)?;
     let explanation = method.explain(&sum, moves.first())?;
-    Ok(Solution { outcome, nimber, moves, truncated, explanation })
+    Ok(Solution {
+        outcome,
+        nimber,
+        generalised: method.generalised_nimber(&sum)?,
+        moves,
+        truncated,
+        explanation,
+    })
 }
 
 /// A perfect player of one game, which keeps its tables from move to move.
@@ -142,6 +177,8 @@ pub struct Opponent<'a> {
     /// The law that `method` uses, if the first position called for one.
     law: Option<Lawful<'a>>,
     has_begun: bool,
+    /// For positions so small that it can tell how long they last.
+    endgame: Backwards<'a>,
 }
 
 impl<'a> Opponent<'a> {
@@ -153,6 +190,7 @@ impl<'a> Opponent<'a> {
             method: choose_method(&[game], settings)?,
             law: None,
             has_begun: false,
+            endgame: Backwards::new(&[game], settings),
         })
     }
 
@@ -193,15 +231,25 @@ impl<'a> Opponent<'a> {
     }
 
     /// A move that wins if any does, and otherwise draws if any does. `None` if the game is over.
+    ///
+    /// Where [`remoteness`] is found, it wins as soon and loses as late as it can.
     pub fn best_move(&mut self, position: &Position) -> Result<Option<Move>> {
         let mut best = None;
         let outcome = self.outcome(position)?;
         let Some(first) = self.moves(position, 1)?.pop() else { return Ok(None) };
+        let sum = std::slice::from_ref(&position.state);
+        if self.law.is_none() && self.endgame.judge_briefly(sum)?.is_some() {
+            return Ok(self
+                .endgame
+                .ranked_moves(sum)?
+                .into_iter()
+                .next()
+                .map(|it| position.move_to(0, it.1)));
+        }
         if outcome != Outcome::N {
             let defence = self.method.best_defence(&position.state);
             return Ok(Some(defence.map_or(first, |state| position.move_to(0, state))));
         }
-        let sum = std::slice::from_ref(&position.state);
         let visited = self.method.winning_moves(sum, &mut |_, state| {
             best = Some(position.move_to(0, state.to_vec()));
             Err(Halt::Enough)

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::nimber::Lengths;
+
 use crate::error::Error;
 use crate::pattern::stats::Tally;
 use crate::settings::facts::Subject;
@@ -74,9 +76,22 @@ pub(super) struct TableHeader {
     /// As in `Table`.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(super) shows_outcomes: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) lengths: Option<Lengths>,
+    /// The values that the last array indexes, if the table has generalised nimbers.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) generalised: Option<Vec<StoredValue>>,
     pub(super) columns: Vec<String>,
     #[serde(flatten)]
     pub(super) positions: Positions,
+}
+
+/// A finite value, or the finite values of an infinite one's options.
+#[derive(Serialize, Deserialize)]
+#[serde(untagged)]
+pub(super) enum StoredValue {
+    Finite(u64),
+    Infinite(Vec<u64>),
 }
 
 #[derive(PartialEq, Eq, Serialize, Deserialize)]

@@ -5,10 +5,11 @@ use std::io::{BufReader, Write};
 use std::sync::Arc;
 
 use super::archive::{self, damaged};
-use super::contents::{ColumnHeader, Contents, Positions, TableHeader};
+use super::contents::{ColumnHeader, Contents, Positions, StoredValue, TableHeader};
 use crate::error::Result;
+use crate::nimber::{GeneralisedNimber, Nimber};
 use crate::settings::Settings;
-use crate::table::{Axis, Bounds, Cuboid, Listed, ListedColumn, Shape, Table};
+use crate::table::{Axis, Bounds, Cuboid, Generalised, Listed, ListedColumn, Packed, Shape, Table};
 
 /// The positions within some bounds of the built-in game that has some canonical rules.
 pub(crate) type ShapeOf = fn(&str, &Bounds) -> Option<Arc<dyn Shape>>;
@@ -40,8 +41,20 @@ pub(crate) fn write(
     };
     let (rules, columns) = (table.rules.clone(), shape.columns().to_vec());
     let (outcomes, shows_outcomes) = (table.holds_outcomes(), table.shows_outcomes);
-    let header = TableHeader { rules, outcomes, shows_outcomes, columns, positions };
-    let arrays: Vec<_> = std::iter::once(&table.values).chain(&offsets).collect();
+    let stored = |value: &GeneralisedNimber| match value {
+        GeneralisedNimber::Finite(nimber) => StoredValue::Finite(nimber.0),
+        GeneralisedNimber::Infinite(options) => {
+            StoredValue::Infinite(options.iter().map(|it| it.0).collect())
+        }
+    };
+    let (lengths, generalised) = (
+        table.lengths,
+        table.generalised.as_ref().map(|it| it.values.iter().map(stored).collect()),
+    );
+    let header =
+        TableHeader { rules, outcomes, shows_outcomes, lengths, generalised, columns, positions };
+    let indexes = table.generalised.as_ref().map(|it| &it.indexes);
+    let arrays: Vec<_> = std::iter::once(&table.values).chain(&offsets).chain(indexes).collect();
     archive::write(out, &Contents::Table(header), &arrays)
 }
 
@@ -60,12 +73,15 @@ fn bounds(from: &[u64], to: &[u64]) -> Bounds {
 pub(crate) fn read(file: &File, shape_of: ShapeOf, settings: &Settings) -> Result<Table> {
     let (contents, arrays) =
         archive::read(&mut BufReader::new(file), file.metadata()?.len(), settings)?;
-    let TableHeader { rules, outcomes, shows_outcomes, columns, positions } = match contents {
-        Contents::Table(header) => header,
-        other => return Err(other.is_no("table")),
-    };
+    let TableHeader { rules, outcomes, shows_outcomes, lengths, generalised, columns, positions } =
+        match contents {
+            Contents::Table(header) => header,
+            other => return Err(other.is_no("table")),
+        };
     let mut arrays = arrays.into_iter();
     let values = arrays.next().ok_or_else(|| damaged("it has no values"))?;
+    let generalised =
+        generalised.map(|all| restored(all, arrays.next_back(), values.len())).transpose()?;
     let shape: Option<Arc<dyn Shape>> = match positions {
         Positions::Axes(axes) => cuboid(columns, &axes),
         Positions::Bounds { from, to } => {
@@ -88,7 +104,30 @@ pub(crate) fn read(file: &File, shape_of: ShapeOf, settings: &Settings) -> Resul
     }
     let mut table = Table::holding(shape, values, outcomes);
     table.shows_outcomes = shows_outcomes && !outcomes;
+    (table.lengths, table.generalised) = (lengths, generalised);
     Ok(table.of_rules(rules))
+}
+
+/// The generalised nimbers of so many `positions`.
+fn restored(
+    stored: Vec<StoredValue>,
+    indexes: Option<Packed>,
+    positions: u64,
+) -> Result<Generalised> {
+    let value = |stored| match stored {
+        StoredValue::Finite(nimber) => GeneralisedNimber::Finite(Nimber(nimber)),
+        StoredValue::Infinite(options) => {
+            GeneralisedNimber::Infinite(options.into_iter().map(Nimber).collect())
+        }
+    };
+    let mut all = Generalised::default();
+    all.values.extend(stored.into_iter().map(value));
+    let fits = |it: &Packed| {
+        it.len() == positions && it.iter().all(|index| index < all.values.len() as u64)
+    };
+    all.indexes =
+        indexes.filter(fits).ok_or_else(|| damaged("its nimbers do not match its positions"))?;
+    Ok(all)
 }
 
 /// The box with the first coordinate and the length that a file gives for each column, if it can be.

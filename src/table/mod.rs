@@ -3,6 +3,7 @@
 mod ascending;
 mod bounds;
 mod descending;
+mod generalised;
 mod lanes;
 mod listed;
 mod lists;
@@ -18,10 +19,11 @@ pub(crate) mod tests;
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use crate::nimber::{Nimber, Outcome};
+use crate::nimber::{GeneralisedNimber, Lengths, Measure, Nimber, Outcome};
 pub(crate) use ascending::Ascending;
 pub use bounds::Bounds;
 pub(crate) use descending::Descending;
+pub(crate) use generalised::Generalised;
 pub(crate) use lanes::load_coordinates;
 pub(crate) use listed::{Listed, ListedColumn};
 pub(crate) use lists::{Entries, Lists, Trend, read_list, spell_list};
@@ -41,6 +43,10 @@ pub struct Table {
     holds_outcomes: bool,
     /// Whether the rows of a table of nimbers say who wins as well, as those of a game graph do.
     pub(crate) shows_outcomes: bool,
+    /// Beside the outcomes of a game that may not end, under normal play.
+    pub(crate) generalised: Option<Generalised>,
+    /// What the values are, if they count moves.
+    pub(crate) lengths: Option<Lengths>,
     /// The canonical rules that the values were found from, if they are known.
     pub(crate) rules: Option<String>,
 }
@@ -53,7 +59,15 @@ impl Table {
     /// As [`Self::of_outcomes`] if it `holds_outcomes`, and otherwise a table of nimbers.
     pub(crate) fn holding(shape: Arc<dyn Shape>, values: Packed, holds_outcomes: bool) -> Self {
         assert_eq!(shape.len(), values.len(), "one value per position");
-        Self { shape, values, holds_outcomes, shows_outcomes: false, rules: None }
+        Self {
+            shape,
+            values,
+            holds_outcomes,
+            shows_outcomes: false,
+            generalised: None,
+            lengths: None,
+            rules: None,
+        }
     }
 
     pub(crate) fn of_rules(self, rules: Option<String>) -> Self {
@@ -87,14 +101,51 @@ impl Table {
     /// saved table of outcomes that names its rules is one of misère play.
     pub(crate) fn into_outcomes(self) -> Self {
         if self.holds_outcomes {
-            return self;
+            return Self { generalised: None, ..self };
         }
         let mut outcomes = Packed::default();
         self.values.for_each_block(0..self.positions(), |_, block: &mut [u64]| {
-            block.iter_mut().for_each(|value| *value = u64::from(*value != 0));
+            block.iter_mut().for_each(|value| *value = self.outcome_of(*value) as u64);
             outcomes.extend_from_slice(block);
         });
         Self::of_outcomes(self.shape, outcomes)
+    }
+
+    /// Who wins a position that has this stored `value`.
+    #[inline]
+    pub(crate) fn outcome_of(&self, value: u64) -> Outcome {
+        Outcome::from_stored(match self.lengths {
+            Some(lengths) => lengths.wins(value).into(),
+            None if self.holds_outcomes => value,
+            None => value.min(1),
+        })
+    }
+
+    /// Keeps the generalised nimbers at these `ranks` alone.
+    pub(crate) fn keep_generalised(&mut self, ranks: impl Iterator<Item = u64>) {
+        if let Some(all) = self.generalised.take() {
+            self.generalised.insert(Generalised::default()).extend_from(&all, ranks);
+        }
+    }
+
+    /// What the values are, if they are no nimbers but count moves, as after
+    /// [`Game::with_measure`](crate::Game::with_measure).
+    pub fn measure(&self) -> Option<Measure> {
+        self.lengths.map(|lengths| lengths.measure)
+    }
+
+    /// The remoteness or the suspense of the position with these coordinates, if the table holds that.
+    pub fn length(&self, position: &[i64]) -> Option<u64> {
+        self.value(position).filter(|_| self.lengths.is_some())
+    }
+
+    /// The value of the position with these coordinates in a game that may not end, if the table holds it.
+    pub fn generalised_nimber(&self, position: &[i64]) -> Option<&GeneralisedNimber> {
+        let rank = self
+            .value(position)
+            .and(self.generalised.as_ref())
+            .and_then(|_| self.shape.rank(position))?;
+        Some(self.generalised.as_ref()?.get(rank))
     }
 
     /// Whether the table says only who wins, as under misère play, for a graph with cycles and after
@@ -131,13 +182,12 @@ impl Table {
 
     /// The nimber of the position with these coordinates, if the table holds it.
     pub fn nimber(&self, position: &[i64]) -> Option<Nimber> {
-        self.value(position).filter(|_| !self.holds_outcomes).map(Nimber)
+        self.value(position).filter(|_| !self.holds_outcomes && self.lengths.is_none()).map(Nimber)
     }
 
     /// Who wins the position with these coordinates, if the table holds it.
     pub fn outcome(&self, position: &[i64]) -> Option<Outcome> {
-        let value = self.value(position)?;
-        Some(Outcome::from_stored(if self.holds_outcomes { value } else { value.min(1) }))
+        Some(self.outcome_of(self.value(position)?))
     }
 
     fn value(&self, position: &[i64]) -> Option<u64> {

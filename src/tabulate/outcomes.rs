@@ -71,7 +71,7 @@ pub(crate) fn table(game: &Game, bounds: &Bounds, settings: &Settings) -> Result
         None if game.saved.is_none() => of_subtractions(game, bounds, settings)?,
         sieved => sieved,
     };
-    if game.is_misere() || game.has_players() {
+    if game.is_misere() || game.has_players() || game.has_cycles() {
         return Ok(sieved.map(|table| table.of_rules(Some(game.canonical()))));
     }
     // A game's own kernel may find who wins faster than it finds the nimbers.

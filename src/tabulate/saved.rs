@@ -33,6 +33,9 @@ pub(crate) fn table(game: &Game, bounds: &Bounds, settings: &Settings) -> Result
     }
     let mut table = whole.clone();
     table.values = part(&*shape, table.values, |position| whole.shape.rank(position), settings)?;
+    table.keep_generalised(
+        (0..shape.len()).filter_map(|rank| whole.shape.rank(&shape.position(rank))),
+    );
     table.shape = shape;
     Ok(Some(table))
 }

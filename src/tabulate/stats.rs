@@ -7,6 +7,7 @@ use super::{from_period, heap_values};
 use crate::error::{Error, Result};
 use crate::fill::Window;
 use crate::game::Game;
+use crate::nimber::Outcome;
 use crate::pattern::stats::Tally;
 use crate::pattern::{Periodicity, RareValues, Stats};
 use crate::proof::ProvedPeriod;
@@ -36,8 +37,14 @@ pub(crate) fn stats(game: &Game, bounds: &Bounds, settings: &Settings) -> Result
 
 /// As [`stats`](crate::stats()), for a table that is already filled, and without the rare values.
 pub fn table_stats(table: &Table, settings: &Settings) -> Result<Stats> {
-    let tally = tally_of(&table.values, 0..table.positions(), settings)?;
+    let mut tally = tally_of(&table.values, 0..table.positions(), settings)?;
+    let loses = |value: u64| table.outcome_of(value) == Outcome::P;
+    if table.lengths.is_some() {
+        tally.list_as_losing((0..table.positions()).filter(|&rank| loses(table.values.get(rank))));
+    }
     let mut stats = finish(tally, &*table.shape, None)?;
+    stats.zeros =
+        stats.histogram.iter().filter(|(value, _)| loses(value.0)).map(|(_, count)| count).sum();
     stats.holds_outcomes = table.holds_outcomes();
     Ok(stats)
 }

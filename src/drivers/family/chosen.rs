@@ -39,6 +39,7 @@ impl Choice<'_> {
         if marks.len() < len {
             require_room(len, Packed::bytes_needed(len + marks.len(), width), settings)?;
             table.values = marks.members().map(|rank| table.values.get(rank)).collect();
+            table.keep_generalised(marks.members());
             table.shape = Subset::of(table.shape, marks);
         }
         Ok(table)

@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::expr::Binding;
 use crate::game::{Family, Game, Member};
 use crate::settings::Settings;
-use crate::table::{Bounds, Key, Packed, Shape, Stacked, Table};
+use crate::table::{Bounds, Generalised, Key, Packed, Shape, Stacked, Table};
 use chosen::Choice;
 pub(super) use members::for_each_member;
 
@@ -105,10 +105,15 @@ pub(super) fn revalued_table(
     }
 
     let (mut layers, mut values) = (Vec::new(), Packed::default());
+    let (mut generalised, mut lengths) = (None::<Generalised>, None);
     let fill = |member: &Member, settings: &Settings| job.table(member, settings);
     for_each_member(family, MEMBERS_PER_THREAD, settings, fill, |member, table| {
         let width = values.width().max(table.values.width());
         require(Packed::bytes_needed(values.len() + table.positions(), width))?;
+        if let Some(own) = &table.generalised {
+            generalised.get_or_insert_default().extend_from(own, 0..table.positions());
+        }
+        lengths = table.lengths;
         // A family often has one large member, as when --for only sets a parameter.
         match count {
             1 => values = table.values,
@@ -118,7 +123,9 @@ pub(super) fn revalued_table(
         Ok(())
     })?;
     let shape = Stacked::of(columns, layers);
-    Ok(Table::holding(shape, values, holds_outcomes))
+    let mut table = Table::holding(shape, values, holds_outcomes);
+    (table.generalised, table.lengths) = (generalised, lengths);
+    Ok(table)
 }
 
 fn keys(member: &Member, names_game: bool) -> Vec<Key> {

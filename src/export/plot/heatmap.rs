@@ -24,7 +24,7 @@ pub(super) fn draw(subject: &Subject, plane: [usize; 2], meaning: &Meaning) -> R
     let mut raster = Raster::new(side(across), side(down));
     let is_reduced = matches!(meaning, Meaning::Outcomes) && !table.holds_outcomes();
     for_each_position(table, count, subject.settings, |position, value| {
-        let entry = Entry::plain(if is_reduced { value.min(1) } else { value });
+        let entry = Entry::plain(if is_reduced { table.outcome_of(value) as u64 } else { value });
         raster.add(position[across].into(), position[down].into(), entry);
     })?;
     let is_of_outcomes = matches!(meaning, Meaning::Outcomes);

@@ -5,7 +5,7 @@ use super::frame::{Frame, Key, Side};
 use super::palette::{self, Colour};
 use super::scale::Bins;
 use super::shading::outcome_keys;
-use super::subject::{LOSES, Subject};
+use super::subject::{Subject, zero_in_words};
 use crate::error::Result;
 use crate::prose::grouped;
 use crate::rules::heap::HeapRules;
@@ -72,7 +72,10 @@ pub(super) fn draw(subject: &Subject) -> Result<Drawing> {
             frame.explain(key, format!("{words}: {}", grouped(counts.iter().sum::<u64>())));
         }
     } else {
-        frame.explain(Key::Fill(palette::ZERO), format!("{LOSES}: {}", total(0)));
+        frame.explain(
+            Key::Fill(palette::ZERO),
+            format!("{}: {}", zero_in_words(subject.table), total(0)),
+        );
         frame.explain(Key::Fill(palette::RARE), format!("rare, {rule}: {}", total(1)));
         frame.explain(Key::Fill(palette::COMMON), format!("common: {}", total(2)));
     }

@@ -68,5 +68,9 @@ fn longest(table: &Table, settings: &Settings) -> Result<Option<(Table, usize)>>
         (column < numbers.len()).then(|| table.label(column, coordinate))?.map(String::from)
     };
     let shape = (length > 0).then(|| Arc::new(Listed::of_positions(columns, &positions, label)));
-    Ok(shape.map(|shape| (Table::holding(shape, values, table.holds_outcomes()), length)))
+    Ok(shape.map(|shape| {
+        let mut longest = Table::holding(shape, values, table.holds_outcomes());
+        longest.lengths = table.lengths;
+        (longest, length)
+    }))
 }

@@ -147,7 +147,7 @@ impl Subject<'_> {
             (Lags, _) => lags::draw(self),
             (Histogram, _) => histogram::draw(self),
             (Heatmap, Some(plane)) if !self.table.holds_outcomes() => {
-                heatmap::draw(self, plane, &Meaning::nimbers(value_name(self.table)))
+                heatmap::draw(self, plane, &Meaning::numbers(self.table, value_name(self.table)))
             }
             (Heatmap | Outcomes, Some(plane)) => heatmap::draw(self, plane, &Meaning::Outcomes),
             (Periods, plane) => {

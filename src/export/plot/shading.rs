@@ -3,8 +3,9 @@
 use super::frame::{Frame, Key};
 use super::palette::{self, Colour, SHADES};
 use super::scale::Scale;
-use super::subject::LOSES;
+use super::subject::zero_in_words;
 use crate::prose::grouped;
+use crate::table::Table;
 
 /// If there are at most this many values, each has an entry of its own in the legend.
 const LISTED: usize = 12;
@@ -17,8 +18,12 @@ pub(super) enum Meaning {
 }
 
 impl Meaning {
-    pub(super) fn nimbers(label: impl Into<String>) -> Self {
-        Self::Values { label: label.into(), zero: (palette::ZERO, LOSES), is_logarithmic: false }
+    pub(super) fn numbers(table: &Table, label: impl Into<String>) -> Self {
+        Self::Values {
+            label: label.into(),
+            zero: (palette::ZERO, zero_in_words(table)),
+            is_logarithmic: false,
+        }
     }
 
     /// The periods of a family's games, with 0 for a game that has none proved.

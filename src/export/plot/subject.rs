@@ -23,7 +23,9 @@ use crate::table::Table;
 const STEP: u64 = 1 << 16;
 
 /// The legend's words for the value 0.
-pub(super) const LOSES: &str = "0 (player to move loses)";
+pub(super) fn zero_in_words(table: &Table) -> &'static str {
+    if table.lengths.is_some() { "0 (the game is over)" } else { "0 (player to move loses)" }
+}
 
 /// What every kind of plot starts from.
 pub(in crate::export) struct Subject<'a> {

@@ -6,7 +6,7 @@ use super::density::{BAND, Density};
 use super::drawing::{Drawing, Mark, Point, Rectangle};
 use super::frame::{Frame, Key, Side};
 use super::palette;
-use super::subject::{LOSES, Subject, for_each_position};
+use super::subject::{Subject, for_each_position, zero_in_words};
 use super::wrap::exceptions_in_words;
 use crate::error::Result;
 use crate::export::caption::Period;
@@ -30,7 +30,7 @@ pub(super) fn draw(subject: &Subject) -> Result<Drawing> {
     let key = if has_dots { Key::Dot } else { Key::Fill };
     let (zero, others) = match table.holds_outcomes() {
         true => ("P (player to move loses)", "other outcomes"),
-        false => (LOSES, "other values"),
+        false => (zero_in_words(table), "other values"),
     };
     frame.explain(key(palette::ZERO), zero);
     if has_dots {

@@ -28,8 +28,9 @@ pub(super) fn draw(subject: &Subject, width: u64, of_outcomes: bool) -> Result<D
 
     let is_outcome = of_outcomes || table.holds_outcomes();
     let rise = if is_outcome { 0 } else { saltus(subject, width)? };
-    let shown =
-        |value: u64| if of_outcomes && !table.holds_outcomes() { value.min(1) } else { value };
+    let shown = |value: u64| {
+        if of_outcomes && !table.holds_outcomes() { table.outcome_of(value) as u64 } else { value }
+    };
     let value_at = subject.values_by_index();
     let at = |n: i128| value_at(n).map(|value| i128::from(shown(value)));
     let period = subject.whole_period().filter(|it| it.saltus == 0 || !is_outcome);
@@ -58,8 +59,10 @@ pub(super) fn draw(subject: &Subject, width: u64, of_outcomes: bool) -> Result<D
     };
     let meaning = match rise {
         _ if is_outcome => Meaning::Outcomes,
-        0 => Meaning::nimbers(value_name(table)),
-        _ => Meaning::nimbers(format!("{}, less {} a row", value_name(table), grouped(rise))),
+        0 => Meaning::numbers(table, value_name(table)),
+        _ => {
+            Meaning::numbers(table, format!("{}, less {} a row", value_name(table), grouped(rise)))
+        }
     };
     let order = if subject.is_sequence() { "" } else { ", by place i in table order" };
     let title =
@@ -69,7 +72,7 @@ pub(super) fn draw(subject: &Subject, width: u64, of_outcomes: bool) -> Result<D
     if of_outcomes && !table.holds_outcomes() {
         // The subtitle gives the period of the nimbers, and the outcomes may well have a shorter
         // period.
-        heading.subtitle = heading.subtitle.replace(". Period", ". The nimbers have period");
+        heading.subtitle = heading.subtitle.replace(". Period", ". The values have period");
     }
     Ok(raster.draw(heading, &meaning))
 }

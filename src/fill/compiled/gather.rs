@@ -12,7 +12,7 @@ use super::frame::{Exit, Frame, field};
 use super::moves::{Consumer, list_options};
 use super::{Seen, Slots, UNKNOWN};
 use crate::expr::Comparison;
-use crate::nimber::Convention;
+use crate::fill::Wanted;
 use crate::rules::file::RuleFile;
 use crate::rules::file::options::Move;
 
@@ -30,7 +30,7 @@ struct Options<'a> {
     room: Value,
     stamp: Value,
     record_len: usize,
-    convention: Convention,
+    wanted: Wanted,
 }
 
 impl Consumer for Options<'_> {
@@ -43,7 +43,12 @@ impl Consumer for Options<'_> {
     }
 
     fn option(&self, code: &mut Emitter<'_>, sum: Option<Value>) {
-        let sum = sum.unwrap_or_else(|| code.word(self.convention.is_misere().into()));
+        let sum = sum.unwrap_or_else(|| code.word(self.wanted.is_outcomes().into()));
+        if let Some(lengths) = self.wanted.lengths() {
+            let before = code.load(self.stamps, 0);
+            let after = code.with_length(before, sum, lengths);
+            return code.store(after, self.stamps, 0);
+        }
         let entry = code.entry(self.stamps, sum, 8);
         code.store(self.stamp, entry, 0);
     }
@@ -91,7 +96,7 @@ impl<'a> GatherCode<'a> {
         rules: &'a RuleFile,
         moves: &[Vec<&'a Move>],
         slots: Slots<'a>,
-        convention: Convention,
+        wanted: Wanted,
     ) -> Option<Self> {
         let record_len = 1 + moves.iter().flatten().map(|rule| rule.loops.len()).max().unwrap_or(0);
         let code = Code::new(|code| {
@@ -99,8 +104,9 @@ impl<'a> GatherCode<'a> {
             let (kind, coordinates) = position.split_at(usize::from(rules.has_kinds()));
             let [array, stamps, room, stamp] =
                 [field!(array), field!(stamps), field!(room), field!(stamp)].map(|it| code.get(it));
-            let options =
-                Options { slots: &slots, array, stamps, room, stamp, record_len, convention };
+            // Lengths index nothing, so any that is known has room.
+            let room = if wanted.lengths().is_some() { code.word(UNKNOWN.into()) } else { room };
+            let options = Options { slots: &slots, array, stamps, room, stamp, record_len, wanted };
             for (index, moves) in moves.iter().enumerate() {
                 let (index, other) = (code.number(index as i64), code.create_block());
                 kind.iter().for_each(|&kind| code.require(kind, Comparison::Equal, index, other));

@@ -18,6 +18,8 @@ mod code;
 mod expressions;
 mod frame;
 mod gather;
+mod lengths;
+mod listing;
 mod moves;
 mod probe;
 mod row;
@@ -28,6 +30,7 @@ mod tests;
 
 pub(super) use frame::Exit;
 pub(super) use gather::{Aside, GatherCode};
+pub(super) use listing::ListingCode;
 pub(super) use probe::{Earlier, ProbeCode};
 pub(super) use row::{Known, RowCode, fills_in_order};
 pub(super) use seen::Seen;

@@ -12,7 +12,8 @@ use super::expressions::Int;
 use super::frame::{Exit, Frame, field};
 use super::moves::{Consumer, list_options, most_options, require_domain, with_kind};
 use super::{Seen, Slots, UNKNOWN};
-use crate::nimber::Convention;
+use crate::fill::Wanted;
+use crate::nimber::Lengths;
 use crate::rules::file::RuleFile;
 use crate::table::{Axis, Packed};
 
@@ -38,6 +39,7 @@ pub(crate) struct RowCode<'a> {
     code: Code<'a>,
     slots: Slots<'a>,
     known: Known,
+    wanted: Wanted,
 }
 
 /// Where the values of a position's options are collected.
@@ -47,6 +49,8 @@ enum Set {
     Bits(Variable),
     /// In a [`Seen`].
     Stamps { stamps: Value, stamp: Value },
+    /// As the least key, if they are lengths.
+    Least(Variable, Lengths),
 }
 
 struct Options<'a> {
@@ -59,7 +63,7 @@ struct Options<'a> {
     /// Otherwise, the values that `set` has room for, which never include [`UNKNOWN`].
     room: Value,
     set: Set,
-    convention: Convention,
+    wanted: Wanted,
 }
 
 impl Consumer for Options<'_> {
@@ -84,13 +88,18 @@ impl Consumer for Options<'_> {
 
     fn option(&self, code: &mut Emitter<'_>, sum: Option<Value>) {
         // The finished game has nimber 0, and is an N-position under misère play.
-        let sum = sum.unwrap_or_else(|| code.word(self.convention.is_misere().into()));
+        let sum = sum.unwrap_or_else(|| code.word(self.wanted.is_outcomes().into()));
         match self.set {
             Set::Bits(bits) => {
                 let (one, before) = (code.word(1), code.use_var(bits));
                 let bit = code.ins().ishl(one, sum);
                 let after = code.ins().bor(before, bit);
                 code.def_var(bits, after);
+            }
+            Set::Least(least, lengths) => {
+                let before = code.use_var(least);
+                let after = code.with_length(before, sum, lengths);
+                code.def_var(least, after);
             }
             Set::Stamps { stamps, stamp } => {
                 let entry = code.entry(stamps, sum, 8);
@@ -111,7 +120,11 @@ impl Options<'_> {
     /// The value of the position, once all its options are in the set.
     fn value_of_position(&self, code: &mut Emitter<'_>) -> Value {
         match self.set {
-            Set::Bits(bits) if self.convention.is_misere() => {
+            Set::Least(least, lengths) => {
+                let least = code.use_var(least);
+                code.length(least, lengths)
+            }
+            Set::Bits(bits) if self.wanted.is_outcomes() => {
                 // Misère play is lost only where there is a move and all reach N-positions.
                 let bits = code.use_var(bits);
                 let wins = code.ins().icmp_imm(IntCC::NotEqual, bits, 0b10);
@@ -144,11 +157,11 @@ impl<'a> RowCode<'a> {
         rules: &'a RuleFile,
         slots: Slots<'a>,
         known: Known,
-        convention: Convention,
+        wanted: Wanted,
     ) -> Option<Self> {
         assert!(known == Known::Marked || fills_in_order(rules, &slots.axes));
-        let code = Code::new(|code| emit(code, rules, (&slots, known), convention))?;
-        Some(Self { code, slots, known })
+        let code = Code::new(|code| emit(code, rules, (&slots, known), wanted))?;
+        Some(Self { code, slots, known, wanted })
     }
 
     /// Values `position` and those after it in the last coordinate, before `end`, of all kinds.
@@ -184,13 +197,15 @@ impl<'a> RowCode<'a> {
         let Known::Earlier { value_bits } = self.known else {
             panic!("the code is for marked slots")
         };
-        assert!(table.width() == self.slots.bits && seen.room() >> value_bits > 0);
+        assert!(table.width() == self.slots.bits);
+        assert!(self.wanted.lengths().is_some() || seen.room() >> value_bits > 0);
         let count = u64::from(u64::BITS / table.width()).min(position[position.len() - 1] as u64);
         let recent =
             (rank - count..rank).fold(0, |recent, it| recent << table.width() | table.get(it));
         let bytes = table.as_bytes_mut();
         assert!(bytes.len() as u128 >= self.slots.bytes());
-        // SAFETY: the array is long enough, and `seen` has room for all that it holds.
+        // SAFETY: the array is long enough, and `seen` has room for all that it holds. Code for lengths
+        // does not touch `seen`.
         unsafe { self.fill(bytes.as_mut_ptr(), (position, end), recent, seen) }
     }
 
@@ -219,11 +234,11 @@ fn emit(
     code: &mut Emitter<'_>,
     rules: &RuleFile,
     (slots, known): (&Slots<'_>, Known),
-    convention: Convention,
+    wanted: Wanted,
 ) {
     let moves: Vec<Vec<_>> = rules.kinds.iter().map(|kind| kind.moves.iter().collect()).collect();
     // A nimber is at most the number of options.
-    let has_small_values = convention.is_misere()
+    let has_small_values = wanted.is_outcomes()
         || matches!(known, Known::Earlier { value_bits: ..6 })
         || moves.iter().all(|moves| most_options(moves).is_some_and(|count| count < 64));
     let mut coordinates = code.position(&slots.axes).split_off(usize::from(rules.has_kinds()));
@@ -248,7 +263,10 @@ fn emit(
             let is_known = code.ins().icmp(IntCC::NotEqual, value, unknown);
             code.leave_if(is_known, next_kind);
         }
-        let (set, room) = if has_small_values {
+        let (set, room) = if let Some(lengths) = wanted.lengths() {
+            let none = code.word(Lengths::NO_OPTION.into());
+            (Set::Least(code.variable(none), lengths), code.word(UNKNOWN.into()))
+        } else if has_small_values {
             let none = code.word(0);
             (Set::Bits(code.variable(none)), code.word(64))
         } else {
@@ -259,11 +277,13 @@ fn emit(
         };
         let before = code.use_var(recent);
         let earlier = (known != Known::Marked).then_some((own, before));
-        let options = Options { slots, array, position: &position, earlier, room, set, convention };
+        let options = Options { slots, array, position: &position, earlier, room, set, wanted };
         list_options(code, (rules, moves), &coordinates, &options);
         let value = options.value_of_position(code);
         if let Known::Earlier { value_bits } = known {
-            if most_options(moves).is_none_or(|count| count >> value_bits > 0) {
+            if wanted.lengths().is_some()
+                || most_options(moves).is_none_or(|count| count >> value_bits > 0)
+            {
                 let is_large =
                     code.ins().icmp_imm(IntCC::UnsignedGreaterThanOrEqual, value, 1 << value_bits);
                 code.leave_if(is_large, too_large);

@@ -68,7 +68,7 @@ const EARLIER_LINES: [&str; 13] = [
 fn the_table_widens_as_the_nimbers_grow() {
     let rules = compiled("(n) -> (n - 1)\n(n) -> (k) for k in 0..n - 1 if n > 200");
     let (axes, mut oracle) = ([Axis { first: 0, len: 600 }], Oracle::new(&rules));
-    let table = in_order::fill(&rules, &axes, Convention::Normal, &Settings::default());
+    let table = in_order::fill(&rules, &axes, Convention::Normal.into(), &Settings::default());
     let table = table.unwrap().expect("every option comes earlier");
     assert!(table.iter().eq((0..600).map(|heap| oracle.nimber(&[heap]))));
     assert_eq!(table.width(), 9);
@@ -80,7 +80,7 @@ fn a_fault_or_a_later_option_is_left_to_the_general_path() {
         ["(n + 1) if n == 50", "(n) if n == 50", "(n - 1) if 7 // (n - 50)", "(0) for k in 1..n**9"]
     {
         let (rules, axes) = (compiled(&format!("(n) -> {moves}")), [Axis { first: 0, len: 99 }]);
-        let table = in_order::fill(&rules, &axes, Convention::Normal, &Settings::default());
+        let table = in_order::fill(&rules, &axes, Convention::Normal.into(), &Settings::default());
         assert!(table.unwrap().is_none(), "{moves}");
     }
 }
@@ -90,7 +90,7 @@ fn options_without_a_value_are_set_aside() {
     let rules = compiled("(n) -> (n - k) for k in 1..n");
     let (moves, axes) = (vec![Vec::from_iter(&rules.kinds[0].moves)], [Axis { first: 0, len: 5 }]);
     let slots = Slots::in_table_order(&axes, u32::BITS);
-    let code = GatherCode::new(&rules, &moves, slots, Convention::Normal).unwrap();
+    let code = GatherCode::new(&rules, &moves, slots, Convention::Normal.into()).unwrap();
     let table = [0, UNKNOWN, 1, 999, UNKNOWN].map(AtomicU32::new);
     let (mut seen, mut aside) = (Seen::default(), Aside::default());
     assert_eq!(code.gather(&table, &[4], &mut seen, (&mut aside, 2)), Some(4));
@@ -150,7 +150,7 @@ proptest! {
     ) {
         let (rules, bounds) = (compiled(&lines.join("\n")), Bounds::default().with_to([5, 70]));
         let convention = if rules.splits() { Convention::Normal } else { convention };
-        let table = in_order::fill(&rules, &rules.axes(&bounds).unwrap(), convention, &Settings::default());
+        let table = in_order::fill(&rules, &rules.axes(&bounds).unwrap(), convention.into(), &Settings::default());
         let (mut oracle, mut expected) = (Oracle::new(&rules), Vec::new());
         rules.shape(&bounds).unwrap().for_each(&mut |position| {
             expected.push(match convention {

@@ -26,7 +26,8 @@ use rayon::prelude::*;
 
 use super::line_sets::LineSets;
 use crate::error::{Error, Result};
-use crate::nimber::{Convention, Mex};
+use crate::fill::Wanted;
+use crate::nimber::{Lengths, Mex};
 use crate::rules::Ruleset;
 use crate::rules::plan::{Lines, Plan, Run};
 use crate::settings::Settings;
@@ -39,27 +40,27 @@ const BATCH: u64 = 1 << 20;
 /// than this, which is some minutes of work.
 const MOST_VISITS: u128 = 100_000_000_000;
 
-/// The value of every position of the plan's shape: its nimber, or under misère play its outcome.
+/// The value of every position of the plan's shape.
 pub(crate) fn fill(
     rules: &dyn Ruleset,
     plan: Plan,
-    convention: Convention,
+    wanted: Wanted,
     settings: &Settings,
 ) -> Result<Packed> {
     assert!(!rules.splits(), "rules that split have no plan");
     let most_options = plan.lines.as_ref().map_or(0, |lines| lines.most_options());
-    let largest = if convention.is_misere() { 1 } else { most_options };
+    let largest = if wanted.is_nimbers() { most_options } else { 1 };
     let fill = if largest < 64 { fill_layers::<1> } else { fill_layers::<2> };
     // The whole job runs inside the thread pool. From outside it, each layer would have to wake a
     // thread and wait for it.
-    rayon::scope(|_| fill(rules, plan, (convention, largest), settings))
+    rayon::scope(|_| fill(rules, plan, (wanted, largest), settings))
 }
 
-/// If the plan has lines, no value exceeds `largest`.
+/// If the plan has lines, no nimber or outcome exceeds `largest`.
 fn fill_layers<const WORDS: usize>(
     rules: &dyn Ruleset,
     plan: Plan,
-    (convention, largest): (Convention, u64),
+    (wanted, largest): (Wanted, u64),
     settings: &Settings,
 ) -> Result<Packed> {
     let len = plan.shape.len();
@@ -73,7 +74,7 @@ fn fill_layers<const WORDS: usize>(
         let bytes = LineSets::<WORDS>::bytes_needed(lines.count(), largest);
         match require(width_of(largest), bytes).and_then(|()| narrow(largest)) {
             Ok(largest) => {
-                let sets = LineSets::<WORDS>::up_to(largest, lines.count(), convention);
+                let sets = LineSets::<WORDS>::up_to(largest, lines.count(), wanted);
                 (sliding, line_bytes) = (Some((lines, sets)), bytes);
             }
             Err(_) if u128::from(len) * u128::from(lines.most_options()) <= MOST_VISITS => {}
@@ -97,7 +98,7 @@ fn fill_layers<const WORDS: usize>(
                 }
                 match &sliding {
                     Some((lines, sets)) => slide(&*plan.shape, (*lines, sets), run, &mut values),
-                    None => visit(rules, convention, (&*plan.shape, &table), run, &mut values),
+                    None => visit(rules, wanted, (&*plan.shape, &table), run, &mut values),
                 }?;
                 let all_bits = values.iter().fold(0, |bits, value| bits | value);
                 Ok::<_, Error>((values, width_of(all_bits.into())))
@@ -165,7 +166,7 @@ fn slide<const WORDS: usize>(
 /// Finds the `values` of a run from each option, which lies in the run or in the `table` so far.
 fn visit(
     rules: &dyn Ruleset,
-    convention: Convention,
+    wanted: Wanted,
     (shape, table): (&dyn Shape, &Packed),
     run: &Run,
     values: &mut [u32],
@@ -190,12 +191,15 @@ fn visit(
             let own = values.get(rank.wrapping_sub(run.ranks.start) as usize);
             own.map_or_else(|| table.get(rank), |&value| value.into())
         });
-        values[run.offset(done)] = if ranks.len() < 63 || convention.is_misere() {
+        values[run.offset(done)] = if let Some(lengths) = wanted.lengths() {
+            let keys = found.chain(can_finish.then_some(0)).map(|moves| lengths.key(moves as u32));
+            lengths.value(keys.fold(Lengths::NO_OPTION, u32::min))
+        } else if ranks.len() < 63 || wanted.is_outcomes() {
             // The finished game has nimber 0, and is an N-position under misère play.
-            let finished = u64::from(can_finish) << u32::from(convention.is_misere());
+            let finished = u64::from(can_finish) << u32::from(wanted.is_outcomes());
             let seen = found.fold(finished, |seen, value| seen | 1 << value.min(63));
             // Misère play is lost only where there is a move and every move reaches an N-position.
-            if convention.is_misere() { (seen != 0b10).into() } else { seen.trailing_ones() }
+            if wanted.is_outcomes() { (seen != 0b10).into() } else { seen.trailing_ones() }
         } else {
             found.chain(can_finish.then_some(0)).for_each(|value| mex.insert(value));
             narrow(mex.take())?

@@ -19,7 +19,8 @@ use parking_lot::Mutex;
 use rayon::prelude::*;
 
 use crate::error::Result;
-use crate::nimber::{Convention, Mex};
+use crate::fill::Wanted;
+use crate::nimber::{Lengths, Mex};
 use crate::rules::Visited;
 use crate::rules::file::lists::{ListRules, ListScratch, ListSink, parts_of};
 use crate::settings::Settings;
@@ -63,12 +64,11 @@ impl Cells<'_> {
     }
 }
 
-/// The values of `shape`, which is a part of a region of `rules`: nimbers, or under misère play
-/// outcomes, which needs rules that never split.
+/// The values of `shape`, which is a part of a region of `rules`.
 pub(crate) fn fill(
     rules: &ListRules,
     shape: &dyn Shape,
-    convention: Convention,
+    wanted: Wanted,
     settings: &Settings,
 ) -> Result<Packed> {
     let region = shape.lists().expect("the shape of a game of lists");
@@ -81,10 +81,19 @@ pub(crate) fn fill(
         (AtomicU64::new(0), rayon::current_num_threads().min(len.div_ceil(STRETCH) as usize));
     let each = settings.shared_by(threads);
     let work = |_| {
-        let search = ListSearch::new(rules, convention, &each).beside(cells);
+        let search = ListSearch::new(rules, wanted, &each).beside(cells);
         let (mex, scratch) = Default::default();
-        let mut options =
-            Options { rules, cells, search, scratch, mex, rank: 0, small: 0, convention };
+        let mut options = Options {
+            rules,
+            cells,
+            search,
+            scratch,
+            mex,
+            rank: 0,
+            small: 0,
+            least: Lengths::NO_OPTION,
+            wanted,
+        };
         let mut scratch = ListScratch::default();
         loop {
             let start = next.fetch_add(STRETCH, Relaxed);
@@ -131,7 +140,9 @@ struct Options<'a> {
     /// The values so far: those below 64 as bits, and the others.
     small: u64,
     mex: Mex,
-    convention: Convention,
+    /// Of lengths, the least key so far.
+    least: u32,
+    wanted: Wanted,
 }
 
 impl Options<'_> {
@@ -150,11 +161,14 @@ impl Options<'_> {
         let large = self.mex.take();
         self.cells.set(
             rank,
-            match self.convention {
-                Convention::Normal => large.max(small.trailing_ones().into()),
+            match self.wanted {
+                Wanted::Nimbers => large.max(small.trailing_ones().into()),
                 // Misère play is lost only where there is a move and every move reaches an
                 // N-position.
-                Convention::Misere => (small != 0b10).into(),
+                Wanted::MisereOutcomes => (small != 0b10).into(),
+                Wanted::Lengths(lengths) => {
+                    lengths.value(std::mem::replace(&mut self.least, Lengths::NO_OPTION)).into()
+                }
             },
         );
         Ok(())
@@ -162,7 +176,11 @@ impl Options<'_> {
 
     #[inline(always)]
     fn insert(&mut self, value: u64) {
-        if value < 64 { self.small |= 1 << value } else { self.mex.insert(value) }
+        match self.wanted.lengths() {
+            Some(lengths) => self.least = self.least.min(lengths.key(value as u32)),
+            None if value < 64 => self.small |= 1 << value,
+            None => self.mex.insert(value),
+        }
     }
 
     /// The first and the last of the `values` that the entry `at` this index of `position` may
@@ -175,10 +193,19 @@ impl Options<'_> {
     }
 
     /// Takes in the options whose ranks are `others` plus each of the `terms`, if all have values
-    /// below 64. That is nearly always so, and needs no branch.
+    /// below 64, or any lengths. That is nearly always so, and needs no branch.
     #[inline(always)]
     fn insert_if_small(&mut self, others: u64, terms: &[u64]) -> bool {
         let (cells, mut small, mut all) = (&self.cells.cells[..], 0, 0);
+        if let Some(lengths) = self.wanted.lengths() {
+            let values =
+                terms.iter().map(|term| cells[others.wrapping_add(*term) as usize].load(Relaxed));
+            let (least, largest) = values.fold((self.least, 0), |(least, largest), value| {
+                (least.min(lengths.key(value.into())), value.max(largest))
+            });
+            self.least = if largest < ABSENT { least } else { self.least };
+            return largest < ABSENT;
+        }
         for term in terms {
             let value = cells[others.wrapping_add(*term) as usize].load(Relaxed);
             (small, all) = (small | 1u64 << (value % 64), all | value);
@@ -212,7 +239,7 @@ impl ListSink for Options<'_> {
     #[inline(always)]
     fn option(&mut self, sum: &[i64]) -> Visited {
         // The finished game has nimber 0, and is an N-position under misère play.
-        let mut value = u64::from(sum.is_empty() && self.convention.is_misere());
+        let mut value = u64::from(sum.is_empty() && self.wanted.is_outcomes());
         for part in parts_of(sum) {
             match self.cells.region.rank_of(part).map(|rank| self.cells.raw(rank)) {
                 Some(ABSENT) => return Ok(()),

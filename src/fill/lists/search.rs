@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 use super::Cells;
 use crate::error::{Error, Result};
 use crate::fill::depth_first::{DepthFirst, ON_PATH, Positions, require_room};
-use crate::fill::valuation::{Nimbers, Outcomes};
+use crate::fill::valuation::{Nimbers, Outcomes, Wanted};
 use crate::nimber::Convention;
 use crate::rules::file::lists::{ListRules, ListScratch, ListSink, parts_of};
 use crate::rules::{Ruleset, Visit, Visited};
@@ -183,18 +183,19 @@ impl Positions for ListPositions<'_> {
 /// value is 1 if the player to move wins and 0 if not, and no move may leave a sum.
 pub(crate) struct ListSearch<'a> {
     search: DepthFirst<'a, ListPositions<'a>>,
-    convention: Convention,
+    wanted: Wanted,
 }
 
 impl<'a> ListSearch<'a> {
     pub(crate) fn new(
         rules: &'a ListRules,
-        convention: Convention,
+        wanted: impl Into<Wanted>,
         settings: &'a Settings,
     ) -> Self {
-        assert!(!(convention.is_misere() && rules.splits), "misère values do not add");
+        let wanted = wanted.into();
+        assert!(wanted.is_nimbers() || !rules.splits, "only nimbers add");
         let (table, has_left_table, numbering, buffers) = Default::default();
-        let adds_entries = rules.adds_entries && !convention.is_misere();
+        let adds_entries = rules.adds_entries && wanted.is_nimbers();
         let positions = ListPositions {
             adds_entries,
             rules,
@@ -204,7 +205,7 @@ impl<'a> ListSearch<'a> {
             numbering,
             buffers,
         };
-        Self { search: DepthFirst::over(positions, settings), convention }
+        Self { search: DepthFirst::over(positions, settings), wanted }
     }
 
     /// This search, which reads values from a `table` and adds its own to it.
@@ -229,11 +230,16 @@ impl<'a> ListSearch<'a> {
         let (mut xor, components) = (0, self.search.positions.components(position));
         for component in components {
             let number = [self.search.positions.number(component)?];
-            let value = match self.convention {
-                Convention::Normal => self.search.value_within(&number, &mut Nimbers, steps)?,
-                convention => {
-                    self.search.value_within(&number, &mut Outcomes { convention }, steps)?
+            let value = match self.wanted {
+                Wanted::Lengths(mut lengths) => {
+                    self.search.value_within(&number, &mut lengths, steps)?
                 }
+                Wanted::Nimbers => self.search.value_within(&number, &mut Nimbers, steps)?,
+                Wanted::MisereOutcomes => self.search.value_within(
+                    &number,
+                    &mut Outcomes { convention: Convention::Misere },
+                    steps,
+                )?,
             };
             let Some(value) = value else { return Ok(None) };
             xor ^= value;

@@ -10,8 +10,8 @@ use rayon::prelude::*;
 use super::memo::Memo;
 use super::worker::Worker;
 use crate::error::Result;
+use crate::fill::Wanted;
 use crate::fill::compiled::{Exit, GatherCode, Known, POSITION_STEPS, RowCode, WORTH_COMPILING};
-use crate::nimber::Convention;
 use crate::rules::file::RuleFile;
 use crate::rules::file::options::Move;
 use crate::settings::Settings;
@@ -33,8 +33,7 @@ impl<'a> Moves<'a> {
 
     #[inline]
     pub(super) fn code(&self, job: &Job<'a>) -> Option<&GatherCode<'a>> {
-        let compile =
-            || GatherCode::new(job.rules, &self.of_kind, job.memo.layout(), job.convention);
+        let compile = || GatherCode::new(job.rules, &self.of_kind, job.memo.layout(), job.wanted);
         self.code.get_or_init(compile).as_ref()
     }
 }
@@ -56,7 +55,7 @@ pub(super) struct Job<'a> {
     still: usize,
     pub(super) rows: u64,
     pub(super) row_len: u64,
-    pub(super) convention: Convention,
+    pub(super) wanted: Wanted,
     pub(super) settings: &'a Settings,
     /// Whether the threads take the rows in turn, so that one may wait for an earlier position.
     pub(super) takes_turns: bool,
@@ -71,7 +70,7 @@ impl<'a> Job<'a> {
         rules: &'a RuleFile,
         memo: &'a Memo,
         axes: Vec<Axis>,
-        convention: Convention,
+        wanted: Wanted,
         settings: &'a Settings,
     ) -> Self {
         let kinds = usize::from(rules.has_kinds());
@@ -90,7 +89,7 @@ impl<'a> Job<'a> {
             still,
             rows,
             row_len,
-            convention,
+            wanted,
             settings,
             takes_turns: true,
             next_row: AtomicU64::new(0),
@@ -187,8 +186,7 @@ impl<'a> Job<'a> {
     }
 
     fn row_code(&self) -> Option<&RowCode<'a>> {
-        let compile =
-            || RowCode::new(self.rules, self.memo.layout(), Known::Marked, self.convention);
+        let compile = || RowCode::new(self.rules, self.memo.layout(), Known::Marked, self.wanted);
         self.row_code.get_or_init(compile).as_ref()
     }
 

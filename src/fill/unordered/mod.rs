@@ -21,7 +21,7 @@ use super::heap::subtraction_nimbers;
 use super::work::mean_steps;
 use super::{by_weight, in_order, ranges};
 use crate::error::{ErrorKind, Result};
-use crate::nimber::Convention;
+use crate::fill::Wanted;
 use crate::rules::file::RuleFile;
 use crate::rules::file::slides::is_worth_algebra;
 use crate::settings::Settings;
@@ -48,22 +48,21 @@ const FEW_STEPS: f64 = 64.0;
 /// A smaller table is not worth an estimate of its steps.
 const FEWEST_COMPILED: u64 = 1 << 8;
 
-/// The values of `rules.shape(bounds)`: nimbers, or under misère play outcomes, which needs rules
-/// that never split.
+/// The values of `rules.shape(bounds)`.
 pub(crate) fn fill(
     rules: &RuleFile,
     bounds: &Bounds,
-    convention: Convention,
+    wanted: Wanted,
     settings: &Settings,
 ) -> Result<Packed> {
     let axes = rules.axes(bounds)?;
-    if !convention.is_misere()
+    if !wanted.is_outcomes()
         && is_worth_algebra(&axes)
-        && let Some(values) = sliding::fill(rules, &axes, settings)?
+        && let Some(values) = sliding::fill(rules, &axes, wanted, settings)?
     {
         return Ok(values);
     }
-    if let ([heaps], false) = (&axes[..], convention.is_misere())
+    if let ([heaps], Wanted::Nimbers) = (&axes[..], wanted)
         && is_worth_algebra(&axes)
         && settings
             .require_memory(
@@ -78,22 +77,22 @@ pub(crate) fn fill(
         let values = subtraction_nimbers(removals, len, settings)?;
         return Ok(if heaps.first == 0 { values } else { values.part(heaps.first as u64..len) });
     }
-    if !convention.is_misere()
+    if wanted.is_nimbers()
         && let Some(values) = ranges::fill(rules, &axes, settings)?
     {
         return Ok(values);
     }
     if suits_weights(rules, &axes)?
-        && let Some(values) = by_weight::fill(rules, &axes, convention, settings)?
+        && let Some(values) = by_weight::fill(rules, &axes, wanted, settings)?
     {
         return Ok(values);
     }
     if suits_one_thread(rules, &axes, settings)?
-        && let Some(values) = in_order::fill(rules, &axes, convention, settings)?
+        && let Some(values) = in_order::fill(rules, &axes, wanted, settings)?
     {
         return Ok(values);
     }
-    walk_all(rules, (axes, WORTH_COMPILING), convention, settings)
+    walk_all(rules, (axes, WORTH_COMPILING), wanted, settings)
 }
 
 /// About how many steps the nimbers from 0 to the ends of `axes` take, where a step is one option
@@ -134,11 +133,11 @@ fn suits_one_thread(rules: &RuleFile, axes: &[Axis], settings: &Settings) -> Res
 fn walk_all(
     rules: &RuleFile,
     (axes, compile_after): (Vec<Axis>, u64),
-    convention: Convention,
+    wanted: Wanted,
     settings: &Settings,
 ) -> Result<Packed> {
     let memo = Memo::new(rules, &axes, Layout::Strided, settings)?;
-    let mut job = Job::new(rules, &memo, axes, convention, settings);
+    let mut job = Job::new(rules, &memo, axes, wanted, settings);
     job.compile_after = compile_after;
     let mut workers: Vec<_> =
         (0..rayon::current_num_threads()).map(|_| Worker::new(&job)).collect();

@@ -59,13 +59,18 @@ struct Options<'j, 'a> {
     most_aside: usize,
 }
 
-#[derive(Default)]
 struct Found {
     seen: Seen,
     /// The parts without a value, and for each option set aside, the sum of its other parts and
     /// the end of its share of `parts`.
     parts: Vec<i64>,
     aside: Vec<(u32, usize)>,
+}
+
+impl Found {
+    fn new(job: &Job<'_>) -> Self {
+        Self { seen: Seen::of(job.wanted, 64), parts: Vec::new(), aside: Vec::new() }
+    }
 }
 
 impl Options<'_, '_> {
@@ -90,7 +95,7 @@ impl Options<'_, '_> {
     #[inline]
     fn option(&mut self, parts: &[i64]) -> Visited {
         // Under misère play the finished game is won by the player to move.
-        let mut sum = u32::from(self.job.convention.is_misere() && parts.is_empty());
+        let mut sum = u32::from(self.job.wanted.is_outcomes() && parts.is_empty());
         let before = self.found.parts.len();
         for part in parts.chunks(self.job.axes.len()) {
             match self.known(part) {
@@ -118,12 +123,7 @@ impl<'j, 'a> Worker<'j, 'a> {
             scratch: Scratch::for_nimbers(
                 job.settings.memory / rayon::current_num_threads() as u64,
             ),
-            options: Options {
-                job,
-                beyond: HashMap::new(),
-                found: Found::default(),
-                most_aside: 0,
-            },
+            options: Options { job, beyond: HashMap::new(), found: Found::new(job), most_aside: 0 },
             left_over: Aside::default(),
             interpreted: 0,
             waiting: None,
@@ -192,7 +192,7 @@ impl<'j, 'a> Worker<'j, 'a> {
     pub(super) fn settle(&mut self, position: &[i64], slot: usize) -> Result<u64> {
         let job = self.options.job;
         let Some(steps) = self.gather(position, &job.moves)? else { return Ok(0) };
-        job.memo.set(slot, self.seen().value(job.convention));
+        job.memo.set(slot, self.seen().value(job.wanted));
         Ok(steps)
     }
 
@@ -203,7 +203,7 @@ impl<'j, 'a> Worker<'j, 'a> {
         loop {
             let steps = self.attempt(position, moves, ASIDE_IN_ROW)?;
             if !self.options.found.aside.is_empty() {
-                let spare = self.waiting.take().unwrap_or_default();
+                let spare = self.waiting.take().unwrap_or_else(|| Found::new(self.options.job));
                 let mut found = std::mem::replace(&mut self.options.found, spare);
                 let is_complete = self.complete(position, &mut found)?;
                 self.waiting = Some(std::mem::replace(&mut self.options.found, found));
@@ -281,7 +281,7 @@ impl<'j, 'a> Worker<'j, 'a> {
                 wanted.extend_from_slice(&found.parts);
                 continue;
             }
-            let value = found.seen.value(job.convention);
+            let value = found.seen.value(job.wanted);
             if let Some(slot) = job.memo.slot(position) {
                 job.memo.set(slot, value);
                 beyond.remove(position);

@@ -15,7 +15,7 @@ use itertools::Itertools;
 use super::Game;
 use crate::error::{Error, Result};
 use crate::expr::Binding;
-use crate::nimber::Convention;
+use crate::nimber::{Convention, Measure};
 use crate::rules::file::Parameters;
 use crate::table::Bounds;
 use odometer::Odometer;
@@ -39,6 +39,7 @@ pub struct Family {
     spelling: Vec<String>,
     convention: Convention,
     only_outcomes: bool,
+    measure: Option<Measure>,
 }
 
 /// What the members of a family are made from: a notation or a rule file with places left open.
@@ -117,8 +118,15 @@ impl Family {
         parsed.iter_mut().filter(|it| template.takes_set(&it.name)).for_each(Range::take_as_set);
         let notation = template.only_game().map_or(notation, |game| &game.name).to_owned();
         let (convention, only_outcomes) = (Convention::Normal, false);
-        let family =
-            Self { notation, template, ranges: parsed, spelling, convention, only_outcomes };
+        let family = Self {
+            notation,
+            template,
+            ranges: parsed,
+            spelling,
+            convention,
+            only_outcomes,
+            measure: None,
+        };
         let first = family.members().next().unwrap_or_else(|| {
             Err(Error::input("the family has no members; a range a..b is empty when a > b"))
         })?;
@@ -140,6 +148,12 @@ impl Family {
     #[must_use]
     pub fn with_outcomes(self, only_outcomes: bool) -> Self {
         Self { only_outcomes, ..self }
+    }
+
+    /// As [`Game::with_measure`], for every member.
+    #[must_use]
+    pub fn with_measure(self, measure: Measure) -> Self {
+        Self { measure: Some(measure), ..self }
     }
 
     /// Whether the player who cannot move wins.
@@ -215,7 +229,8 @@ impl Family {
     }
 
     fn played(&self, game: Game) -> Game {
-        game.with_convention(self.convention).with_outcomes(self.only_outcomes)
+        let game = game.with_convention(self.convention);
+        self.measure.into_iter().fold(game, Game::with_measure).with_outcomes(self.only_outcomes)
     }
 
     /// The game, if the family has one member and no more.
@@ -262,9 +277,17 @@ impl Family {
 
 impl From<Game> for Family {
     fn from(game: Game) -> Self {
-        let Game { convention, only_outcomes, .. } = game;
+        let (convention, only_outcomes) = (game.unmeasured().convention, game.only_outcomes);
         let (notation, ranges, spelling) = (game.to_string(), Vec::new(), Vec::new());
-        Self { notation, template: Arc::new(game), ranges, spelling, convention, only_outcomes }
+        Self {
+            notation,
+            template: Arc::new(game),
+            ranges,
+            spelling,
+            convention,
+            only_outcomes,
+            measure: None,
+        }
     }
 }
 

@@ -139,7 +139,7 @@ impl Family {
     /// If the number of coordinates has no end: the name for it, its least value, and the same
     /// family as games of lists, without that name.
     pub(crate) fn as_lists(&self) -> Option<(String, i64, Self)> {
-        let (name, game) = self.template.as_lists()?;
+        let (name, game) = self.template.as_lists().filter(|_| self.measure.is_none())?;
         let index = self.names().position(|own| own == name)?;
         let least = Scope::default().constant(self.open_from(index)?)?;
         let mut family = Self { template: Arc::new(game), ..self.clone() };
@@ -150,7 +150,13 @@ impl Family {
 
     /// One game for all the members with these `parameters`. If they have the same rules, it is that.
     pub(crate) fn general(&self, parameters: &Parameters) -> Result<Game> {
-        Ok(self.played(self.template.general(parameters)?))
+        let game = self.played(self.template.general(parameters)?);
+        if game.plain().is_some() {
+            return Err(Error::input(format_args!(
+                "a range without an end needs a proof, and none covers a loopy game, remoteness or suspense; give the ranges of {self} an end"
+            )));
+        }
+        Ok(game)
     }
 
     /// The member whose names have these values, which may be given in any order.

@@ -5,8 +5,8 @@ use std::borrow::Cow;
 use foldhash::HashMap;
 use rayon::prelude::*;
 
-use super::lists::Lists;
 use super::{Ending, Graph};
+use crate::fill::retrograde::Adjacency;
 use crate::game::Player;
 use crate::games::prelude::*;
 use crate::io::allowance::Allowance;
@@ -135,7 +135,7 @@ impl Builder {
         }
         let [both, first, second] = &self.moves;
         let with = |own: &[(u32, u32)]| {
-            Arc::new(Lists::new(
+            Arc::new(Adjacency::new(
                 order.len(),
                 both.iter().chain(own).map(|&(from, to)| (from as usize, to)),
             ))

@@ -6,24 +6,25 @@ mod file;
 mod foreign;
 mod headerless;
 mod layout;
-mod lists;
+
 pub(super) mod nauty;
 mod nimbers;
 mod notation;
-mod retrograde;
 mod strategy;
+mod turns;
 
 use std::collections::HashMap;
 use std::sync::OnceLock;
 
 use unicode_normalization::UnicodeNormalization;
 
+use super::revalued::retrograde_table;
+use crate::fill::retrograde::Adjacency;
 use crate::game::Player;
 use crate::games::prelude::*;
 use crate::table::Names;
 pub(crate) use file::{EdgeList, Format, GraphFile};
-use lists::Lists;
-use retrograde::Retrograde;
+use turns::Turns;
 
 /// A result that the file states.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,12 +39,12 @@ pub(crate) struct Graph {
     pub(crate) path: String,
     pub(crate) names: Arc<Names>,
     /// For each player, where the moves from each position lead.
-    moves: [Arc<Lists>; 2],
+    moves: [Arc<Adjacency>; 2],
     /// How the game ends, if it does, for each position and each player to move.
     pub(crate) endings: Vec<[Option<Ending>; 2]>,
     /// A warning about a line of the file that could be read in another way.
     pub(crate) line_warning: Option<String>,
-    nimbers: OnceLock<Result<Vec<u32>, String>>,
+    nimbers: OnceLock<Result<Vec<u32>, nimbers::Obstacle>>,
 }
 
 impl Graph {
@@ -98,6 +99,11 @@ impl Graph {
         })
     }
 
+    /// Fails unless the graph can be a part of a sum.
+    fn require_impartial(&self, advice: &str) -> Result<()> {
+        if self.cyclic_graph().is_some() { Ok(()) } else { self.nimbers_or(advice).map(drop) }
+    }
+
     /// The result, if the game is over when `player` is to move at `position`.
     pub(crate) fn ending(&self, position: usize, player: Player) -> Option<Ending> {
         self.endings[position][player as usize]
@@ -143,7 +149,7 @@ impl Ruleset for Graph {
     }
 
     fn options(&self, position: &[i64], visit: &mut Visit) -> Visited {
-        self.nimbers()?;
+        self.require_impartial("solve it alone")?;
         self.moves(position[0] as usize, Player::One).try_for_each(|next| visit(&[next as i64]))
     }
 
@@ -162,17 +168,20 @@ impl Shortcuts for Graph {
 
     fn method<'a>(&'a self, games: &[&'a Game], settings: &'a Settings) -> OwnMethod<'a> {
         let &[game] = games else { return self.nimbers().map(|_| None) };
-        Ok(Some(Box::new(strategy::ByTokens::new(self, game, settings))))
+        Ok(Some(Box::new(strategy::ByTokens::new(self, game, settings)?)))
     }
 
-    fn own_table(&self, game: &Game, bounds: &Bounds, _settings: &Settings) -> OwnTable {
+    fn own_table(&self, game: &Game, bounds: &Bounds, settings: &Settings) -> OwnTable {
         let shape = self.shape(bounds)?;
         if let (Ok(nimbers), false) = (self.nimbers(), game.is_misere()) {
             let mut table = Table::new(shape, nimbers.iter().map(|&it| u64::from(it)).collect());
             table.shows_outcomes = true;
             return Ok(Some(table));
         }
-        let solved = Retrograde::new(self, game.convention);
+        if let Some(moves) = self.cyclic_graph() {
+            return retrograde_table(game, shape, moves, settings).map(Some);
+        }
+        let solved = Turns::new(self, game.convention, settings)?;
         let outcomes =
             (0..self.len()).map(|position| solved.outcome(position, game.to_move) as u64);
         Ok(Some(Table::of_outcomes(shape, outcomes.collect())))
@@ -187,6 +196,11 @@ impl Shortcuts for Graph {
         Some(Pieces::new(self, |state| {
             Ok(notation::parts(state).0.iter().map(|&token| vec![token]).collect())
         }))
+    }
+
+    fn cyclic_graph(&self) -> Option<&Adjacency> {
+        let found = self.nimbers.get_or_init(|| nimbers::of(self));
+        matches!(found, Err(nimbers::Obstacle::Cycle(_))).then_some(&self.moves[0])
     }
 
     fn class(&self) -> Class<'_> {

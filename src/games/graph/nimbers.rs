@@ -7,15 +7,26 @@ use crate::game::Player;
 use crate::games::prelude::*;
 use crate::nimber::Mex;
 
+/// Why a graph has no nimbers, with the name of a position that shows it.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum Obstacle {
+    #[error("it states a result for `{0}`")]
+    Ending(String),
+    #[error("the players have different moves from `{0}`")]
+    Partisan(String),
+    #[error("play can return to `{0}`")]
+    Cycle(String),
+}
+
 /// The nimber of each position, or else why there are none.
-pub(super) fn of(graph: &Graph) -> Result<Vec<u32>, String> {
+pub(super) fn of(graph: &Graph) -> Result<Vec<u32>, Obstacle> {
     let (names, moves) = (graph.names(), |position| graph.moves(position, Player::One));
     for (position, name) in names.iter().enumerate() {
         if graph.endings[position].iter().any(Option::is_some) {
-            return Err(format!("it states a result for `{name}`"));
+            return Err(Obstacle::Ending(name.clone()));
         }
         if graph.moves[0].of(position) != graph.moves[1].of(position) {
-            return Err(format!("the players have different moves from `{name}`"));
+            return Err(Obstacle::Partisan(name.clone()));
         }
     }
     let (mut nimbers, mut is_met) = (vec![None; names.len()], vec![false; names.len()]);
@@ -27,7 +38,7 @@ pub(super) fn of(graph: &Graph) -> Result<Vec<u32>, String> {
         while let Some((position, options)) = path.last_mut() {
             match options.find(|&next| nimbers[next].is_none()) {
                 Some(next) if is_met[next] => {
-                    return Err(format!("play can return to `{}`", names[next]));
+                    return Err(Obstacle::Cycle(names[next].clone()));
                 }
                 Some(next) => {
                     is_met[next] = true;

@@ -74,7 +74,7 @@ impl Notation for Node<'_> {
     fn read(&self, text: &str) -> Result<State> {
         let tokens = self.tokens(text)?;
         if tokens.len() > 1 {
-            self.graph.nimbers_or("solve one token at a time")?;
+            self.graph.require_impartial("solve one token at a time")?;
         }
         Ok([&tokens[..], &[self.to_move as i64]].concat())
     }
@@ -91,12 +91,25 @@ impl Notation for Node<'_> {
         for_each_move(self.graph, state, |_, _| true, visit)
     }
 
+    fn terms(&self, state: &[i64]) -> Vec<State> {
+        parts(state).0.iter().map(|&token| vec![token, Player::One as i64]).collect()
+    }
+
+    fn with_term(&self, state: &[i64], index: usize, option: &[i64]) -> State {
+        let tokens = replaced(parts(state).0, index, 1, &option[..1]);
+        [&tokens[..], &[self.to_move.other() as i64]].concat()
+    }
+
     fn words(&self, from: &[i64], to: &[i64]) -> String {
         if let [token, player] = *to {
             return format!("move to {}, with player {} to move", self.name(token), player + 1);
         }
-        // A graph with several tokens has no cycle, so the token that moves is somewhere else.
-        let index = changes(from, to)[0];
+        // Where no token has left its place, one has taken a move that leads back to it.
+        let has_loop = |&token: &i64| {
+            self.graph.moves(token as usize, Player::One).contains(&(token as usize))
+        };
+        let moved = changes(parts(from).0, parts(to).0).first().copied();
+        let index = moved.or_else(|| from.iter().position(has_loop)).expect("a move");
         let (before, after) = (self.name(from[index]), self.name(to[index]));
         format!("move token {} from {before} to {after}", index + 1)
     }

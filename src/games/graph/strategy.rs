@@ -2,15 +2,15 @@
 
 use super::Graph;
 use super::notation::parts;
-use super::retrograde::Retrograde;
+use super::turns::Turns;
 use crate::game::Player;
 use crate::games::prelude::*;
-use crate::solve::{NimSum, Searched, conclusion};
+use crate::solve::{BACKWARDS, NimSum, Searched, conclusion};
 
 /// Solves one token backwards from the ends of the graph, and several as a sum of games.
 pub(super) struct ByTokens<'a> {
     graph: &'a Graph,
-    solved: Retrograde,
+    solved: Turns,
     convention: Convention,
     several: Box<dyn Method + 'a>,
 }
@@ -22,13 +22,13 @@ fn lone_token(state: &[i64]) -> Option<(usize, Player)> {
 }
 
 impl<'a> ByTokens<'a> {
-    pub(super) fn new(graph: &'a Graph, game: &'a Game, settings: &'a Settings) -> Self {
+    pub(super) fn new(graph: &'a Graph, game: &'a Game, settings: &'a Settings) -> Result<Self> {
         let convention = game.convention;
         let several: Box<dyn Method> = match convention {
             Convention::Misere => Box::new(Searched::new(&[game], settings)),
             Convention::Normal => Box::new(NimSum::new(&[game], settings)),
         };
-        Self { graph, solved: Retrograde::new(graph, convention), convention, several }
+        Ok(Self { graph, solved: Turns::new(graph, convention, settings)?, convention, several })
     }
 
     /// The states after each move with their outcomes, from the soonest ended to the drawn.
@@ -71,11 +71,6 @@ impl Method for ByTokens<'_> {
         let draw = self.best_defence(&sum[0]).filter(|_| outcome == Outcome::D).map(|next| {
             format!("A move to {} keeps the draw.\n", self.graph.names()[next[0] as usize])
         });
-        Ok(format!(
-            "The graph is solved backwards from its ends: a position is won if some move leads to a \
-             lost one, lost if all lead to won ones, and otherwise drawn.\n{}{}",
-            conclusion(outcome, winning),
-            draw.unwrap_or_default()
-        ))
+        Ok(format!("{BACKWARDS}\n{}{}", conclusion(outcome, winning), draw.unwrap_or_default()))
     }
 }

@@ -54,6 +54,14 @@ impl Notation for Heaps<'_> {
         })
     }
 
+    fn terms(&self, state: &[i64]) -> Vec<State> {
+        state.iter().map(|&heap| vec![heap]).collect()
+    }
+
+    fn with_term(&self, state: &[i64], index: usize, option: &[i64]) -> State {
+        after(state, index, option)
+    }
+
     fn words(&self, from: &[i64], to: &[i64]) -> String {
         let index = changes(from, to)[0];
         let left = &to[index..=index + to.len() - from.len()];

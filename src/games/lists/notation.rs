@@ -153,6 +153,14 @@ impl Notation for Sums<'_> {
         })
     }
 
+    fn terms(&self, state: &[i64]) -> Vec<State> {
+        parts_of(state).map(|part| sum_of([part])).collect()
+    }
+
+    fn with_term(&self, state: &[i64], index: usize, option: &[i64]) -> State {
+        after(&parts_of(state).collect_vec(), index, option)
+    }
+
     fn words(&self, from: &[i64], to: &[i64]) -> String {
         let [from, to] = [from, to].map(|sum| parts_of(sum).collect_vec());
         // A move may leave the part that it is made in, beside others.

@@ -29,7 +29,7 @@ pub(super) fn table(
     } else {
         match by_length(rules, lists, game, bounds, settings)? {
             Some(values) => values,
-            None => fill::lists::fill(rules, &*shape, game.convention, settings)?,
+            None => fill::lists::fill(rules, &*shape, game.convention.into(), settings)?,
         }
     };
     Ok(Table::holding(shape, values, game.is_misere()))
@@ -61,7 +61,7 @@ pub(super) fn by_length(
         (rules.numbers.len(), rules.shape(&bounds.clone().with_length(first as u64 - 1))?);
     let mut tables = vec![Table::new(
         short.clone(),
-        fill::lists::fill(rules, &*short, game.convention, settings)?,
+        fill::lists::fill(rules, &*short, game.convention.into(), settings)?,
     )];
     for file in files {
         let columns = 0..file.dimension();

@@ -91,7 +91,7 @@ fn one_length_as_a_rule_file_has_the_values_of_the_kernel_for_lists() {
             let (rules, shape) = (game.list_rules().unwrap(), game.rules.shape(&bounds).unwrap());
             let by_length =
                 super::table::by_length(rules, shape.lists().unwrap(), &game, &bounds, &settings);
-            let plain = fill::lists::fill(rules, &*shape, convention, &settings).unwrap();
+            let plain = fill::lists::fill(rules, &*shape, convention.into(), &settings).unwrap();
             assert!(
                 by_length.unwrap().expect("a file for each length").iter().eq(plain.iter()),
                 "{}",

@@ -37,8 +37,8 @@ pub(crate) fn bounds(family: &Family, bounds: &Bounds, settings: &Settings) -> R
         (members, last) = (members + 1, Some(member?.game));
     }
     let game = last.expect("a family has a member");
-    if game.list_rules().is_some() {
-        return Ok(list_reach::bounds(&game, bounds, members, settings));
+    if game.has_lists() {
+        return Ok(list_reach::bounds(game.plain().unwrap_or(&game), bounds, members, settings));
     }
     // Misère sums cost far more than their options suggest, and have a default of their own.
     if bounds.end().is_some() || (game.is_misere() && game.rules.splits()) {

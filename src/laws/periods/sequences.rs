@@ -39,10 +39,12 @@ pub(super) fn of_table(
         false => KindProver::search(&*game.rules, search.max, settings)?,
     };
     let within = |bounds: &Bounds| within(game, bounds, kinds.as_ref(), search.target, settings);
+    let has_sizes =
+        matches!(game.class(), Class::Kinds) || game.plain().is_some_and(Game::has_heaps);
     match (search.max, game.class()) {
         (Some(max), _) => within(&Bounds::up_to(max)),
         _ if game.is_misere() && game.rules.splits() => within(&Bounds::default()),
-        (None, Class::Kinds) if kinds.is_none() && game.saved.is_none() => {
+        (None, _) if has_sizes && kinds.is_none() && game.saved.is_none() => {
             grown(game, search.effort, settings, |span| within(&Bounds::up_to(span)))
         }
         _ => within(&Bounds::default().with_default_span(DEFAULT_SPAN)),
@@ -158,7 +160,11 @@ fn examine(table: &Table, position: &mut [i64], column: usize, outcomes: bool) -
     let mut values = Packed::default();
     while let Some(rank) = table.shape.rank(position) {
         let value = table.values.get(rank);
-        values.push(if outcomes { value.min(1) } else { value });
+        values.push(if outcomes && !table.holds_outcomes() {
+            table.outcome_of(value) as u64
+        } else {
+            value
+        });
         let Some(next) = position[column].checked_add(1) else { break };
         position[column] = next;
     }

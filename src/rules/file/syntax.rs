@@ -11,7 +11,7 @@ pub(crate) const MOST_COORDINATES: usize = 16;
 const DEEPEST_NESTING: usize = 200;
 
 const LINE: &str =
-    "a line is a move such as `(n) -> (n - 1)`, `param`, `def`, `domain`, or a # comment";
+    "a line is a move such as `(n) -> (n - 1)`, `param`, `def`, `domain`, `loopy`, or a # comment";
 const POSITION: &str = "write a position as (n - 1) or row(n), and the finished game as 0";
 
 #[derive(Clone, Debug, Default)]
@@ -99,6 +99,8 @@ pub(crate) struct RuleText {
     pub(super) parameters: Vec<Parameter>,
     pub(super) defs: Vec<Def>,
     pub(super) lines: Vec<Line>,
+    /// Whether it has the line `loopy`, which allows cycles.
+    pub(crate) is_loopy: bool,
     /// The most bytes that the rules may take once their functions are written out.
     pub(super) memory: u64,
 }
@@ -106,12 +108,14 @@ pub(crate) struct RuleText {
 impl RuleText {
     pub(crate) fn parse(source: Source) -> Result<Self> {
         let (mut parameters, mut lines, mut start) = (Vec::new(), Vec::new(), 0);
-        let mut defs = Vec::new();
+        let (mut defs, mut is_loopy) = (Vec::new(), false);
         for text in source.text().split('\n') {
             let span = Span { start, end: start + text.find('#').unwrap_or(text.len()) };
             start += text.len() + 1;
             let mut reader = Reader { parser: Parser::within(&source, span)?, source: &source };
-            if reader.parser.take("param") {
+            if source.slice(span).trim().eq_ignore_ascii_case("loopy") {
+                is_loopy = true;
+            } else if reader.parser.take("param") {
                 parameters.push(reader.parameter()?);
             } else if reader.parser.sees(0, "def") && !reader.parser.sees(1, "(") {
                 // Before a parenthesis, `def` is the name of a kind.
@@ -124,7 +128,7 @@ impl RuleText {
             let name = source.name();
             return Err(Error::input(format_args!("{name} has no moves; {LINE}")));
         }
-        Ok(Self { source, parameters, defs, lines, memory: u64::MAX })
+        Ok(Self { source, parameters, defs, lines, is_loopy, memory: u64::MAX })
     }
 
     /// Whether its positions are lists, or numbers beside a list.

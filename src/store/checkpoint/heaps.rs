@@ -80,6 +80,8 @@ impl TableSaver for CheckpointFile {
                 rules: Some(self.rules.clone()),
                 outcomes: false,
                 shows_outcomes: false,
+                lengths: None,
+                generalised: None,
                 columns: vec!["n".to_owned()],
                 positions: heaps_from_zero(values),
             };

@@ -28,8 +28,8 @@ use rayon::prelude::*;
 use super::job::{Job, Moves};
 use super::memo::{Layout, Memo};
 use crate::error::{ErrorKind, Result};
+use crate::fill::Wanted;
 use crate::fill::line_sets::LineSets;
-use crate::nimber::Convention;
 use crate::rules::file::RuleFile;
 use crate::rules::file::options::Move;
 use crate::rules::file::slides::{LineNumbers, Region, Slide, Vector};
@@ -117,9 +117,14 @@ struct Engine<'j, 'a> {
     done: AtomicU64,
 }
 
-/// The nimbers of the positions within `axes`. `None` if too little slides, if the lines do not fit
+/// The nimbers or the lengths of the positions within `axes`. `None` if too little slides, if the lines do not fit
 /// in memory or if the rules have a fault, all of which the general path deals with.
-pub(super) fn fill(rules: &RuleFile, axes: &[Axis], settings: &Settings) -> Result<Option<Packed>> {
+pub(super) fn fill(
+    rules: &RuleFile,
+    axes: &[Axis],
+    wanted: Wanted,
+    settings: &Settings,
+) -> Result<Option<Packed>> {
     let Some((region, rest)) = region_and_rest(rules, axes) else { return Ok(None) };
     let Some(plan) = LinePlan::new(&region) else { return Ok(None) };
     let mut whole = axes.to_vec();
@@ -138,10 +143,14 @@ pub(super) fn fill(rules: &RuleFile, axes: &[Axis], settings: &Settings) -> Resu
     let packed = store.as_ref().map_or(Ok(0), |store| store.require_room(longest - 1))?;
     let copy = if whole == axes { 0 } else { packed };
     let room = u128::from(settings.memory).saturating_sub(memo.held_bytes() + packed + copy);
-    let Some(sets) = LineSets::within(room, plan.lines, longest, memo.len()) else {
-        return Ok(None);
+    let sets = match wanted.lengths() {
+        Some(lengths) => {
+            (4 * u128::from(plan.lines) <= room).then(|| LineSets::of_lengths(plan.lines, lengths))
+        }
+        None => LineSets::within(room, plan.lines, longest, memo.len()),
     };
-    let mut job = Job::new(rules, &memo, whole, Convention::Normal, settings);
+    let Some(sets) = sets else { return Ok(None) };
+    let mut job = Job::new(rules, &memo, whole, wanted, settings);
     job.takes_turns = false;
     let (rest, done) = ((!rest.is_empty()).then(|| Moves::new(vec![rest])), AtomicU64::new(0));
     let engine = Engine { job: &job, region: &region, plan: &plan, sets, rest, store, done };

@@ -7,6 +7,7 @@ use super::store::Pending;
 use super::{Engine, OffsetSlide, Parallels};
 use crate::error::Result;
 use crate::fill::unordered::worker::Worker;
+use crate::nimber::Lengths;
 
 /// The work between two reports, in positions and steps of loops.
 const REPORT_EVERY: u64 = 1 << 18;
@@ -42,6 +43,8 @@ pub(super) struct RowFiller<'j, 'a> {
     advances: Vec<usize>,
     /// The nimbers at the offsets of the slide without a direction, as bits.
     stepped: Vec<u64>,
+    /// The same for lengths: their least key.
+    least_stepped: u32,
     pending: Pending,
     /// Since the last report.
     work: u64,
@@ -64,6 +67,7 @@ impl<'j, 'a> RowFiller<'j, 'a> {
             lines: vec![0; all.len()],
             advances: all.iter().map(|parallels| parallels.along.is_none().into()).collect(),
             stepped: Vec::new(),
+            least_stepped: Lengths::NO_OPTION,
             pending: Pending::default(),
             work: 0,
             positions: 0,
@@ -188,10 +192,15 @@ impl<'j, 'a> RowFiller<'j, 'a> {
             }
             self.add_offsets(place, rank);
             if let Some(slot) = job.memo.slot_at(rank as u64) {
-                let value = if let Some(rest) = rest {
+                if let Some(rest) = rest {
                     self.position[region.columns[last]] = place;
                     let steps = self.worker.gather(&self.position, rest)?;
                     self.charge(steps.unwrap_or(0), 0)?;
+                }
+                let value = if let Some(lengths) = job.wanted.lengths() {
+                    let least = self.least_stepped.min(self.worker.seen().least());
+                    lengths.value(least.min(sets.least(&self.lines[..plan.read])))
+                } else if rest.is_some() {
                     let seen = self.worker.seen();
                     sets.mex(&self.lines[..plan.read], &self.stepped, |value| !seen.has(value))
                 } else {
@@ -213,11 +222,14 @@ impl<'j, 'a> RowFiller<'j, 'a> {
     fn add_offsets(&mut self, place: i64, rank: i64) {
         let Engine { job, plan, sets, .. } = self.engine;
         self.stepped.iter_mut().for_each(|word| *word = 0);
+        self.least_stepped = Lengths::NO_OPTION;
         for source in self.sources.iter().filter(|source| place >= source.from) {
             let slot = job.memo.slot_at((rank - source.back) as u64);
             let Some(value) = slot.and_then(|slot| job.memo.get(slot)) else { continue };
             if let Some(&parallels) = plan.others[source.slide].parallels.first() {
                 sets.insert(&[self.lines[parallels]], value);
+            } else if let Some(lengths) = job.wanted.lengths() {
+                self.least_stepped = self.least_stepped.min(lengths.key(value));
             } else {
                 let word = value as usize / 64;
                 if word >= self.stepped.len() {

@@ -10,8 +10,8 @@ use crate::table::Bounds;
 fn agrees_with_the_walk(text: &str, to: &[u64]) {
     let (rules, settings) = (compiled(text), Settings::default());
     let axes = rules.axes(&Bounds::default().with_to(to.iter().copied())).unwrap();
-    let slid = fill(&rules, &axes, &settings).unwrap().expect("the moves slide");
-    let walked = walk_all(&rules, (axes, u64::MAX), Convention::Normal, &settings).unwrap();
+    let slid = fill(&rules, &axes, Wanted::Nimbers, &settings).unwrap().expect("the moves slide");
+    let walked = walk_all(&rules, (axes, u64::MAX), Wanted::Nimbers, &settings).unwrap();
     assert!(slid.iter().eq(walked.iter()), "{text}");
 }
 
@@ -33,7 +33,11 @@ fn long_lines_with_large_nimbers_are_right() {
 fn lines_that_do_not_fit_leave_the_table_to_the_walk() {
     let rules = compiled("(x, y) -> (x - k, y) for k in 1..x");
     let axes = rules.axes(&Bounds::default().with_to([1, 999])).unwrap();
-    assert!(fill(&rules, &axes, &Settings::default().with_memory(20_000)).unwrap().is_none());
+    assert!(
+        fill(&rules, &axes, Wanted::Nimbers, &Settings::default().with_memory(20_000))
+            .unwrap()
+            .is_none()
+    );
 }
 
 proptest! {
@@ -45,9 +49,9 @@ proptest! {
         let (mut search, mut expected) = (PositionSearch::new(&rules, &settings), Vec::new());
         rules.shape(&bounds).unwrap().for_each(&mut |it| expected.push(search.nimber(it).unwrap()));
         let axes = rules.axes(&bounds).unwrap();
-        let slid = fill(&rules, &axes, &settings).unwrap();
+        let slid = fill(&rules, &axes, Wanted::Nimbers, &settings).unwrap();
         prop_assert_eq!(slid.is_some(), walked_moves(&rules, &axes).is_some());
-        for values in slid.into_iter().chain([walk_all(&rules, (axes, u64::MAX), Convention::Normal, &settings).unwrap()]) {
+        for values in slid.into_iter().chain([walk_all(&rules, (axes, u64::MAX), Wanted::Nimbers, &settings).unwrap()]) {
             prop_assert_eq!(&Vec::from_iter(values.iter()), &expected, "{}", text);
         }
     }

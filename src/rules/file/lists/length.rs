@@ -33,7 +33,9 @@ impl ListRules {
         let lines: Vec<_> = lines.into_iter().collect::<Option<_>>()?;
         lines.iter().any(|line| matches!(line.body, Body::Move(_))).then_some(())?;
         let (source, parameters, defs) = (self.source.clone(), Vec::new(), Vec::new());
-        RuleText { source, parameters, defs, lines, memory: self.memory }.compile(&[]).ok()
+        RuleText { source, parameters, defs, lines, is_loopy: false, memory: self.memory }
+            .compile(&[])
+            .ok()
     }
 
     /// Whether the lists of one length fill enough of their box for [`Self::of_length`] to pay.
