@@ -321,6 +321,7 @@ class Page(Result):
     nimber: int | None
     proved: list[Statement]
     observed: list[Statement]
+    warning: str | None
     next: list[Suggestion]
 
     def _repr_html_(self) -> str:

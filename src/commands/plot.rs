@@ -66,9 +66,9 @@ impl Command for Request {
         {
             return report(Subject::Board(moves));
         }
-        let mut pattern = None;
-        if selection.family.first()?.game.has_lists() {
-            selection.bounds = picture::of_lists(&selection.bounds);
+        let (mut pattern, first) = (None, selection.family.first()?.game);
+        if first.has_lists() {
+            selection.bounds = picture::of_lists(&first, &selection.bounds);
         } else if let Some(game) = &selection.whole_game
             && selection.bounds.end().is_none()
         {

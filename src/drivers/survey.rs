@@ -13,10 +13,6 @@ use crate::table::{Bounds, Table};
 use crate::tabulate::stats::game_stats;
 use crate::tabulate::unless_too_large;
 
-/// Formulas are guessed within the caller's bounds only if those hold at most this many positions,
-/// because checking each guess fills the table again.
-const GUESSED_POSITIONS: u64 = 1 << 18;
-
 /// The steps of a misère quotient, and of a search on one board: a second or so for each.
 const QUOTIENT_STEPS: u64 = 300_000_000;
 const BOARD_STEPS: u64 = 1 << 27;
@@ -49,10 +45,11 @@ pub(crate) struct Survey {
     pub(crate) quotient: Option<QuotientReport>,
     pub(crate) start: Option<Start>,
     pub(crate) pattern: Pattern,
-    /// Those of the table.
+    /// Those of the table, and those that the caller gave.
     pub(crate) bounds: Bounds,
-    /// Whether the caller chose where the table ends.
-    pub(crate) is_bounded: bool,
+    pub(crate) given: Bounds,
+    /// A slip or a fault in the rules.
+    pub(crate) warning: Option<String>,
     pub(crate) table: Option<Table>,
     pub(crate) stats: Option<Stats>,
 }
@@ -82,24 +79,29 @@ impl Survey {
         let is_board = game.rules.is_one_board();
         let start = is_board.then(|| start(game, BOARD_STEPS, settings)).transpose()?;
 
-        let mut periods = None;
+        let (mut periods, mut warning) = (None, game.warning());
         if game.is_numbered_by_size() || game.recorded().is_some() {
-            periods = sequence_periods(game, is_one_game, asked.as_ref(), settings)?;
+            match sequence_periods(game, is_one_game, asked.as_ref(), settings) {
+                // Any such game has a sequence, so this is a fault of its rules, which may lie beyond the table.
+                Err(fault) if fault.kind() == ErrorKind::Input && game.is_numbered_by_size() => {
+                    warning = Some(format!("The search for a period ended, because {fault}"));
+                }
+                found => periods = if_suitable(found)?,
+            }
         }
         // No formula is known for a code that has no period, and a search for one takes seconds.
         let is_open_code = is_one_game
             && has_heap_theorem(game)
             && !game.holds_outcomes()
             && periods.as_ref().is_some_and(|it| it.periodicity().is_none());
-        let is_small = asked.as_ref().is_none_or(|table| table.positions() <= GUESSED_POSITIONS);
-        let sample = if is_small { bounds } else { &Bounds::default() };
         let mut guesses = None;
         if !is_board && !is_open_code {
+            // The bounds only choose the table that is shown, and a law is about the whole game.
             let law = periods
                 .as_ref()
                 .filter(|it| is_one_game && it.is_proved())
                 .and_then(PeriodReport::law);
-            let search = GuessSearch::from(sample).briefly(law.cloned());
+            let search = GuessSearch::from(&Bounds::default()).briefly(law.cloned());
             guesses = if_suitable(super::guess(family, search, settings))?;
         }
         let has_nimbers =
@@ -118,12 +120,15 @@ impl Survey {
 
         let found = guesses.iter().filter(|_| is_one_game).flat_map(|it| &it.cones);
         let pattern = Pattern::new(game, periods.as_ref(), found.cloned().collect());
-        let (is_bounded, bounds) = (asked.is_some(), pattern.bounds(game, bounds));
+        let (given, bounds) = (bounds.clone(), pattern.bounds(game, bounds));
         let table = match asked {
             None if is_board => board_table(game, &bounds, settings)?,
-            None => unless_too_large(laws::table(game, &bounds, settings))?,
+            None => Some(laws::table(game, &bounds, settings)?),
             table => table,
         };
+        if table.as_ref().is_some_and(|table| table.positions() == 0) {
+            return Err(Error::input("no position lies within the bounds; widen them"));
+        }
         let stats = table.as_ref().map(|table| if_suitable(game_stats(game, table, settings)));
         let stats = stats.transpose()?.flatten();
         let members = if is_one_game { Vec::new() } else { members(family, settings)? };
@@ -140,7 +145,8 @@ impl Survey {
             start,
             pattern,
             bounds,
-            is_bounded,
+            given,
+            warning,
             table,
             stats,
         })
@@ -168,12 +174,12 @@ fn sequence_periods(
     is_alone: bool,
     table: Option<&Table>,
     settings: &Settings,
-) -> Result<Option<PeriodReport>> {
+) -> Result<PeriodReport> {
     // The period is all that there is to prove about a code, so it gets all the time.
     let is_code = is_alone && awaits_a_period(game) && !game.is_misere();
     let search =
         PeriodSearch::of(own_target(game), if is_code { Effort::Full } else { Effort::Brief });
-    let Some(found) = if_suitable(laws::period(game, &search, settings))? else { return Ok(None) };
+    let found = laws::period(game, &search, settings)?;
     // A table that reaches beyond the search may know better. A second search costs as much as the
     // table did, so it is run only if either has a period to show.
     if let Some(table) = table
@@ -183,9 +189,9 @@ fn sequence_periods(
         && (found.periodicity().is_some()
             || table_period(game, table, Effort::Glance, settings)?.is_some())
     {
-        return if_suitable(laws::period(game, &search.with_max(axis.last() as u64), settings));
+        return laws::period(game, &search.with_max(axis.last() as u64), settings);
     }
-    Ok(Some(found))
+    Ok(found)
 }
 
 /// The result of a `search` on a board, unless it takes more than so many `steps`.

@@ -64,7 +64,7 @@ pub(crate) fn proved(
     if directions < 2 || ladder.ends.iter().flatten().any(|&end| end >= MOST_VALUES) {
         return Ok(None);
     }
-    let coordinates = game.rules.shape(&Bounds::up_to(0))?.columns().to_vec();
+    let coordinates = game.rules.shape(&Bounds::up_to(1))?.columns().to_vec();
     // The positions at which the prover has refuted a law, with their true values.
     let mut known: Vec<(Vec<i64>, u128)> = Vec::new();
     let mut unproved: Option<Cones> = None;

@@ -67,7 +67,7 @@ impl Pattern {
     /// `bounds`, with an end that shows this pattern if they name none.
     pub(crate) fn bounds(&self, game: &Game, bounds: &Bounds) -> Bounds {
         if game.has_lists() {
-            return of_lists(bounds);
+            return of_lists(game, bounds);
         }
         if bounds.end().is_some() || game.saved.is_some() {
             return bounds.clone();
@@ -94,7 +94,10 @@ impl Pattern {
 }
 
 /// `bounds`, with lists that are short enough to be drawn unless they say otherwise.
-pub(crate) fn of_lists(bounds: &Bounds) -> Bounds {
+pub(crate) fn of_lists(game: &Game, bounds: &Bounds) -> Bounds {
+    if game.is_misere() && game.rules.splits() {
+        return bounds.clone().with_length(bounds.length().unwrap_or(LISTS.0));
+    }
     let length = bounds.length().unwrap_or(LISTS.0);
     bounds.with_default_span(if length <= LISTS.0 { LISTS.1 } else { LISTS.2 }).with_length(length)
 }

@@ -85,6 +85,13 @@ impl dyn Shape + '_ {
         }
     }
 
+    /// The rank of a position that is `spelt` out, where the shape is its `lists` or a part of them.
+    #[inline]
+    pub(crate) fn rank_of_list(&self, lists: &Lists, spelt: &[i64]) -> Option<u64> {
+        let rank = lists.rank_of(spelt)?;
+        if lists.len() == self.len() { Some(rank) } else { self.rank(&lists.position(rank)) }
+    }
+
     /// Whether `other` has the same columns and the same positions.
     pub(crate) fn is_same_as(&self, other: &dyn Shape) -> bool {
         let mut is_same = self.len() == other.len() && self.columns() == other.columns();

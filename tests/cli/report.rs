@@ -5,12 +5,13 @@ use std::process::{Command, Stdio};
 
 use crate::{json, stdout};
 
-const GAMES: [&str; 12] = [
+const GAMES: [&str; 13] = [
     "kayles",
     "kayles --misere",
     "sub:1,3,4 --outcomes",
     "marking",
     "mock-turtles",
+    "grid:all:1,2",
     "nim:2",
     "data/greedy.game",
     "cram:3x4",
@@ -62,9 +63,7 @@ fn the_summary_keeps_what_is_proved_apart_from_what_is_observed() {
             && grundy["who_wins"].as_str().unwrap().contains("not proved")
     );
     let family = json("report sub:1..k --for k=1..9");
-    assert!(
-        family["who_wins"].as_str().unwrap().ends_with("(proved for k from 1 to 9 only; all n).")
-    );
+    assert!(family["who_wins"].as_str().unwrap().starts_with("For k from 1 to 9 only; all n: "));
     let board = json("report cram:4x5");
     assert_eq!((&board["outcome"], &board["nimber"]), (&"N".into(), &2.into()));
     let large = json("report cram:9x9");

@@ -74,6 +74,9 @@ pub(super) fn further(survey: &Survey) -> Option<Suggestion> {
     let (family, example) = (Arguments::of_family(survey), Arguments::of_example(survey));
     let suggest = |command, purpose| Some(Suggestion { command, purpose });
     let game = &survey.example.game;
+    if survey.periods.is_none() && game.is_numbered_by_size() && survey.warning.is_some() {
+        return None;
+    }
     let is_left = |glimpse: &Glimpse| matches!(glimpse, Glimpse::Periods(found) if !found.is_proved() || !survey.has_all_members);
     if !survey.family.is_open() && survey.members.iter().any(|member| is_left(&member.1)) {
         return suggest(family.line("sweep", &["--max 2^20"]), "seeks the period of every game");
@@ -138,7 +141,9 @@ pub(super) fn further(survey: &Survey) -> Option<Suggestion> {
     }
     match opening(survey) {
         Some(position) => suggest(example.line("play", &[&quoted(&position)]), "plays against you"),
-        None => suggest(example.line("table", &[]), "lists the values"),
+        None => {
+            suggest(example.line("table", &[&survey.given.flags().join(" ")]), "lists the values")
+        }
     }
 }
 
@@ -154,12 +159,12 @@ fn opening(survey: &Survey) -> Option<String> {
     match game.class() {
         Class::Turning(_) => return Some("THTTHTH".to_owned()),
         Class::Recorded(_) => return None,
-        _ if table.positions() == 0 => return None,
+
         _ => {}
     }
     let rank = super::names::opening(game, table, table.positions());
     let name = super::names::of_position(game, &*table.shape, &table.shape.position(rank));
-    Position::parse(game, &name).is_ok().then_some(name)
+    (Position::parse(game, &name).is_ok() && !name.starts_with('-')).then_some(name)
 }
 
 /// A name for the page's file, from the letters and digits of the `notation`.

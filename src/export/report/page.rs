@@ -34,12 +34,12 @@ pub(super) fn page(
             html! { @for figure in figures { (figure) } },
         ));
     }
-    if let Some(table) = survey.table.as_ref().filter(|table| table.positions() > 0) {
+    if let Some(table) = survey.table.as_ref() {
         let game = &survey.example.game;
         let export = Export::new(table).with_game(game).with_pattern(&survey.pattern);
         let sequence = Some(Subject::new(&export, settings)?).filter(Subject::is_sequence);
         let used = head.0.len() + sections.iter().map(|it| it.body.0.len()).sum::<usize>();
-        let room = (!survey.is_bounded).then(|| MOST_BYTES.saturating_sub(used));
+        let room = survey.given.end().is_none().then(|| MOST_BYTES.saturating_sub(used));
         if let Some(body) = explorer((game, table), sequence.as_ref(), room, settings)? {
             let line =
                 Arguments::of_example(survey).line("table", &[&survey.bounds.flags().join(" ")]);

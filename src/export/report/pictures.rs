@@ -29,7 +29,7 @@ pub(super) fn all(survey: &Survey, settings: &Settings) -> Result<Vec<Markup>> {
         });
         return drawn.into_iter().collect();
     }
-    let Some(table) = survey.table.as_ref().filter(|table| table.positions() > 0) else {
+    let Some(table) = &survey.table else {
         return Ok(Vec::new());
     };
     let export = Export::new(table).with_game(game).with_pattern(&survey.pattern);
@@ -38,7 +38,7 @@ pub(super) fn all(survey: &Survey, settings: &Settings) -> Result<Vec<Markup>> {
         let mut kinds = subject.suitable_kinds().to_vec();
         let best = best_kind(survey, &subject);
         kinds.sort_by_key(|&kind| kind != best);
-        if !survey.is_bounded && table.positions() > MOST_POSITIONS {
+        if survey.given.end().is_none() && table.positions() > MOST_POSITIONS {
             kinds.truncate(1);
         }
         for kind in kinds {

@@ -97,12 +97,8 @@ pub(super) fn all(survey: &Survey, summary: &Summary, settings: &Settings) -> Re
     if let Some(found) = &survey.stats {
         add("Statistics", example.line("stats", &[&bounds]), stats(found));
     }
-    let is_cut = summary.rules.chars().count() > LONGEST_RULES;
-    if is_cut || game.warning().is_some() {
-        let body = html! {
-            pre.rules { (shortened(&summary.rules)) }
-            @if let Some(warning) = game.warning() { p { "Warning: " (warning) } }
-        };
+    if summary.rules.chars().count() > LONGEST_RULES {
+        let body = html! { pre.rules { (shortened(&summary.rules)) } };
         all.push(Section::new("Rules", None, body));
     }
     Ok(all)

@@ -10,7 +10,7 @@ use crate::drivers::{
 };
 use crate::expr::{Comparison, Expr, Kind, Unary};
 use crate::game::{Class, Game};
-use crate::prose::{all_of, grouped};
+use crate::prose::{all_of, grouped, one_of};
 
 /// A longer formula is not quoted in a sentence.
 const LONGEST_FORMULA: usize = 130;
@@ -87,6 +87,7 @@ pub(super) fn all(survey: &Survey) -> Vec<Statement> {
     } else if let Some(stats) = survey.stats.as_ref().filter(|it| !it.holds_outcomes)
         && survey.is_one_game
         && survey.start.is_none()
+        && !matches!(game.class(), Class::Graph { .. } | Class::Grid)
         && all.iter().all(|it| it.topic != Topic::Other)
     {
         let statement = match survey.guesses {
@@ -177,7 +178,7 @@ fn of_periods(report: &PeriodReport, game: &Game) -> Option<Statement> {
             report.sequences.iter().filter_map(|it| theorem(&it.report)).unique().join(", ");
         let statement = format!(
             "The {values} of each kind end in a period, of length {}",
-            all_of(periods.sorted().dedup())
+            one_of(&periods.sorted().dedup().map(grouped).collect_vec())
         );
         return Some(Statement::new(
             Topic::Period,
@@ -201,7 +202,10 @@ fn of_members(survey: &Survey) -> Vec<Statement> {
     });
     let (proved, open): (Vec<_>, Vec<_>) = reports.partition(|it| it.1.is_proved());
     let mut guesses = survey.guesses.iter().flat_map(|it| &it.guesses);
-    if guesses.any(|it| it.verdict.status == ClaimStatus::Proved && it.claim.needs_period()) {
+    if guesses.any(|it| {
+        it.verdict.status == ClaimStatus::Proved
+            && (it.claim.needs_period() || it.claim.mentions("g"))
+    }) {
         return Vec::new();
     }
     let which = if survey.has_all_members { "the" } else { "the first" };

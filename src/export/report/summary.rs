@@ -43,6 +43,8 @@ pub struct Summary {
     pub proved: Vec<Statement>,
     /// What is true as far as it was computed.
     pub observed: Vec<Statement>,
+    /// A slip or a fault in the rules, if one was met.
+    pub warning: Option<String>,
     /// What to run to learn more.
     pub next: Vec<Suggestion>,
 }
@@ -58,7 +60,8 @@ impl Summary {
         };
         let file = format!("-o {}", super::commands::page_file(&survey.family.to_string()));
         let page = Suggestion {
-            command: Arguments::of_family(survey).line("report", &[&file]),
+            command: Arguments::of_family(survey)
+                .line("report", &[&survey.given.flags().join(" "), &file]),
             purpose: "writes a page with pictures, proofs and positions to explore",
         };
         let has_page = !matches!(survey.start, Some(Start::TooLarge));
@@ -75,6 +78,7 @@ impl Summary {
             nimber: solved.and_then(|it| it.nimber),
             proved,
             observed,
+            warning: survey.warning.clone(),
             next: further(survey).into_iter().chain(has_page.then_some(page)).collect(),
         }
     }
@@ -94,7 +98,9 @@ impl Summary {
     pub(crate) fn results(&self) -> Facts {
         // The first statement on who wins already stands in `who_wins`, and others only repeat it.
         let shown = |all: &[Statement]| {
-            let others = all.iter().filter(|it| it.topic != Topic::Winner).unique_by(|it| it.topic);
+            let topic =
+                |it: &&Statement| if it.topic == Topic::WinnerLaw { Topic::Law } else { it.topic };
+            let others = all.iter().filter(|it| it.topic != Topic::Winner).unique_by(topic);
             Vec::from_iter(others.take(SHOWN).map(Statement::to_string))
         };
         let (mut proved, observed) = (shown(&self.proved), shown(&self.observed));
@@ -106,8 +112,12 @@ impl Summary {
         if proved.is_empty() && !observed.is_empty() {
             proved.push("Nothing beyond the positions that were computed.".to_owned());
         }
-        let facts =
-            [("who wins", vec![self.who_wins.clone()]), ("proved", proved), ("observed", observed)];
+        let facts = [
+            ("who wins", vec![self.who_wins.clone()]),
+            ("proved", proved),
+            ("observed", observed),
+            ("warning", Vec::from_iter(self.warning.clone())),
+        ];
         let given = facts.into_iter().filter(|(_, sentences)| !sentences.is_empty());
         given.map(|(label, sentences)| (label, one_line(&sentences.join(" ")))).collect()
     }
@@ -128,16 +138,20 @@ fn who_wins(survey: &Survey, rule: Option<&Statement>) -> String {
         (None, Some(rule)) => {
             let is_unlimited =
                 |part: &str| part.strip_prefix("all ").is_some_and(|name| !name.contains(' '));
-            let standing = match rule.theorem {
-                Some(_) if rule.scope.split("; ").all(is_unlimited) => "proved".to_owned(),
-                Some(_) => format!("proved for {}", rule.scope),
-                None => format!("not proved; checked for {}", rule.scope),
-            };
-            let first =
-                survey.stats.as_ref().filter(|it| survey.is_one_game && it.zeros > NAMED as u64);
+            let scope = (!rule.scope.split("; ").all(is_unlimited))
+                .then(|| format!("For {}: ", rule.scope));
+            let standing = if rule.theorem.is_some() { "proved" } else { "observed, not proved" };
+            let first = survey.stats.as_ref().filter(|it| {
+                survey.is_one_game && survey.given.start(0) == 0 && it.zeros > NAMED as u64
+            });
             let first =
                 first.map(|it| format!(" The first are {}.", all_of(first_losing(survey, it))));
-            format!("{} ({standing}).{}", rule.statement, first.unwrap_or_default())
+            format!(
+                "{}{} ({standing}).{}",
+                scope.unwrap_or_default(),
+                rule.statement,
+                first.unwrap_or_default()
+            )
         }
     }
 }
@@ -188,7 +202,7 @@ fn of_boards(survey: &Survey) -> String {
 
 fn of_table(survey: &Survey) -> String {
     let Some(stats) = &survey.stats else {
-        return "Even a small table is past the limits.".to_owned();
+        return "The table has too many different values to count.".to_owned();
     };
     let (all, first) = (grouped(stats.positions), first_losing(survey, stats));
     let losing = match stats.zeros {
@@ -201,6 +215,11 @@ fn of_table(survey: &Survey) -> String {
     let is_draw =
         |value: Nimber| stats.holds_outcomes && Outcome::from_stored(value.0) == Outcome::D;
     let draws = stats.histogram.iter().find(|it| is_draw(it.0));
-    let draws = draws.map(|it| format!(" Play is drawn from {}.", grouped(it.1)));
-    format!("The player to move loses {losing}.{}", draws.unwrap_or_default())
+    let draws = draws.map(|it| format!(" Of the others, {} are drawn.", grouped(it.1)));
+    let game = &survey.example.game;
+    let player = match game.has_players() {
+        true => format!("Player {}, if to move,", game.to_move as u8 + 1),
+        false => "The player to move".to_owned(),
+    };
+    format!("{player} loses {losing}.{}", draws.unwrap_or_default())
 }

@@ -52,7 +52,7 @@ fn a_page_has_only_sections_with_something_to_say() {
 fn what_is_only_checked_is_never_called_proved() {
     let report = report("ruler", &Bounds::default());
     let summary = report.summary();
-    assert!(summary.proved.is_empty() && summary.who_wins.contains("(not proved;"));
+    assert!(summary.proved.is_empty() && summary.who_wins.contains("not proved)"));
     assert_eq!(summary.observed[0].claim.as_deref(), Some("g == lowbit(n)"));
 }
 

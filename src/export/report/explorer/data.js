@@ -69,6 +69,8 @@ function* optionsOfPart(position) {
 const hasMoves = (sum) => sum.every((position) => optionsAt[position] > 0);
 const nameOfSum = (sum) => (sum.length ? sum.map(nameOf).join("+") : "nothing");
 
+const withoutPairs = (sorted) => sorted.reduce((kept, part) => (kept.at(-1) === part ? kept.slice(0, -1) : [...kept, part]), []);
+
 // The different sums that one move leaves of `sum`.
 function optionsOf(sum) {
   const found = new Map();
@@ -76,7 +78,7 @@ function optionsOf(sum) {
     if (sum.indexOf(position) < index) return;
     for (const left of optionsOfPart(position)) {
       let option = [...sum.slice(0, index), ...left, ...sum.slice(index + 1)].sort((a, b) => a - b);
-      if (page.cancelsPairs) option = option.filter((part) => option.indexOf(part) === option.lastIndexOf(part));
+      if (page.cancelsPairs) option = withoutPairs(option);
       found.set(option.join(), option);
     }
   });

@@ -30,15 +30,23 @@ const grid = page.hasGrid ? makeGrid({ onPoint: point, onChoose: choose }) : nul
 const game = makePlay({ onChange: (...shown) => grid?.mark((chosenMarks = marksOf(...shown))) });
 if (grid && stream.length) byId("key").append(". Dots mark the options, and rings the winning moves.");
 
+// The sum that was `typed`, with `undefined` for each part that the page lacks.
+function sumNamed(typed) {
+  if (positionNamed(typed) !== undefined) return [positionNamed(typed)];
+  const tidy = typed.replace(/(?<=\d)\s+(?=\d)/g, ",").replace(/\s/g, "");
+  const names = tidy.split(page.index ? /[+,]/ : "+").map((name) => name.replace(/^[([](.+)[)\]]$/, "$1"));
+  // Only nimbers add, so with outcomes a sum must be one of the page's positions.
+  if (holdsOutcomes) return [positionNamed(names.sort(new Intl.Collator("en", { numeric: true }).compare).join("+"))];
+  const sum = names.map(positionNamed).sort((a, b) => a - b);
+  return page.cancelsPairs && !sum.includes(undefined) ? withoutPairs(sum) : sum;
+}
+
 const sought = byId("sought");
 sought.placeholder = nameOf(page.start);
 sought.addEventListener("input", () => sought.setCustomValidity(""));
 byId("find").addEventListener("submit", (event) => {
   event.preventDefault();
-  const typed = sought.value.trim() || sought.placeholder, bare = typed.replace(/\s/g, "").replace(/^\((.*)\)$/, "$1");
-  const whole = positionNamed(typed) ?? positionNamed(bare);
-  // Only nimbers add, so with outcomes a sum must be one of the page's positions.
-  const sum = whole !== undefined || holdsOutcomes ? [whole] : bare.split("+").map(positionNamed).sort((a, b) => a - b);
+  const sum = sumNamed(sought.value.trim() || sought.placeholder);
   if (sum.includes(undefined)) sought.setCustomValidity(`The page has no such position. Write one as ${sought.placeholder}.`);
   else if (!game.choose(sum)) sought.setCustomValidity("No move leaves this position.");
   else if (sum[0] < cellCount) grid?.show(sum[0]);

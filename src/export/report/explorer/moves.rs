@@ -118,7 +118,7 @@ impl<'a> Moves<'a> {
     fn rank(&self, position: &[i64]) -> Option<usize> {
         let rank = match self.lists {
             Some((_, lists)) if position.len() == 1 + position[0] as usize => {
-                lists.rank_of(&position[1..])
+                self.table.shape.rank_of_list(lists, &position[1..])
             }
             None if position.len() == self.width => self.table.shape.rank(position),
             _ => None,

@@ -55,6 +55,7 @@ fn games() -> Vec<(Game, Bounds)> {
         ("data/greedy.game", small(4).with_length(3)),
         ("data/partitions.game", small(4).with_length(3)),
         ("data/turtles.game", small(5).with_length(2)),
+        ("data/end-nim.game", small(5).with_from([3]).with_length(2)),
     ];
     let played = |(name, bounds): (&str, Bounds)| {
         let game = Game::parse(name).unwrap();
