@@ -11,6 +11,7 @@ mod induction;
 mod learn;
 mod limits;
 mod lists;
+mod loopy;
 mod pattern;
 mod quotients;
 mod report;
@@ -36,7 +37,7 @@ fn table(game: &Game, last: u64, settings: &Settings) -> Table {
 criterion_group! {
     name = benches;
     config = Criterion::default().sample_size(10).warm_up_time(Duration::from_millis(500));
-    targets = claims::check, contests::times, families::proofs, fill::kernels, fill::threads, learn::laws, limits::rates, lists::ratios, rule_files::ratios, pattern::periods, pattern::stats, export::formats,
+    targets = claims::check, contests::times, families::proofs, fill::kernels, fill::threads, learn::laws, limits::rates, lists::ratios, loopy::ratios, rule_files::ratios, pattern::periods, pattern::stats, export::formats,
         export::plots, identify::sixty_values, induction::proofs, quotients::ratios, report::pages, sieves::ratios, splits::ratios, sweep::ratios, tables::ratios
 }
 criterion_main!(benches);

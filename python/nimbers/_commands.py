@@ -11,7 +11,7 @@ from ._game import Game
 from ._law import Law
 from ._results import Picture, Rows
 from ._table import Table
-from ._types import Bound, Count, PlotKind, Ranges, StrPath
+from ._types import Bound, Compound, Count, PlotKind, Ranges, StrPath
 from .results import (
     GameRow,
     GenusRow,

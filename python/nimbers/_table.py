@@ -8,6 +8,7 @@ from __future__ import annotations
 import functools
 import html
 import io
+import json
 import math
 import operator
 from collections.abc import Iterator
@@ -28,7 +29,7 @@ OUTCOMES = ["P", "N", "D"]
 
 
 class Table(Rendered):
-    """The value of each position: a nimber, or 0 for P, 1 for N and 2 for a draw.
+    """The value of each position: a nimber, a count of moves, or 0 for P, 1 for N and 2 for a draw.
 
     `table[3, 5]` is the value at those coordinates, and `table.values` is the array of them all.
     """
@@ -122,7 +123,10 @@ class Table(Rendered):
         if self.holds_outcomes:
             frame["outcome"] = pd.Series(self._listed).map(dict(enumerate(OUTCOMES)))
         else:
-            frame["nimber"] = self._signed()
+            frame[self._output.measure() or "nimber"] = self._signed()
+        if self._output.has_generalised_nimbers():
+            rows = json.loads(self.to_bytes("json"))
+            frame["nimber"] = pd.Series([row["nimber"] for row in rows], dtype=object)
         return frame
 
     @functools.cached_property

@@ -15,4 +15,8 @@ Bound = Count | Iterable[Count]
 # The values of a game's names, outermost first: {"a": range(1, 4)}, "a=1..3" or a list of those.
 Ranges = Mapping[str, object] | str | Iterable[str]
 
+Compound = Literal[
+    "disjunctive", "diminished", "conjunctive", "continued", "selective", "shortened"
+]
+
 PlotKind = Literal["values", "wrap", "diff", "lags", "histogram", "heatmap", "outcomes", "periods"]

@@ -91,7 +91,7 @@ class SolveResult(Result):
     """What `solve` found."""
 
     winner: Literal["first", "second", "draw"]
-    nimber: int | None
+    nimber: int | str | None
     truncated: bool
     moves: list[Move]
     explanation: str | None

@@ -106,6 +106,16 @@ impl Output {
         Ok(self.table()?.holds_outcomes())
     }
 
+    /// `remoteness` or `suspense`, if the values count moves.
+    fn measure(&self) -> PyResult<Option<String>> {
+        Ok(self.table()?.measure().map(|measure| format!("{measure:?}").to_lowercase()))
+    }
+
+    fn has_generalised_nimbers(&self) -> PyResult<bool> {
+        let table = self.table()?;
+        Ok(table.iter_positions().next().is_some_and(|it| table.generalised_nimber(&it).is_some()))
+    }
+
     /// The first and last value of each coordinate, if the positions fill a box.
     fn ranges(&self) -> PyResult<Option<Vec<(i64, i64)>>> {
         Ok(self.table()?.ranges().map(|all| all.into_iter().map(|it| it.into_inner()).collect()))
@@ -121,11 +131,15 @@ impl Output {
         Ok(self.table()?.label(column, coordinate).map(String::from))
     }
 
-    /// The nimber, or the number of the outcome, if the table has this position.
+    /// The nimber, the count of moves or the number of the outcome, if the table has this position.
     fn value(&self, position: Vec<i64>) -> PyResult<Option<u64>> {
         let table = self.table()?;
         let outcome = || table.outcome(&position).map(|outcome| outcome as u64);
-        Ok(table.nimber(&position).map(|nimber| nimber.0).or_else(outcome))
+        Ok(table
+            .nimber(&position)
+            .map(|nimber| nimber.0)
+            .or(table.length(&position))
+            .or_else(outcome))
     }
 }
 

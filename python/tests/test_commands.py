@@ -159,3 +159,13 @@ def test_results_show_in_a_notebook() -> None:
 def test_pandas_is_optional() -> None:
     script = "import sys, nimbers; nimbers.table('nim').values; assert 'pandas' not in sys.modules"
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_loopy_games_remoteness_and_compounds():
+    game = nimbers.Game.from_rules("loopy\n(n) -> (n - 1)\n(n) -> (n) if n == 2")
+    frame = nimbers.table(game, to=2).to_pandas()
+    assert list(frame["nimber"]) == [0, 1, "inf(1)"] and list(frame["outcome"]) == ["P", "N", "D"]
+    assert nimbers.solve(game, 2).nimber == "inf(1)"
+    table = nimbers.table("sub:1,2", to=9, remoteness=True)
+    assert table[9] == 6 and list(table.to_pandas()) == ["n", "remoteness"]
+    assert nimbers.solve("sub:1,2", (4, 9), compound="conjunctive").moves[0].position == "3,8"

@@ -57,6 +57,7 @@ Examples:
   nimbers table 0.16 --from 1e18 --to 1e18         from the proved period
   nimbers table nim:3 --to 15,15,2                 a bound for each coordinate
   nimbers table dawson-kayles --misere             who wins: P or N
+  nimbers table wythoff --remoteness               how many moves each game lasts
   nimbers table kayles --genus                     genera, such as 4^146
   nimbers table wythoff --where P                  only the losing positions
   nimbers table sub:1,b --for b=2..9 -o sub.csv    a family as one table")]

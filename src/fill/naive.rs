@@ -92,3 +92,31 @@ impl<'a> Oracle<'a> {
         options
     }
 }
+
+/// Who wins each position of a graph with these `moves`, and after how many moves: a win or a loss is one that
+/// is forced within some number of them.
+pub(crate) fn by_rounds(
+    moves: &[Vec<usize>],
+    convention: Convention,
+) -> Vec<(Outcome, Option<u32>)> {
+    let mut known = vec![(Outcome::D, None); moves.len()];
+    for round in 0..=moves.len() as u32 {
+        let judge = |(position, options): (usize, &Vec<usize>)| {
+            let has = |outcome| options.iter().any(|&option| known[option].0 == outcome);
+            match known[position] {
+                (Outcome::D, _)
+                    if has(Outcome::P) || options.is_empty() && convention.is_misere() =>
+                {
+                    (Outcome::N, Some(round))
+                }
+                (Outcome::D, _) if !has(Outcome::D) => (Outcome::P, Some(round)),
+                same => same,
+            }
+        };
+        let next: Vec<_> = moves.iter().enumerate().map(judge).collect();
+        if std::mem::replace(&mut known, next) == known {
+            break;
+        }
+    }
+    known
+}

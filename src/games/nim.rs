@@ -29,7 +29,10 @@ impl Ruleset for Nim {
     }
 
     fn describe(&self) -> String {
-        "From one heap, remove any positive number of tokens.".to_owned()
+        format!(
+            "From one heap, remove any positive number of tokens. The number of heaps is {}.",
+            self.heaps
+        )
     }
 
     fn dimension(&self) -> usize {

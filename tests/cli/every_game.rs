@@ -26,6 +26,8 @@ const COMMANDS: [&str; 21] = [
     "period GAME --max 3",
     "period GAME --max 3 --misere",
     "stats GAME BOUND",
+    "stats GAME BOUND --remoteness --misere",
+    "solve GAME 1 --compound selective",
     "solve GAME 1 --explain",
     "solve GAME empty --misere",
     "solve GAME 1,2 --misere --explain",

@@ -24,6 +24,7 @@ mod learn;
 #[cfg(target_os = "linux")]
 mod limits;
 mod lists;
+mod loopy;
 mod misere;
 mod outcomes;
 #[cfg(target_os = "linux")]

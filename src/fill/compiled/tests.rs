@@ -94,7 +94,7 @@ fn options_without_a_value_are_set_aside() {
     let table = [0, UNKNOWN, 1, 999, UNKNOWN].map(AtomicU32::new);
     let (mut seen, mut aside) = (Seen::default(), Aside::default());
     assert_eq!(code.gather(&table, &[4], &mut seen, (&mut aside, 2)), Some(4));
-    assert_eq!(seen.value(Convention::Normal), 2);
+    assert_eq!(seen.value(Convention::Normal.into()), 2);
     assert!(aside.options(&moves[0]).map(|option| option.1).eq([[1], [3]]));
     assert_eq!(code.gather(&table, &[4], &mut seen, (&mut aside, 1)), None);
 }

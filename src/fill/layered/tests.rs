@@ -3,6 +3,7 @@ use proptest::prelude::*;
 use super::*;
 use crate::fill::{PositionSearch, naive};
 use crate::game::Game;
+use crate::nimber::Convention;
 use crate::table::Bounds;
 use crate::testing::seeded;
 
@@ -29,8 +30,9 @@ fn agrees_with_the_definition(notation: &str, bounds: &Bounds, convention: Conve
 
 fn lines_change_nothing(game: &Game, bounds: &Bounds) {
     let plan = || game.rules.plan(bounds).unwrap().unwrap();
-    let [with, without] = [plan(), Plan { lines: None, ..plan() }]
-        .map(|plan| fill(&*game.rules, plan, game.convention, &Settings::default()).unwrap());
+    let [with, without] = [plan(), Plan { lines: None, ..plan() }].map(|plan| {
+        fill(&*game.rules, plan, game.convention.into(), &Settings::default()).unwrap()
+    });
     assert!(with.iter().eq(without.iter()), "{game}");
 }
 
@@ -95,7 +97,7 @@ fn a_row_may_be_longer_than_a_run() {
 fn a_line_may_be_longer_than_a_run() {
     let game = Game::parse("grid:3x40000:any").unwrap();
     let plan = game.rules.plan(&Bounds::default()).unwrap().unwrap();
-    let values = fill(&*game.rules, plan, Convention::Normal, &Settings::default());
+    let values = fill(&*game.rules, plan, Convention::Normal.into(), &Settings::default());
     let expected = (0..120_000).map(|rank| 39_999 - rank % 40_000 + u64::from(rank == 40_000));
     assert!(values.unwrap().iter().eq(expected));
 }

@@ -177,10 +177,7 @@ impl Followers {
         let number = |option: &[i64]| {
             let rank = match (option, lists) {
                 ([], _) => None,
-                ([_, list @ ..], Some(lists)) if lists.len() == shape.len() => lists.rank_of(list),
-                ([_, list @ ..], Some(lists)) => {
-                    lists.rank_of(list).and_then(|rank| shape.rank(&lists.position(rank)))
-                }
+                ([_, list @ ..], Some(lists)) => shape.rank_of_list(lists, list),
                 _ => shape.rank(option),
             };
             rank.map(|rank| rank as usize).or_else(|| self.number(option))

@@ -3,14 +3,16 @@ use proptest::prelude::*;
 use super::*;
 use crate::fill::{MisereSums, PositionSearch};
 use crate::game::Game;
+use crate::nimber::Convention;
 use crate::rules::file::tests::{heap_move, searched};
 
 /// The table, which must be the same if the moves are compiled from the first position on.
 fn filled(game: &Game, bounds: &Bounds, convention: Convention) -> Result<Vec<u64>> {
     let (rules, settings) = (game.rules.rule_file().expect("a rule file"), Settings::default());
     let listed = |values: Packed| Vec::from_iter(values.iter());
-    let compiled = walk_all(rules, (rules.axes(bounds)?, 0), convention, &settings).map(listed);
-    let values = fill(rules, bounds, convention, &settings).map(listed);
+    let compiled =
+        walk_all(rules, (rules.axes(bounds)?, 0), convention.into(), &settings).map(listed);
+    let values = fill(rules, bounds, convention.into(), &settings).map(listed);
     assert_eq!(compiled.as_ref().ok(), values.as_ref().ok());
     values
 }
@@ -39,8 +41,12 @@ fn a_cycle_is_shown() {
 #[test]
 fn endless_play_meets_the_memory_limit() {
     let (game, settings) = (game("(n) -> (n + 1)"), Settings::default().with_memory(1 << 20));
-    let result =
-        fill(game.rules.rule_file().unwrap(), &Bounds::up_to(3), Convention::Normal, &settings);
+    let result = fill(
+        game.rules.rule_file().unwrap(),
+        &Bounds::up_to(3),
+        Convention::Normal.into(),
+        &settings,
+    );
     assert_eq!(result.unwrap_err().kind(), ErrorKind::Limit);
 }
 

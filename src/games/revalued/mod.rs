@@ -1,5 +1,8 @@
 //! The tables of loopy games, and those of remoteness and suspense.
 
+#[cfg(test)]
+mod tests;
+
 use super::prelude::*;
 use crate::fill::retrograde::{Adjacency, Followers, Retrograde};
 use crate::fill::{self, Wanted};
