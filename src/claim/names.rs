@@ -173,7 +173,7 @@ impl Statement {
                     "`{name}` is taken; give {game} another name"
                 )));
             }
-            if game.list_rules().is_some() {
+            if game.has_lists() {
                 return Err(Error::input(format_args!(
                     "{name}(...) takes numbers, and the positions of {game} are lists; leave it out of --with"
                 )));

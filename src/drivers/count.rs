@@ -51,7 +51,7 @@ pub(crate) fn count_within(
     settings: &Settings,
 ) -> Result<Result<Counts, String>> {
     let game = &member.game;
-    if game.list_rules().is_some() || game.saved.is_some() || bounds.end().is_none() {
+    if game.has_lists() || game.saved.is_some() || bounds.end().is_none() {
         return Ok(Err(
             "Only the rules of a game with coordinates can be counted, and only up to a given end."
                 .to_owned(),

@@ -74,9 +74,9 @@ pub fn genus_table(
     settings: &Settings,
 ) -> Result<GenusTable> {
     let first = family.first()?.game;
-    if first.has_players() {
+    if first.has_players() || first.has_cycles() {
         return Err(Error::input(format_args!(
-            "a genus belongs to an impartial game that must end, and {first} is a game graph; \
+            "a genus belongs to an impartial game that must end, and {first} is not known to be one; \
              leave out --genus for its outcomes"
         )));
     }

@@ -95,7 +95,9 @@ impl Survey {
             && !game.holds_outcomes()
             && periods.as_ref().is_some_and(|it| it.periodicity().is_none());
         let mut guesses = None;
-        if !is_board && !is_open_code {
+        // Nor does one end soon for misère sums of lists.
+        let is_slow = game.has_lists() && game.is_misere() && game.rules.splits();
+        if !is_board && !is_open_code && !is_slow {
             // The bounds only choose the table that is shown, and a law is about the whole game.
             let law = periods
                 .as_ref()

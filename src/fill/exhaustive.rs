@@ -71,7 +71,9 @@ pub(crate) fn lengths(
     settings: &Settings,
 ) -> Result<Option<Packed>> {
     let (shape, wanted) = (rules.shape(bounds)?, Wanted::Lengths(lengths));
-    if let Some(plan) = rules.plan(bounds)? {
+    // A plan without lines visits every option, which moves that all slide need not.
+    let slides = || file.and_then(RuleFile::slides).is_some_and(|it| it.rest.is_empty());
+    if let Some(plan) = rules.plan(bounds)?.filter(|plan| plan.lines.is_some() || !slides()) {
         let filled = plan.shape.clone();
         let values = layered::fill(rules, plan, wanted, settings)?;
         return part(&*shape, values, |position| filled.rank(position), settings).map(Some);

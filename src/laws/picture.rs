@@ -48,6 +48,7 @@ impl Pattern {
     }
 
     /// From a search of about a second at most.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub(crate) fn briefly(game: &Game, settings: &Settings) -> Result<Self> {
         if game.is_numbered_by_size() {
             let is_code = matches!(game.class(), Class::Heaps(_));
@@ -95,7 +96,7 @@ impl Pattern {
 
 /// `bounds`, with lists that are short enough to be drawn unless they say otherwise.
 pub(crate) fn of_lists(game: &Game, bounds: &Bounds) -> Bounds {
-    if game.is_misere() && game.rules.splits() {
+    if game.unmeasured().has_cycles() || game.is_misere() && game.rules.splits() {
         return bounds.clone().with_length(bounds.length().unwrap_or(LISTS.0));
     }
     let length = bounds.length().unwrap_or(LISTS.0);

@@ -14,8 +14,9 @@ fn graph(has_cycles: bool) -> impl Strategy<Value = Graph> {
     let options = prop::collection::vec((0..NODES, 0..4u8), 0..4);
     prop::collection::vec(options, NODES).prop_map(move |all| {
         let of = |(from, options): (usize, Vec<(usize, u8)>)| {
-            let to =
-                |(to, kind)| if has_cycles && kind == 0 { Some(to) } else { to.checked_rem(from) };
+            let to = |(to, kind): (usize, u8)| {
+                if has_cycles && kind == 0 { Some(to) } else { to.checked_rem(from) }
+            };
             options.into_iter().filter_map(to).unique().collect()
         };
         all.into_iter().enumerate().map(of).collect()

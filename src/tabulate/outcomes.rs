@@ -36,7 +36,12 @@ fn with_sieve<T>(
     }
     let axes = match rules.rule_file() {
         Some(file) => file.axes(bounds)?,
-        None if rules.rule_text().is_none() || game.list_rules().is_some() => return Ok(None),
+        None if rules.rule_text().is_none()
+            || game.plain().is_some()
+            || game.list_rules().is_some() =>
+        {
+            return Ok(None);
+        }
         None => match rules.shape(bounds)? {
             shape if shape.axes().is_some() => shape.axes().unwrap_or_default().to_vec(),
             shape if bounds.end().is_some() && rules.kinds().is_empty() => {

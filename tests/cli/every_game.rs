@@ -18,7 +18,7 @@ const SMALL: &str = "0.0 0.1 0.2 0.3 0.4 4.0 0.8 0.[3] sub:1 sub:2 allbut:1 nim:
     arc-kayles:complete:1 arc-kayles:grid:1 arc-kayles:king:1";
 
 /// `GAME` stands for the game, and `BOUND` for a small bound if the game takes one.
-const COMMANDS: [&str; 21] = [
+const COMMANDS: [&str; 23] = [
     "table GAME BOUND",
     "table GAME BOUND --misere --json",
     "table GAME BOUND --outcomes --format latex",

@@ -11,10 +11,10 @@ const SHARES: &str = include_str!("../../data/fair-shares.game");
 #[test]
 fn a_cycle_is_a_draw_only_after_the_line_loopy() {
     let folder = folder_with(HALF);
-    let solved = answer(folder.path(), "solve my.game 2,4", &[], 0);
-    assert_eq!((&solved["winner"], &solved["nimber"]), (&json!("draw"), &json!("inf(1)")));
+    let solved = answer(folder.path(), "solve my.game 2,3", &[], 0);
+    assert_eq!((&solved["winner"], &solved["nimber"]), (&json!("draw"), &json!("inf()")));
     let rows = answer(folder.path(), "table my.game --from 2,4 --to 2,4", &[], 0);
-    assert_eq!(rows, json!([{"a": 2, "b": 4, "outcome": "D", "nimber": "inf(1)"}]));
+    assert_eq!(rows, json!([{"a": 2, "b": 4, "outcome": "N", "nimber": "inf(0)"}]));
     let plain = folder_with(&HALF.replace("loopy\n", ""));
     fails(run_in(plain.path(), "table my.game"), 2, "add the line `loopy`");
 }
@@ -50,6 +50,19 @@ fn saved_tables_keep_their_generalised_nimbers_and_their_measure() {
         let table = |line: &str| answer(folder.path(), &format!("table {line}"), &[], 0);
         assert_eq!(table("t.nimt"), table(game));
         assert_eq!(table("t.nimt --to 5"), table(&game.replace("--to 9", "--to 5")));
+    }
+}
+
+#[test]
+fn a_listed_table_of_a_loopy_game_reads_back_as_its_outcomes() {
+    let folder = folder_with(SHARES);
+    let table = |line: &str| answer(folder.path(), &format!("table {line}"), &[], 0);
+    for file in ["t.csv", "t.json"] {
+        run_in(folder.path(), &format!("table my.game --to 6 --length 3 -o {file}")).success();
+        assert_eq!(table(file), table("my.game --to 6 --length 3 --outcomes"));
+    }
+    for line in ["report my.game -o -", "guess my.game", "verify my.game P==P", "stats my.game"] {
+        run_in(folder.path(), line).success();
     }
 }
 

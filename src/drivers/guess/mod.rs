@@ -124,7 +124,7 @@ pub fn guess(
     family.require_formulas(&*family.template)?;
     require_coordinates(family, &bounds)?;
     let bounds = reach::bounds(family, &bounds, settings)?;
-    if filter.is_some() || family.only_game()?.is_none_or(|game| game.list_rules().is_some()) {
+    if filter.is_some() || family.only_game()?.is_none_or(|game| game.has_lists()) {
         let subject = Subject { family, filter: filter.as_ref(), bounds: &bounds };
         return guess_and_verify((family, filter.as_ref()), subject, settings);
     }

@@ -86,6 +86,11 @@ fn of_game(
     default_steps: u64,
     settings: &Settings,
 ) -> Result<QuotientReport> {
+    if game.has_cycles() {
+        return Err(Error::input(format_args!(
+            "a misère quotient needs play to end, and {game} is loopy; `table --misere` says who wins"
+        )));
+    }
     // A strip that every move cuts is a heap game, whose quotient can be proved for all lengths.
     let played = game.strip_heaps().map_or(game, |heaps| &heaps.game);
     let unfolded = Unfolded::of(played)?;

@@ -33,7 +33,7 @@ pub(in crate::drivers) fn default_table(
     is_alone: bool,
     settings: &Settings,
 ) -> Result<Table> {
-    if game.list_rules().is_some() {
+    if game.has_lists() {
         let shares = if is_alone { LISTS_SHARE.0 } else { LISTS_SHARE.1 };
         return laws::table(game, &list_reach::bounds(game, bounds, shares, settings), settings);
     }

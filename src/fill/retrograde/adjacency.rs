@@ -1,9 +1,9 @@
 //! A list of numbers for each of many keys, such as the options of each position.
 
-/// The lists lie end to end.
+/// The lists lie end to end, and have fewer than 2^32 members in all.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Adjacency {
-    starts: Vec<usize>,
+    starts: Vec<u32>,
     members: Vec<u32>,
 }
 
@@ -14,28 +14,29 @@ impl Adjacency {
         let Self { mut starts, mut members } = Self::unsorted(keys, pairs);
         let mut kept = 0;
         for key in 0..keys {
-            let list = std::mem::replace(&mut starts[key], kept)..starts[key + 1];
+            let list =
+                std::mem::replace(&mut starts[key], kept as u32) as usize..starts[key + 1] as usize;
             members[list.clone()].sort_unstable();
             for index in list {
-                if kept == starts[key] || members[kept - 1] != members[index] {
+                if kept == starts[key] as usize || members[kept - 1] != members[index] {
                     members[kept] = members[index];
                     kept += 1;
                 }
             }
         }
-        starts[keys] = kept;
+        starts[keys] = kept as u32;
         members.truncate(kept);
         Self { starts, members }
     }
 
     fn unsorted(keys: usize, pairs: impl Iterator<Item = (usize, u32)> + Clone) -> Self {
-        let mut starts = vec![0; keys + 1];
+        let mut starts = vec![0u32; keys + 1];
         pairs.clone().for_each(|(key, _)| starts[key] += 1);
         (1..=keys).for_each(|key| starts[key] += starts[key - 1]);
-        let mut members = vec![0; starts[keys]];
+        let mut members = vec![0; starts[keys] as usize];
         pairs.for_each(|(key, member)| {
             starts[key] -= 1;
-            members[starts[key]] = member;
+            members[starts[key] as usize] = member;
         });
         Self { starts, members }
     }
@@ -49,9 +50,9 @@ impl Adjacency {
 
     /// Adds further keys, whose lists have so many of the `members` each.
     pub(super) fn extend(&mut self, counts: &[u32], members: &[u32]) {
-        let mut end = self.members.len();
+        let mut end = self.members.len() as u32;
         self.starts.extend(counts.iter().map(|&count| {
-            end += count as usize;
+            end += count;
             end
         }));
         self.members.extend_from_slice(members);
@@ -63,7 +64,11 @@ impl Adjacency {
 
     #[inline]
     pub(crate) fn of(&self, key: usize) -> &[u32] {
-        &self.members[self.starts[key]..self.starts[key + 1]]
+        &self.members[self.starts[key] as usize..self.starts[key + 1] as usize]
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.members.len()
     }
 
     pub(crate) fn is_empty(&self) -> bool {

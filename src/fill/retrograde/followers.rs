@@ -3,9 +3,9 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use indexmap::IndexSet;
 use rayon::prelude::*;
 
+use super::numbering::Numbering;
 use super::{Adjacency, NONE};
 use crate::error::{Error, Result};
 use crate::fill::compiled::{ListingCode, POSITION_STEPS, WORTH_COMPILING};
@@ -16,10 +16,9 @@ use crate::rules::{Halt, Ruleset, Visit, Visited};
 use crate::settings::Settings;
 use crate::table::Shape;
 
-/// What a position, a move and an entry in the numbering take, with the analysis that follows.
+/// What a position and a move take, with the analysis that follows.
 const POSITION_BYTES: u64 = 56;
 const MOVE_BYTES: u64 = 12;
-const ENTRY_BYTES: u64 = 96;
 
 /// The positions that a thread takes at a time, and how many such stretches are listed together.
 const STRETCH: usize = 1 << 12;
@@ -69,7 +68,7 @@ impl Moves<'_> {
 pub(crate) struct Followers {
     pub(crate) moves: Adjacency,
     in_table: usize,
-    others: IndexSet<Box<[i64]>, foldhash::fast::RandomState>,
+    others: Numbering,
     bytes: AtomicU64,
     next_look: usize,
 }
@@ -87,21 +86,19 @@ struct Stretch {
 impl Followers {
     pub(crate) fn new() -> Self {
         let (moves, bytes) = Default::default();
-        let others = IndexSet::from_iter([Box::default()]);
-        Self { moves, in_table: 0, others, bytes, next_look: FIRST_LOOK }
+        Self { moves, in_table: 0, others: Numbering::new(), bytes, next_look: FIRST_LOOK }
     }
 
     /// The number of a position outside the table, if play reaches it.
     pub(crate) fn number(&self, position: &[i64]) -> Option<usize> {
-        Some(self.in_table + self.others.get_index_of(position)?)
+        Some(self.in_table + self.others.number(position)?)
     }
 
     /// Adds a position whose moves the next call of [`Self::close`] lists, unless it is already there.
     pub(crate) fn add(&mut self, position: &[i64]) -> usize {
-        self.number(position).unwrap_or_else(|| {
-            *self.bytes.get_mut() += ENTRY_BYTES + size_of_val(position) as u64;
-            self.in_table + self.others.insert_full(position.into()).0
-        })
+        let (number, bytes) = self.others.add(position);
+        *self.bytes.get_mut() += bytes;
+        self.in_table + number
     }
 
     /// Lists the `moves` of all positions that have been added, and of all that those lead to. Now and then it
@@ -112,10 +109,11 @@ impl Followers {
         look: impl Fn(&[i64]) -> Result<()>,
         settings: &Settings,
     ) -> Result<()> {
-        let mut stretch = Stretch::default();
-        while let Some(position) = self.others.get_index(self.moves.keys()) {
+        let (mut stretch, mut position) = (Stretch::default(), Vec::new());
+        while self.moves.keys() < self.others.len() {
+            self.others.position(self.moves.keys(), &mut position);
             let listed = |visit: &mut Visit| {
-                if position.is_empty() { Ok(()) } else { moves(position, visit) }
+                if position.is_empty() { Ok(()) } else { moves(&position, visit) }
             };
             stretch.list(listed, |option| self.number(option), &self.bytes, settings)?;
             self.append(&mut stretch)?;
@@ -138,6 +136,9 @@ impl Followers {
         let mut all = Self { in_table: len as usize, ..Self::new() };
         let file: Option<&RuleFile> =
             if let Moves::Rules(rules) = moves { rules.rule_file() } else { None };
+        if file.is_some() {
+            all.others = Numbering::around(shape, settings.memory / 4);
+        }
         let code =
             file.filter(|_| len >= WORTH_COMPILING / POSITION_STEPS).and_then(ListingCode::new);
         settings.progress.begin("positions", len);
@@ -182,10 +183,14 @@ impl Followers {
             };
             rank.map(|rank| rank as usize).or_else(|| self.number(option))
         };
+        let mut other = Vec::new();
         for own in numbers.clone() {
             let spelt;
             let position = match own.checked_sub(self.in_table) {
-                Some(other) => &self.others[other][..],
+                Some(number) => {
+                    self.others.position(number, &mut other);
+                    &other
+                }
                 None => {
                     match own == numbers.start {
                         true => shape.unrank(own as u64, &mut ranked),
@@ -215,8 +220,12 @@ impl Followers {
             *option = self.add(outside.next().expect("an option for each mark")) as u32;
         }
         drop(outside);
-        if self.in_table + self.others.len() >= NONE as usize / 2 {
-            return Err(Error::limit("play reaches over 2^31 positions; lower the bound"));
+        if self.in_table + self.others.len() >= NONE as usize / 2
+            || self.moves.len() + stretch.options.len() >= NONE as usize
+        {
+            return Err(Error::limit(
+                "play reaches over 2^31 positions or 2^32 moves; lower the bound",
+            ));
         }
         self.moves.extend(&stretch.counts, &stretch.options);
         stretch.counts.clear();
@@ -230,7 +239,9 @@ impl Followers {
             return Ok(());
         }
         self.next_look = 8 * self.others.len();
-        look(self.others.last().expect("the finished game"))
+        let mut latest = Vec::new();
+        self.others.position(self.others.len() - 1, &mut latest);
+        look(&latest)
     }
 }
 

@@ -15,6 +15,7 @@
 
 mod adjacency;
 mod followers;
+mod numbering;
 #[cfg(test)]
 mod tests;
 
@@ -107,7 +108,7 @@ impl Retrograde {
             }
         }
 
-        while !open.is_empty() && round.number < rounds {
+        while round.number == 0 || !open.is_empty() && round.number < rounds {
             open.iter().for_each(|&position| all.look_at(position, moves, &mut round, 0));
             // A game that ends as a win shows only after step 0, so that steps count moves.
             round.reaching.iter().for_each(|&position| all.nodes[position as usize].reached = 1);

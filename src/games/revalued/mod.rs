@@ -14,6 +14,9 @@ use crate::table::Generalised;
 /// The values that are packed at a time.
 const CHUNK: usize = 1 << 12;
 
+/// The steps of listing the moves on one board of a table of sizes: a few seconds.
+const BOARD_STEPS: u64 = 1 << 26;
+
 impl Shortcuts for Revalued {
     fn revalued(&self) -> Option<&Revalued> {
         Some(self)
@@ -105,10 +108,23 @@ fn lengths_of(
         )));
     }
     if let Class::Sizes { .. } | Class::Strips { .. } = game.class() {
-        return fill::each_position(shape, 1, settings, |size| {
+        let of_board = |size: &[i64]| {
             let board = [Position::parse(game, &commas(size))?];
-            let (graph, start) = StateGraph::of(&board, settings)?;
+            let (graph, start) = settings
+                .within_steps(BOARD_STEPS, |it| StateGraph::of(&board, it))?
+                .ok_or_else(|| {
+                    Error::limit(format_args!(
+                        "{name} needs every position of a board, and {} has too many; lower --to",
+                        board[0].game()
+                    ))
+                })?;
             Ok(graph.moves().lengths(lengths).expect("play on a board ends")[start].into())
+        };
+        // The largest board goes first, so that a table past the limit is soon refused.
+        let last = shape.position(shape.len() - 1);
+        let largest = of_board(&last)?;
+        return fill::each_position(shape, 1, settings, |size| {
+            if size == last { Ok(largest) } else { of_board(size) }
         });
     }
     if let Some(lists) = game.list_rules() {

@@ -30,7 +30,8 @@ const WIDER: [u64; 4] = [9, 11, 13, 15];
 /// Long lists go before large entries.
 pub(crate) fn bounds(game: &Game, bounds: &Bounds, shares: u64, settings: &Settings) -> Bounds {
     let is_open = bounds.end().is_none() || bounds.length().is_none();
-    // Misère sums cost far more than their options suggest.
+    // Misère sums cost far more than their options suggest, and so may all that a loopy game reaches.
+    let game = game.unmeasured();
     let Some(rules) =
         game.list_rules().filter(|rules| is_open && !(rules.splits && game.is_misere()))
     else {

@@ -38,7 +38,7 @@ pub(crate) fn bounds(family: &Family, bounds: &Bounds, settings: &Settings) -> R
     }
     let game = last.expect("a family has a member");
     if game.has_lists() {
-        return Ok(list_reach::bounds(game.plain().unwrap_or(&game), bounds, members, settings));
+        return Ok(list_reach::bounds(&game, bounds, members, settings));
     }
     // Misère sums cost far more than their options suggest, and have a default of their own.
     if bounds.end().is_some() || (game.is_misere() && game.rules.splits()) {
@@ -65,7 +65,7 @@ pub(crate) fn last_heap(rules: &HeapRules, wanted: u64, settings: &Settings) -> 
 
 /// The bounds of a smaller table, for a search that has to be quick.
 pub(super) fn brief(game: &Game, settings: &Settings) -> Bounds {
-    if game.list_rules().is_some() {
+    if game.has_lists() {
         return of_members(game, 1, settings);
     }
     affordable(game, &Bounds::default(), true, BRIEF_SHARE, BRIEF_SIDE)
@@ -78,7 +78,7 @@ pub(crate) fn of_picture(game: &Game, bounds: &Bounds, wanted: u64) -> Bounds {
 
 /// The same as [`brief`] for each of so many `members` of a family, of which `last` is the largest.
 pub(super) fn of_members(last: &Game, members: u64, settings: &Settings) -> Bounds {
-    if last.list_rules().is_some() {
+    if last.has_lists() {
         return list_reach::bounds(
             last,
             &Bounds::default(),

@@ -2,7 +2,7 @@
 
 use crate::error::{Error, Result};
 use crate::io::sheet::is_spreadsheet_error;
-use crate::nimber::Outcome;
+use crate::nimber::{GeneralisedNimber, Nimber, Outcome};
 
 /// Reads `12`, `+12`, `−12`, `12.0`, `1.2E+01` and `1 200`. `1,200` and `1.200` mean two things, and fail.
 pub(super) fn integer(cell: &str) -> Option<i128> {
@@ -51,4 +51,12 @@ pub(super) fn outcome(cell: &str) -> Result<u64> {
     (0..3)
         .find(named)
         .ok_or_else(|| Error::input(format_args!("`{cell}` is not an outcome; write P, N or D")))
+}
+
+/// The outcome as a table stores it, if `cell` is an infinite value such as `inf(0,2)`.
+pub(super) fn infinite_outcome(cell: &str) -> Option<u64> {
+    let options = cell.strip_prefix("inf(")?.strip_suffix(')')?.split_terminator(',');
+    let options =
+        options.map(|option| option.trim().parse().ok().map(Nimber)).collect::<Option<_>>()?;
+    Some(GeneralisedNimber::Infinite(options).outcome() as u64)
 }

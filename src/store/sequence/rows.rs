@@ -28,6 +28,7 @@ pub(super) struct Rows {
     codes: Vec<Option<HashMap<String, i64>>>,
     positions: Vec<i64>,
     values: Vec<u64>,
+    is_loopy: bool,
     allowance: Allowance,
 }
 
@@ -48,7 +49,7 @@ impl Rows {
             })?;
         }
         let (codes, positions, values) = Default::default();
-        let mut rows = Self { layout, lists, codes, positions, values, allowance };
+        let mut rows = Self { layout, lists, codes, positions, values, is_loopy: false, allowance };
         source(&mut |cells| rows.push(cells))?;
         if rows.values.is_empty() {
             return Err(Error::input("the file has no values"));
@@ -115,7 +116,17 @@ impl Rows {
             self.positions.push(codes[cell]);
         }
         let cell = cells(*value);
-        self.values.push(if *outcomes { cell::outcome(cell)? } else { cell::value(cell)? });
+        // An infinite value shows that the game is loopy, and of such a game's values the outcomes are kept.
+        let infinite = cell::infinite_outcome(cell).filter(|_| !*outcomes);
+        if infinite.is_some() && !std::mem::replace(&mut self.is_loopy, true) {
+            self.values.iter_mut().for_each(|value| *value = (*value).min(1));
+        }
+        self.values.push(match infinite {
+            Some(outcome) => outcome,
+            None if *outcomes => cell::outcome(cell)?,
+            None if self.is_loopy => cell::value(cell)?.min(1),
+            None => cell::value(cell)?,
+        });
         Ok(())
     }
 
@@ -152,7 +163,7 @@ impl Rows {
             None => Arc::new(self.listed(names, order)?),
         };
         let values = order.iter().map(|&row| self.values[row]).collect();
-        Ok(Table::holding(shape, values, self.layout.outcomes))
+        Ok(Table::holding(shape, values, self.layout.outcomes || self.is_loopy))
     }
 
     fn listed(&self, names: Vec<String>, order: &[usize]) -> Result<Listed> {
