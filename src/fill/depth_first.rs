@@ -280,7 +280,7 @@ pub(super) fn cycle<'a>(
         *beyond = "…".to_owned();
     }
     Error::input(format_args!(
-        "the moves go round in a cycle, so play need not end: {} -> {}; if that is meant, add the line `loopy` to the rules",
+        "the moves go round in a cycle (to allow that in a rule file, add the line `loopy`): {} -> {}",
         round.join(" -> "),
         spell(again)
     ))

@@ -72,7 +72,7 @@ fn a_line_of_counts_is_refused_with_advice_for_each_reading() {
     let moves = "1 1\n1 2\n2 3\n2 4\n3 1\n4 3\n4 5\n";
     fails(piped("table graph:-", &format!("5 7\n{moves}")), 2, "`p edge 5 7`");
     piped("table graph:- --format csv", &format!("p edge 5 7\n{moves}"))
-        .stdout("position,outcome\n1,D\n2,D\n3,D\n4,N\n5,P\n");
+        .stdout("position,outcome,nimber\n1,D,inf()\n2,D,inf(1)\n3,D,inf()\n4,N,inf(0)\n5,P,0\n");
 }
 
 #[test]
@@ -161,7 +161,8 @@ fn tokens_on_a_graph_are_a_sum() {
     let named = "from;to\n1,2;1\n1;2\n";
     assert_eq!(answer("solve graph:- 1,2", named)["nimber"], 0);
     assert_eq!(answer("solve graph:- 1,2+1", named)["moves"][0]["position"], "1+1");
-    fails(piped("solve graph:- a,b", "from,to\na,b\nb,a\n"), 2, "one token at a time");
+    assert_eq!(answer("solve graph:- a,b", "from,to\na,b\nb,a\n")["winner"], "draw");
+    fails(piped("solve graph:- a,b", "from,to,player\na,b,1\n"), 2, "one token at a time");
     fails(piped("solve graph:- 0,7", HEAP_OF_THREE), 2, "there is no `7`");
 }
 

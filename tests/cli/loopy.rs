@@ -81,10 +81,9 @@ fn play_that_leaves_every_bound_is_refused() {
 fn nothing_is_proved_of_a_loopy_game_or_of_remoteness() {
     let folder = folder_with("loopy\nparam k = 2\n(n) -> (n - j) for j in 1..k");
     assert_eq!(answer(folder.path(), "verify my.game P==(n%3==0)", &[], 0)["status"], "holds");
-    fails(
-        run_in(folder.path(), "verify my.game P==(n%(k+1)==0) --for k=1.."),
-        2,
-        "none covers a loopy game",
+    assert_eq!(
+        answer(folder.path(), "verify my.game P==(n%(k+1)==0) --for k=1..", &[], 0)["status"],
+        "holds"
     );
     assert_eq!(json("verify sub:1,2 g==2*(n//3)+(n%3>0) --remoteness")["status"], "holds");
     let period = json("period sub:1,2 --remoteness");

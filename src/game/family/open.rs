@@ -152,9 +152,7 @@ impl Family {
     pub(crate) fn general(&self, parameters: &Parameters) -> Result<Game> {
         let game = self.played(self.template.general(parameters)?);
         if game.plain().is_some() {
-            return Err(Error::input(format_args!(
-                "a range without an end needs a proof, and none covers a loopy game, remoteness or suspense; give the ranges of {self} an end"
-            )));
+            return Err(Error::input("no such proof covers a loopy game, remoteness or suspense"));
         }
         Ok(game)
     }
