@@ -13,6 +13,10 @@ use crate::table::{Bounds, Table};
 use crate::tabulate::stats::game_stats;
 use crate::tabulate::unless_too_large;
 
+/// No formula is sought beside a proved period that ends later than this. None would be short, and deciding
+/// each takes a pass through the period.
+const LONGEST_WITH_FORMULAS: u64 = 1 << 16;
+
 /// The steps of a misère quotient, and of a search on one board: a second or so for each.
 const QUOTIENT_STEPS: u64 = 300_000_000;
 const BOARD_STEPS: u64 = 1 << 27;
@@ -97,7 +101,11 @@ impl Survey {
         let mut guesses = None;
         // Nor does one end soon for misère sums of lists.
         let is_slow = game.has_lists() && game.is_misere() && game.rules.splits();
-        if !is_board && !is_open_code && !is_slow {
+        let pattern =
+            periods.as_ref().filter(|it| it.is_proved()).and_then(PeriodReport::periodicity);
+        let is_settled = is_one_game
+            && pattern.is_some_and(|it| it.preperiod + it.period > LONGEST_WITH_FORMULAS);
+        if !is_board && !is_open_code && !is_slow && !is_settled {
             // The bounds only choose the table that is shown, and a law is about the whole game.
             let law = periods
                 .as_ref()

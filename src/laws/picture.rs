@@ -7,6 +7,7 @@ use super::{Effort, cones, own_target, period};
 use crate::error::Result;
 use crate::game::{Class, Game};
 use crate::pattern::Cones;
+use crate::rules::Halt;
 use crate::settings::Settings;
 use crate::table::Bounds;
 use crate::tabulate::unless_too_large;
@@ -100,7 +101,12 @@ pub(crate) fn of_lists(game: &Game, bounds: &Bounds) -> Bounds {
         return bounds.clone().with_length(bounds.length().unwrap_or(LISTS.0));
     }
     let length = bounds.length().unwrap_or(LISTS.0);
-    bounds.with_default_span(if length <= LISTS.0 { LISTS.1 } else { LISTS.2 }).with_length(length)
+    // Under misère play a list is no sum of its entries, so one that may grow needs a long search.
+    let keeps_one = |sum: &[i64]| if sum.len() > 2 { Err(Halt::Enough) } else { Ok(()) };
+    let rules = game.list_rules().filter(|it| it.adds_entries && it.numbers.is_empty());
+    let may_grow = rules.is_some_and(|it| it.options(&[LISTS.1 as i64], &mut &keeps_one).is_err());
+    let is_small = length <= LISTS.0 && !(game.is_misere() && may_grow);
+    bounds.with_default_span(if is_small { LISTS.1 } else { LISTS.2 }).with_length(length)
 }
 
 /// A few periods past the last exception of every sequence.

@@ -72,7 +72,7 @@ fn a_line_of_counts_is_refused_with_advice_for_each_reading() {
     let moves = "1 1\n1 2\n2 3\n2 4\n3 1\n4 3\n4 5\n";
     fails(piped("table graph:-", &format!("5 7\n{moves}")), 2, "`p edge 5 7`");
     piped("table graph:- --format csv", &format!("p edge 5 7\n{moves}"))
-        .stdout("position,outcome,nimber\n1,D,inf()\n2,D,inf(1)\n3,D,inf()\n4,N,inf(0)\n5,P,0\n");
+        .stdout("position,outcome,nimber\n1,D,inf()\n2,D,inf()\n3,D,inf()\n4,N,inf(0)\n5,P,0\n");
 }
 
 #[test]

@@ -15,7 +15,7 @@ use crate::table::Generalised;
 const CHUNK: usize = 1 << 12;
 
 /// The steps of listing the moves on one board of a table of sizes: a few seconds.
-const BOARD_STEPS: u64 = 1 << 26;
+const BOARD_STEPS: u64 = 1 << 24;
 
 impl Shortcuts for Revalued {
     fn revalued(&self) -> Option<&Revalued> {

@@ -41,7 +41,8 @@ pub(crate) fn bounds(game: &Game, bounds: &Bounds, shares: u64, settings: &Setti
     let fits = |span: u64, length: u64| {
         let region = rules.region(&bounds.with_default_span(span).with_length(length));
         region.is_ok_and(|region| {
-            region.len() <= lists && is_quick(rules, &region, lists * STEPS_PER_LIST, settings)
+            region.len() <= lists
+                && is_quick((rules, game.convention), &region, lists * STEPS_PER_LIST, settings)
         })
     };
     let least = bounds.length().unwrap_or(2);
@@ -66,7 +67,12 @@ pub(crate) fn bounds(game: &Game, bounds: &Bounds, shares: u64, settings: &Setti
 
 /// Whether moves stay in `region`, or else a search values its last positions in so many `steps`.
 /// An error is left for the table to report.
-fn is_quick(rules: &ListRules, region: &Lists, steps: u64, settings: &Settings) -> bool {
+fn is_quick(
+    (rules, convention): (&ListRules, Convention),
+    region: &Lists,
+    steps: u64,
+    settings: &Settings,
+) -> bool {
     let ranks = (0..region.len()).rev().step_by(region.len().div_ceil(SAMPLED) as usize);
     let sample = ranks.map(|rank| region.spelt_out(&region.position(rank)));
     let sample: Vec<_> = sample.filter(|it| rules.has(it).unwrap_or(false)).collect();
@@ -76,7 +82,7 @@ fn is_quick(rules: &ListRules, region: &Lists, steps: u64, settings: &Settings) 
     if sample.iter().all(|position| rules.options(position, &mut stays).is_ok()) {
         return true;
     }
-    let mut search = ListSearch::new(rules, Convention::Normal, settings);
+    let mut search = ListSearch::new(rules, convention, settings);
     sample
         .iter()
         .take(2)
