@@ -179,6 +179,7 @@ def solve(
 
     Further games and positions, in turn, make a sum: `solve("kayles", 10, "nim", (3, 4))`.
 
+    compound: how the heaps and the parts are played together, such as "conjunctive"
     explain: give the working as `explanation`
     max_moves: list at most this many winning moves
     """
