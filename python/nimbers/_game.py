@@ -133,6 +133,8 @@ class Game:
         nimber = solve(self, max_moves=0, **keywords).nimber
         if nimber is None:
             raise InputError(f"this position of {self} has no nimber; `solve` says who wins it")
+        if isinstance(nimber, str):
+            raise InputError(f"play from there may not end, and its value is {nimber}")
         return nimber
 
     def __str__(self) -> str:
